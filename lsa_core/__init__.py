@@ -1,0 +1,27 @@
+"""The engine: semantic spaces and essay scoring, with no web framework and no network."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lsa_core.errors import InputError
+
+if TYPE_CHECKING:
+    from lsa_core.scoring.scale import Scale, Trait
+    from lsa_core.scoring.scorer import EssayScorer
+    from lsa_core.space.semantic_space import SemanticSpace
+
+# Imported on first use, so that `lsa --help` and the web server need not load scikit-learn.
+_MODULES = {
+    "EssayScorer": "scoring.scorer",
+    "Scale": "scoring.scale",
+    "SemanticSpace": "space.semantic_space",
+    "Trait": "scoring.scale",
+}
+
+__all__ = ["EssayScorer", "InputError", "Scale", "SemanticSpace", "Trait"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

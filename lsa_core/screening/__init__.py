@@ -1,0 +1,1 @@
+"""Which parts of an essay count, and when a person should look at it."""

@@ -1,0 +1,71 @@
+"""Apps, middleware, templates and static files."""
+
+from pathlib import Path
+
+from gradeserver.settings import environment
+from lsa_core import limits
+
+INSTALLED_APPS = [
+    "gradeserver",
+    "grading",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
+    "csp",
+    "django_htmx",
+    "ninja",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+ROOT_URLCONF = "gradeserver.urls"
+WSGI_APPLICATION = "gradeserver.wsgi.application"
+
+# A wheel carries the templates inside this package; a checkout has them beside it.
+_package = Path(__file__).resolve().parent.parent
+_templates = _package / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_templates if _templates.is_dir() else _package.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+# Served from where each app keeps them, so there is no `collectstatic` step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = environment.text("GRADESERVER_TIME_ZONE", "UTC")
+
+# A pasted essay may be as large as an uploaded one, and a form may have a few fields for each file.
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.ESSAY_BYTES
+DATA_UPLOAD_MAX_NUMBER_FILES = limits.ARCHIVE_ENTRIES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 3 * limits.ARCHIVE_ENTRIES

@@ -1,0 +1,56 @@
+"""Where things are kept: the data folder, the database, the cache and uploaded files."""
+
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+from environ import Env
+
+from gradeserver.settings import environment
+
+DATA_DIR = environment.data_folder()
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+except OSError as error:
+    raise ImproperlyConfigured(
+        f"The data folder {DATA_DIR} cannot be made: {error.strerror}. "
+        "Set GRADESERVER_DATA_DIR to a folder that you may write to."
+    ) from error
+
+_database: dict[str, Any]
+if _url := environment.url("DATABASE_URL", "postgres", "postgresql"):
+    _database = Env.db_url_config(_url)
+    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
+else:
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "gradeserver.sqlite3",
+        "OPTIONS": {
+            # A deferred transaction that starts to write fails at once instead of waiting its turn.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            # FULL: an essay with a receipt survives a power cut. Erased text is overwritten.
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+            ),
+        },
+    }
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# In the database even when there is Redis: limits and nonces must hold while the broker is down.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "shared_cache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    }
+}
+
+# No MEDIA_URL is routed: a stored file is served only by a view that checks who is asking.
+MEDIA_ROOT = DATA_DIR / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real data and sample inputs beside the checkout."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("../shared is absent")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def _own_stored_files(request):
+    """Each test with a database gets an empty file storage too."""
+    if request.node.get_closest_marker("django_db") or "db" in request.fixturenames:
+        folder = request.getfixturevalue("tmp_path_factory").mktemp("files")
+        request.getfixturevalue("settings").MEDIA_ROOT = folder

@@ -1,0 +1,23 @@
+"""The real settings, on a temporary data folder. DATABASE_URL runs the tests on PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["GRADESERVER_DATA_DIR"] = tempfile.mkdtemp(prefix="gradeserver-test-")
+atexit.register(shutil.rmtree, os.environ["GRADESERVER_DATA_DIR"], ignore_errors=True)
+
+from gradeserver.settings import *
+from gradeserver.settings import DATA_DIR, DATABASES
+
+if "DATABASE_URL" not in os.environ:
+    # A file, so that a test's threads meet the same locks as the site's.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+if "REDIS_URL" not in os.environ:
+    CELERY_BROKER_URL = "memory://"
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Spares each test client a scan of the static files.
+WHITENOISE_AUTOREFRESH = True

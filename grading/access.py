@@ -1,0 +1,141 @@
+"""Who may see what. Every query for a course's data starts here.
+
+What a person may not see is simply not in their queryset, so it answers 404.
+"""
+
+from collections.abc import Callable
+from enum import StrEnum
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+
+from grading.models import Assignment, Course, DomainText, Essay, Membership, Role, Student, User
+
+View = Callable[..., HttpResponseBase]
+
+STAFF_ROLES = (Role.INSTRUCTOR, Role.ASSISTANT)
+
+
+class Rule(StrEnum):
+    PUBLIC = "anyone"
+    SIGNED_IN = "anyone signed in"
+    MEMBER = "anyone in the course"
+    STUDENT = "the course's students"
+    AUTHOR = "the essay's author"
+    AUTHOR_OR_STAFF = "the essay's author, and the course's instructors and assistants"
+    STAFF = "the course's instructors and assistants"
+    INSTRUCTOR = "the course's instructors"
+    ADMINISTRATOR = "administrators"
+
+
+class SignedInRequest(HttpRequest):
+    """What a view gets under any rule but PUBLIC."""
+
+    user: User
+
+
+def rule(declared: Rule) -> Callable[[View], View]:
+    """Declare who may use a view, and send anyone not signed in to sign in.
+
+    Within a course, the view's queryset enforces the rule; a test holds each route to it.
+    """
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if declared is not Rule.PUBLIC and not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            if declared is Rule.ADMINISTRATOR and not cast(User, request.user).is_superuser:
+                raise PermissionDenied
+            return view(request, *args, **kwargs)
+
+        guarded.rule = declared  # type: ignore[attr-defined]
+        return guarded
+
+    return decorate
+
+
+def role_in(course_id: int, user: User) -> Role | None:
+    membership = Membership.objects.filter(course_id=course_id, user=user).first()
+    return Role(membership.role) if membership else None
+
+
+def _course_ids(user: User, *roles: Role) -> QuerySet[Membership, Any]:
+    return Membership.objects.filter(user=user, role__in=roles).values("course_id")
+
+
+def courses_of(user: User) -> QuerySet[Course]:
+    return Course.objects.filter(pk__in=_course_ids(user, *Role))
+
+
+def courses_staffed_by(user: User) -> QuerySet[Course]:
+    return Course.objects.filter(pk__in=_course_ids(user, *STAFF_ROLES))
+
+
+def courses_taught_by(user: User) -> QuerySet[Course]:
+    return Course.objects.filter(pk__in=_course_ids(user, Role.INSTRUCTOR))
+
+
+def _assignments(user: User, *roles: Role) -> QuerySet[Assignment]:
+    assignments = Assignment.objects.filter(course_id__in=_course_ids(user, *roles))
+    return assignments.select_related("course", "model")
+
+
+def assignments_of(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, *Role)
+
+
+def assignments_set_for(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, Role.STUDENT)
+
+
+def assignments_staffed_by(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, *STAFF_ROLES)
+
+
+def assignments_taught_by(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, Role.INSTRUCTOR)
+
+
+def _essays(user: User, *roles: Role) -> QuerySet[Essay]:
+    essays = Essay.objects.filter(assignment__course_id__in=_course_ids(user, *roles))
+    return essays.select_related("assignment__course", "assignment__model", "student")
+
+
+def essays_written_by(user: User) -> QuerySet[Essay]:
+    return _essays(user, Role.STUDENT).filter(student__user=user)
+
+
+def essays_staffed_by(user: User) -> QuerySet[Essay]:
+    return _essays(user, *STAFF_ROLES)
+
+
+def essays_taught_by(user: User) -> QuerySet[Essay]:
+    return _essays(user, Role.INSTRUCTOR)
+
+
+def essays_readable_by(user: User) -> QuerySet[Essay]:
+    return essays_written_by(user) | essays_staffed_by(user)
+
+
+def students_taught_by(user: User) -> QuerySet[Student]:
+    return Student.objects.filter(course_id__in=_course_ids(user, Role.INSTRUCTOR))
+
+
+def domain_texts_readable_by(user: User) -> QuerySet[DomainText]:
+    return DomainText.objects.filter(course_id__in=_course_ids(user, *Role))
+
+
+def domain_texts_taught_by(user: User) -> QuerySet[DomainText]:
+    return DomainText.objects.filter(course_id__in=_course_ids(user, Role.INSTRUCTOR))
+
+
+def author_shown(essay: Essay) -> str:
+    """What staff see in place of an essay's author, which is no name while names are hidden."""
+    if essay.student is None:
+        return f"Example {essay.external_id or essay.pk}"
+    return str(essay) if essay.assignment.hide_names else str(essay.student)

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_delete
+
+
+class GradingConfig(AppConfig):
+    name = "grading"
+    default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        from grading.models.files import delete_files, file_fields
+
+        for model in filter(file_fields, self.get_models()):
+            post_delete.connect(delete_files, sender=model)

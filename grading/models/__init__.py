@@ -1,0 +1,15 @@
+from grading.models.assignments import Adjustment, Assignment, DomainText, Trait
+from grading.models.essays import Draft, Essay, ReviewRequest, State
+from grading.models.grades import Grade, Pick, Release
+from grading.models.imports import Import
+from grading.models.jobs import Job
+from grading.models.people import Course, Membership, Role, Student, User
+from grading.models.scoring import (
+    Assessment,
+    Feedback,
+    Fingerprint,
+    Guide,
+    ModelDetail,
+    ModelVersion,
+    NearCopy,
+)

@@ -1,0 +1,129 @@
+"""What is asked of a class, and on what scale it is graded."""
+
+from django.db import models
+from django.urls import reverse
+
+from grading.models.files import stored_name
+from grading.models.people import Course, Student, User
+from lsa_core.scoring import scale as scales
+
+
+class Scaled(models.Model):
+    """A scale as columns. A labelled one stores its labels, lowest first, and counts from 0."""
+
+    scale_low = models.FloatField(default=0)
+    scale_high = models.FloatField(default=10)
+    scale_step = models.FloatField(default=1)
+    scale_labels = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def scale(self) -> scales.Scale:
+        labels = tuple(self.scale_labels)
+        return scales.Scale(self.scale_low, self.scale_high, self.scale_step, labels)
+
+    @scale.setter
+    def scale(self, scale: scales.Scale) -> None:
+        self.scale_low, self.scale_high, self.scale_step = scale.low, scale.high, scale.step
+        self.scale_labels = list(scale.labels)
+
+
+class DomainText(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="domain_texts")
+    title = models.CharField(max_length=255)
+    digest = models.CharField(max_length=64, help_text="SHA-256 of the text.")
+    word_count = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+    file = models.FileField(upload_to=stored_name, blank=True)
+    file_name = models.CharField(max_length=255, blank=True)
+    text = models.TextField(help_text="A heading is a line that starts with '# '.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Assignment(Scaled):
+    class Method(models.TextChoices):
+        FULL = "full"
+        CLASSIC = "classic"
+
+    class Overall(models.TextChoices):
+        GRADED = "graded", "Graded by itself"
+        TOTAL = "total", "The weighted total of the traits"
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
+    title = models.CharField(max_length=200)
+    prompt = models.TextField(blank=True)
+    domain_texts = models.ManyToManyField(DomainText, blank=True, related_name="assignments")
+    language = models.CharField(max_length=8, blank=True, help_text="Detected when empty.")
+    method = models.CharField(max_length=16, choices=Method, default=Method.FULL)
+    overall = models.CharField(max_length=16, choices=Overall, default=Overall.GRADED)
+    mechanics = models.BooleanField(default=True)
+    min_words = models.PositiveIntegerField(null=True, blank=True)
+    max_words = models.PositiveIntegerField(null=True, blank=True)
+    is_open = models.BooleanField(default=True, help_text="Students can submit.")
+    due_at = models.DateTimeField(null=True, blank=True)
+    accepts_late = models.BooleanField(default=True)
+    attempts = models.PositiveIntegerField(null=True, blank=True, help_text="Any when empty.")
+    practice = models.BooleanField(default=False)
+    hide_names = models.BooleanField(default=False)
+    model = models.ForeignKey(
+        "ModelVersion", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    model_pinned = models.BooleanField(
+        default=False, help_text="Staff went back to this version, so new grades do not retrain."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("assignment", args=[self.pk])
+
+
+class Trait(Scaled):
+    """A row of the rubric. Grades, scores and releases hold its values under its `key`."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="traits")
+    name = models.CharField(max_length=100)
+    weight = models.FloatField(default=1)
+    levels = models.JSONField(default=dict, blank=True, help_text="Descriptions, by grade's label.")
+    position = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def key(self) -> str:
+        return str(self.pk)
+
+    def for_engine(self) -> scales.Trait:
+        return scales.Trait(self.name, self.scale, self.weight)
+
+
+class Adjustment(models.Model):
+    """What differs for one student. It is apart from the grade, and never trains a model."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="adjustments")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="adjustments")
+    due_at = models.DateTimeField(null=True, blank=True)
+    extra_attempts = models.PositiveIntegerField(default=0)
+    excused = models.BooleanField(default=False)
+    penalty = models.FloatField(default=0, help_text="Taken off the mark, in the scale's units.")
+    note = models.CharField(max_length=500, blank=True, help_text="For staff only.")
+    changed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "student"], name="one_adjustment")
+        ]

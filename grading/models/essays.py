@@ -1,0 +1,135 @@
+"""Essays, and what their authors do with them."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from grading.models.assignments import Assignment
+from grading.models.files import stored_name
+from grading.models.people import Student, User
+
+
+class State(models.TextChoices):
+    HELD = "held", "Held"
+    REQUESTED = "requested", "Review requested"
+    WAITING = "waiting", "Not scored"
+    SCORED = "scored", "Scored"
+    GRADED = "graded", "Graded"
+    RELEASED = "released", "Released"
+    EXCUSED = "excused", "Excused"
+
+
+class Essay(models.Model):
+    """One attempt by a student of the class or, with no student, an example from elsewhere.
+
+    The text and the file never change.
+    """
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="essays")
+    student = models.ForeignKey(Student, models.CASCADE, null=True, related_name="essays")
+    source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="essays")
+    external_id = models.CharField(max_length=255, blank=True, help_text="As its file gave it.")
+    group = models.CharField(max_length=200, blank=True, help_text="For the fairness report.")
+    attempt = models.PositiveIntegerField(default=1)
+    chosen = models.BooleanField(default=False, help_text="Staff chose this attempt to count.")
+    submitted_at = models.DateTimeField(default=timezone.now)
+    marked_late = models.BooleanField(default=False, help_text="By the platform it came from.")
+    submission_key = models.CharField(
+        max_length=100, blank=True, help_text="Makes a repeated request store one essay."
+    )
+    word_count = models.PositiveIntegerField(default=0)
+    digest = models.CharField(max_length=64, help_text="SHA-256 of the text.")
+    problem = models.CharField(max_length=1000, blank=True, help_text="Why it has no score.")
+    grader = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    # What the scoring job still owes this essay.
+    needs_copy_check = models.BooleanField(default=False)
+    needs_feedback = models.BooleanField(default=False)
+    needs_score = models.BooleanField(default=False)
+    scoring_tries = models.PositiveSmallIntegerField(default=0)
+
+    assessment = models.ForeignKey("Assessment", models.SET_NULL, null=True, related_name="+")
+
+    # Derived from other tables by `services.standing`, so that lists need not join them.
+    grade = models.ForeignKey("Grade", models.SET_NULL, null=True, related_name="+")
+    release = models.ForeignKey("Release", models.SET_NULL, null=True, related_name="+")
+    counts = models.BooleanField(default=False, help_text="The class's attempt that counts.")
+    state = models.CharField(max_length=16, choices=State, default=State.WAITING)
+    held = models.BooleanField(default=False, help_text="Its score must not be used.")
+    blind = models.BooleanField(default=False, help_text="Staff must grade it without its score.")
+    late = models.BooleanField(default=False)
+    mark = models.FloatField(null=True, help_text="Its grade, or else a score that may be used.")
+    urgency = models.FloatField(default=0, help_text="Orders the review queue, highest first.")
+
+    file = models.FileField(upload_to=stored_name, blank=True)
+    file_name = models.CharField(max_length=255, blank=True)
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["assignment", "student", "submission_key"],
+                condition=~models.Q(submission_key=""),
+                name="submitted_once",
+            )
+        ]
+        indexes = [
+            models.Index(
+                fields=["assignment", "state", "mark", "counts"],
+                condition=models.Q(counts=True),
+                name="essay_tally",
+            ),
+            models.Index(
+                fields=["assignment", "-urgency", "id"],
+                condition=models.Q(counts=True),
+                name="essay_queue",
+            ),
+            models.Index(fields=["assignment", "student", "counts"], name="essay_author"),
+            models.Index(fields=["assignment", "grade"], name="essay_graded"),
+            *(
+                models.Index(fields=["assignment"], condition=models.Q(**{need: True}), name=need)
+                for need in ("needs_copy_check", "needs_feedback", "needs_score")
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Essay {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("review", args=[self.pk])
+
+    @property
+    def author_key(self) -> str:
+        """The same for all attempts of one student, so that none is evidence for another."""
+        return f"student {self.student_id}" if self.student_id else f"essay {self.pk}"
+
+
+class Draft(models.Model):
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="drafts")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="drafts")
+    saved_at = models.DateTimeField(auto_now=True)
+    file = models.FileField(upload_to=stored_name, blank=True)
+    file_name = models.CharField(max_length=255, blank=True)
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "student"], name="one_draft")]
+
+
+class ReviewRequest(models.Model):
+    """A student's request for a person's grade. Only a grade with a reply closes it."""
+
+    essay = models.ForeignKey(Essay, models.CASCADE, related_name="requests")
+    reason = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    reply = models.TextField(blank=True)
+    closed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["essay"], condition=models.Q(closed_at=None), name="one_open_request"
+            )
+        ]

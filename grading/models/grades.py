@@ -1,0 +1,69 @@
+"""What people decide: grades, and what is shown to students."""
+
+from django.db import models
+from django.utils import timezone
+
+from grading.models.essays import Essay
+from grading.models.people import Role, User
+
+
+class Grade(models.Model):
+    """A person's grade. A correction is a new row, and a mistake is retracted, never erased."""
+
+    class Reason(models.TextChoices):
+        UPLOADED = "uploaded", "Uploaded"
+        SECOND = "second", "Second grade"
+        PICKED = "picked", "Picked for training"
+        SPOT_CHECK = "spot_check", "Spot check"
+        REVIEW = "review", "Review"
+        REQUEST = "request", "Student's request"
+
+    essay = models.ForeignKey(Essay, models.CASCADE, related_name="grades")
+    value = models.FloatField()
+    traits = models.JSONField(default=dict, blank=True)
+    comment = models.TextField(blank=True)
+    reason = models.CharField(max_length=16, choices=Reason)
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    role = models.CharField(max_length=16, choices=Role, default=Role.INSTRUCTOR)
+    saw_score = models.BooleanField(default=False)
+    score_then = models.FloatField(
+        null=True, help_text="The score from a model that had not learned from this essay."
+    )
+    source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="grades")
+    created_at = models.DateTimeField(default=timezone.now)
+    retracted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Pick(models.Model):
+    """An essay set aside to be graded with no score shown."""
+
+    essay = models.ForeignKey(Essay, models.CASCADE, related_name="picks")
+    reason = models.CharField(max_length=16, choices=Grade.Reason)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["essay", "reason"], name="picked_once")]
+
+
+class Release(models.Model):
+    """What a student was shown, and when. It keeps its own copy of all that it shows."""
+
+    essay = models.ForeignKey(Essay, models.CASCADE, related_name="releases")
+    grade = models.ForeignKey(Grade, models.SET_NULL, null=True, related_name="+")
+    assessment = models.ForeignKey("Assessment", models.SET_NULL, null=True, related_name="+")
+    automatic = models.BooleanField(help_text="The mark is the model's score, not a grade.")
+    earned = models.FloatField(help_text="The mark before any penalty.")
+    penalty = models.FloatField(default=0)
+    value = models.FloatField(help_text="The mark after it.")
+    traits = models.JSONField(default=dict, blank=True)
+    comment = models.TextField(blank=True)
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    withdrawn_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    withdrawn_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]

@@ -1,0 +1,1 @@
+"""How far a scorer can be trusted: agreement, cross-validation, fairness and the verdict."""

@@ -1,0 +1,124 @@
+"""What cross-validation found, in a form that can be stored as JSON and put into words."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from lsa_core.errors import InputError
+from lsa_core.evaluation.agreement import Agreement
+from lsa_core.evaluation.verdict import READY_QWK, USABLE_QWK, Verdict
+
+__all__ = ["Confusion", "CurvePoint", "GroupDifference", "Report", "SecondGrader", "Verdict"]
+
+FORMAT = 1
+METHOD_NAMES = {"full": "Full method", "classic": "Classic method", "length": "Length alone"}
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """Essays by grade (rows) and score (columns). A long scale is cut into bands."""
+
+    labels: list[str]
+    counts: list[list[int]]
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """Each method's QWK when it learns from only this many grades."""
+
+    graded: int
+    qwk: dict[str, float]
+
+
+@dataclass(frozen=True)
+class SecondGrader:
+    """A second person and the model, each against the first grade of the same essays."""
+
+    person: Agreement
+    model: Agreement
+    prmse: float | None
+
+
+@dataclass(frozen=True)
+class GroupDifference:
+    """How far a group's scores stand above its grades, beyond the class's, in deviations."""
+
+    name: str
+    count: int
+    mean_grade: float
+    mean_score: float
+    difference: float
+    margin: float | None  # Half of the 90% interval; unknown for a single essay.
+
+
+@dataclass(frozen=True)
+class Report:
+    verdict: Verdict
+    method: str
+    methods: dict[str, Agreement]
+    grades: list[float]
+    predictions: list[float]
+    # The share of scores that are within `near_words` of their grade.
+    near: float
+    near_words: str
+    confusion: Confusion
+    curve: list[CurvePoint]
+    lucky: bool = False
+    # The class's spread over that of the graded essays; below 1 when they were picked.
+    spread: float = 1.0
+    traits: dict[str, Agreement] = field(default_factory=dict)
+    second_grader: SecondGrader | None = None
+    groups: list[GroupDifference] = field(default_factory=list)
+
+    @property
+    def agreement(self) -> Agreement:
+        return self.methods[self.method]
+
+    @property
+    def headline(self) -> str:
+        count = self.agreement.count
+        return f"{self.near_words} for {round(self.near * count):,} of {count:,} essays."
+
+    @property
+    def qwk_sentence(self) -> str:
+        found = self.agreement
+        return (
+            f"Agreement (QWK) is {found.qwk:.2f}, likely between {found.low:.2f} and "
+            f"{found.high:.2f}, where 0 is chance and 1 is perfect."
+        )
+
+    @property
+    def verdict_sentence(self) -> str:
+        if self.verdict is Verdict.READY:
+            return "The model agrees with your grades well enough to score the other essays."
+        if self.verdict is Verdict.NOT_USABLE:
+            return (
+                "The model does not agree with your grades well enough to be used. Check the "
+                "grades that it most disagrees with, or grade these essays yourself."
+            )
+        if self.agreement.qwk < READY_QWK:
+            reason = f"Agreement is below the {READY_QWK:.2f} that a model needs."
+        elif self.agreement.low <= USABLE_QWK:
+            reason = f"Agreement looks good, but could still be as low as {self.agreement.low:.2f}."
+        else:
+            reason = "Agreement looks good, but with so few essays at some grades it could be luck."
+        return f"{reason} Grade more essays, or check a random sample before you use its scores."
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"format": FORMAT, "verdict": self.verdict.value}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
+        fields = dict(stored)
+        if fields.pop("format") > FORMAT:
+            raise InputError("This report was made by a later Gradeserver. Upgrade to read it.")
+        fields["verdict"] = Verdict(stored["verdict"])
+        for key in ("methods", "traits"):
+            fields[key] = {name: Agreement(**found) for name, found in stored[key].items()}
+        fields["confusion"] = Confusion(**stored["confusion"])
+        fields["curve"] = [CurvePoint(**point) for point in stored["curve"]]
+        fields["groups"] = [GroupDifference(**group) for group in stored["groups"]]
+        if second := stored["second_grader"]:
+            fields["second_grader"] = SecondGrader(
+                Agreement(**second["person"]), Agreement(**second["model"]), second["prmse"]
+            )
+        return cls(**fields)

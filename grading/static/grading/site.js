@@ -1,0 +1,64 @@
+// Behaviour shared by every page. Each page also works without it.
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("change", (event) => {
+  if (event.target.matches("[data-submit-on-change]")) event.target.form.requestSubmit();
+});
+
+document.addEventListener("click", async (event) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.contains(event.target)) menu.open = false;
+  }
+  if (event.target.closest("[data-print]")) print();
+  const button = event.target.closest("[data-copy]");
+  if (button) {
+    const input = button.parentElement.querySelector("input");
+    input.select();
+    // Browsers offer the clipboard only over HTTPS or on loopback.
+    await navigator.clipboard?.writeText(input.value);
+    button.firstChild.textContent = navigator.clipboard ? "Copied" : "Press Ctrl+C";
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const menu = document.querySelector(".menu[open]");
+  if (event.key === "Escape" && menu) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  }
+});
+
+for (const name of ["dragenter", "dragleave", "drop"]) {
+  document.addEventListener(name, (event) => {
+    event.target.closest?.(".drop-zone")?.classList.toggle("dragging", name === "dragenter");
+  });
+}
+
+// A file input accepts a drop by itself; this widens it to the whole zone.
+document.addEventListener("dragover", (event) => {
+  if (event.target.closest?.(".drop-zone")) event.preventDefault();
+});
+document.addEventListener("drop", (event) => {
+  const input = event.target.closest?.(".drop-zone")?.querySelector("input[type=file]");
+  if (!input) return;
+  event.preventDefault();
+  input.files = event.dataTransfer.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+});
+
+document.addEventListener("htmx:afterRequest", (event) => {
+  document.getElementById("request-failed").hidden = Boolean(event.detail.successful);
+});
+
+for (const input of document.querySelectorAll("[data-browser-time-zone]")) {
+  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+document.querySelector("[aria-invalid=true]")?.focus();
+
+// On a phone the current tab may lie past the edge.
+const tab = document.querySelector(".tabs [aria-current]");
+if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;

@@ -1,0 +1,35 @@
+"""What the shared layouts need to draw their tabs and page links."""
+
+from django import template
+from django.core.paginator import Page
+from django.template import RequestContext
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+
+from grading.models import Course, Membership
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def role_in(context: RequestContext, course: Course) -> str:
+    """The viewer's role, to choose which links to show. Each view guards itself."""
+    roles = Membership.objects.filter(course=course, user=context.request.user.pk)
+    return roles.values_list("role", flat=True).first() or ""
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: RequestContext, label: str, page: str, *arguments: int) -> str:
+    """A link, marked as current on its own page or where the template sets `current_tab`."""
+    try:
+        url = reverse(page, args=arguments)
+    except NoReverseMatch:
+        return ""
+    if url == context.request.path or context.get("current_tab") == page:
+        return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
+    return format_html('<a href="{}">{}</a>', url, label)
+
+
+@register.filter
+def nearby_pages(page: Page) -> list[int | str]:
+    return list(page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1))

@@ -47,7 +47,7 @@ class GroupDifference:
     mean_grade: float
     mean_score: float
     difference: float
-    margin: float | None  # Half of the 90% interval; unknown for a single essay.
+    margin: float  # Half of the 90% interval.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,62 @@
+"""The usual rules for accepting an automated scorer (Williamson, Xi and Breyer, 2012)."""
+
+from dataclasses import dataclass
+
+from lsa_core.evaluation.report import Report
+from lsa_core.evaluation.verdict import READY_QWK
+
+LEAST_CORRELATION = 0.70
+MOST_BELOW_PEOPLE = 0.10
+MOST_DIFFERENCE = 0.15
+MOST_GROUP_DIFFERENCE = 0.10
+
+
+@dataclass(frozen=True)
+class Rule:
+    wording: str
+    finding: str
+    met: bool | None  # None when these essays cannot tell.
+
+    @property
+    def outcome(self) -> str:
+        return {True: "Met", False: "Not met", None: "Unknown"}[self.met]
+
+
+def acceptance_rules(report: Report) -> list[Rule]:
+    found = report.agreement
+    return [
+        Rule(f"QWK is at least {READY_QWK:.2f}", f"{found.qwk:.3f}", found.qwk >= READY_QWK),
+        Rule(
+            f"Correlation is at least {LEAST_CORRELATION:.2f}",
+            f"{found.correlation:.3f}",
+            found.correlation >= LEAST_CORRELATION,
+        ),
+        Rule(
+            f"Mean score is within {MOST_DIFFERENCE:.2f} standard deviations of the mean grade",
+            f"{found.standardised_difference:+.3f}",
+            abs(found.standardised_difference) <= MOST_DIFFERENCE,
+        ),
+        _beside_people(report),
+        _in_every_group(report),
+    ]
+
+
+def _beside_people(report: Report) -> Rule:
+    wording = f"QWK is at most {MOST_BELOW_PEOPLE:.2f} below a second grader's"
+    if not (second := report.second_grader):
+        return Rule(wording, "too few second grades", None)
+    gap = second.model.qwk - second.person.qwk
+    return Rule(wording, f"{gap:+.3f}", gap >= -MOST_BELOW_PEOPLE)
+
+
+def _in_every_group(report: Report) -> Rule:
+    wording = f"No group is favoured by more than {MOST_GROUP_DIFFERENCE:.2f} standard deviations"
+    if len(report.groups) < 2:
+        return Rule(wording, "no groups to compare", None)
+    past = [group for group in report.groups if abs(group.difference) > MOST_GROUP_DIFFERENCE]
+    clear = [group for group in past if abs(group.difference) > group.margin]
+    worst = max(clear or report.groups, key=lambda group: abs(group.difference))
+    finding = f"{worst.difference:+.3f} for {worst.name}"
+    if past and not clear:
+        return Rule(wording, f"{finding}, which could be chance", None)
+    return Rule(wording, finding, not past)

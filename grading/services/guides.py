@@ -1,0 +1,75 @@
+"""Feedback from the space, and the job that builds the guide that it comes from."""
+
+import hashlib
+import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+
+from django.core.files import File
+from django.db import transaction
+from lsa_core.applications import feedback
+
+from grading.models import Assignment, Essay, Feedback, Guide, Job
+from grading.services import job_kinds, jobs, model_files, standing
+from lsa_core.progress import Progress
+
+MOST_ESSAYS = 1024
+
+
+def current(assignment: Assignment) -> feedback.Guide | None:
+    """The guide to use now. A missing, damaged or outdated one is rebuilt in the background."""
+    stored = Guide.objects.filter(assignment=assignment).first()
+    outdated = stored is None or stored.inputs_digest != _inputs_digest(assignment)
+    if outdated and assignment.essays.filter(counts=True).exists():
+        jobs.request(job_kinds.GUIDE, assignment)
+    if stored is None or not assignment.essays.filter(needs_feedback=True).exists():
+        return None
+    try:
+        return model_files.guide(stored)
+    except model_files.UNUSABLE:
+        stored.delete()
+        jobs.request(job_kinds.GUIDE, assignment)
+        return None
+
+
+def give_feedback(assignment: Assignment, guide: feedback.Guide, essays: Sequence[Essay]) -> None:
+    found = {essay.pk: asdict(guide.feedback(essay.text)) for essay in essays}
+    with standing.locked(assignment) as locked:
+        present = locked.essays.filter(pk__in=found)
+        Feedback.objects.bulk_create(
+            [Feedback(essay_id=pk, data=found[pk]) for pk in present.values_list("pk", flat=True)],
+            update_conflicts=True,
+            unique_fields=["essay"],
+            update_fields=["data"],
+        )
+        present.update(needs_feedback=False)
+
+
+def run(job: Job, progress: Progress) -> None:
+    assignment = Assignment.objects.get(pk=job.subject_id)
+    digest = _inputs_digest(assignment)
+    if Guide.objects.filter(assignment=assignment, inputs_digest=digest).exists():
+        return
+    essays = dict(assignment.essays.order_by("pk").values_list("pk", "text")[:MOST_ESSAYS])
+    domain_texts = list(assignment.domain_texts.values_list("title", "text"))
+    stored = Guide(assignment=assignment, inputs_digest=digest)
+    with tempfile.TemporaryFile() as file:
+        feedback.Guide.build(domain_texts, list(essays.values())).save(file)
+        stored.file.save("guide.npz", File(file), save=False)
+    with standing.locked(assignment) as locked:
+        # An essay erased meanwhile must not live on in a guide.
+        if locked.essays.filter(pk__in=essays).count() < len(essays):
+            transaction.on_commit(partial(stored.file.delete, save=False))
+        else:
+            Guide.objects.filter(assignment=locked).delete()
+            stored.save()
+            locked.essays.filter(student__isnull=False, problem="").update(needs_feedback=True)
+        jobs.request(job_kinds.SCORE, locked)
+
+
+def _inputs_digest(assignment: Assignment) -> str:
+    """It changes with the domain texts, and each time that the essays grow fourfold."""
+    texts = list(assignment.domain_texts.values_list("title", "digest"))
+    size = assignment.essays.all()[:MOST_ESSAYS].count().bit_length() // 2
+    return hashlib.sha256(repr((texts, size)).encode()).hexdigest()

@@ -1,0 +1,25 @@
+"""The kinds of background work."""
+
+from dataclasses import dataclass
+
+QUICK, LONG = "scoring", "training"
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    # The dotted path of `handler(job, progress)`, which only workers import. It must be safe
+    # to run twice. An InputError ends the job with that message; other errors are tried again.
+    handler: str
+    queue: str
+    tries: int = 4
+
+
+SCORE = Kind("score", "grading.services.scoring.run", QUICK, tries=6)
+PICK = Kind("pick", "grading.services.picks.run", QUICK)
+TRAIN = Kind("train", "grading.services.training.run", LONG)
+GUIDE = Kind("guide", "grading.services.guides.run", LONG)
+
+
+def named(name: str) -> Kind:
+    return next(kind for kind in globals().values() if isinstance(kind, Kind) and kind.name == name)

@@ -1,0 +1,69 @@
+"""The essays to grade next: those that teach the model most."""
+
+import random
+
+from django.db.models import Q, QuerySet
+
+from grading.models import Assignment, Essay, Grade, Job, Pick, State, User
+from grading.services import job_kinds, jobs, standing, versions
+from lsa_core.progress import Progress
+
+FIRST_ROUND = 20
+LATER_ROUNDS = 10
+# Picking shares a worker with scoring, and a sample this large holds every kind of essay.
+MOST_CANDIDATES = 600
+
+
+def candidates(assignment: Assignment) -> QuerySet[Essay]:
+    ungraded = assignment.essays.filter(Q(counts=True) | Q(student=None), grade=None, blind=False)
+    return ungraded.filter(state__in=[State.WAITING, State.SCORED])
+
+
+def waiting(assignment: Assignment) -> QuerySet[Essay]:
+    return candidates(assignment).filter(picks__reason=Grade.Reason.PICKED).order_by("picks__pk")
+
+
+def take_next(assignment: Assignment, grader: User) -> Essay | None:
+    """Hand this grader a picked essay, not another's while there is a choice.
+
+    None means that picking is under way, or that no candidate is left.
+    """
+    with standing.locked(assignment) as current:
+        picked = list(waiting(current).defer("text"))
+        unpicked = candidates(current).exclude(pk__in=[essay.pk for essay in picked])
+        free = [essay for essay in picked if essay.grader_id in (None, grader.pk)]
+        if len(free) <= 2 and unpicked.exists():
+            jobs.request(job_kinds.PICK, current)
+        essay = next(iter(free or picked), None)
+        if essay:
+            Essay.objects.filter(pk=essay.pk).update(grader=grader)
+    return essay
+
+
+def run(job: Job, progress: Progress) -> None:
+    # Imported here so that the web server, which also uses this module, stays light.
+    from lsa_core.scoring.picking import pick_essays
+
+    assignment = Assignment.objects.get(pk=job.subject_id)
+    in_hand = dict(waiting(assignment).values_list("pk", "text"))
+    if len(in_hand) >= LATER_ROUNDS:
+        return
+    pool = _sample(candidates(assignment).exclude(pk__in=in_hand))
+    graded = [*_sample(versions.graded_essays(assignment)).values(), *in_hand.values()]
+    count = min(len(pool), max(FIRST_ROUND - len(graded), LATER_ROUNDS))
+    if not count:
+        return
+    order = pick_essays(list(pool.values()), count, graded, language=assignment.language or None)
+    ids = list(pool)
+    with standing.locked(assignment) as current:
+        present = set(current.essays.filter(pk__in=ids).values_list("pk", flat=True))
+        chosen = [ids[index] for index in order if ids[index] in present]
+        Pick.objects.bulk_create(
+            [Pick(essay_id=pk, reason=Grade.Reason.PICKED) for pk in chosen], ignore_conflicts=True
+        )
+
+
+def _sample(essays: QuerySet[Essay]) -> dict[int, str]:
+    ids = sorted(essays.values_list("pk", flat=True))
+    sample = random.Random(0).sample(ids, min(len(ids), MOST_CANDIDATES))
+    return dict(Essay.objects.filter(pk__in=sample).order_by("pk").values_list("pk", "text"))

@@ -1,0 +1,133 @@
+"""Courses, people and essays for tests, made through the services."""
+
+import csv
+from functools import cache
+from itertools import count
+from pathlib import Path
+
+from django.utils import timezone
+
+import grading
+from grading.models import (
+    Assignment,
+    Course,
+    DomainText,
+    Essay,
+    Grade,
+    Job,
+    Membership,
+    Role,
+    Student,
+    User,
+)
+from grading.services import essays, grades, job_runner, jobs, versions
+
+SAMPLE = Path(grading.__file__).parent / "sample"
+PASSWORD = "a sample password"
+_numbers = count(1)
+
+
+@cache
+def sample_rows(name="essays.csv"):
+    with (SAMPLE / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def sample_text(name):
+    return (SAMPLE / name).read_text(encoding="utf-8")
+
+
+def make_user(name="", **fields):
+    number = next(_numbers)
+    fields.setdefault("username", f"sample{number}")
+    return User.objects.create_user(
+        password=PASSWORD, name=name or f"Sample Person {number}", **fields
+    )
+
+
+def make_course(title="Sample course", **fields):
+    """A course with an instructor, who is its `instructor` attribute."""
+    course = Course.objects.create(title=title, **fields)
+    course.instructor = make_member(course, Role.INSTRUCTOR)
+    return course
+
+
+def make_member(course, role=Role.STUDENT, name=""):
+    user = make_user(name, can_teach=role == Role.INSTRUCTOR)
+    Membership.objects.create(course=course, user=user, role=role)
+    if role == Role.STUDENT:
+        essays.student_for(course.pk, user)
+    return user
+
+
+def instructor_of(assignment):
+    return assignment.course.memberships.filter(role=Role.INSTRUCTOR).earliest("pk").user
+
+
+def make_assignment(course=None, **fields):
+    fields = {"title": "Sample essay", "scale_low": 1, "scale_high": 6, **fields}
+    return Assignment.objects.create(course=course or make_course(), **fields)
+
+
+def make_essay(assignment, text="A short sample essay.", user=None, **fields):
+    """An essay of the class: by this account, or else by a new student who has none."""
+    if user:
+        fields["student"] = essays.student_for(assignment.course_id, user)
+    elif "student" not in fields:
+        name = f"Sample Student {next(_numbers)}"
+        fields["student"] = Student.objects.create(course=assignment.course, name=name)
+    [essay] = essays.store(assignment, [Essay(text=text, **fields)])
+    return Essay.objects.get(pk=essay.pk)
+
+
+def give_grade(essay, value, by=None, **entry):
+    by = by or instructor_of(essay.assignment)
+    grade = grades.give(essay, grades.Entry(value, **entry), by=by)
+    essay.refresh_from_db()
+    return grade
+
+
+def add_examples(assignment, rows):
+    stored = essays.store(assignment, [Essay(text=row["text"]) for row in rows])
+    by = instructor_of(assignment)
+    uploaded = [
+        Grade(essay=essay, value=float(row["grade"]), reason=Grade.Reason.UPLOADED, by=by)
+        for essay, row in zip(stored, rows, strict=True)
+    ]
+    grades.record_uploaded(assignment, uploaded)
+    return stored
+
+
+def add_reading(assignment):
+    text = sample_text("reading.md")
+    reading = DomainText.objects.create(
+        course=assignment.course, title="Sample reading", text=text, digest=essays.digest(text)
+    )
+    assignment.domain_texts.add(reading)
+    return reading
+
+
+def trained_assignment(course=None, examples=24, verdict=None, **fields):
+    """An assignment trained on the first sample essays; the later ones are free to submit."""
+    assignment = make_assignment(course, prompt=sample_text("prompt.txt"), **fields)
+    add_reading(assignment)
+    add_examples(assignment, sample_rows()[:examples])
+    versions.train_now(assignment)
+    run_jobs()
+    if verdict:
+        assignment.versions.update(verdict=verdict)
+    assignment.refresh_from_db()
+    return assignment
+
+
+def run_jobs(delayed=False):
+    """Do the workers' part here: the jobs that are due, or also those that wait for a pause."""
+    for _ in range(200):
+        waiting = Job.objects.filter(state__in=jobs.WAITING)
+        if delayed:
+            waiting.update(run_after=timezone.now())
+        job = waiting.filter(run_after__lte=timezone.now()).order_by("pk").first()
+        if job is None:
+            return
+        job_runner.run(job.pk)
+    raise AssertionError("The jobs never came to an end.")

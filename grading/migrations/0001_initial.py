@@ -1088,6 +1088,10 @@ class Migration(migrations.Migration):
                 ("progress", models.FloatField(default=0)),
                 ("error", models.TextField(blank=True)),
                 ("tries", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "excused_tries",
+                    models.PositiveSmallIntegerField(default=0, help_text="Ended by an outage."),
+                ),
                 ("run_after", models.DateTimeField(default=django.utils.timezone.now)),
                 ("woken_at", models.DateTimeField(null=True)),
                 ("lease_until", models.DateTimeField(null=True)),

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+pytest_plugins = ["tests.harness.fixtures"]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 hypothesis_settings.register_profile(

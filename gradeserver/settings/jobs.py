@@ -1,25 +1,32 @@
 """Celery. The job table is the truth about work; a message only wakes a worker."""
 
-from gradeserver.settings import environment
+from gradeserver import environment
 from gradeserver.settings.storage import DATA_DIR
 
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
 if CELERY_BROKER_URL := environment.url("REDIS_URL", "redis", "rediss"):
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_connect_timeout": 1,
+        "socket_timeout": 5,
+        "max_retries": 0,
+    }
 else:
-    CELERY_BROKER_URL = f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {}
+    CELERY_BROKER_URL = "sqla://"
+    BROKER_FILE = DATA_DIR / "broker.sqlite3"
+    CELERY_BROKER_TRANSPORT = "gradeserver.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0}
+
+
+# How long a worker may be silent before it is taken for dead, and its job given to another.
+JOB_LEASE_SECONDS = environment.number("GRADESERVER_JOB_LEASE_SECONDS", 30, least=2)
+RETRAIN_PAUSE_SECONDS = environment.number("GRADESERVER_RETRAIN_PAUSE_SECONDS", 15)
 
 CELERY_TASK_DEFAULT_QUEUE = "scoring"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_ACCEPT_CONTENT = ["json"]
 # Nobody waits for a broker that is down: the sweep finds the job.
 CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_TIMEOUT = 1
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-
-# A running job whose worker has been silent for this long goes to another.
-JOB_LEASE_SECONDS = environment.number("GRADESERVER_JOB_LEASE_SECONDS", 30, least=1)
-RETRAIN_PAUSE_SECONDS = environment.number("GRADESERVER_RETRAIN_PAUSE_SECONDS", 15)

@@ -1,9 +1,11 @@
+from gradeserver.settings.security import DEBUG
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
         "private": {
-            "class": "gradeserver.logs.PrivateFormatter",
+            "class": "logging.Formatter" if DEBUG else "gradeserver.logs.PrivateFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gradeserver.settings import environment
+from gradeserver import environment
 from lsa_core import limits
 
 INSTALLED_APPS = [
@@ -14,16 +14,14 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "allauth",
-    "allauth.account",
-    "allauth.socialaccount",
-    "allauth.socialaccount.providers.openid_connect",
+    "django.forms",
     "csp",
     "django_htmx",
     "ninja",
 ]
 
 MIDDLEWARE = [
+    "gradeserver.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -34,7 +32,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "allauth.account.middleware.AccountMiddleware",
 ]
 
 ROOT_URLCONF = "gradeserver.urls"
@@ -57,6 +54,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 # Served from where each app keeps them, so there is no `collectstatic` step.
 STATIC_URL = "/static/"

@@ -1,11 +1,12 @@
 """Where things are kept: the data folder, the database, the cache and uploaded files."""
 
+from importlib.util import find_spec
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
-from gradeserver.settings import environment
+from gradeserver import environment
 
 DATA_DIR = environment.data_folder()
 try:
@@ -51,6 +52,20 @@ MEDIA_ROOT = DATA_DIR / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 STORAGES: dict[str, dict[str, Any]] = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": {"BACKEND": "gradeserver.storage.DurableFolder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if _bucket := environment.text("GRADESERVER_S3_BUCKET"):
+    if not find_spec("storages"):
+        raise ImproperlyConfigured(
+            "GRADESERVER_S3_BUCKET is set, but the 's3' extra is not installed. "
+            'In the checkout, run: pip install ".[s3]"'
+        )
+    STORAGES["default"] = {
+        "BACKEND": "gradeserver.s3.Bucket",
+        "OPTIONS": {
+            "bucket_name": _bucket,
+            "endpoint_url": environment.url("GRADESERVER_S3_ENDPOINT", "https", "http") or None,
+            "region_name": environment.text("GRADESERVER_S3_REGION") or None,
+        },
+    }

@@ -26,6 +26,7 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     error = models.TextField(blank=True)
     tries = models.PositiveSmallIntegerField(default=0)
+    excused_tries = models.PositiveSmallIntegerField(default=0, help_text="Ended by an outage.")
     run_after = models.DateTimeField(default=timezone.now)
     woken_at = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)

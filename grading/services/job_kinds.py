@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-QUICK, LONG = "scoring", "training"
+QUEUES = QUICK, LONG = "scoring", "training"
 
 
 @dataclass(frozen=True)
@@ -21,5 +21,9 @@ TRAIN = Kind("train", "grading.services.training.run", LONG)
 GUIDE = Kind("guide", "grading.services.guides.run", LONG)
 
 
+def every() -> list[Kind]:
+    return [kind for kind in globals().values() if isinstance(kind, Kind)]
+
+
 def named(name: str) -> Kind:
-    return next(kind for kind in globals().values() if isinstance(kind, Kind) and kind.name == name)
+    return next(kind for kind in every() if kind.name == name)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -23,6 +23,13 @@ logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_REPORTS = 0.3
 
 
+def warm_up(queue: str) -> None:
+    """Import this queue's handlers now, so that the first job does not wait for that."""
+    for kind in job_kinds.every():
+        if kind.queue == queue:
+            import_string(kind.handler)
+
+
 def run(job_id: int) -> None:
     job = _claim(job_id)
     if job is None:
@@ -34,7 +41,11 @@ def run(job_id: int) -> None:
         jobs.finish(job, error=str(refusal))
     except Exception as error:
         logger.exception("Job %s (%s) failed on try %s.", job.pk, job.kind, job.tries)
-        jobs.retry_or_fail(job, _reason(error))
+        outage = isinstance(error, OSError | OperationalError)
+        jobs.retry_or_fail(job, _reason(error), excused=outage)
+    except SystemExit:
+        jobs.retry_or_fail(job, "The server was stopped while doing this.", excused=True)
+        raise
     else:
         jobs.finish(job)
     # The same work, asked for meanwhile, could not be claimed while this job ran.

@@ -19,6 +19,7 @@ WAITING = (Job.State.QUEUED, Job.State.RETRYING)
 WAKE_AGAIN_AFTER = timedelta(seconds=10)
 REST_AFTER_FAILURE = timedelta(seconds=30)
 LONGEST_BACKOFF = timedelta(hours=1)
+MOST_EXCUSED_TRIES = 8
 KEEP_FINISHED = timedelta(days=1)
 WORKER_DIED = "The worker stopped while doing this, perhaps for lack of memory."
 
@@ -62,14 +63,20 @@ def wake(job: Job) -> None:
         logger.warning("Job %s could not be sent to the broker.", job.pk)
 
 
-def retry_or_fail(job: Job, error: str) -> None:
-    now = timezone.now()
-    if job.tries >= job_kinds.named(job.kind).tries:
+def retry_or_fail(job: Job, error: str, *, excused: bool = False) -> None:
+    """A try is excused if the job was not at fault, so that it can outlast an outage."""
+    excused_tries = min(job.excused_tries + excused, MOST_EXCUSED_TRIES)
+    if job.tries - excused_tries >= job_kinds.named(job.kind).tries:
         finish(job, error=f"{error} It was tried {job.tries} times.")
     else:
         backoff = min(timedelta(seconds=2 ** (job.tries - 1)), LONGEST_BACKOFF)
         update_held(
-            job, state=Job.State.RETRYING, error=error, run_after=now + backoff, woken_at=None
+            job,
+            state=Job.State.RETRYING,
+            error=error,
+            excused_tries=excused_tries,
+            run_after=timezone.now() + backoff,
+            woken_at=None,
         )
 
 

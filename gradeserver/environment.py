@@ -22,10 +22,12 @@ def flag(name: str, default: bool = False) -> bool:
     return FLAGS[value.lower()]
 
 
-def number(name: str, default: int, least: int = 0) -> int:
+def number(name: str, default: int, least: int = 0, most: int = 1_000_000) -> int:
     value = text(name, str(default))
-    if not value.isdecimal() or int(value) < least:
-        raise ImproperlyConfigured(f"{name} is '{value}'. Set it to a whole number from {least}.")
+    if not value.isdecimal() or not least <= int(value) <= most:
+        raise ImproperlyConfigured(
+            f"{name} is '{value}'. Set it to a whole number from {least} to {most}."
+        )
     return int(value)
 
 

@@ -1,0 +1,3 @@
+from gradeserver.command import main
+
+main()

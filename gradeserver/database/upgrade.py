@@ -1,0 +1,57 @@
+"""Bringing the database to this version's schema, without risk to what it holds."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+from filelock import FileLock
+
+SCHEMA_LOCK = 0x6772_6164  # Any number that other programs on the database are unlikely to use.
+
+
+def bring_up_to_date() -> None:
+    with one_at_a_time():
+        executor = MigrationExecutor(connection)
+        applied, known = executor.loader.applied_migrations, executor.loader.disk_migrations
+        if any(app == "grading" and (app, name) not in known for app, name in applied):
+            raise ImproperlyConfigured(
+                "The database was last used by a newer Gradeserver. Install that version again."
+            )
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if applied and connection.vendor == "sqlite":
+                print(f"Upgrading the database. The old one is kept as {_keep_a_copy()}")
+            call_command("migrate", verbosity=0, skip_checks=True)
+        call_command("createcachetable", verbosity=0)
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """Servers that start together must not migrate together."""
+    with FileLock(settings.DATA_DIR / "schema.lock"):
+        try:
+            connection.ensure_connection()
+        except DatabaseError as error:
+            raise ImproperlyConfigured(f"The database cannot be opened: {error}") from error
+        if connection.vendor == "sqlite":
+            yield
+            return
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [SCHEMA_LOCK])
+            try:
+                yield
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [SCHEMA_LOCK])
+
+
+def _keep_a_copy() -> Path:
+    path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+    with closing(sqlite3.connect(path)) as copy:
+        connection.connection.backup(copy)
+    return path

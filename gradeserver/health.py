@@ -1,0 +1,67 @@
+"""`/healthz` and `/readyz`, for load balancers and monitors."""
+
+import logging
+from collections.abc import Callable
+from uuid import uuid4
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.cache import add_never_cache_headers
+
+from gradeserver.celery import app
+from grading.services import workers
+
+logger = logging.getLogger(__name__)
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def answer_probes(get_response: Handler) -> Handler:
+    """A middleware, since a probe comes by any host name and must not be redirected."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path not in ("/healthz", "/readyz"):
+            return get_response(request)
+        response = JsonResponse({"alive": True}) if request.path == "/healthz" else _readiness()
+        add_never_cache_headers(response)
+        return response
+
+    return middleware
+
+
+def _readiness() -> JsonResponse:
+    database, storage = _works(_ask_database), _works(_write_to_storage)
+    return JsonResponse(
+        {
+            "database": database,
+            "storage": storage,
+            "broker": _works(_reach_broker),
+            "workers": database and not workers.unattended_queues(),
+        },
+        # Essays are taken without a broker or a worker, so those must not turn visitors away.
+        status=200 if database and storage else 503,
+    )
+
+
+def _works(probe: Callable[[], None]) -> bool:
+    try:
+        probe()
+    except Exception as error:
+        logger.warning("%s failed with %s.", probe.__name__, type(error).__name__)
+        return False
+    return True
+
+
+def _ask_database() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+
+
+def _write_to_storage() -> None:
+    default_storage.delete(default_storage.save(f"probe/{uuid4().hex}", ContentFile(b"ready")))
+
+
+def _reach_broker() -> None:
+    with app.connection_for_write() as broker:
+        broker.ensure_connection(max_retries=0)

@@ -1,0 +1,56 @@
+"""Chromium, pointed at an installation."""
+
+from contextlib import contextmanager
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.harness.programs import program
+
+PATIENCE_MILLISECONDS = 60_000
+WIDE = {"viewport": {"width": 1280, "height": 900}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+
+
+@contextmanager
+def chromium():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+def open_page(browser, site, user=None, phone=False, dark=False, **options):
+    """A page of its own session, on which `goto("/path/")` works.
+
+    Its `problems` gather script errors and whatever the content security policy blocked.
+    """
+    context = browser.new_context(
+        base_url=site.url,
+        color_scheme="dark" if dark else "light",
+        **(PHONE if phone else WIDE) | options,
+    )
+    context.set_default_timeout(PATIENCE_MILLISECONDS)
+    if user:
+        cookies = site.cookies(user).items()
+        context.add_cookies([{"name": k, "value": v, "url": site.url} for k, v in cookies])
+    page = context.new_page()
+    page.problems = []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            page.problems.append(message.text)
+
+    page.on("pageerror", lambda error: page.problems.append(str(error)))
+    page.on("console", note)
+    return page
+
+
+def assert_accessible(page):
+    """No finding by axe, and nothing that makes the page scroll sideways."""
+    results = Axe().run(page)
+    assert not results.violations_count, f"{page.url}\n{results.generate_report()}"
+    spare = page.viewport_size["width"] - page.evaluate("document.documentElement.scrollWidth")
+    assert spare >= 0, f"{page.url} is {-spare} pixels wider than the screen"

@@ -122,6 +122,10 @@ def essays_readable_by(user: User) -> QuerySet[Essay]:
     return essays_written_by(user) | essays_staffed_by(user)
 
 
+def memberships_taught_by(user: User) -> QuerySet[Membership]:
+    return Membership.objects.filter(course_id__in=_course_ids(user, Role.INSTRUCTOR))
+
+
 def students_taught_by(user: User) -> QuerySet[Student]:
     return Student.objects.filter(course_id__in=_course_ids(user, Role.INSTRUCTOR))
 

@@ -32,6 +32,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "grading.time_zones.middleware",
 ]
 
 ROOT_URLCONF = "gradeserver.urls"
@@ -61,6 +62,7 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
+FORMAT_MODULE_PATH = "grading.formats"
 TIME_ZONE = environment.text("GRADESERVER_TIME_ZONE", "UTC")
 
 # A pasted essay may be as large as an uploaded one, and a form may have a few fields for each file.

@@ -15,6 +15,11 @@ class User(AbstractUser):
     def __str__(self) -> str:
         return self.name or self.username
 
+    @property
+    def address(self) -> str:
+        """What tells two people of one name apart."""
+        return self.email or self.username
+
 
 class Course(models.Model):
     title = models.CharField(max_length=200)

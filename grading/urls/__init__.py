@@ -1,5 +1,9 @@
 from django.urls import include, path
 
-AREAS: list[str] = []
+AREAS: list[str] = [
+    "accounts",
+    "administration",
+    "courses",
+]
 
 urlpatterns = [path("", include(f"grading.urls.{area}")) for area in AREAS]

@@ -54,9 +54,10 @@ document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("request-failed").hidden = Boolean(event.detail.successful);
 });
 
-for (const input of document.querySelectorAll("[data-browser-time-zone]")) {
-  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
-}
+// An account takes its first time zone from this cookie.
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `time_zone=${zone}; path=/; samesite=lax`;
+
 document.querySelector("[aria-invalid=true]")?.focus();
 
 // On a phone the current tab may lie past the edge.

@@ -1,0 +1,84 @@
+"""A person's courses, and each course's own page and settings."""
+
+from django.contrib import messages
+from django.db.models import Count, F, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from grading import access
+from grading.forms.courses import CourseForm
+from grading.models import Role, State
+from grading.services import courses
+from grading.views import refusals
+
+
+@access.rule(access.Rule.SIGNED_IN)
+def home(request: access.SignedInRequest) -> HttpResponse:
+    mine = (
+        access.courses_of(request.user)
+        .filter(memberships__user=request.user)
+        .annotate(role=F("memberships__role"), assignment_count=Count("assignments"))
+        .order_by("-created_at")
+    )
+    current = [course for course in mine if not course.archived]
+    groups = {
+        "You teach": [course for course in current if course.role == Role.INSTRUCTOR],
+        "You assist in": [course for course in current if course.role == Role.ASSISTANT],
+        "You study": [course for course in current if course.role == Role.STUDENT],
+        "Archived": [course for course in mine if course.archived],
+    }
+    context = {"groups": [(heading, group) for heading, group in groups.items() if group]}
+    return render(request, "courses/home.html", context)
+
+
+@access.rule(access.Rule.SIGNED_IN)
+def course_new(request: access.SignedInRequest) -> HttpResponse:
+    form = CourseForm(request.POST or None)
+    if form.is_valid():
+        with refusals.on_form(form):
+            return redirect(courses.create(**form.cleaned_data, by=request.user))
+    return render(request, "courses/new.html", {"form": form})
+
+
+@access.rule(access.Rule.MEMBER)
+def course(request: access.SignedInRequest, course_id: int) -> HttpResponse:
+    course = get_object_or_404(access.courses_of(request.user), pk=course_id)
+    role = access.role_in(course.pk, request.user)
+    if role == Role.STUDENT:
+        return render(request, "courses/for_student.html", {"course": course})
+    essays = access.essays_staffed_by(request.user).filter(assignment__course=course, counts=True)
+    tallies = essays.values("assignment").annotate(
+        total=Count("pk"),
+        released=Count("pk", filter=Q(state=State.RELEASED)),
+        held=Count("pk", filter=Q(state=State.HELD)),
+        requested=Count("pk", filter=Q(state=State.REQUESTED)),
+    )
+    by_assignment = {tally["assignment"]: tally for tally in tallies}
+    assignments = access.assignments_staffed_by(request.user).filter(course=course).order_by("-pk")
+    context = {
+        "course": course,
+        "teaches": role == Role.INSTRUCTOR,
+        "rows": [(assignment, by_assignment.get(assignment.pk)) for assignment in assignments],
+    }
+    return render(request, "courses/for_staff.html", context)
+
+
+@access.rule(access.Rule.INSTRUCTOR)
+def course_settings(request: access.SignedInRequest, course_id: int) -> HttpResponse:
+    course = get_object_or_404(access.courses_taught_by(request.user), pk=course_id)
+    form = CourseForm(request.POST or None, initial={"title": course.title, "term": course.term})
+    if form.is_valid():
+        courses.rename(course, **form.cleaned_data)
+        messages.success(request, "The course is saved.")
+        return redirect("course_settings", course.pk)
+    return render(request, "courses/settings.html", {"course": course, "form": form})
+
+
+@access.rule(access.Rule.INSTRUCTOR)
+@require_POST
+def archive(request: access.SignedInRequest, course_id: int, archived: bool) -> HttpResponse:
+    course = get_object_or_404(access.courses_taught_by(request.user), pk=course_id)
+    courses.set_archived(course, archived)
+    messages.success(request, f"{course} is {'archived' if archived else 'open again'}.")
+    return redirect("home") if archived else redirect(course)

@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from gradeserver.settings import environment
+from gradeserver import environment
 
 AUTH_USER_MODEL = "grading.User"
 LOGIN_URL = "sign_in"

@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
-from grading.models import Course, Membership, Role, Student, User
-from grading.services import accounts, links, throttle
+from grading.models import Course, Membership, Role, User
+from grading.services import accounts, essays, links, throttle
 from lsa_core.errors import InputError
 
 
@@ -57,8 +57,7 @@ def enrol(course: Course, user: User, role: Role) -> None:
     address, so only an instructor may tie an account to a line that is already there."""
     Membership.objects.update_or_create(course=course, user=user, defaults={"role": role})
     if role == Role.STUDENT:
-        line = {"name": str(user), "email": user.email}
-        Student.objects.get_or_create(course=course, user=user, defaults=line)
+        essays.student_for(course.pk, user)
     else:
         _drop_unused_line(course, user)
     if role != Role.INSTRUCTOR:

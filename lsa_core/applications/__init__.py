@@ -1,0 +1,1 @@
+"""What else a semantic space can do: feedback, search, tests and maps."""

@@ -1,0 +1,1 @@
+"""Weighting, the singular value decomposition and the semantic space."""

@@ -1,0 +1,202 @@
+"""Latent semantic analysis, as a scikit-learn transformer."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
+
+from lsa_core import limits
+from lsa_core.arrays import Matrix
+from lsa_core.errors import InputError
+from lsa_core.files.model_file import Arrays, Header, ModelFile, read_model, write_model
+from lsa_core.progress import Progress, portion, silent
+from lsa_core.space.cosine import cosines
+from lsa_core.space.svd import truncated_svd
+from lsa_core.space.terms import Terms
+from lsa_core.space.weighting import unit_length
+from lsa_core.text.language import LANGUAGES, detect_language
+from lsa_core.text.words import Tokens, as_texts, tokenize
+
+WEIGHTINGS = ("log-entropy", "none")
+# Past this many terms, those of a single passage are left out: they are half of all the terms.
+MANY_TERMS = 30_000
+
+Texts = Iterable[str] | Tokens
+
+
+class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """A space in which texts lie close together when they are about the same thing.
+
+    dimensions: the most that the space may have; few passages allow fewer.
+    weighting: "log-entropy", or "none" to decompose the raw counts of whole words, which also
+        turns off `stem`, `normalize` and `power`.
+    vocabulary: the only words to count. They are not stemmed.
+    stem: count the forms of a word as one, in `language`, which is detected if it is None.
+    normalize: scale each passage to length 1 before the SVD, so that long ones do not dominate.
+    power: a text q lies at qᵀTΣ^power. Below 0, the later and finer dimensions count for more.
+    min_passages: leave out words in fewer passages. None is 1, or 2 for a large vocabulary.
+
+    After `fit`: `singular_values_` (Σ), `term_vectors_` (T, a row for each of `words_`), `terms_`.
+    """
+
+    def __init__(
+        self,
+        dimensions: int = 300,
+        weighting: str = "log-entropy",
+        vocabulary: Sequence[str] | None = None,
+        *,
+        stem: bool = True,
+        language: str | None = None,
+        normalize: bool = True,
+        power: float = 0.0,
+        min_passages: int | None = None,
+    ) -> None:
+        self.dimensions = dimensions
+        self.weighting = weighting
+        self.vocabulary = vocabulary
+        self.stem = stem
+        self.language = language
+        self.normalize = normalize
+        self.power = power
+        self.min_passages = min_passages
+
+    def fit(self, passages: Texts, y: object = None, progress: Progress = silent) -> Self:
+        """Build the space. Each text is one passage: `text.passages` cuts up whole documents."""
+        self._decompose(passages, progress)
+        return self
+
+    def fit_transform(
+        self, passages: Texts, y: object = None, progress: Progress = silent
+    ) -> Matrix:
+        return self.fold_in(self._decompose(passages, progress))
+
+    def transform(self, texts: Texts) -> Matrix:
+        """A row for each text. One with no known word is all zeros."""
+        return self.fold_in(self.weigh(texts))
+
+    def weigh(self, texts: Texts) -> sparse.csr_array:
+        """The texts' weighted counts, with a column for each of `words_`."""
+        self._check_fitted()
+        return self.terms_.weigh(self.terms_.count(tokenize(texts)))
+
+    def fold_in(self, weighted: sparse.csr_array) -> Matrix:
+        vectors = weighted @ self.term_vectors_
+        if self.power and self.weighting != "none":
+            vectors *= (self.singular_values_**self.power).astype(np.float32)
+        return vectors
+
+    def similarity(self, first: str, second: str) -> float:
+        """The cosine of two texts or words; 0 if either has no known word."""
+        vectors = self.transform([first, second])
+        return float(cosines(vectors[0], vectors[1]))
+
+    def _decompose(self, passages: Texts, progress: Progress) -> sparse.csr_array:
+        """Fit, and return the passages' weighted counts."""
+        self._check_settings()
+        progress("Counting words", 0)
+        terms, counts, spellings = self._count(passages)
+        if not counts.nnz:
+            raise InputError("The passages hold no words to build a space from.")
+        is_weighted = self.weighting != "none"
+        if is_weighted:
+            terms = terms.weighted_by(counts)
+        weighted = terms.weigh(counts)
+        del counts
+        matrix = unit_length(weighted) if self.normalize and is_weighted else weighted
+        values, vectors = truncated_svd(matrix, self.dimensions, portion(progress, 0.2, 1))
+        if not len(values):
+            raise InputError("The passages all have the same words. A space needs different ones.")
+        self.terms_, self.words_ = terms, spellings
+        self.singular_values_, self.term_vectors_ = values, vectors
+        return weighted
+
+    def _count(self, passages: Texts) -> tuple[Terms, sparse.csr_array, list[str]]:
+        texts = passages if isinstance(passages, Tokens) else as_texts(passages)
+        if len(texts) > limits.PASSAGES:
+            raise InputError(
+                f"There are {len(texts):,} passages, and the limit is {limits.PASSAGES:,}. "
+                "Use fewer or shorter texts."
+            )
+        tokens = tokenize(texts)
+        if self.vocabulary is not None:
+            terms = Terms.chosen(self.vocabulary)
+            return terms, terms.count(tokens), terms.names
+        terms = Terms.found_in(tokens, self._stemming_language(tokens))
+        counts = terms.count(tokens)
+        least = self.min_passages or (2 if len(terms.names) > MANY_TERMS else 1)
+        kept = np.flatnonzero(np.bincount(counts.indices) >= least)
+        if len(kept) < len(terms.names):
+            terms, counts = terms.only(kept), counts[:, kept]
+        return terms, counts, terms.spellings(tokens)
+
+    def _stemming_language(self, tokens: Tokens) -> str | None:
+        if not self.stem or self.weighting == "none":
+            return None
+        sample = tokens.ids[:: 1 + len(tokens.ids) // 1000].tolist()
+        return self.language or detect_language(" ".join(tokens.words[word] for word in sample))
+
+    def _check_settings(self) -> None:
+        if not isinstance(self.dimensions, Integral) or self.dimensions < 1:
+            raise InputError(f"Dimensions must be a whole number from 1, not {self.dimensions!r}.")
+        if self.weighting not in WEIGHTINGS:
+            raise InputError(f"The weighting is 'log-entropy' or 'none', not {self.weighting!r}.")
+        if self.language is not None and self.language not in LANGUAGES:
+            raise InputError(f"The language must be a code such as 'en', not {self.language!r}.")
+
+    def _check_fitted(self) -> None:
+        # scikit-learn's own check takes longer than folding in an essay.
+        if not hasattr(self, "term_vectors_"):
+            raise NotFittedError("This SemanticSpace is not built yet. Call fit first.")
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.singular_values_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    def save(self, file: ModelFile) -> None:
+        write_model(file, "space", *self.to_arrays())
+
+    @classmethod
+    def load(cls, file: ModelFile) -> Self:
+        return cls.from_arrays(*read_model(file, "space"))
+
+    def to_arrays(self) -> tuple[Header, Arrays]:
+        """What a model file needs. The arrays' names start with "space_"."""
+        self._check_fitted()
+        settings = {
+            name: value.item() if isinstance(value, np.generic) else value
+            for name, value in self.get_params().items()
+        }
+        if self.vocabulary is not None:
+            settings["vocabulary"] = self.words_
+        header = {
+            "settings": settings,
+            "terms": self.terms_.names,
+            "words": self.words_ if self.terms_.language else None,
+            "stemmed_as": self.terms_.language,
+        }
+        arrays = {"space_values": self.singular_values_, "space_vectors": self.term_vectors_}
+        if self.terms_.weights is not None:
+            arrays["space_weights"] = self.terms_.weights
+        return header, arrays
+
+    @classmethod
+    def from_arrays(cls, header: Header, arrays: Arrays) -> Self:
+        space = cls(**header["settings"])
+        weights = None if space.weighting == "none" else arrays["space_weights"]
+        space.terms_ = Terms(header["terms"], header["stemmed_as"], weights)
+        space.words_ = header["words"] or header["terms"]
+        space.singular_values_ = arrays["space_values"]
+        space.term_vectors_ = arrays["space_vectors"]
+        return space

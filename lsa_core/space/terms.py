@@ -1,0 +1,73 @@
+"""The terms of a space: which words it knows, and how much each one weighs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+from scipy import sparse
+
+from lsa_core.arrays import Indices, Vector
+from lsa_core.errors import InputError
+from lsa_core.space.weighting import entropy_weights, log_weighted
+from lsa_core.text.stems import stems
+from lsa_core.text.words import Tokens, as_texts, words
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A column for each term: a stem in `language`, or a whole word if there is no language."""
+
+    names: list[str]
+    language: str | None = None
+    # Log-entropy's global weights. Without them, counts stay raw.
+    weights: Vector | None = None
+
+    @classmethod
+    def found_in(cls, tokens: Tokens, language: str | None = None) -> "Terms":
+        return cls(sorted(set(_names(tokens.words, language))), language)
+
+    @classmethod
+    def chosen(cls, vocabulary: Iterable[str]) -> "Terms":
+        """Just these words, whole and in this order."""
+        names = []
+        for entry in as_texts(vocabulary):
+            if len(found := words(entry)) != 1:
+                raise InputError(f"The vocabulary's entry '{entry}' is not a single word.")
+            names += found
+        return cls(list(dict.fromkeys(names)))
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return dict(zip(self.names, range(len(self.names)), strict=True))
+
+    def columns(self, known_or_not: Sequence[str]) -> Indices:
+        """The column of each word, or -1 for an unknown one."""
+        names = _names(known_or_not, self.language)
+        return np.fromiter(map(self._columns.get, names, repeat(-1)), np.int32, len(names))
+
+    def count(self, tokens: Tokens) -> sparse.csr_array:
+        return tokens.counts(self.columns(tokens.words), len(self.names))
+
+    def weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
+        return counts if self.weights is None else log_weighted(counts, self.weights)
+
+    def weighted_by(self, counts: sparse.csr_array) -> "Terms":
+        return replace(self, weights=entropy_weights(counts))
+
+    def only(self, columns: Indices) -> "Terms":
+        return Terms([self.names[column] for column in columns.tolist()], self.language)
+
+    def spellings(self, tokens: Tokens) -> list[str]:
+        """The commonest word for each term, since a stem is no word to show to people."""
+        if self.language is None:
+            return self.names
+        rarest_first = np.argsort(np.bincount(tokens.ids, minlength=len(tokens.words)), stable=True)
+        ordered = [tokens.words[word] for word in rarest_first.tolist()]
+        commonest = dict(zip(_names(ordered, self.language), ordered, strict=True))
+        return [commonest[name] for name in self.names]
+
+
+def _names(whole_words: Sequence[str], language: str | None) -> Sequence[str]:
+    return stems(whole_words, language) if language else whole_words

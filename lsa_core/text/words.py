@@ -1,0 +1,129 @@
+"""The words that the engine sees: one text at a time, or a whole batch as arrays."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from lsa_core.arrays import Indices
+from lsa_core.errors import InputError
+from lsa_core.text.length import CHINESE_AND_JAPANESE, SOUTHEAST_ASIAN
+
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'[\p{L}\p{N}][\p{L}\p{N}\p{M}]*)*")
+_UNSPACED = regex.compile(rf"([{CHINESE_AND_JAPANESE}{SOUTHEAST_ASIAN}ー]+)")
+_APOSTROPHE = regex.compile("[’‘ʼ´]")
+# Invisible characters, and the dot that case folding leaves on a Turkish capital İ.
+_UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=i)\u0307")
+# Lowers ASCII letters and blanks ASCII punctuation, but for the apostrophe.
+_ASCII_FOLD = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "'" else ord(" ")
+    for byte in range(256)
+).lower()
+
+
+def words(text: str) -> list[str]:
+    """Case-folded runs of letters and digits. "Don't" is one word, and "well-known" two."""
+    if text.isascii():
+        return _WORD.findall(text.lower())
+    text = _UNSEEN.sub("", unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", text)).casefold())
+    pieces = _UNSPACED.split(text)
+    pieces[1::2] = map(_with_spaces, pieces[1::2])
+    return _WORD.findall(" ".join(pieces))
+
+
+def _with_spaces(unspaced: str) -> str:
+    # ICU is large, and most texts never need it.
+    from icu4py.breakers import WordBreaker
+
+    return " ".join(WordBreaker(unspaced, "und"))
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A batch's words: those of text i are `words[j] for j in ids[bounds[i]:bounds[i + 1]]`."""
+
+    words: list[str]
+    ids: Indices
+    bounds: Indices
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @property
+    def lengths(self) -> Indices:
+        return np.diff(self.bounds)
+
+    def take(self, texts: Sequence[int] | Indices) -> "Tokens":
+        """Some of the texts, with the same list of words."""
+        chosen = np.asarray(texts, dtype=np.intp)
+        positions, bounds = _ranges(self.bounds[chosen], self.lengths[chosen])
+        return Tokens(self.words, self.ids[positions], bounds)
+
+    def counts(self, columns: Indices | None = None, width: int = 0) -> sparse.csr_array:
+        """How often each text (row) has each word (column).
+
+        With `columns`, word j is counted in `columns[j]` of `width`, or not at all if that is -1.
+        """
+        if columns is None:
+            columns, width = np.arange(len(self.words)), len(self.words)
+        # Unwanted words go to one more column, which is then cut off.
+        indices = np.where(columns < 0, width, columns).astype(np.int32)[self.ids]
+        ones = np.ones(len(indices), dtype=np.float32)
+        bounds = self.bounds.astype(np.int32)
+        # Transposing sorts in linear time, and brings a text's repeats of a word together.
+        by_word = sparse.csr_array((ones, indices, bounds), shape=(len(self), width + 1)).tocsc()
+        by_word.sum_duplicates()
+        by_word.resize(len(self), width)
+        return by_word.tocsr()
+
+
+def as_texts(texts: Iterable[str]) -> list[str]:
+    """A list of the texts, or a refusal that names what is not a text."""
+    if isinstance(texts, str | bytes):
+        raise InputError("A list of texts is needed, not a single one. Put it in a list: [text].")
+    if getattr(texts, "ndim", 1) != 1:
+        raise InputError("A list of texts is needed, not a table. Give the one column of texts.")
+    listed = list(texts)
+    for number, text in enumerate(listed, start=1):
+        if not isinstance(text, str):
+            raise InputError(f"Text {number} is not a string but of type {type(text).__name__}.")
+    return listed
+
+
+def tokenize(texts: Iterable[str] | Tokens) -> Tokens:
+    """What `words` gives for each text, found by reading each distinct chunk only once."""
+    if isinstance(texts, Tokens):
+        return texts
+    chunk_ids: dict[bytes, int] = defaultdict(count().__next__)
+    sequence: list[int] = []
+    ends = [0]
+    for text in as_texts(texts):
+        chunks = text.encode(errors="replace").translate(_ASCII_FOLD).split()
+        sequence += map(chunk_ids.__getitem__, chunks)
+        ends.append(len(sequence))
+    order = np.fromiter(sequence, np.int32, len(sequence))
+    del sequence
+
+    spelled = [
+        [chunk.decode()] if chunk.isalnum() else words(chunk.decode()) for chunk in chunk_ids
+    ]
+    word_ids: dict[str, int] = defaultdict(count().__next__)
+    ids = np.fromiter(map(word_ids.__getitem__, chain.from_iterable(spelled)), np.int32)
+    sizes = np.fromiter(map(len, spelled), np.int32, len(spelled))
+    starts = np.cumsum(sizes, dtype=np.int32) - sizes
+    positions, bounds = _ranges(starts[order], sizes[order])
+    return Tokens(list(word_ids), ids[positions], bounds[ends])
+
+
+def _ranges(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
+    """Every `range(start, start + size)` end to end, and the bounds of each in the result."""
+    bounds = np.zeros(len(sizes) + 1, dtype=np.int32)
+    np.cumsum(sizes, out=bounds[1:])
+    positions = np.repeat(starts - bounds[:-1], sizes)
+    positions += np.arange(len(positions), dtype=np.int32)
+    return positions, bounds

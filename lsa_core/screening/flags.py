@@ -19,7 +19,6 @@ class Reason(StrEnum):
     BLANK = "blank"
     LITTLE_COUNTS = "little_counts"
     OTHER_LANGUAGE = "other_language"
-    DISGUISED = "disguised"
     NEAR_COPY = "near_copy"
     UNUSUAL = "unusual"
     LOWERED = "lowered"
@@ -53,7 +52,6 @@ MESSAGES = {
     Reason.BLANK: "There are no words to score.",
     Reason.LITTLE_COUNTS: "Much of this essay did not count, so its score may be unfair.",
     Reason.OTHER_LANGUAGE: "This seems to be in a different language from the assignment.",
-    Reason.DISGUISED: "Many words hold invisible characters or letters from another alphabet.",
     Reason.NEAR_COPY: "Much of the wording is the same as in another essay.",
     Reason.UNUSUAL: "This is unlike the graded essays, so its score is little more than a guess.",
     Reason.LOWERED: "The score would be clearly higher if the marked parts counted.",

@@ -1,0 +1,89 @@
+"""Words and phrases as 64-bit numbers, and tables of them.
+
+Fingerprints and model files store these numbers, so the arithmetic here must not change.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsa_core.arrays import Indices, Mask
+
+Hashes = NDArray[np.uint64]
+
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_POWERS = np.cumprod(np.full(64, MULTIPLIER))
+_HALF = np.uint64(32)
+_WORTH_SORTING = 2000
+
+
+def scrambled(values: Hashes) -> Hashes:
+    """Spread every bit over the whole number, so that sums and samples of hashes are unbiased."""
+    values = (values ^ (values >> _HALF)) * MULTIPLIER
+    return values ^ (values >> _HALF)
+
+
+def joined(first: Hashes, second: Hashes) -> Hashes:
+    return first * MULTIPLIER + second
+
+
+def run_hashes(values: Indices, firsts: Indices) -> Hashes:
+    """One hash for each run of values, given where each run starts."""
+    lengths = np.diff(firsts, append=len(values))
+    places = np.arange(len(values)) - np.repeat(firsts, lengths)
+    terms = _POWERS[places & 63] * values.astype(np.uint64, copy=False)
+    return scrambled(np.add.reduceat(terms, firsts))
+
+
+def distinct(values: Hashes) -> Hashes:
+    """The sorted distinct values. `np.unique` builds a hash table first, which is far slower."""
+    values = np.sort(values)
+    return values[changes(values)]
+
+
+def changes(values: Indices) -> Mask:
+    """Which values differ from the one before."""
+    differs = np.ones(len(values), bool)
+    differs[1:] = values[1:] != values[:-1]
+    return differs
+
+
+def seen_before(values: Hashes) -> Mask:
+    """Which values have already occurred."""
+    order = np.argsort(values)
+    firsts = np.minimum.reduceat(order, np.flatnonzero(changes(values[order])))
+    seen = np.ones(len(values), bool)
+    seen[firsts] = False
+    return seen
+
+
+def find(table: Hashes, keys: Hashes) -> Indices:
+    """The place of each key in a sorted table, or -1."""
+    if not len(table):
+        return np.full(len(keys), -1)
+    if len(keys) < _WORTH_SORTING:
+        places = table.searchsorted(keys)
+    else:
+        # Searching in order stays in the processor's cache.
+        order = np.argsort(keys)
+        places = np.empty_like(order)
+        places[order] = table.searchsorted(keys[order])
+    return np.where(table.take(places, mode="clip") == keys, places, -1)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How often each hash occurred. The counts end in a zero, for hashes that never did."""
+
+    keys: Hashes
+    counts: Indices
+
+    @classmethod
+    def of(cls, values: Hashes) -> Self:
+        keys, counts = np.unique(values, return_counts=True)
+        return cls(keys, np.append(counts, 0).astype(np.int32))
+
+    def __getitem__(self, keys: Hashes) -> Indices:
+        return self.counts[find(self.keys, keys)]

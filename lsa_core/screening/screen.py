@@ -1,0 +1,144 @@
+"""Decide which text of an essay counts, and whether a person should look at it."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsa_core.arrays import Indices
+from lsa_core.screening import copies, overlap, storage
+from lsa_core.screening.doubts import REASONS, Doubts
+from lsa_core.screening.flags import Reason
+from lsa_core.screening.hashing import Hashes
+from lsa_core.screening.holds import holds
+from lsa_core.screening.marking import Body, Screened
+from lsa_core.screening.word_stream import WordStream, blocks
+from lsa_core.text.cleaning import clean
+
+Authors = Sequence[Hashable | None] | None
+
+# A word's mark is 0 if it counts, and otherwise its reason's place here, from 1.
+_CERTAIN = (Reason.REPEATED, Reason.FROM_PROMPT, Reason.FROM_SOURCE)
+_MARKS = (*_CERTAIN, *REASONS)
+# More text than this teaches nothing new about a class's words and their order.
+_MOST_CHARACTERS = 5_000_000
+_NOBODY = 0
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What one assignment's essays look like. It learns nothing from grades, and keeps no text."""
+
+    language: str
+    word_limit: int
+    prompt: Hashes
+    sources: Hashes
+    doubts: Doubts
+    graded: copies.CopyIndex
+    authors: Hashes
+
+    @classmethod
+    def fit(
+        cls,
+        essays: Sequence[str],
+        *,
+        prompt: str = "",
+        domain_texts: Sequence[str] = (),
+        ungraded: Sequence[str] = (),
+        authors: Authors = None,
+        language: str = "en",
+        word_limit: int | None = None,
+    ) -> Self:
+        bodies = [Body(text).cleaned for text in essays]
+        others = [Body(text).cleaned for text in _sample(ungraded)]
+        given = [prompt, *domain_texts]
+        phrases = np.concatenate(
+            [copies.entries(WordStream(bodies[block]), block.start) for block in blocks(bodies)]
+        )
+        sizes = copies.sizes_of(phrases, len(bodies))
+        readings = [clean(part) for part in _sample(overlap.parts(given))]
+        return cls(
+            language=language,
+            word_limit=word_limit or 0,
+            prompt=overlap.source_phrases([prompt]),
+            sources=overlap.source_phrases(domain_texts),
+            doubts=Doubts.fit(_sample([*bodies, *others]), readings, language),
+            graded=copies.CopyIndex.of(copies.without_given(phrases, given), sizes),
+            authors=_author_hashes(authors, len(bodies)),
+        )
+
+    def check(
+        self, texts: Sequence[str], authors: Authors = None, *, graded: bool = False
+    ) -> list[Screened]:
+        """Screen each text. `graded` says they are the graded essays, and so no copies of them."""
+        writers = None if graded else _author_hashes(authors, len(texts))
+        return [
+            screened
+            for block in blocks(texts)
+            for screened in self._check(texts[block], None if writers is None else writers[block])
+        ]
+
+    def copy_groups(self) -> Indices:
+        """A label for each graded essay, which its near copies share."""
+        return self.graded.groups()
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return storage.flatten(self, "screen")
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        return storage.restore(cls, arrays, "screen")
+
+    def _check(self, texts: Sequence[str], writers: Hashes | None) -> Iterator[Screened]:
+        bodies = [Body(text, self.word_limit) for text in texts]
+        stream = WordStream([body.cleaned for body in bodies])
+        reading = self.doubts.read(stream)
+        reused = overlap.repeated(stream), *overlap.copied(stream, self.prompt, self.sources)
+        certain = np.stack([overlap.whole_sentences(stream, marked) for marked in reused])
+        evidence = self.doubts.evidence(reading) * ~certain.any(axis=0)
+        found = np.vstack([certain, self.doubts.doubtful(stream, evidence)])
+        marks = np.zeros(len(stream), np.int8)
+        for row in np.flatnonzero(found.any(axis=1))[::-1]:
+            marks[found[row]] = row + 1
+
+        for first, after in zip(*stream.runs(marks), strict=True):
+            bodies[stream.text[first]].mark(
+                int(stream.starts[first]),
+                int(stream.ends[after - 1]),
+                _MARKS[marks[first] - 1],
+                doubtful=marks[first] > len(_CERTAIN),
+            )
+        reasons = holds(
+            reading,
+            [body.cleaned for body in bodies],
+            self.language,
+            repeated=marks == 1,
+            copied=(marks > 1) & (marks <= len(_CERTAIN)),
+            doubtful=marks > len(_CERTAIN),
+        )
+        if writers is not None:
+            for text in self._copies(stream, writers):
+                reasons[text].append(Reason.NEAR_COPY)
+        return map(Body.screened, bodies, reasons)
+
+    def _copies(self, stream: WordStream, writers: Hashes) -> set[int]:
+        phrases = copies.entries(stream)
+        new, old, _ = self.graded.matches(phrases, copies.sizes_of(phrases, len(writers)))
+        own = (writers[new] == self.authors[old]) & (writers[new] != _NOBODY)
+        return set(new[~own].tolist())
+
+
+def _sample(texts: Sequence[str]) -> Sequence[str]:
+    return texts[:: 1 + sum(map(len, texts)) // _MOST_CHARACTERS]
+
+
+def _author_hashes(authors: Authors, count: int) -> Hashes:
+    """Authors as numbers, so that a model file names nobody."""
+    if authors is None:
+        return np.full(count, _NOBODY, np.uint64)
+    names = ("" if author is None else str(author) for author in authors)
+    digests = (blake2b(name.encode(), digest_size=8).digest() if name else b"" for name in names)
+    return np.array([int.from_bytes(digest) for digest in digests], np.uint64)

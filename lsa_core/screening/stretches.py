@@ -1,0 +1,52 @@
+"""From evidence on single words to stretches of sentences."""
+
+import numpy as np
+
+from lsa_core.arrays import Indices, Mask, Matrix, Vector
+from lsa_core.screening.word_stream import WordStream
+
+# Evidence is summed in whole hundredths, so that an essay's result is the same in any batch.
+_UNIT = 100
+_NEW_TEXT = 2**40
+
+
+def by_piece(stream: WordStream, evidence: Matrix) -> Indices:
+    """Sum each row of evidence over the words of each piece."""
+    return np.add.reduceat(np.rint(evidence * _UNIT).astype(np.int64), stream.pieces, axis=1)
+
+
+def strongest(stream: WordStream, pieces: Indices) -> Matrix:
+    """For each row and text, the greatest sum of evidence over consecutive pieces."""
+    texts = stream.text[stream.pieces]
+    # The steep drop keeps a running minimum from reaching back into the text before.
+    totals = np.cumsum(pieces, axis=1) - texts * _NEW_TEXT
+    gains = totals - np.minimum.accumulate(totals - pieces, axis=1)
+    best = np.zeros((len(pieces), len(stream.sizes)))
+    worded = stream.sizes > 0
+    firsts = stream.pieces.searchsorted(stream.bounds[:-1][worded])
+    best[:, worded] = np.maximum.reduceat(gains, firsts, axis=1).clip(min=0) / _UNIT
+    return best
+
+
+def stretches(stream: WordStream, pieces: Indices, costs: Vector) -> Mask:
+    """For each row, the pieces in stretches whose evidence outweighs that row's cost."""
+    chosen = np.zeros(pieces.shape, bool)
+    bounds = stream.pieces.searchsorted(stream.bounds)
+    for row, text in np.argwhere(strongest(stream, pieces) > costs[:, None]):
+        span = slice(bounds[text], bounds[text + 1])
+        chosen[row, span] = viterbi(pieces[row, span].tolist(), float(costs[row]) * _UNIT)
+    return chosen
+
+
+def viterbi(evidence: list[int], cost: float) -> list[bool]:
+    """The stretches with the greatest total evidence, less `cost` for each stretch."""
+    # How far the best path that ends inside a stretch leads the best that ends outside.
+    lead, leads = -cost, []
+    for value in evidence:
+        lead = min(max(lead, -cost), 0) + value
+        leads.append(lead)
+    inside, path = False, []
+    for lead in reversed(leads):
+        inside = lead > (-cost if inside else 0)
+        path.append(inside)
+    return path[::-1]

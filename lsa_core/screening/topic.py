@@ -1,0 +1,65 @@
+"""Evidence that a word comes from a text on some other subject.
+
+Words fall into a few kinds by how much more this class uses them than the language does. The
+evidence is the log ratio of a kind's share of the language to its share of the class's essays.
+Those shares are measured with each essay left out, so they are right for ten essays or thousands,
+and the evidence fades by itself when the essays answer many prompts.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from lsa_core.arrays import Indices, Vector
+from lsa_core.screening.vocabulary import FUNCTION_WORD, RAREST, Reading, Vocabulary
+
+_FREQUENCY_EDGES = np.array([3e-6, 3e-5, 2e-4])
+_KEYNESS_EDGES = np.array([0.5, 1.2, 3, 8, 25])
+_NO_TOPIC = 0
+_FIRST_NEW = 1
+_FIRST_SEEN = _FIRST_NEW + len(_FREQUENCY_EDGES) + 1
+_KINDS = _FIRST_SEEN + 2 * (len(_KEYNESS_EDGES) + 1)
+# Another essay by a student sounds more like this class than the language at large does.
+_LIKE_THE_CLASS = 0.15
+_WORDS_A_PASSAGE = 300
+
+
+@dataclass(frozen=True)
+class Topic:
+    evidence: Vector
+    essays: int
+    words: int
+    given_words: int
+
+    @classmethod
+    def fit(cls, reading: Reading, vocabulary: Vocabulary) -> Self:
+        sizes = len(reading.stream.sizes), len(reading.stream), int(vocabulary.given.sum())
+        blank = cls(np.zeros(_KINDS), *sizes)
+        in_class = np.bincount(blank._kinds_in(reading), minlength=_KINDS) + 1.0
+        kinds = blank._kinds(vocabulary.frequency, vocabulary.essays, vocabulary.given)
+        in_language = np.bincount(kinds, vocabulary.frequency, _KINDS) + RAREST
+        in_class, in_language = (share / share[1:].sum() for share in (in_class, in_language))
+        evidence = np.log(_LIKE_THE_CLASS + (1 - _LIKE_THE_CLASS) * in_language / in_class)
+        evidence[_NO_TOPIC] = 0
+        return cls(evidence, *sizes)
+
+    def against(self, reading: Reading) -> Vector:
+        return self.evidence[self._kinds_in(reading)]
+
+    def _kinds_in(self, reading: Reading) -> Indices:
+        kinds = self._kinds(reading.frequency, reading.essays, reading.given)
+        return np.where(reading.stream.is_number, _NO_TOPIC, kinds)
+
+    def _kinds(self, frequency: Vector, essays: Indices, given: Indices) -> Indices:
+        rate = np.maximum(frequency, RAREST)
+        expected = -self.essays * np.expm1(-rate * (self.words / max(self.essays, 1)))
+        in_given = given / (rate * max(self.given_words, _WORDS_A_PASSAGE))
+        keyness = np.maximum(essays / np.maximum(expected, RAREST), in_given / 4)
+        # A word that one other writer used may be chance, however rare it is.
+        witnesses = essays + np.minimum(given, 2)
+        seen = _FIRST_SEEN + 2 * _KEYNESS_EDGES.searchsorted(keyness) + (witnesses > 2)
+        kinds = np.where(witnesses > 0, seen, _FIRST_NEW + _FREQUENCY_EDGES.searchsorted(frequency))
+        # A word that nobody has seen is most likely a misspelling, and says nothing of the topic.
+        silent = (frequency >= FUNCTION_WORD) | ((frequency == 0) & (witnesses == 0))
+        return np.where(silent, _NO_TOPIC, kinds)

@@ -1,0 +1,71 @@
+"""How common each word is in the language, in the class's essays and in the readings."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from lsa_core.arrays import Indices, Mask, Vector
+from lsa_core.screening.hashing import Hashes, Tally, distinct, find, seen_before
+from lsa_core.screening.word_stream import WordStream
+
+# Words at least this frequent, about a hundred in English, carry grammar and no topic.
+FUNCTION_WORD = 1e-3
+RAREST = 1e-7
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Each array but `words` ends in a zero, for the id -1 of a word that is in none of them."""
+
+    words: Hashes
+    frequency: Vector
+    essays: Indices
+    given: Indices
+
+    @classmethod
+    def fit(cls, essays: WordStream, fresh: Mask, given: WordStream, language: str) -> Self:
+        """Count in how many essays each word is, among the `fresh` words."""
+        hashes = essays.hashes[fresh]
+        in_essays = Tally.of(hashes[~seen_before(essays.within_text(essays.hashes)[fresh])])
+        listed, frequencies = _word_list(language)
+        if not len(listed):
+            # With no list for the language, the class's own usage stands in for it.
+            listed, frequencies = hashes, np.full(len(hashes), 1 / max(len(hashes), 1))
+        words = distinct(np.concatenate([listed, hashes, given.hashes]))
+        size = len(words) + 1
+        frequency = np.bincount(find(words, listed), frequencies, size).astype(np.float32)
+        counts = np.zeros(size, np.int32)
+        counts[find(words, in_essays.keys)] = in_essays.counts[:-1]
+        in_given = np.bincount(find(words, given.hashes), minlength=size).astype(np.int32)
+        return cls(words, frequency, counts, in_given)
+
+
+class Reading:
+    """What a vocabulary knows of each word of a stream.
+
+    `own` marks the words that the vocabulary was counted from. They are no evidence for themselves.
+    """
+
+    def __init__(self, stream: WordStream, vocabulary: Vocabulary, own: Mask) -> None:
+        self.stream, self.own = stream, own
+        self.ids = find(vocabulary.words, stream.hashes)
+        self.frequency = vocabulary.frequency[self.ids]
+        self.essays = np.maximum(vocabulary.essays[self.ids] - own, 0)
+        self.given = vocabulary.given[self.ids]
+        self.is_function_word = self.frequency >= FUNCTION_WORD
+        self.is_new = (self.essays == 0) & (self.given == 0) & ~stream.is_number
+
+
+@cache
+def _word_list(language: str) -> tuple[Hashes, Vector]:
+    """The language's words with their frequencies, split as essays are."""
+    # Imported here, as only training needs it and it is slow to load.
+    import wordfreq
+
+    listed = language in wordfreq.available_languages()
+    # Band n holds the words whose frequency is n hundredths of a power of ten below one.
+    bands = wordfreq.get_frequency_list(language)[: int(-100 * np.log10(RAREST))] if listed else []
+    stream = WordStream([" ".join(band) for band in bands])
+    return stream.hashes, 10 ** (-stream.text / 100)

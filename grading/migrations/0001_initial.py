@@ -674,6 +674,12 @@ class Migration(migrations.Migration):
                 ),
                 ("domain_text_ids", models.JSONField()),
                 (
+                    "map",
+                    models.JSONField(
+                        default=list, help_text="For some or all essays: id, x and y, 0 to 1."
+                    ),
+                ),
+                (
                     "would_change",
                     models.JSONField(
                         default=dict,
@@ -957,6 +963,33 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="requests",
                         to="grading.essay",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ScaleChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("scale_low", models.FloatField(default=0)),
+                ("scale_high", models.FloatField(default=10)),
+                ("scale_step", models.FloatField(default=1)),
+                ("scale_labels", models.JSONField(blank=True, default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scale_changes",
+                        to="grading.assignment",
                     ),
                 ),
             ],

@@ -1,4 +1,4 @@
-from grading.models.assignments import Adjustment, Assignment, DomainText, Trait
+from grading.models.assignments import Adjustment, Assignment, DomainText, ScaleChange, Trait
 from grading.models.credentials import Identity, OneTimeLink, Tally
 from grading.models.essays import Draft, Essay, ReviewRequest, State
 from grading.models.grades import Grade, Pick, Release

@@ -107,7 +107,17 @@ class Trait(Scaled):
         return str(self.pk)
 
     def for_engine(self) -> scales.Trait:
-        return scales.Trait(self.name, self.scale, self.weight)
+        return scales.Trait(self.name, self.scale, self.weight, self.levels)
+
+
+class ScaleChange(Scaled):
+    """The scale that an assignment had until this moment, which older history is read on."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="scale_changes")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
 
 
 class Adjustment(models.Model):

@@ -43,6 +43,7 @@ class ModelDetail(models.Model):
     grades = models.JSONField(help_text="Their grades as it learned them.")
     ungraded_ids = models.JSONField(help_text="The other essays that built its space.")
     domain_text_ids = models.JSONField()
+    map = models.JSONField(default=list, help_text="For some or all essays: id, x and y, 0 to 1.")
     would_change = models.JSONField(
         default=dict, help_text="By essay id, its score where a released score differs."
     )

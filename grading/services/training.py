@@ -16,6 +16,7 @@ from grading.models import Assignment, Essay, Grade, Job, ModelDetail, ModelVers
 from grading.services import model_files, standing, versions
 from lsa_core import EssayScorer, InputError, limits
 from lsa_core.evaluation.cross_validation import evaluate
+from lsa_core.evaluation.essay_map import essay_map
 from lsa_core.evaluation.report import Report
 from lsa_core.progress import Progress, portion
 
@@ -147,6 +148,12 @@ def _would_change(assignment: Assignment, scorer: EssayScorer) -> dict[int, floa
     }
 
 
+def _map(inputs: Inputs, scorer: EssayScorer) -> list[tuple[int, float, float]]:
+    essays = inputs.graded + inputs.ungraded
+    places = essay_map(scorer, [essay.text for essay in essays])
+    return [(essays[index].pk, x, y) for index, x, y in places]
+
+
 def _store(assignment: Assignment, inputs: Inputs, scorer: EssayScorer, report: Report) -> None:
     version = ModelVersion(
         assignment=assignment,
@@ -163,6 +170,7 @@ def _store(assignment: Assignment, inputs: Inputs, scorer: EssayScorer, report: 
         grades=[grade.value for grade in inputs.grades],
         ungraded_ids=[essay.pk for essay in inputs.ungraded],
         domain_text_ids=list(inputs.domain_texts),
+        map=_map(inputs, scorer),
         would_change=_would_change(assignment, scorer),
     )
     with tempfile.TemporaryFile() as file:

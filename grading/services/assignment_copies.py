@@ -1,0 +1,73 @@
+"""Copying an assignment to another course, with what its model needs to learn again."""
+
+from django.db import transaction
+
+from grading.models import Assignment, Course, DomainText, Essay, Grade, User
+from grading.services import assignments, essays, grades, versions
+
+# Dates belong to one term, and the model is trained again from the copied grades.
+COPIED = (
+    *("prompt", "scale", "language", "method", "overall", "mechanics", "min_words", "max_words"),
+    *("accepts_late", "attempts", "practice", "hide_names"),
+)
+
+
+def copy(
+    source: Assignment, course: Course, *, title: str, by: User, with_essays: bool = True
+) -> Assignment:
+    """The copy is closed to students until its instructor opens it."""
+    with transaction.atomic():
+        traits = list(source.traits.all())
+        settings = assignments.Settings(
+            {name: getattr(source, name) for name in COPIED} | {"title": title, "is_open": False},
+            traits=[(None, trait.for_engine()) for trait in traits],
+            domain_texts=[_text_in(course, text) for text in source.domain_texts.all()],
+        )
+        made = assignments.create(course, settings)
+        if with_essays:
+            keys = {old.key: new.key for old, new in zip(traits, made.traits.all(), strict=True)}
+            _copy_graded(source, made, keys, by)
+            if not versions.why_not_trainable(made):
+                versions.train_now(made)
+    return made
+
+
+def _text_in(course: Course, text: DomainText) -> DomainText:
+    if present := course.domain_texts.filter(digest=text.digest).first():
+        return present
+    fields = ("title", "digest", "word_count", "file_name", "text")
+    made = DomainText(course=course, **{name: getattr(text, name) for name in fields})
+    if text.file:
+        # A file goes when its row does, so each row needs its own.
+        with text.file.open("rb") as file:
+            made.file.save(text.file_name, file, save=False)
+    made.save()
+    return made
+
+
+def _copy_graded(source: Assignment, made: Assignment, keys: dict[str, str], by: User) -> None:
+    """Essays become examples: their text and grades, with no author, file or comment."""
+    # One for each author: as examples, a student's attempts would be evidence for each other.
+    graded = versions.graded_essays(source).select_related("grade").order_by("counts", "pk")
+    originals = sorted({e.author_key: e for e in graded}.values(), key=lambda essay: essay.pk)
+    examples = essays.store(made, [Essay(text=e.text, group=e.group) for e in originals])
+    example_of = {old.pk: new for old, new in zip(originals, examples, strict=True)}
+    second = Grade.objects.filter(
+        essay__assignment=source, reason=Grade.Reason.SECOND, retracted_at=None
+    )
+    given = [essay.grade for essay in originals if essay.grade] + list(second)
+    lasting = (Grade.Reason.SECOND, Grade.Reason.PICKED)
+    grades.record_uploaded(
+        made,
+        [
+            Grade(
+                essay=example_of[grade.essay_id],
+                value=grade.value,
+                traits={keys[key]: value for key, value in grade.traits.items() if key in keys},
+                reason=grade.reason if grade.reason in lasting else Grade.Reason.UPLOADED,
+                by=by,
+            )
+            for grade in given
+            if grade.essay_id in example_of
+        ],
+    )

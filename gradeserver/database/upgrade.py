@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from filelock import FileLock
 
@@ -19,26 +20,30 @@ SCHEMA_LOCK = 0x6772_6164  # Any number that other programs on the database are 
 def bring_up_to_date() -> None:
     with one_at_a_time():
         executor = MigrationExecutor(connection)
-        applied, known = executor.loader.applied_migrations, executor.loader.disk_migrations
-        if any(app == "grading" and (app, name) not in known for app, name in applied):
-            raise ImproperlyConfigured(
-                "The database was last used by a newer Gradeserver. Install that version again."
-            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            if applied and connection.vendor == "sqlite":
+            if executor.loader.applied_migrations and connection.vendor == "sqlite":
                 print(f"Upgrading the database. The old one is kept as {_keep_a_copy()}")
             call_command("migrate", verbosity=0, skip_checks=True)
         call_command("createcachetable", verbosity=0)
+
+
+def check_database() -> None:
+    try:
+        loader = MigrationLoader(connection)
+    except DatabaseError as error:
+        raise ImproperlyConfigured(f"The database cannot be opened: {error}") from error
+    unknown = set(loader.applied_migrations) - set(loader.disk_migrations)
+    if any(app == "grading" for app, _ in unknown):
+        raise ImproperlyConfigured(
+            "The database was last used by a newer Gradeserver. Install that version again."
+        )
 
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
     """Servers that start together must not migrate together."""
     with FileLock(settings.DATA_DIR / "schema.lock"):
-        try:
-            connection.ensure_connection()
-        except DatabaseError as error:
-            raise ImproperlyConfigured(f"The database cannot be opened: {error}") from error
+        check_database()
         if connection.vendor == "sqlite":
             yield
             return

@@ -59,7 +59,7 @@ if _bucket := environment.text("GRADESERVER_S3_BUCKET"):
     if not find_spec("storages"):
         raise ImproperlyConfigured(
             "GRADESERVER_S3_BUCKET is set, but the 's3' extra is not installed. "
-            'In the checkout, run: pip install ".[s3]"'
+            'In the checkout, run: .venv/bin/pip install -e ".[s3]"'
         )
     STORAGES["default"] = {
         "BACKEND": "gradeserver.s3.Bucket",

@@ -13,7 +13,18 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 
-from grading.models import Assignment, Course, DomainText, Essay, Membership, Role, Student, User
+from grading.models import (
+    Assignment,
+    Course,
+    DomainText,
+    Essay,
+    Grade,
+    Membership,
+    NearCopy,
+    Role,
+    Student,
+    User,
+)
 
 View = Callable[..., HttpResponseBase]
 
@@ -143,3 +154,11 @@ def author_shown(essay: Essay) -> str:
     if essay.student is None:
         return f"Example {essay.external_id or essay.pk}"
     return str(essay) if essay.assignment.hide_names else str(essay.student)
+
+
+def grades_staffed_by(user: User) -> QuerySet[Grade]:
+    return Grade.objects.filter(essay__assignment__course_id__in=_course_ids(user, *STAFF_ROLES))
+
+
+def copies_staffed_by(user: User) -> QuerySet[NearCopy]:
+    return NearCopy.objects.filter(first__assignment__course_id__in=_course_ids(user, *STAFF_ROLES))

@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Iterable, Sequence
 
 from django.db.models import Max, Q
-from lsa_core.text.length import count_words
 
 from grading.models import Assignment, Essay, NearCopy, Student, User
 from grading.services import job_kinds, jobs, standing, versions
 from lsa_core import InputError, limits
+from lsa_core.text.length import count_words
 
 
 def digest(text: str) -> str:
@@ -65,6 +65,13 @@ def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
         standing.refresh(current, affected)
         if taught:
             versions.retrain_after_pause(current)
+
+
+def remove_one(essay: Essay) -> None:
+    with standing.locked(essay.assignment) as assignment:
+        if assignment.essays.filter(pk=essay.pk, release__isnull=False).exists():
+            raise InputError("This essay's mark has been released. Withdraw it first.")
+        remove(assignment, [essay.pk])
 
 
 def _prepare(essay: Essay, assignment: Assignment) -> None:

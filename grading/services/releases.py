@@ -151,7 +151,17 @@ def withdraw(assignment: Assignment, essay_ids: Sequence[int] | None = None, *, 
     return len(withdrawn)
 
 
-def after_penalty(assignment: Assignment, earned: float, penalty: float) -> float:
+def marks_after_penalty(assignment: Assignment, essays: Sequence[Essay]) -> list[float | None]:
+    penalties = _penalties(assignment)
+    return [
+        None
+        if essay.mark is None
+        else _after_penalty(assignment, essay.mark, penalties.get(essay.student_id or 0, 0))
+        for essay in essays
+    ]
+
+
+def _after_penalty(assignment: Assignment, earned: float, penalty: float) -> float:
     return float(assignment.scale.snap(earned - penalty)) if penalty else earned
 
 
@@ -175,7 +185,7 @@ def _release(assignment: Assignment, essays: Sequence[Essay], by: User) -> list[
             release.assessment, release.earned = assessment, assessment.score
             release.traits = {key: trait["score"] for key, trait in assessment.traits.items()}
         release.penalty = penalties.get(essay.student_id or 0, 0)
-        release.value = after_penalty(assignment, release.earned, release.penalty)
+        release.value = _after_penalty(assignment, release.earned, release.penalty)
         releases.append(release)
     ids = [essay.pk for essay in essays]
     Release.objects.bulk_create(releases, batch_size=500)

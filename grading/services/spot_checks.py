@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from grading.models import Assignment, Essay, Grade, Pick, State
 from grading.services import standing
 from lsa_core import InputError
+from lsa_core.evaluation.agreement import Agreement, agreement
 
 SIZE = 10
 
@@ -17,6 +18,12 @@ class Result:
     essay: Essay
     grade: float
     score: float
+
+
+@dataclass(frozen=True)
+class Summary:
+    results: list[Result]
+    agreement: Agreement
 
 
 def _picks(assignment: Assignment) -> QuerySet[Pick]:
@@ -37,13 +44,18 @@ def waiting(assignment: Assignment) -> QuerySet[Essay]:
     return drawn.filter(grade=None).order_by("pk")
 
 
-def results(assignment: Assignment) -> list[Result]:
+def summary(assignment: Assignment) -> Summary | None:
+    """The live agreement: blind grades beside the scores that those essays had at the time."""
     grades = _grades(assignment).select_related("essay__student", "essay__assignment")
-    return [
+    results = [
         Result(grade.essay, grade.value, grade.score_then)
         for grade in grades.defer("essay__text")
         if grade.score_then is not None
     ]
+    if not results:
+        return None
+    given, scored = [one.grade for one in results], [one.score for one in results]
+    return Summary(results, agreement(given, scored, assignment.scale_step))
 
 
 def is_complete(assignment: Assignment) -> bool:

@@ -4,6 +4,7 @@ AREAS: list[str] = [
     "accounts",
     "administration",
     "courses",
+    "review",
 ]
 
 urlpatterns = [path("", include(f"grading.urls.{area}")) for area in AREAS]

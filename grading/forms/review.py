@@ -1,0 +1,105 @@
+"""A person's grade, and the adjustments for one student."""
+
+from typing import Any
+
+from django import forms
+
+from grading.models import Adjustment, Assignment, Essay, Trait
+from grading.services import grades
+from lsa_core import InputError
+from lsa_core.scoring.scale import Scale
+
+MOST_BUTTONS = 13
+LONGEST_COMMENT = 20_000
+
+
+class Segmented(forms.RadioSelect):
+    template_name = "review/_segmented.html"
+
+
+class GradeField(forms.CharField):
+    """A row of buttons for a short scale, and a box to type in for a long one."""
+
+    def __init__(self, scale: Scale, **options: Any) -> None:
+        self.scale = scale
+        labels = [scale.label(point) for point in scale.points]
+        if len(labels) <= MOST_BUTTONS:
+            options["widget"] = Segmented(choices=[(label, label) for label in labels])
+        else:
+            options["widget"] = forms.TextInput({"autocomplete": "off"})
+            options["help_text"] = f"On the scale of {scale}."
+        super().__init__(error_messages={"required": "Give a grade."}, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.scale.label(value) if isinstance(value, int | float) else value
+
+    def clean(self, value: Any) -> float | None:
+        typed = super().clean(value)
+        try:
+            return self.scale.parse(typed) if typed else None
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+class GradeForm(forms.Form):
+    last_seen = forms.IntegerField(widget=forms.HiddenInput)
+    comment = forms.CharField(
+        label="Comment for the student",
+        required=False,
+        max_length=LONGEST_COMMENT,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+    def __init__(self, essay: Essay, data: Any = None, *, blind: bool, answering: bool) -> None:
+        super().__init__(data, label_suffix="")
+        assignment = essay.assignment
+        self.traits: list[Trait] = list(assignment.traits.all())
+        totalled = bool(self.traits) and assignment.overall == Assignment.Overall.TOTAL
+        for trait in self.traits:
+            field = GradeField(trait.scale, label=trait.name, required=totalled)
+            self.fields[f"trait_{trait.key}"] = field
+        if not totalled:
+            label = "Overall grade" if self.traits else "Grade"
+            self.fields["value"] = GradeField(assignment.scale, label=label)
+        if answering:
+            self.fields["reply"] = forms.CharField(
+                label="Your reply to the request",
+                max_length=LONGEST_COMMENT,
+                widget=forms.Textarea({"rows": 3}),
+            )
+        self.order_fields([name for name in self.fields if name not in ("comment", "reply")])
+        self.initial = {"last_seen": grades.latest_id(essay)}
+        if grade := essay.grade:
+            self.initial["comment"] = grade.comment
+            if not blind:
+                traits = {f"trait_{key}": value for key, value in grade.traits.items()}
+                self.initial |= {"value": grade.value, **traits}
+
+    def entry(self) -> grades.Entry:
+        data = self.cleaned_data
+        traits = {trait.key: data[f"trait_{trait.key}"] for trait in self.traits}
+        return grades.Entry(
+            value=data.get("value"),
+            traits={key: value for key, value in traits.items() if value is not None},
+            comment=data["comment"],
+            reply=data.get("reply", ""),
+        )
+
+
+class AdjustmentForm(forms.ModelForm):
+    class Meta:
+        model = Adjustment
+        fields = ["due_at", "extra_attempts", "penalty", "excused", "note"]
+        labels = {
+            "due_at": "Extend the due date to",
+            "penalty": "Late penalty",
+            "excused": "Excused from this assignment",
+        }
+        help_texts = {
+            "penalty": "Points taken off, or steps on a scale of letters. The student sees it "
+            "beside their mark, and it never changes the grade that the model learns from.",
+            "excused": "Their essay is left out of the queue and of releases.",
+        }
+        widgets = {
+            "due_at": forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+        }

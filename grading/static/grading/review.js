@@ -1,0 +1,44 @@
+// Grading by keyboard alone: type a grade's label to choose it, and Enter to save.
+
+const form = document.getElementById("grade");
+const TYPING_PAUSE = 800;
+
+if (form) {
+  let typed = "";
+  let typedAt = 0;
+  let changed = false;
+
+  const first = form.querySelector("input:not([type=hidden])");
+  const start = first.closest(".segmented")?.querySelector(":checked") ?? first;
+  if (!form.querySelector("[aria-invalid=true]")) start.focus({ preventScroll: true });
+
+  document.addEventListener("keydown", (event) => {
+    const buttons = event.target.closest(".segmented")?.querySelectorAll("input");
+    const writing = event.target.matches("textarea, input[type=text]");
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey || buttons)) {
+      event.preventDefault();
+      form.requestSubmit();
+    } else if (event.key === "ArrowRight" && event.shiftKey && !writing) {
+      event.preventDefault();
+      document.getElementById("skip")?.click();
+    } else if (buttons && event.key.length === 1 && !event.ctrlKey && !event.metaKey) {
+      const key = event.key.toLowerCase().replace(",", ".");
+      const labelled = (text) => [...buttons].filter((b) => b.value.toLowerCase().startsWith(text));
+      // "1" then "0" is 10 where the scale has a 10, and otherwise 0.
+      const continues = event.timeStamp - typedAt < TYPING_PAUSE && labelled(typed + key).length;
+      typed = continues ? typed + key : key;
+      typedAt = event.timeStamp;
+      const matches = labelled(typed);
+      const choice = matches.find((b) => b.value.length === typed.length) ?? matches[0];
+      choice?.focus();
+      choice?.click();
+    }
+  });
+
+  // A comment is too much work to lose to a stray click.
+  form.addEventListener("input", (event) => { changed ||= event.target.matches("textarea"); });
+  form.addEventListener("submit", () => { changed = false; });
+  addEventListener("beforeunload", (event) => { if (changed) event.preventDefault(); });
+}
+
+if (document.querySelector("[data-reload-soon]")) setTimeout(() => location.reload(), 1000);

@@ -1,0 +1,61 @@
+"""Marks, states and marked-up essays as pages show them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django import template
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from grading import access
+from grading.models import Essay, State
+from lsa_core.scoring.scale import Scale
+
+register = template.Library()
+
+TONES: dict[str, str] = {
+    State.HELD: "warning",
+    State.REQUESTED: "warning",
+    State.SCORED: "info",
+    State.GRADED: "accent",
+    State.RELEASED: "success",
+}
+
+register.filter("author", access.author_shown)
+
+
+@register.filter
+def on(value: float | None, scale: Scale) -> str:
+    return "–" if value is None or isinstance(value, str) else scale.label(value)
+
+
+@register.filter
+def tone(state: str) -> str:
+    return TONES.get(state, "")
+
+
+@register.simple_tag
+def state_badge(essay: Essay) -> SafeString:
+    label = essay.get_state_display()
+    return format_html('<span class="badge {}">{}</span>', tone(essay.state), label)
+
+
+@register.simple_tag
+def marked(
+    text: str, stretches: Iterable[Mapping[str, Any]], kind: str = "uncounted"
+) -> SafeString:
+    """The text with each stretch (`start`, `end`, perhaps `message` and `kind`) marked."""
+    pieces, position = [], 0
+    placed = (stretch for stretch in stretches if stretch.get("start") is not None)
+    for stretch in sorted(placed, key=lambda stretch: stretch["start"]):
+        start, end = max(stretch["start"], position), stretch["end"]
+        if start < end:
+            mark = format_html(
+                '<mark class="{}" title="{}">{}</mark>',
+                stretch.get("kind", kind),
+                stretch.get("message", ""),
+                stretch.get("shown", text[start:end]),
+            )
+            pieces += [escape(text[position:start]), mark]
+            position = end
+    return mark_safe("".join([*pieces, escape(text[position:])]))

@@ -1,0 +1,31 @@
+from django.urls import include, path
+
+from grading.views import dashboard, graders, releases, review
+
+of_assignment = [
+    path("essays/", dashboard.essays, name="dashboard"),
+    path("missing/", dashboard.missing, name="missing"),
+    path("copies/", dashboard.copies, name="copies"),
+    path("review/", review.review_next, name="review_next"),
+    path("grade-next/", review.grade_next, name="grade_next"),
+    path("spot-check/", releases.spot_check, name="spot_check"),
+    path("release/", releases.release, name="release"),
+    path("withdraw/", releases.withdraw, name="withdraw"),
+    path("graders/", graders.share, name="graders"),
+    path("adjust/<int:student_id>/", graders.adjust, name="adjustment"),
+]
+of_essay = [
+    path("review/", review.review, name="review"),
+    path("skip/", review.skip, name="skip_essay"),
+    path("file/", review.essay_file, name="essay_file"),
+    path("count/", review.choose_attempt, name="choose_attempt"),
+    path("delete/", review.delete_essay, name="delete_essay"),
+    path("release/", releases.release_essay, name="release_essay"),
+    path("withdraw/", releases.withdraw_essay, name="withdraw_essay"),
+]
+urlpatterns = [
+    path("assignments/<int:assignment_id>/", include(of_assignment)),
+    path("essays/<int:essay_id>/", include(of_essay)),
+    path("copies/<int:copy_id>/", dashboard.near_copy, name="near_copy"),
+    path("grades/<int:grade_id>/retract/", review.retract_grade, name="retract_grade"),
+]

@@ -1,0 +1,95 @@
+"""Lists of an assignment's essays and students."""
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.models import State
+from grading.services import dashboard, evidence
+from lsa_core.screening.copies import shared_spans
+
+PAGE_SIZE = 50
+SUBSETS = {
+    "": "The class",
+    "mine": "Shared out to me",
+    "late": "Late",
+    "attempts": "All attempts",
+    "examples": "Examples",
+}
+ORDERS = {
+    "queue": "Most in need of review",
+    "name": "Name",
+    "low": "Lowest mark",
+    "high": "Highest mark",
+    "newest": "Newest",
+    "shortest": "Shortest",
+}
+
+
+@access.rule(Rule.STAFF)
+def essays(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    show, state, search, order = (
+        request.GET.get(name, "").replace("\0", "").strip()
+        for name in ("show", "state", "q", "order")
+    )
+    tally = dashboard.tally(assignment)
+    listing = dashboard.listing(
+        assignment, request.user, show=show, state=state, search=search, order=order
+    )
+    page = Paginator(listing.values_list("pk", flat=True), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    context = {
+        "assignment": assignment,
+        "tally": tally,
+        "states": [(*state, tally.by_state[state[0]]) for state in State.choices],
+        "page": page,
+        "essays": dashboard.rows(assignment, list(page)),
+        "chosen": {"show": show, "state": state, "q": search, "order": order},
+        "subsets": SUBSETS,
+        "orders": {
+            key: label
+            for key, label in ORDERS.items()
+            if not (key == "name" and assignment.hide_names)
+        },
+        "copies": dashboard.near_copies(assignment).count(),
+    }
+    return render(request, "review/dashboard.html", context)
+
+
+@access.rule(Rule.STAFF)
+def missing(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    students = dashboard.not_submitted(assignment)
+    page = Paginator(students, PAGE_SIZE).get_page(request.GET.get("page"))
+    adjustments = dashboard.adjustments_of(assignment, list(page))
+    rows = [(student, adjustments.get(student.pk)) for student in page]
+    context = {"assignment": assignment, "page": page, "rows": rows}
+    return render(request, "review/missing.html", context)
+
+
+@access.rule(Rule.STAFF)
+def copies(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    pairs = dashboard.near_copies(assignment).select_related(
+        "first__student", "second__student", "first__assignment", "second__assignment"
+    )
+    page = Paginator(pairs.defer("first__text", "second__text"), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "review/copies.html", {"assignment": assignment, "page": page})
+
+
+@access.rule(Rule.STAFF)
+def near_copy(request: SignedInRequest, copy_id: int) -> HttpResponse:
+    pair = get_object_or_404(access.copies_staffed_by(request.user), pk=copy_id)
+    both = (pair.first, pair.second)
+    sides = [
+        (essay, [*evidence.hidden_names(essay), *({"start": a, "end": b} for a, b in spans)])
+        for essay, spans in zip(both, shared_spans(pair.first.text, pair.second.text), strict=True)
+    ]
+    context = {"assignment": pair.first.assignment, "pair": pair, "sides": sides}
+    return render(request, "review/near_copy.html", context)

@@ -1,0 +1,104 @@
+"""Releasing marks, and the spot check that may come before it."""
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.services import dashboard, releases, spot_checks
+from grading.views import refusals
+from grading.views.dashboard import PAGE_SIZE
+
+
+class SeenMarkForm(forms.Form):
+    mark = forms.FloatField()
+
+
+@access.rule(Rule.INSTRUCTOR)
+def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    with_scores = "grades_only" not in request.GET
+    if request.method == "POST":
+        with refusals.as_message(request):
+            token = request.POST.get("token", "")
+            done = releases.release_all(
+                assignment, token=token, by=request.user, with_scores=with_scores
+            )
+            count = len(done.essay_ids)
+            left = f" {done.left_out_count} left out." if done.left_out else ""
+            messages.success(request, f"Released {count} mark{pluralize(count)}.{left}")
+            return redirect("dashboard", assignment.pk)
+        return redirect(request.get_full_path())
+    preview = releases.preview(assignment, with_scores=with_scores)
+    page = Paginator(preview.essay_ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    essays = dashboard.rows(assignment, list(page))
+    context = {
+        "assignment": assignment,
+        "preview": preview,
+        "page": page,
+        "rows": zip(essays, releases.marks_after_penalty(assignment, essays), strict=True),
+        "with_scores": with_scores,
+        "barred": releases.why_scores_are_barred(assignment),
+        "check": spot_checks.summary(assignment),
+        "any_released": assignment.essays.filter(release__isnull=False).exists(),
+    }
+    return render(request, "review/release.html", context)
+
+
+@access.rule(Rule.INSTRUCTOR)
+@require_POST
+def withdraw(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    count = releases.withdraw(assignment, by=request.user)
+    messages.success(request, f"Withdrew {count} mark{pluralize(count)} from students' sight.")
+    return redirect("dashboard", assignment.pk)
+
+
+@access.rule(Rule.INSTRUCTOR)
+@require_POST
+def release_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
+    essay = get_object_or_404(access.essays_taught_by(request.user), pk=essay_id)
+    form = SeenMarkForm(request.POST)
+    with refusals.as_message(request):
+        seen = form.cleaned_data["mark"] if form.is_valid() else None
+        released = releases.release_one(essay, by=request.user, expected=seen)
+        messages.success(request, f"Released {essay.assignment.scale.label(released.value)}.")
+    return redirect(essay)
+
+
+@access.rule(Rule.INSTRUCTOR)
+@require_POST
+def withdraw_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
+    essay = get_object_or_404(access.essays_taught_by(request.user), pk=essay_id)
+    releases.withdraw(essay.assignment, [essay.pk], by=request.user)
+    messages.success(request, "The student can no longer see this mark.")
+    return redirect(essay)
+
+
+@access.rule(Rule.STAFF)
+def spot_check(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    if request.method == "POST":
+        here = reverse("spot_check", args=[assignment.pk])
+        if "stop" in request.POST:
+            spot_checks.stop(assignment)
+            return redirect(here)
+        with refusals.as_message(request):
+            spot_checks.draw(assignment)
+        return redirect(f"{here}?next")
+    waiting = spot_checks.waiting(assignment)
+    if "next" in request.GET and (essay := waiting.first()):
+        return redirect(essay)
+    context = {
+        "assignment": assignment,
+        "check": spot_checks.summary(assignment),
+        "waiting": waiting.count(),
+        "size": spot_checks.SIZE,
+    }
+    return render(request, "review/spot_check.html", context)

@@ -1,0 +1,189 @@
+"""Reading and grading one essay after another."""
+
+from pathlib import PurePath
+from typing import Any
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.forms.review import GradeForm
+from grading.models import Essay, Grade
+from grading.services import (
+    dashboard,
+    essays,
+    evidence,
+    grades,
+    history,
+    job_kinds,
+    jobs,
+    picks,
+    releases,
+    versions,
+)
+from grading.views import refusals
+from lsa_core import InputError
+
+
+@access.rule(Rule.STAFF)
+def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
+    found = access.essays_staffed_by(request.user).select_related("assessment", "grade", "release")
+    essay = get_object_or_404(found, pk=essay_id)
+    picked = "picked" in request.GET and essay.picks.filter(reason=Grade.Reason.PICKED).exists()
+    blind = picked or essay.blind
+    asked = essay.requests.filter(closed_at=None).first()
+    data = request.POST.copy() if request.method == "POST" else None
+    form = GradeForm(essay, data, blind=blind, answering=asked is not None)
+    if data is not None and form.is_valid():
+        last_seen = form.cleaned_data["last_seen"]
+        try:
+            grade = grades.give(
+                essay, form.entry(), by=request.user, picked=picked, last_seen=last_seen
+            )
+        except InputError as refusal:
+            form.add_error(None, str(refusal))
+            # They have now been told of any other grade, so saving again is a choice.
+            data["last_seen"] = str(grades.latest_id(essay))
+        else:
+            messages.success(request, _saved(essay, grade))
+            return redirect(essay) if "stay" in data else _go_on(request, essay, grade.reason)
+    context = {
+        "assignment": essay.assignment,
+        "essay": essay,
+        "form": form,
+        "blind": blind,
+        "picked": picked,
+        "asked": asked,
+        "hidden_names": evidence.hidden_names(essay),
+    }
+    if picked:
+        context["graded_count"] = versions.graded_essays(essay.assignment).count()
+        context["first_round"] = picks.FIRST_ROUND
+    if not blind:
+        context |= _evidence(essay)
+    return render(request, "review/essay.html", context)
+
+
+@access.rule(Rule.STAFF)
+def review_next(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    if essay := dashboard.next_to_review(assignment, request.user):
+        return redirect(essay)
+    messages.info(request, "No essay is waiting for your review.")
+    return redirect("dashboard", assignment.pk)
+
+
+@access.rule(Rule.STAFF)
+def skip(request: SignedInRequest, essay_id: int) -> HttpResponse:
+    essay = get_object_or_404(access.essays_staffed_by(request.user), pk=essay_id)
+    return _go_on(request, essay, Grade.Reason.REVIEW)
+
+
+@access.rule(Rule.STAFF)
+def grade_next(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    last_job = jobs.latest(job_kinds.PICK, assignment)
+    if essay := picks.take_next(assignment, request.user):
+        return redirect(f"{essay.get_absolute_url()}?picked")
+    if not picks.candidates(assignment).exists():
+        messages.info(request, "There is no ungraded essay left to pick.")
+        return redirect(assignment)
+    context = {"assignment": assignment, "error": last_job.error if last_job else ""}
+    return render(request, "review/picking.html", context)
+
+
+@access.rule(Rule.AUTHOR_OR_STAFF)
+def essay_file(request: SignedInRequest, essay_id: int) -> FileResponse:
+    essay = get_object_or_404(access.essays_readable_by(request.user), pk=essay_id)
+    if not essay.file:
+        raise Http404
+    name = PurePath(essay.file_name or "essay.txt")
+    return FileResponse(
+        essay.file.open(),
+        as_attachment=True,
+        filename=f"essay-{essay.pk}{name.suffix}" if essay.assignment.hide_names else name.name,
+        content_type="application/octet-stream",
+    )
+
+
+@access.rule(Rule.STAFF)
+@require_POST
+def choose_attempt(request: SignedInRequest, essay_id: int) -> HttpResponse:
+    essay = get_object_or_404(access.essays_staffed_by(request.user), pk=essay_id)
+    with refusals.as_message(request):
+        essays.choose_attempt(essay)
+        messages.success(request, f"Attempt {essay.attempt} now counts.")
+    return redirect(essay)
+
+
+@access.rule(Rule.STAFF)
+@require_POST
+def retract_grade(request: SignedInRequest, grade_id: int) -> HttpResponse:
+    grade = get_object_or_404(access.grades_staffed_by(request.user), pk=grade_id)
+    with refusals.as_message(request):
+        grades.retract(grade, by=request.user)
+        messages.success(request, "The grade was taken back.")
+    return redirect(grade.essay)
+
+
+@access.rule(Rule.INSTRUCTOR)
+@require_POST
+def delete_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
+    essay = get_object_or_404(access.essays_taught_by(request.user), pk=essay_id)
+    with refusals.as_message(request):
+        essays.remove_one(essay)
+        messages.success(request, "The essay was deleted.")
+        return redirect("dashboard", essay.assignment_id)
+    return redirect(essay)
+
+
+def _saved(essay: Essay, grade: Grade) -> str:
+    saved = f"Saved {essay.assignment.scale.label(grade.value)} for {access.author_shown(essay)}."
+    if Essay.objects.filter(pk=essay.pk, grade=grade).exists():
+        return saved
+    return f"{saved} The instructor's grade still prevails."
+
+
+def _go_on(request: SignedInRequest, essay: Essay, reason: str) -> HttpResponse:
+    if reason == Grade.Reason.PICKED:
+        return redirect("grade_next", essay.assignment_id)
+    if reason == Grade.Reason.SPOT_CHECK:
+        return redirect(f"{reverse('spot_check', args=[essay.assignment_id])}?next")
+    if following := dashboard.next_to_review(essay.assignment, request.user, after=essay):
+        return redirect(following)
+    messages.info(request, "No other essay is waiting for your review.")
+    return redirect("dashboard", essay.assignment_id)
+
+
+def _evidence(essay: Essay) -> dict[str, Any]:
+    assignment, assessment = essay.assignment, essay.assessment
+    uncounted = evidence.uncounted(essay)
+    context = {
+        "stretches": [*evidence.hidden_names(essay), *uncounted],
+        "uncounted_reasons": list(dict.fromkeys(flag["message"] for flag in uncounted)),
+        "hold_reasons": evidence.hold_reasons(essay),
+        "copies": evidence.copies_of(essay),
+        "history": history.of(essay),
+        "releasable": not releases.why_not_releasable(essay),
+    }
+    if essay.student:
+        attempts = assignment.essays.filter(student=essay.student).order_by("attempt")
+        context["attempts"] = attempts.defer("text")
+        context["adjustment"] = assignment.adjustments.filter(student=essay.student).first()
+    if assessment:
+        context["parts"] = evidence.parts(assessment.explanation)
+        context["classic_parts"] = evidence.parts(assessment.classic_explanation)
+        context["neighbours"] = [
+            (near, evidence.hidden_names(near.essay) if near.essay else [])
+            for near in evidence.neighbours(essay, assessment)
+        ]
+        context["trait_scores"] = [
+            (trait, assessment.traits[trait.key])
+            for trait in assignment.traits.all()
+            if trait.key in assessment.traits
+        ]
+    return context

@@ -1,0 +1,152 @@
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from grading.models import Essay, Release, State
+from grading.services import adjustments, releases, spot_checks, versions
+from lsa_core import InputError
+from tests.grading.factories import (
+    give_grade,
+    instructor_of,
+    make_assignment,
+    make_essay,
+    run_jobs,
+    sample_rows,
+    trained_assignment,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def scored_class(size=3, verdict="ready"):
+    assignment = trained_assignment(verdict=verdict)
+    longest = sorted(sample_rows()[24:], key=lambda row: -len(row["text"]))
+    for row in longest[:size]:
+        make_essay(assignment, row["text"])
+    run_jobs()
+    return assignment, list(assignment.essays.filter(counts=True).order_by("pk"))
+
+
+def release_all(assignment):
+    assignment.refresh_from_db()
+    token = releases.preview(assignment).token
+    return releases.release_all(assignment, token=token, by=instructor_of(assignment))
+
+
+def test_bulk_release_leaves_held_essays_unreleased():
+    assignment, _ = scored_class()
+    held = make_essay(assignment, "asdf qwer " * 100)
+    run_jobs()
+    done = release_all(assignment)
+    assert (done.scored, done.left_out) == (3, [(1, releases.LEFT_OUT["held"])])
+    with pytest.raises(InputError, match="held"):
+        releases.release_one(held, by=instructor_of(assignment))
+    assert not held.releases.exists()
+
+
+def test_bulk_release_gives_nothing_if_the_preview_is_out_of_date():
+    assignment, essays = scored_class()
+    token = releases.preview(assignment).token
+    give_grade(essays[0], 1)
+    with pytest.raises(InputError, match="nothing was released"):
+        releases.release_all(assignment, token=token, by=instructor_of(assignment))
+    assert not Release.objects.exists()
+
+
+def test_an_unproven_model_needs_a_blind_spot_check_of_ten(client):
+    assignment, _ = scored_class(13, verdict="unproven")
+    assert releases.preview(assignment).scored == 0
+    spot_checks.draw(assignment)
+    drawn = list(spot_checks.waiting(assignment))
+    client.force_login(instructor_of(assignment))
+    page = client.get(drawn[0].get_absolute_url()).text
+    assert "Spot check." in page
+    assert "Classic method" not in page
+
+    for essay in drawn[:9]:
+        give_grade(essay, 4)
+    assert releases.preview(assignment).scored == 0
+    assert give_grade(drawn[9], 4).saw_score is False
+    assert (releases.preview(assignment).graded, releases.preview(assignment).scored) == (10, 3)
+    assert "of 10 essays" in client.get(reverse("release", args=[assignment.pk])).text
+
+
+def test_an_unusable_model_releases_only_peoples_grades():
+    assignment, essays = scored_class(verdict="not_usable")
+    give_grade(essays[0], 5)
+    assert release_all(assignment).essay_ids == [essays[0].pk]
+
+
+def test_released_scores_survive_retraining_and_never_train():
+    assignment, essays = scored_class()
+    release_all(assignment)
+    before = list(Essay.objects.filter(counts=True).values_list("assessment", "release__value"))
+    for example in assignment.essays.filter(student=None):
+        give_grade(example, 7 - example.mark)
+    run_jobs(delayed=True)
+
+    assignment.refresh_from_db()
+    assert (assignment.model.number, assignment.model.graded_count) == (2, 24)
+    after = Essay.objects.filter(counts=True).values_list("assessment", "release__value")
+    assert sorted(after) == sorted(before)
+    assert set(assignment.model.detail.would_change) == {str(essay.pk) for essay in essays}
+
+    releases.withdraw(assignment, by=instructor_of(assignment))
+    run_jobs()
+    rescored = Essay.objects.filter(counts=True).values_list("release", "assessment__model_number")
+    assert set(rescored) == {(None, 2)}
+
+
+def test_a_preview_holds_scores_of_one_model_only():
+    assignment, essays = scored_class()
+    first = assignment.model
+    give_grade(essays[0], 1)
+    run_jobs(delayed=True)
+    versions.go_back(first)
+    assignment.refresh_from_db()
+    assert releases.preview(assignment).scored == 0
+    run_jobs()
+    assert releases.preview(assignment).scored == 2
+
+
+def test_one_release_is_refused_if_the_mark_changed_since_it_was_seen():
+    essay = make_essay(make_assignment())
+    give_grade(essay, 4)
+    with pytest.raises(InputError, match="changed"):
+        releases.release_one(essay, by=instructor_of(essay.assignment), expected=3)
+
+
+def test_a_new_grade_reaches_the_student_only_when_released_again():
+    essay = make_essay(make_assignment())
+    give_grade(essay, 4)
+    release_all(essay.assignment)
+    give_grade(essay, 5)
+    assert (essay.state, essay.release.value) == (State.GRADED, 4)
+    release_all(essay.assignment)
+    essay.refresh_from_db()
+    assert (essay.state, essay.release.value) == (State.RELEASED, 5)
+
+
+@pytest.mark.parametrize(("penalty", "shown"), [(1, 2), (5, 1)])
+def test_a_penalty_lowers_the_release_and_not_the_grade(penalty, shown):
+    essay = make_essay(make_assignment())
+    by = instructor_of(essay.assignment)
+    give_grade(essay, 3)
+    adjustments.adjust(essay.assignment, essay.student, by=by, penalty=penalty)
+    release = releases.release_one(essay, by=by)
+    assert (release.value, release.earned, release.grade.value) == (shown, 3, 3)
+
+
+def test_an_extension_ends_lateness_and_an_excusal_ends_release():
+    now = timezone.now()
+    essay = make_essay(make_assignment(due_at=now - timedelta(days=1)))
+    by = instructor_of(essay.assignment)
+    give_grade(essay, 3)
+    assert essay.late
+    later = now + timedelta(days=1)
+    adjustments.adjust(essay.assignment, essay.student, by=by, due_at=later, excused=True)
+    essay.refresh_from_db()
+    assert not essay.late
+    assert release_all(essay.assignment).left_out == [(1, "excused")]

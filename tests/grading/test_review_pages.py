@@ -1,0 +1,147 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grading.models import Essay, NearCopy, ReviewRequest, Role, Student
+from grading.services import dashboard, evidence, graders, standing
+from grading.templatetags.marks import marked
+from tests.grading.factories import (
+    give_grade,
+    instructor_of,
+    make_assignment,
+    make_essay,
+    make_member,
+    run_jobs,
+    sample_rows,
+    trained_assignment,
+)
+
+pytestmark = pytest.mark.django_db
+
+LONGEST = sorted((row["text"] for row in sample_rows()[24:]), key=len, reverse=True)
+
+
+def page(client, name, assignment, query=""):
+    client.force_login(instructor_of(assignment))
+    return client.get(f"{reverse(name, args=[assignment.pk])}?{query}")
+
+
+def test_the_queue_is_held_essays_then_requests_then_the_most_doubtful(client):
+    assignment = trained_assignment()
+    *scored, asked = (make_essay(assignment, text) for text in LONGEST[:4])
+    held = make_essay(assignment, "asdf qwer " * 100)
+    ReviewRequest.objects.create(essay=asked, reason="Why?")
+    run_jobs()
+    listed = page(client, "dashboard", assignment).context["essays"]
+    assert listed[:2] == [held, asked]
+    doubts = [essay.assessment.doubt for essay in listed[2:]]
+    assert len(doubts) == len(scored)
+    assert doubts == sorted(doubts, reverse=True)
+
+    saved = client.post(held.get_absolute_url(), {"value": "1", "last_seen": 0})
+    assert saved.url == asked.get_absolute_url()
+
+
+def test_the_review_page_shows_how_the_score_was_made(client):
+    assignment = trained_assignment()
+    essay = make_essay(assignment, f"{LONGEST[0]}\n\n{LONGEST[0]}")
+    run_jobs()
+    client.force_login(instructor_of(assignment))
+    shown = client.get(essay.get_absolute_url())
+    assert shown.text.count(">cosine ") == 10
+    assert '<mark class="uncounted" title="This repeats' in shown.text
+    assert "Model version 1 scored it" in shown.text
+    total = sum(part.points for part in shown.context["parts"])
+    assert total == pytest.approx(shown.context["essay"].assessment.score)
+
+
+def test_hidden_names_are_not_shown_or_searched(client):
+    assignment = make_assignment(hide_names=True)
+    student = Student.objects.create(course=assignment.course, name="Sample Hidden")
+    essay = make_essay(assignment, student=student)
+    assert "Sample Hidden" not in page(client, "dashboard", assignment).text
+    assert "Sample Hidden" not in client.get(essay.get_absolute_url()).text
+    assert page(client, "dashboard", assignment, "q=Hidden").context["essays"] == []
+
+
+def test_search_filter_and_order(client):
+    assignment = make_assignment()
+    low, high, other = (make_essay(assignment, text) for text in ("tilt", "Tilt, axis", "moon"))
+    give_grade(low, 2)
+    give_grade(high, 5)
+    for query, expected in {
+        "q=tilt&order=high": [high, low],
+        "order=low": [low, high, other],
+        "state=waiting": [other],
+        "show=examples": [],
+        "order=nonsense&page=99&q=%00": [other, low, high],
+    }.items():
+        assert page(client, "dashboard", assignment, query).context["essays"] == expected
+
+
+def test_the_dashboard_makes_the_same_queries_for_a_larger_class(client):
+    assignment = make_assignment()
+    client.force_login(instructor_of(assignment))
+    counts = []
+    for more in (2, 20):
+        for _ in range(more):
+            give_grade(make_essay(assignment), 3)
+        with CaptureQueriesContext(connection) as queries:
+            client.get(reverse("dashboard", args=[assignment.pk]))
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_who_has_not_submitted(client):
+    assignment = make_assignment()
+    make_essay(assignment, user=make_member(assignment.course, name="Sample Prompt"))
+    make_member(assignment.course, name="Sample Absent")
+    rows = page(client, "missing", assignment).context["rows"]
+    assert [str(student) for student, _ in rows] == ["Sample Absent"]
+
+
+def test_near_copies_are_shown_side_by_side_with_shared_words_marked(client):
+    assignment = make_assignment()
+    make_essay(assignment, LONGEST[0])
+    make_essay(assignment, f"My own start. {LONGEST[0]}")
+    run_jobs()
+    assert "Compare" in page(client, "copies", assignment).text
+    shown = client.get(reverse("near_copy", args=[NearCopy.objects.get().pk])).text
+    assert 'My own start. <mark class="warning"' in shown
+
+
+def test_a_shared_queue_gives_each_grader_their_own_essays():
+    assignment = make_assignment()
+    for _ in range(4):
+        make_essay(assignment)
+    staff = [instructor_of(assignment), make_member(assignment.course, Role.ASSISTANT)]
+    graders.share_queue(assignment, staff)
+    assert [dashboard.next_to_review(assignment, one).grader for one in staff] == staff
+    assert [grader.waiting for grader in graders.compare(assignment)] == [2, 2]
+
+
+def test_an_assistants_harshness_is_measured_against_the_instructor(client):
+    assignment = make_assignment()
+    assistant = make_member(assignment.course, Role.ASSISTANT)
+    for theirs, mine in ((2, 4), (4, 5)):
+        essay = make_essay(assignment)
+        give_grade(essay, theirs, by=assistant)
+        give_grade(essay, mine)
+    assert "Harsher, -1.5" in page(client, "graders", assignment).text
+
+
+def test_an_unreadable_essay_is_held_with_its_reason():
+    essay = make_essay(make_assignment(), "", problem="This PDF is a scan.")
+    standing.refresh(essay.assignment)
+    assert Essay.objects.get().state == "held"
+    assert evidence.hold_reasons(essay) == ["This PDF is a scan."]
+
+
+@given(st.text("<a&", max_size=12), st.lists(st.tuples(st.integers(0, 12), st.integers(0, 12))))
+def test_marking_any_stretches_keeps_the_text_whole_and_escaped(text, spans):
+    html = marked(text, [{"start": start, "end": end} for start, end in spans])
+    bare = html.replace('<mark class="uncounted" title="">', "").replace("</mark>", "")
+    assert bare == text.replace("&", "&amp;").replace("<", "&lt;")

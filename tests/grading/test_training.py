@@ -1,0 +1,130 @@
+import pytest
+
+from grading.models import Essay, Job, NearCopy, State, Trait
+from grading.services import essays, job_kinds, jobs, picks, versions
+from lsa_core import InputError
+from tests.grading.factories import (
+    add_examples,
+    give_grade,
+    instructor_of,
+    make_assignment,
+    make_essay,
+    make_member,
+    run_jobs,
+    sample_rows,
+    trained_assignment,
+)
+
+pytestmark = pytest.mark.django_db
+
+LONG = max((row["text"] for row in sample_rows()[24:]), key=len)
+
+
+def test_an_essay_that_came_before_the_model_is_scored_when_there_is_one():
+    assignment = make_assignment()
+    essay = make_essay(assignment, LONG)
+    run_jobs()
+    assert Essay.objects.get().state == State.WAITING
+    add_examples(assignment, sample_rows()[:20])
+    versions.train_now(assignment)
+    run_jobs()
+    essay.refresh_from_db()
+    assert essay.state == State.SCORED
+    assert len(essay.assessment.neighbours) == 10
+    assert sum(essay.assessment.explanation.values()) == pytest.approx(essay.mark)
+    assert not Job.objects.exclude(state=Job.State.DONE).exists()
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (sample_rows()[:9], "at least 10 graded essays, and this assignment has 9"),
+        ([row | {"grade": 3} for row in sample_rows()[:12]], "same grade"),
+    ],
+)
+def test_training_is_refused_with_its_cause(rows, cause):
+    assignment = make_assignment()
+    add_examples(assignment, rows)
+    with pytest.raises(InputError, match=cause):
+        versions.train_now(assignment)
+
+
+def test_unchanged_inputs_make_no_new_version():
+    assignment = trained_assignment()
+    versions.train_now(assignment)
+    run_jobs()
+    assert assignment.versions.count() == 1
+
+
+def test_retraining_waits_for_a_pause_in_grading():
+    assignment = trained_assignment()
+    give_grade(make_essay(assignment, LONG), 6)
+    run_jobs()
+    assert assignment.versions.count() == 1
+    run_jobs(delayed=True)
+    assert assignment.versions.first().graded_count == 25
+
+
+def test_a_failed_training_leaves_the_last_model_in_use():
+    assignment = trained_assignment(examples=10)
+    jobs.request(job_kinds.TRAIN, assignment)
+    essays.remove(assignment, [assignment.essays.first().pk])
+    run_jobs()
+    assert "at least 10" in jobs.latest(job_kinds.TRAIN, assignment).error
+    assignment.refresh_from_db()
+    assert assignment.model.number == 1
+
+
+def test_a_rubric_added_later_does_not_stop_training():
+    assignment = trained_assignment(overall="total")
+    Trait.objects.create(assignment=assignment, name="Ideas", scale_low=1, scale_high=4)
+    versions.train_now(assignment)
+    run_jobs()
+    assert assignment.versions.count() == 2
+
+
+def test_old_versions_are_pruned_with_their_files(monkeypatch, django_capture_on_commit_callbacks):
+    monkeypatch.setattr(versions, "VERSIONS_KEPT", 1)
+    assignment = trained_assignment(examples=10)
+    old = assignment.model.file
+    with django_capture_on_commit_callbacks(execute=True):
+        give_grade(make_essay(assignment, LONG), 6)
+        run_jobs(delayed=True)
+    assert [version.number for version in assignment.versions.all()] == [2]
+    assert not old.storage.exists(old.name)
+
+
+@pytest.mark.parametrize("method", ["full", "classic"])
+def test_nonsense_is_held_under_either_method(method):
+    essay = make_essay(trained_assignment(method=method), "asdf qwer " * 100)
+    run_jobs()
+    essay.refresh_from_db()
+    assert (essay.state, essay.mark) == (State.HELD, None)
+
+
+def test_classmates_copies_are_both_held_but_an_own_attempt_is_no_copy():
+    assignment = make_assignment()
+    author = make_member(assignment.course)
+    make_essay(assignment, LONG, user=author)
+    own = make_essay(assignment, f"{LONG} That is all.", user=author)
+    run_jobs()
+    assert not NearCopy.objects.exists()
+
+    copy = make_essay(assignment, f"I think so. {LONG}")
+    run_jobs()
+    assert set(assignment.essays.filter(counts=True, state=State.HELD)) == {own, copy}
+    essays.remove_one(copy)
+    assert not assignment.essays.filter(held=True).exists()
+
+
+def test_two_graders_are_handed_different_picked_essays():
+    assignment = make_assignment()
+    for row in sample_rows()[:25]:
+        make_essay(assignment, row["text"])
+    first, second = instructor_of(assignment), make_member(assignment.course, "assistant")
+    assert picks.take_next(assignment, first) is None
+    run_jobs()
+    assert picks.waiting(assignment).count() == picks.FIRST_ROUND
+    mine = picks.take_next(assignment, first)
+    assert picks.take_next(assignment, second) != mine
+    assert picks.take_next(assignment, first) == mine

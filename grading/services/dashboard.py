@@ -44,7 +44,9 @@ class Tally:
 
 
 def tally(assignment: Assignment) -> Tally:
-    groups = assignment.essays.filter(counts=True).values_list("state", "mark").annotate(Count("*"))
+    groups = (
+        assignment.essays.filter(counts=True).values_list("state", "mark").annotate(Count("pk"))
+    )
     by_state = dict.fromkeys(State.values, 0)
     by_mark: Counter[float] = Counter()
     for state, mark, count in groups:

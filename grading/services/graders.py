@@ -46,7 +46,7 @@ def share_queue(assignment: Assignment, graders: Sequence[User]) -> int:
 
 def compare(assignment: Assignment) -> list[Grader]:
     queue = assignment.essays.filter(counts=True, state__in=standing.TO_REVIEW)
-    waiting = dict(queue.filter(grader__isnull=False).values_list("grader").annotate(Count("*")))
+    waiting = dict(queue.filter(grader__isnull=False).values_list("grader").annotate(Count("pk")))
     given = Grade.objects.filter(essay__assignment=assignment, retracted_at=None).exclude(
         reason__in=[Grade.Reason.UPLOADED, Grade.Reason.SECOND]
     )

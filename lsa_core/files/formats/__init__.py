@@ -1,0 +1,1 @@
+"""One parser to a file format. They meet untrusted bytes, so they run under `files.sandbox`."""

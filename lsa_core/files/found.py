@@ -1,0 +1,48 @@
+"""What is found in a teacher's files."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class FoundEssay:
+    """One attempt by one student. A row of grades with no essay beside it has no `text`."""
+
+    id: str
+    name: str
+    text: str
+    place: str
+    grade: float | None = None
+    second_grade: float | None = None
+    traits: dict[str, float] = field(default_factory=dict)
+    email: str = ""
+    group: str = ""
+    late: bool = False
+    # A platform's local time in ISO form, or an attempt's number: later attempts sort after.
+    attempt: str = ""
+    files: tuple[str, ...] = ()
+    platform: str = ""
+    # The id is only a row's number or a file's name, and no student is known by it.
+    anonymous: bool = False
+    # Why a student's work could not be read.
+    failure: str = ""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A row or file that cannot be used as it is, with whose it is if that is known."""
+
+    place: str
+    message: str
+    id: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+@dataclass
+class Batch:
+    """`notes` tell of choices that were made, such as two files read as one essay."""
+
+    essays: list[FoundEssay] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

@@ -1,6 +1,7 @@
 """Latent semantic analysis, as a scikit-learn transformer."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Self
 
@@ -18,7 +19,8 @@ from lsa_core.progress import Progress, portion, silent
 from lsa_core.space.cosine import cosines
 from lsa_core.space.svd import truncated_svd
 from lsa_core.space.terms import Terms
-from lsa_core.space.weighting import unit_length
+from lsa_core.space.weighting import entropy_weights, unit_length
+from lsa_core.text.frequency import content_weights
 from lsa_core.text.language import LANGUAGES, detect_language
 from lsa_core.text.words import Tokens, as_texts, tokenize
 
@@ -34,14 +36,17 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     dimensions: the most that the space may have; few passages allow fewer.
     weighting: "log-entropy", or "none" to decompose the raw counts of whole words, which also
-        turns off `stem`, `normalize` and `power`.
+        turns off `stem`, `normalize`, `power` and `discount_common`.
     vocabulary: the only words to count. They are not stemmed.
     stem: count the forms of a word as one, in `language`, which is detected if it is None.
     normalize: scale each passage to length 1 before the SVD, so that long ones do not dominate.
-    power: a text q lies at qᵀTΣ^power. Below 0, the later and finer dimensions count for more.
+    power: a text q lies at qᵀTΣ^power. 0 is the plain fold-in; more favours broad themes.
+    discount_common: lower the weight of the language's commonest words. A few passages cannot
+        show that "what" or "however" says little.
     min_passages: leave out words in fewer passages. None is 1, or 2 for a large vocabulary.
 
-    After `fit`: `singular_values_` (Σ), `term_vectors_` (T, a row for each of `words_`), `terms_`.
+    After `fit`: `singular_values_` (Σ), `term_vectors_` (T, a row for each of `words_`), `terms_`
+    and `language_`.
     """
 
     def __init__(
@@ -53,7 +58,8 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         stem: bool = True,
         language: str | None = None,
         normalize: bool = True,
-        power: float = 0.0,
+        power: float = 0.5,
+        discount_common: bool = False,
         min_passages: int | None = None,
     ) -> None:
         self.dimensions = dimensions
@@ -63,17 +69,18 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.language = language
         self.normalize = normalize
         self.power = power
+        self.discount_common = discount_common
         self.min_passages = min_passages
 
     def fit(self, passages: Texts, y: object = None, progress: Progress = silent) -> Self:
         """Build the space. Each text is one passage: `text.passages` cuts up whole documents."""
-        self._decompose(passages, progress)
+        self.fit_weigh(passages, progress)
         return self
 
     def fit_transform(
         self, passages: Texts, y: object = None, progress: Progress = silent
     ) -> Matrix:
-        return self.fold_in(self._decompose(passages, progress))
+        return self.fold_in(self.fit_weigh(passages, progress))
 
     def transform(self, texts: Texts) -> Matrix:
         """A row for each text. One with no known word is all zeros."""
@@ -95,50 +102,44 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         vectors = self.transform([first, second])
         return float(cosines(vectors[0], vectors[1]))
 
-    def _decompose(self, passages: Texts, progress: Progress) -> sparse.csr_array:
-        """Fit, and return the passages' weighted counts."""
+    def fit_weigh(self, passages: Texts, progress: Progress = silent) -> sparse.csr_array:
+        """`fit`, and then `weigh` the same passages without counting them again."""
         self._check_settings()
         progress("Counting words", 0)
-        terms, counts, spellings = self._count(passages)
+        tokens = _within_limit(passages)
+        is_weighted = self.weighting != "none"
+        language = self.language or _language_of(tokens)
+        terms, counts = self._count(tokens, language if self.stem and is_weighted else None)
+        spellings = terms.spellings(tokens)
+        del tokens
         if not counts.nnz:
             raise InputError("The passages hold no words to build a space from.")
-        is_weighted = self.weighting != "none"
         if is_weighted:
-            terms = terms.weighted_by(counts)
+            weights = entropy_weights(counts)
+            if self.discount_common:
+                weights *= content_weights(spellings, language)
+            terms = replace(terms, weights=weights)
         weighted = terms.weigh(counts)
         del counts
         matrix = unit_length(weighted) if self.normalize and is_weighted else weighted
         values, vectors = truncated_svd(matrix, self.dimensions, portion(progress, 0.2, 1))
         if not len(values):
-            raise InputError("The passages all have the same words. A space needs different ones.")
-        self.terms_, self.words_ = terms, spellings
+            raise InputError("No word tells these passages apart, so they make no space.")
+        self.terms_, self.words_, self.language_ = terms, spellings, language
         self.singular_values_, self.term_vectors_ = values, vectors
         return weighted
 
-    def _count(self, passages: Texts) -> tuple[Terms, sparse.csr_array, list[str]]:
-        texts = passages if isinstance(passages, Tokens) else as_texts(passages)
-        if len(texts) > limits.PASSAGES:
-            raise InputError(
-                f"There are {len(texts):,} passages, and the limit is {limits.PASSAGES:,}. "
-                "Use fewer or shorter texts."
-            )
-        tokens = tokenize(texts)
+    def _count(self, tokens: Tokens, stemmed_as: str | None) -> tuple[Terms, sparse.csr_array]:
         if self.vocabulary is not None:
             terms = Terms.chosen(self.vocabulary)
-            return terms, terms.count(tokens), terms.names
-        terms = Terms.found_in(tokens, self._stemming_language(tokens))
+            return terms, terms.count(tokens)
+        terms = Terms.found_in(tokens, stemmed_as)
         counts = terms.count(tokens)
         least = self.min_passages or (2 if len(terms.names) > MANY_TERMS else 1)
         kept = np.flatnonzero(np.bincount(counts.indices) >= least)
-        if len(kept) < len(terms.names):
-            terms, counts = terms.only(kept), counts[:, kept]
-        return terms, counts, terms.spellings(tokens)
-
-    def _stemming_language(self, tokens: Tokens) -> str | None:
-        if not self.stem or self.weighting == "none":
-            return None
-        sample = tokens.ids[:: 1 + len(tokens.ids) // 1000].tolist()
-        return self.language or detect_language(" ".join(tokens.words[word] for word in sample))
+        if len(kept) == len(terms.names):
+            return terms, counts
+        return terms.only(kept), counts[:, kept]
 
     def _check_settings(self) -> None:
         if not isinstance(self.dimensions, Integral) or self.dimensions < 1:
@@ -185,6 +186,7 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             "terms": self.terms_.names,
             "words": self.words_ if self.terms_.language else None,
             "stemmed_as": self.terms_.language,
+            "language": self.language_,
         }
         arrays = {"space_values": self.singular_values_, "space_vectors": self.term_vectors_}
         if self.terms_.weights is not None:
@@ -196,7 +198,23 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         space = cls(**header["settings"])
         weights = None if space.weighting == "none" else arrays["space_weights"]
         space.terms_ = Terms(header["terms"], header["stemmed_as"], weights)
+        space.language_ = header["language"]
         space.words_ = header["words"] or header["terms"]
         space.singular_values_ = arrays["space_values"]
         space.term_vectors_ = arrays["space_vectors"]
         return space
+
+
+def _within_limit(passages: Texts) -> Tokens:
+    texts = passages if isinstance(passages, Tokens) else as_texts(passages)
+    if len(texts) > limits.PASSAGES:
+        raise InputError(
+            f"There are {len(texts):,} passages, and the limit is {limits.PASSAGES:,}. "
+            "Use fewer or shorter texts."
+        )
+    return tokenize(texts)
+
+
+def _language_of(tokens: Tokens) -> str:
+    sample = tokens.ids[:: 1 + len(tokens.ids) // 1000].tolist()
+    return detect_language(" ".join(tokens.words[word] for word in sample))

@@ -1,7 +1,7 @@
 """The terms of a space: which words it knows, and how much each one weighs."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
 
@@ -10,7 +10,7 @@ from scipy import sparse
 
 from lsa_core.arrays import Indices, Vector
 from lsa_core.errors import InputError
-from lsa_core.space.weighting import entropy_weights, log_weighted
+from lsa_core.space.weighting import log_weighted
 from lsa_core.text.stems import stems
 from lsa_core.text.words import Tokens, as_texts, words
 
@@ -52,9 +52,6 @@ class Terms:
 
     def weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
         return counts if self.weights is None else log_weighted(counts, self.weights)
-
-    def weighted_by(self, counts: sparse.csr_array) -> "Terms":
-        return replace(self, weights=entropy_weights(counts))
 
     def only(self, columns: Indices) -> "Terms":
         return Terms([self.names[column] for column in columns.tolist()], self.language)

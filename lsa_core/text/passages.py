@@ -4,11 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
 
+import regex
+
 from lsa_core.text.length import WORD, count_words
 from lsa_core.text.sentences import HEADING, paragraph_spans, sentences_within
 
 FEWEST_WORDS = 30
 MOST_WORDS = 250
+
+# It starts with a capital or a number, and ends in a word, or in a question mark if numbered.
+_TITLE = regex.compile(r"[\p{Lu}\p{Lo}\d].{0,70}[\p{L}\p{M}\d]|\d.{0,70}\?")
 
 
 @dataclass(frozen=True)
@@ -20,15 +25,29 @@ class Section:
 
 
 def sections(document: str) -> list[Section]:
-    """The document cut at its Markdown headings. A heading with nothing under it is left out."""
+    """The document cut at its headings. A heading with nothing under it is left out."""
+    paragraphs = [" ".join(document[start:end].split()) for start, end in paragraph_spans(document)]
+    if not any(map(HEADING.match, paragraphs)):
+        paragraphs = _with_headings_marked(paragraphs)
     found: list[tuple[str, list[str]]] = [("", [])]
-    for start, end in paragraph_spans(document):
-        paragraph = " ".join(document[start:end].split())
+    for paragraph in paragraphs:
         if heading := HEADING.match(paragraph):
             found.append((paragraph[heading.end() :], []))
         else:
             found[-1][1].append(paragraph)
-    return [Section(title, "\n\n".join(paragraphs)) for title, paragraphs in found if paragraphs]
+    return [Section(title, "\n\n".join(body)) for title, body in found if body]
+
+
+def _with_headings_marked(paragraphs: list[str]) -> list[str]:
+    """In plain text, a heading is a short line with no full stop, over a real paragraph."""
+    is_title = [bool(_TITLE.fullmatch(text)) for text in paragraphs]
+    marked = list(paragraphs)
+    for number, following in enumerate(paragraphs[1:]):
+        # The last of three short lines is the end of a list.
+        ends_list = number > 1 and is_title[number - 1] and is_title[number - 2]
+        if is_title[number] and not ends_list and count_words(following) >= FEWEST_WORDS:
+            marked[number] = f"# {paragraphs[number]}"
+    return marked
 
 
 def passages(document: str) -> list[str]:

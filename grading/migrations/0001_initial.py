@@ -407,6 +407,10 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(blank=True, help_text="Any when empty.", null=True),
                 ),
                 ("practice", models.BooleanField(default=False)),
+                (
+                    "label_percents",
+                    models.JSONField(blank=True, default=dict, help_text="For gradebooks."),
+                ),
                 ("hide_names", models.BooleanField(default=False)),
                 (
                     "model_pinned",
@@ -601,6 +605,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Identity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("issuer", models.CharField(max_length=255)),
+                ("subject", models.CharField(max_length=255)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="identities",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Import",
             fields=[
                 (
@@ -648,6 +673,106 @@ class Migration(migrations.Migration):
                 related_name="essays",
                 to="grading.import",
             ),
+        ),
+        migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=32)),
+                (
+                    "subject_id",
+                    models.PositiveBigIntegerField(help_text="The row that this kind works on."),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("retrying", "Retrying"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        max_length=16,
+                    ),
+                ),
+                ("stage", models.CharField(blank=True, max_length=200)),
+                ("progress", models.FloatField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "excused_tries",
+                    models.PositiveSmallIntegerField(default=0, help_text="Ended by an outage."),
+                ),
+                ("run_after", models.DateTimeField(default=django.utils.timezone.now)),
+                ("woken_at", models.DateTimeField(null=True)),
+                ("lease_until", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jobs",
+                        to="grading.assignment",
+                    ),
+                ),
+                (
+                    "course",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jobs",
+                        to="grading.course",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("instructor", "Instructor"),
+                            ("assistant", "Assistant"),
+                            ("student", "Student"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="grading.course",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="ModelDetail",
@@ -857,6 +982,105 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Platform",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "origins",
+                    models.JSONField(
+                        help_text="Where it is served: these may frame us and get grades."
+                    ),
+                ),
+                ("issuer", models.CharField(max_length=255)),
+                ("client_id", models.CharField(max_length=255)),
+                ("deployment_ids", models.JSONField()),
+                ("authentication_url", models.CharField(max_length=1000)),
+                ("token_url", models.CharField(max_length=1000)),
+                ("keys_url", models.CharField(max_length=1000)),
+                (
+                    "private_key",
+                    models.TextField(help_text="Ours, as PEM, for what we send to it."),
+                ),
+            ],
+            options={
+                "ordering": ["name", "pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("issuer", "client_id"), name="registered_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="PlatformCourse",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("deployment_id", models.CharField(max_length=255)),
+                ("context_id", models.CharField(max_length=255)),
+                (
+                    "course",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="on_platform",
+                        to="grading.course",
+                    ),
+                ),
+                (
+                    "platform",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="courses",
+                        to="grading.platform",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GradeColumn",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("url", models.CharField(max_length=1000)),
+                ("title", models.CharField(max_length=200)),
+                (
+                    "problem",
+                    models.TextField(blank=True, help_text="Why the last try did not get through."),
+                ),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grade_columns",
+                        to="grading.assignment",
+                    ),
+                ),
+                (
+                    "platform_course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="columns",
+                        to="grading.platformcourse",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Release",
             fields=[
                 (
@@ -996,6 +1220,42 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="SentGrade",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("percent", models.FloatField(help_text="Empty clears the cell.", null=True)),
+                ("confirmed", models.BooleanField(default=False)),
+                ("refusal", models.TextField(blank=True)),
+                (
+                    "submitted_at",
+                    models.DateTimeField(
+                        help_text="Of the essay that it last accepted.", null=True
+                    ),
+                ),
+                (
+                    "column",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sent",
+                        to="grading.gradecolumn",
+                    ),
+                ),
+                (
+                    "identity",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sent_grades",
+                        to="grading.identity",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Student",
@@ -1171,155 +1431,43 @@ class Migration(migrations.Migration):
                 "ordering": ["position", "pk"],
             },
         ),
-        migrations.CreateModel(
-            name="Identity",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("issuer", models.CharField(max_length=255)),
-                ("subject", models.CharField(max_length=255)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="identities",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("issuer", "subject"), name="one_account_each"),
-                    models.UniqueConstraint(fields=("issuer", "user"), name="one_subject_each"),
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="identity",
+            constraint=models.UniqueConstraint(
+                fields=("issuer", "subject"), name="one_account_each"
+            ),
         ),
-        migrations.CreateModel(
-            name="Job",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.CharField(max_length=32)),
-                (
-                    "subject_id",
-                    models.PositiveBigIntegerField(help_text="The row that this kind works on."),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("retrying", "Retrying"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        default="queued",
-                        max_length=16,
-                    ),
-                ),
-                ("stage", models.CharField(blank=True, max_length=200)),
-                ("progress", models.FloatField(default=0)),
-                ("error", models.TextField(blank=True)),
-                ("tries", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "excused_tries",
-                    models.PositiveSmallIntegerField(default=0, help_text="Ended by an outage."),
-                ),
-                ("run_after", models.DateTimeField(default=django.utils.timezone.now)),
-                ("woken_at", models.DateTimeField(null=True)),
-                ("lease_until", models.DateTimeField(null=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("finished_at", models.DateTimeField(null=True)),
-                (
-                    "assignment",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="jobs",
-                        to="grading.assignment",
-                    ),
-                ),
-                (
-                    "course",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="jobs",
-                        to="grading.course",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["state", "run_after"], name="job_due"),
-                    models.Index(fields=["kind", "subject_id", "-id"], name="job_latest"),
-                ],
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("state", "queued")),
-                        fields=("kind", "subject_id"),
-                        name="one_queued",
-                    ),
-                    models.UniqueConstraint(
-                        condition=models.Q(("state", "running")),
-                        fields=("kind", "subject_id"),
-                        name="one_running",
-                    ),
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="identity",
+            constraint=models.UniqueConstraint(fields=("issuer", "user"), name="one_subject_each"),
         ),
-        migrations.CreateModel(
-            name="Membership",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("instructor", "Instructor"),
-                            ("assistant", "Assistant"),
-                            ("student", "Student"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "course",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to="grading.course",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("course", "user"), name="one_role")
-                ],
-            },
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(fields=["state", "run_after"], name="job_due"),
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(fields=["kind", "subject_id", "-id"], name="job_latest"),
+        ),
+        migrations.AddConstraint(
+            model_name="job",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "queued")),
+                fields=("kind", "subject_id"),
+                name="one_queued",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="job",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "running")),
+                fields=("kind", "subject_id"),
+                name="one_running",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(fields=("course", "user"), name="one_role"),
         ),
         migrations.AddConstraint(
             model_name="modelversion",
@@ -1338,10 +1486,26 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("essay", "reason"), name="picked_once"),
         ),
         migrations.AddConstraint(
+            model_name="platformcourse",
+            constraint=models.UniqueConstraint(
+                fields=("platform", "deployment_id", "context_id"), name="one_course_each"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="gradecolumn",
+            constraint=models.UniqueConstraint(
+                fields=("platform_course", "url"), name="one_column"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="reviewrequest",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("closed_at", None)), fields=("essay",), name="one_open_request"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="sentgrade",
+            constraint=models.UniqueConstraint(fields=("column", "identity"), name="one_cell"),
         ),
         migrations.AddConstraint(
             model_name="student",

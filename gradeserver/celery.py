@@ -9,6 +9,11 @@ app = Celery("gradeserver", include=["grading.tasks"], fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
+def reach_broker() -> None:
+    with app.connection_for_write() as broker:
+        broker.ensure_connection(max_retries=0)
+
+
 @signals.task_prerun.connect
 def drop_broken_connections(**kwargs: Any) -> None:
     close_old_connections()

@@ -10,7 +10,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.cache import add_never_cache_headers
 
-from gradeserver.celery import app
+from gradeserver.celery import reach_broker
 from grading.services import workers
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def _readiness() -> JsonResponse:
         {
             "database": database,
             "storage": storage,
-            "broker": _works(_reach_broker),
+            "broker": _works(reach_broker),
             "workers": database and not workers.unattended_queues(),
         },
         # Essays are taken without a broker or a worker, so those must not turn visitors away.
@@ -60,8 +60,3 @@ def _ask_database() -> None:
 
 def _write_to_storage() -> None:
     default_storage.delete(default_storage.save(f"probe/{uuid4().hex}", ContentFile(b"ready")))
-
-
-def _reach_broker() -> None:
-    with app.connection_for_write() as broker:
-        broker.ensure_connection(max_retries=0)

@@ -9,9 +9,10 @@ import time
 
 from celery.exceptions import WorkerTerminate
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import DatabaseError, close_old_connections
+from kombu.exceptions import OperationalError as BrokerError
 
-from gradeserver.celery import app
+from gradeserver.celery import app, reach_broker
 from grading.services import job_kinds, job_runner, jobs, workers
 
 logger = logging.getLogger(__name__)
@@ -20,10 +21,10 @@ logger = logging.getLogger(__name__)
 def work(queue: str) -> None:
     signal.signal(signal.SIGTERM, _stop)
     if queue == job_kinds.LONG and sys.platform != "win32":
-        os.nice(10)  # Pages and scores come first.
-    threading.Thread(target=_sweep_for_ever, args=(queue,), daemon=True).start()
+        os.nice(5)  # Pages and scores come first.
     job_runner.warm_up(queue)
     app.loader.import_default_modules()
+    threading.Thread(target=_sweep_for_ever, args=(queue,), daemon=True).start()
     app.WorkController(
         hostname=f"{queue}-{os.getpid()}",
         queues=[queue],
@@ -44,8 +45,12 @@ def _sweep_for_ever(queue: str) -> None:
     while True:
         try:
             close_old_connections()
-            workers.report_alive(queue)
             jobs.sweep()
+            reach_broker()  # A worker that hears nothing is as good as absent.
+            workers.report_alive(queue)
+        except (DatabaseError, BrokerError) as error:
+            part = "database" if isinstance(error, DatabaseError) else "broker"
+            logger.warning("The %s failed with %s.", part, type(error).__name__)
         except Exception:
             logger.exception("The sweep failed, and will run again.")
         time.sleep(min(3, settings.JOB_LEASE_SECONDS / 4))

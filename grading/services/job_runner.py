@@ -27,7 +27,10 @@ def warm_up(queue: str) -> None:
     """Import this queue's handlers now, so that the first job does not wait for that."""
     for kind in job_kinds.every():
         if kind.queue == queue:
-            import_string(kind.handler)
+            try:
+                import_string(kind.handler)
+            except Exception:
+                logger.exception("Jobs of the kind '%s' will fail.", kind.name)
 
 
 def run(job_id: int) -> None:

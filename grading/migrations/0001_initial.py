@@ -411,6 +411,14 @@ class Migration(migrations.Migration):
                     "label_percents",
                     models.JSONField(blank=True, default=dict, help_text="For gradebooks."),
                 ),
+                (
+                    "label_percentages",
+                    models.JSONField(
+                        blank=True,
+                        default=dict,
+                        help_text="What each label is worth in a platform's gradebook.",
+                    ),
+                ),
                 ("hide_names", models.BooleanField(default=False)),
                 (
                     "model_pinned",
@@ -1297,6 +1305,16 @@ class Migration(migrations.Migration):
             options={
                 "ordering": [models.OrderBy(models.F("position"), nulls_last=True), "name", "pk"],
             },
+        ),
+        migrations.AddField(
+            model_name="essay",
+            name="original_author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="grading.student",
+            ),
         ),
         migrations.AddField(
             model_name="essay",

@@ -1,8 +1,9 @@
 """Strict readers of the environment: a mistyped value stops the start, and is never guessed at."""
 
 import os
+import re
 from pathlib import Path
-from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
@@ -41,15 +42,19 @@ def url(name: str, *schemes: str) -> str:
 
 
 def origin(name: str) -> str:
-    value = url(name, "https", "http").rstrip("/")
-    parts = urlsplit(value)
-    if value and (
-        not parts.hostname or parts.username or value != f"{parts.scheme}://{parts.netloc}"
-    ):
+    value = url(name, "https", "http").rstrip("/").lower()
+    if value and not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d+)?", value):
         raise ImproperlyConfigured(
             f"{name} must be a host's address with no path, such as https://grades.example.edu"
         )
-    return value.lower()
+    return value
+
+
+def time_zone(name: str) -> str:
+    value = text(name, "UTC")
+    if value != "UTC" and value not in available_timezones():
+        raise ImproperlyConfigured(f"{name} is '{value}'. Set it to a name such as Europe/Paris.")
+    return value
 
 
 def data_folder() -> Path:

@@ -63,7 +63,7 @@ WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
 FORMAT_MODULE_PATH = "grading.formats"
-TIME_ZONE = environment.text("GRADESERVER_TIME_ZONE", "UTC")
+TIME_ZONE = environment.time_zone("GRADESERVER_TIME_ZONE")
 
 # A pasted essay may be as large as an uploaded one, and a form may have a few fields for each file.
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.ESSAY_BYTES

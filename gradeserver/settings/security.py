@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
 
 from gradeserver import environment
 from gradeserver.settings import secret_key
@@ -15,8 +16,7 @@ LISTEN_HOST = environment.text("GRADESERVER_HOST", "127.0.0.1")
 LISTEN_PORT = environment.number("GRADESERVER_PORT", 8000, least=1, most=65535)
 # The address that people type, for links that are printed or sent.
 SITE_URL = environment.origin("GRADESERVER_URL") or f"http://127.0.0.1:{LISTEN_PORT}"
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", split_domain_port(urlsplit(SITE_URL).netloc)[0]]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 
 # The server speaks plain HTTP, so an HTTPS address means that a proxy stands in front of it.

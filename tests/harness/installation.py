@@ -16,6 +16,7 @@ from tests.harness.waiting import PATIENCE_SECONDS, free_port, wait_until
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 GRADESERVER = [sys.executable, "-m", "gradeserver"]
+PARTS = ("site", "scoring worker", "training worker")
 OUTSIDE_SETTINGS = ("GRADESERVER_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "AWS_")
 
 

@@ -184,6 +184,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                ("queue", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("heard_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="ModelVersion",
             fields=[
                 (

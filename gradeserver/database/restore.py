@@ -22,7 +22,6 @@ from django.utils import timezone
 from gradeserver.database import backup, tables, upgrade
 from lsa_core import InputError
 
-BOOKKEEPING = ["django_migrations", settings.CACHES["default"]["LOCATION"]]
 LOCK_TRIES = 100
 
 
@@ -38,7 +37,6 @@ def restore(path: Path, replace: bool = False) -> Path | None:
                 _load(archive, manifest, old_ids)
                 _store_files(archive)
                 call_command("migrate", verbosity=0, skip_checks=True)
-                call_command("createcachetable", verbosity=0)
                 unwanted = old_files - tables.file_names(apps.get_models())
         except (DatabaseError, OSError) as error:
             raise InputError(f"The restore failed, and changed no data: {error}") from error
@@ -108,7 +106,7 @@ def _keep_what_is_there(present: list[tables.Table], replace: bool) -> Path | No
 def _drop(present: list[tables.Table]) -> None:
     cascade = "CASCADE" if connection.vendor == "postgresql" else ""
     with connection.cursor() as cursor:
-        for name in [*map(_quoted, present), *BOOKKEEPING]:
+        for name in [*map(_quoted, present), "django_migrations"]:
             cursor.execute(f"DROP TABLE IF EXISTS {name} {cascade}")
 
 

@@ -24,7 +24,6 @@ def bring_up_to_date() -> None:
             if executor.loader.applied_migrations and connection.vendor == "sqlite":
                 print(f"Upgrading the database. The old one is kept as {_keep_a_copy()}")
             call_command("migrate", verbosity=0, skip_checks=True)
-        call_command("createcachetable", verbosity=0)
 
 
 def check_database() -> None:

@@ -1,4 +1,4 @@
-"""Where things are kept: the data folder, the database, the cache and uploaded files."""
+"""Where things are kept: the data folder, the database and uploaded files."""
 
 from importlib.util import find_spec
 from typing import Any
@@ -37,15 +37,6 @@ else:
     }
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-
-# In the database even when there is Redis: limits and nonces must hold while the broker is down.
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
-        "LOCATION": "shared_cache",
-        "OPTIONS": {"MAX_ENTRIES": 20_000},
-    }
-}
 
 # No MEDIA_URL is routed: a stored file is served only by a view that checks who is asking.
 MEDIA_ROOT = DATA_DIR / "files"

@@ -3,8 +3,9 @@ from grading.models.credentials import Identity, OneTimeLink, Tally
 from grading.models.essays import Draft, Essay, ReviewRequest, State
 from grading.models.grades import Grade, Pick, Release
 from grading.models.imports import Import
-from grading.models.jobs import Job
+from grading.models.jobs import Heartbeat, Job
 from grading.models.people import Course, Membership, Role, Student, User
+from grading.models.platforms import GradeColumn, Platform, PlatformCourse, SentGrade
 from grading.models.scoring import (
     Assessment,
     Feedback,

@@ -52,3 +52,10 @@ class Job(models.Model):
     @property
     def percent(self) -> int:
         return round(100 * self.progress)
+
+
+class Heartbeat(models.Model):
+    """When a worker for this queue was last heard from."""
+
+    queue = models.CharField(max_length=32, primary_key=True)
+    heard_at = models.DateTimeField()

@@ -5,9 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
-from django.conf import settings
 from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
@@ -61,10 +59,6 @@ def run(job_id: int) -> None:
         jobs.wake(waiting)
 
 
-def _lease() -> timedelta:
-    return timedelta(seconds=settings.JOB_LEASE_SECONDS)
-
-
 def _claim(job_id: int) -> Job | None:
     now = timezone.now()
     due = Job.objects.filter(pk=job_id, state__in=jobs.WAITING, run_after__lte=now)
@@ -73,7 +67,7 @@ def _claim(job_id: int) -> Job | None:
             claimed = due.update(
                 state=Job.State.RUNNING,
                 tries=F("tries") + 1,
-                lease_until=now + _lease(),
+                lease_until=now + jobs.lease(),
                 stage="",
                 progress=0,
             )
@@ -88,9 +82,9 @@ def _lease_renewed(job: Job) -> Iterator[None]:
     ended = threading.Event()
 
     def renew() -> None:
-        while not ended.wait(_lease().total_seconds() / 4):
+        while not ended.wait(jobs.lease().total_seconds() / 4):
             try:
-                jobs.update_held(job, lease_until=timezone.now() + _lease())
+                jobs.update_held(job, lease_until=timezone.now() + jobs.lease())
             except DatabaseError:
                 logger.warning("The lease of job %s could not be renewed.", job.pk)
             finally:

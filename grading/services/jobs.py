@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from celery import current_app
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, Model, OuterRef, Q
 from django.utils import timezone
@@ -16,12 +17,15 @@ from grading.services.job_kinds import Kind
 logger = logging.getLogger(__name__)
 
 WAITING = (Job.State.QUEUED, Job.State.RETRYING)
-WAKE_AGAIN_AFTER = timedelta(seconds=10)
 REST_AFTER_FAILURE = timedelta(seconds=30)
 LONGEST_BACKOFF = timedelta(hours=1)
 MOST_EXCUSED_TRIES = 8
 KEEP_FINISHED = timedelta(days=1)
 WORKER_DIED = "The worker stopped while doing this, perhaps for lack of memory."
+
+
+def lease() -> timedelta:
+    return timedelta(seconds=settings.JOB_LEASE_SECONDS)
 
 
 def request(kind: Kind, subject: Model, *, delay: timedelta = timedelta()) -> Job:
@@ -52,7 +56,7 @@ def latest(kind: Kind, subject: Model) -> Job | None:
     return jobs.filter(state=Job.State.RUNNING).first() or jobs.order_by("pk").last()
 
 
-def wake(job: Job) -> None:
+def wake(job: Job) -> bool:
     try:
         Job.objects.filter(pk=job.pk, state__in=WAITING).update(woken_at=timezone.now())
         current_app.send_task(
@@ -61,6 +65,8 @@ def wake(job: Job) -> None:
     except Exception:
         # Whatever is wrong with the broker, the job is stored and the sweep wakes it later.
         logger.warning("Job %s could not be sent to the broker.", job.pk)
+        return False
+    return True
 
 
 def retry_or_fail(job: Job, error: str, *, excused: bool = False) -> None:
@@ -96,9 +102,10 @@ def sweep() -> None:
     for job in Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=now):
         retry_or_fail(job, WORKER_DIED)
     _request_owed_scoring()
-    unheard = Q(woken_at=None) | Q(woken_at__lt=now - WAKE_AGAIN_AFTER)
+    unheard = Q(woken_at=None) | Q(woken_at__lt=now - lease() / 3)
     for job in Job.objects.filter(unheard, state__in=WAITING, run_after__lte=now):
-        wake(job)
+        if not wake(job):
+            break
     _forget_superseded()
 
 

@@ -1,15 +1,17 @@
 """Whether anything is there to do the background work."""
 
-from django.conf import settings
-from django.core.cache import cache
+from django.utils import timezone
 
+from grading.models import Heartbeat
+from grading.services import jobs
 from grading.services.job_kinds import QUEUES
 
 
 def report_alive(queue: str) -> None:
-    cache.set(f"worker-alive:{queue}", True, settings.JOB_LEASE_SECONDS)
+    Heartbeat.objects.update_or_create(queue=queue, defaults={"heard_at": timezone.now()})
 
 
 def unattended_queues() -> list[str]:
-    alive = cache.get_many([f"worker-alive:{queue}" for queue in QUEUES])
-    return [queue for queue in QUEUES if f"worker-alive:{queue}" not in alive]
+    recent = Heartbeat.objects.filter(heard_at__gt=timezone.now() - jobs.lease())
+    attended = set(recent.values_list("queue", flat=True))
+    return [queue for queue in QUEUES if queue not in attended]

@@ -3,8 +3,11 @@ from django.urls import include, path
 AREAS: list[str] = [
     "accounts",
     "administration",
+    "assignments",
     "courses",
     "review",
+    "exports",
+    "privacy",
 ]
 
 urlpatterns = [path("", include(f"grading.urls.{area}")) for area in AREAS]

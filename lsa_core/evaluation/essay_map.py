@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lsa_core.space.cosine import unit_rows
+
 if TYPE_CHECKING:
     from lsa_core.scoring.scorer import EssayScorer
 
@@ -15,9 +17,8 @@ MOST_ESSAYS = 300
 def essay_map(scorer: "EssayScorer", texts: Sequence[str]) -> list[tuple[int, float, float]]:
     """The index and place, from 0 to 1 each way, of all the texts or an even sample of them."""
     shown = np.linspace(0, len(texts) - 1, min(len(texts), MOST_ESSAYS)).round().astype(int)
-    vectors = np.asarray(scorer.positions([texts[index] for index in shown]), dtype=float)
     # Nearness is the cosine, so a vector's length says nothing.
-    directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+    directions = unit_rows(scorer.positions([texts[index] for index in shown])).astype(float)
     directions -= directions.mean(axis=0)
     left, sizes, _ = np.linalg.svd(np.pad(directions, ((0, 0), (0, 1))), full_matrices=False)
     places = (left * sizes)[:, :2]

@@ -37,6 +37,19 @@ class SecondGrader:
     model: Agreement
     prmse: float | None
 
+    @property
+    def rows(self) -> list[tuple[str, Agreement]]:
+        return [("Second grader", self.person), ("Model", self.model)]
+
+    @property
+    def prmse_sentence(self) -> str:
+        if self.prmse is None:
+            return "The graders disagree too much for PRMSE to be estimated."
+        return (
+            f"PRMSE is {self.prmse:.2f}. It is the share of the variation in true grades that "
+            "the scores explain, once the graders' own inconsistency is set aside."
+        )
+
 
 @dataclass(frozen=True)
 class GroupDifference:
@@ -84,6 +97,16 @@ class Report:
         return (
             f"Agreement (QWK) is {found.qwk:.2f}, likely between {found.low:.2f} and "
             f"{found.high:.2f}, where 0 is chance and 1 is perfect."
+        )
+
+    @property
+    def basis_sentence(self) -> str:
+        basis = "Each essay was scored by a model that had not seen its grade."
+        if self.spread > 0.995:
+            return basis
+        return (
+            f"{basis} The picked essays differ more from each other than the class's do, "
+            "so QWK and correlation are lowered to what the whole class would show."
         )
 
     @property

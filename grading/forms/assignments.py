@@ -1,0 +1,159 @@
+"""An assignment's settings, its rubric, and the questions asked before copying or deleting it."""
+
+from operator import itemgetter
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.forms.models import model_to_dict
+
+from grading.forms.scales import ScaleFields, TraitForms, scale_initial, trait_initial
+from grading.models import Assignment, Course
+from grading.services.assignments import Settings
+from grading.services.rescaling import Way
+from lsa_core import limits
+from lsa_core.text.language import LANGUAGES
+
+MOST_ATTEMPTS = 1000
+FIELDS = [
+    *("title", "prompt", "domain_texts", "overall", "min_words", "max_words", "is_open", "due_at"),
+    *("accepts_late", "attempts", "practice", "hide_names", "language", "method", "mechanics"),
+]
+
+
+class AssignmentForm(ScaleFields):
+    title = forms.CharField(max_length=200)
+    prompt = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 5}),
+        help_text="The question as students see it. Text copied from it earns no marks.",
+    )
+    domain_texts = forms.ModelMultipleChoiceField(
+        None, required=False, widget=forms.CheckboxSelectMultiple, label="Domain texts to use"
+    )
+    overall = forms.ChoiceField(
+        label="With traits, the overall mark is",
+        choices=Assignment.Overall.choices,
+        widget=forms.RadioSelect,
+    )
+    min_words = forms.IntegerField(
+        label="Fewest words", required=False, min_value=1, max_value=limits.ESSAY_WORDS
+    )
+    max_words = forms.IntegerField(
+        label="Most words", required=False, min_value=1, max_value=limits.ESSAY_WORDS
+    )
+    is_open = forms.BooleanField(label="Students can submit", required=False)
+    due_at = forms.DateTimeField(
+        label="Due",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+    accepts_late = forms.BooleanField(
+        label="Accept late essays", required=False, help_text="They are marked as late."
+    )
+    attempts = forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MOST_ATTEMPTS,
+        widget=forms.NumberInput({"placeholder": "Any number"}),
+    )
+    practice = forms.BooleanField(
+        required=False,
+        help_text="Students see an automatic estimate and feedback at once, and can revise. "
+        "Otherwise they see nothing until you release it.",
+    )
+    hide_names = forms.BooleanField(label="Hide students' names while grading", required=False)
+    language = forms.ChoiceField(
+        required=False,
+        choices=[("", "Detect from the essays"), *sorted(LANGUAGES.items(), key=itemgetter(1))],
+    )
+    method = forms.ChoiceField(
+        widget=forms.RadioSelect,
+        choices=[
+            ("full", "Full: content, vocabulary, sentences and mechanics. The most accurate."),
+            ("classic", "Classic: the grades of the ten nearest essays, and length."),
+        ],
+    )
+    mechanics = forms.BooleanField(
+        label="Spelling and mechanics count",
+        required=False,
+        help_text="Turn this off if you do not grade them, as for language learners.",
+    )
+
+    def __init__(self, data: Any, assignment: Assignment) -> None:
+        """The assignment may be an unsaved one, which gives the defaults."""
+        initial = model_to_dict(assignment, FIELDS) | scale_initial(assignment.scale)
+        super().__init__(data, initial=initial)
+        texts: Any = self.fields["domain_texts"]
+        texts.queryset = assignment.course.domain_texts.only("title", "course")
+        traits = assignment.traits.all() if assignment.pk else []
+        self.traits = TraitForms(data, initial=list(map(trait_initial, traits)), prefix="traits")
+
+    def clean_prompt(self) -> str:
+        return "\n".join(self.cleaned_data["prompt"].splitlines())
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), self.traits.is_valid()])
+
+    @property
+    def settings(self) -> Settings:
+        fields = {name: self.cleaned_data[name] for name in (*FIELDS, "scale")}
+        domain_texts = list(fields.pop("domain_texts"))
+        filled = [form.cleaned_data for form in self.traits if form.cleaned_data]
+        return Settings(
+            fields,
+            domain_texts=domain_texts,
+            traits=[(row["id"], row["trait"]) for row in filled if not row["DELETE"]],
+            removed_traits=[row["id"] for row in filled if row["DELETE"] and row["id"]],
+        )
+
+
+class CarryOverForm(forms.Form):
+    """The answer to `rescaling.ChoiceNeeded`, which comes with the settings sent again."""
+
+    way = forms.TypedChoiceField(choices=[(way.value, way.value) for way in Way], coerce=Way)
+    token = forms.CharField()
+
+    @property
+    def answer(self) -> tuple[Way | None, str]:
+        if not self.is_valid():
+            return None, ""
+        return self.cleaned_data["way"], self.cleaned_data["token"]
+
+
+class CourseChoice(forms.ModelChoiceField):
+    def label_from_instance(self, course: Any) -> str:
+        return f"{course.title} ({course.term})" if course.term else course.title
+
+
+class CopyForm(forms.Form):
+    course = CourseChoice(None, label="Copy it to", empty_label=None)
+    title = forms.CharField(max_length=200)
+    with_essays = forms.BooleanField(
+        label="Bring the graded essays",
+        required=False,
+        initial=True,
+        help_text="They become examples that train the copy's model, without their authors, files "
+        "or comments. That course's staff can read them, with any name written in the text.",
+    )
+
+    def __init__(self, data: Any, assignment: Assignment, courses: QuerySet[Course]) -> None:
+        super().__init__(data, initial={"title": assignment.title})
+        choice: Any = self.fields["course"]
+        choice.queryset = courses.filter(archived=False).order_by("-pk")
+
+
+class DeleteForm(forms.Form):
+    title = forms.CharField(label="Type the assignment's title to confirm")
+
+    def __init__(self, data: Any, assignment: Assignment) -> None:
+        super().__init__(data)
+        self.assignment = assignment
+
+    def clean_title(self) -> str:
+        if (
+            self.cleaned_data["title"].casefold().split()
+            != self.assignment.title.casefold().split()
+        ):
+            raise forms.ValidationError(f"That is not the title. Type '{self.assignment.title}'.")
+        return self.assignment.title

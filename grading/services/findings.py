@@ -1,0 +1,91 @@
+"""What a model version says of the class: disagreements, changed scores, a map, coverage.
+
+Each looks at a bounded number of essays, so a large class is as quick as a small one.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grading.models import Assignment, Essay, Feedback, ModelDetail
+from lsa_core.evaluation.report import Report
+
+MOST_DISAGREEMENTS = 8
+COVERAGE_SAMPLE = 150
+
+
+@dataclass(frozen=True)
+class Difference:
+    essay: Essay
+    # The grade, or the released score.
+    given: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Place:
+    essay_id: int
+    x: float
+    y: float
+    mark: float | None
+    graded: bool
+
+
+@dataclass(frozen=True)
+class Coverage:
+    essays: int
+    sampled: bool
+    # In the order of the texts, with the percentage of essays that cover each.
+    sections: list[tuple[str, int]]
+
+
+def disagreements(assignment: Assignment, detail: ModelDetail, report: Report) -> list[Difference]:
+    """Graded essays by how far the score was, from a model that had not seen their grade."""
+    gaps = np.abs(np.subtract(report.predictions, report.grades))
+    worst = [i for i in np.argsort(-gaps, kind="stable")[:MOST_DISAGREEMENTS].tolist() if gaps[i]]
+    essays = _essays(assignment, [detail.essay_ids[index] for index in worst])
+    return [
+        Difference(essay, report.grades[index], report.predictions[index])
+        for index in worst
+        if (essay := essays.get(detail.essay_ids[index]))
+    ]
+
+
+def changed_scores(assignment: Assignment, scores: Mapping[int, float]) -> list[Difference]:
+    """Those of these essays whose released score still stands, and differs."""
+    essays = _essays(assignment, list(scores)).values()
+    return [
+        Difference(essay, essay.release.earned, scores[essay.pk])
+        for essay in essays
+        if essay.release and essay.release.automatic and essay.release.earned != scores[essay.pk]
+    ]
+
+
+def places(detail: ModelDetail) -> list[Place]:
+    """Where the version put each essay, with the essay's mark as it is now."""
+    at = {essay_id: (x, y) for essay_id, x, y in detail.map}
+    rows = Essay.objects.filter(pk__in=at).values_list("pk", "mark", "grade")
+    return [Place(pk, *at[pk], mark, grade is not None) for pk, mark, grade in rows]
+
+
+def coverage(assignment: Assignment) -> Coverage:
+    # Ordering by digest draws the same arbitrary sample each time.
+    essays = assignment.essays.filter(counts=True).order_by("digest").values("pk")
+    found = Feedback.objects.filter(essay__in=essays[:COVERAGE_SAMPLE])
+    rows = [sections for sections in found.values_list("data__coverage", flat=True) if sections]
+    covered: Counter[str] = Counter()
+    for sections in rows:
+        covered.update({section["title"]: int(section["covered"]) for section in sections})
+    return Coverage(
+        len(rows),
+        len(rows) == COVERAGE_SAMPLE,
+        [(title, round(100 * count / len(rows))) for title, count in covered.items()],
+    )
+
+
+def _essays(assignment: Assignment, ids: Sequence[int]) -> dict[int, Essay]:
+    """Without those that staff must grade with no score in sight."""
+    essays = assignment.essays.filter(blind=False).select_related("student", "release")
+    return essays.defer("text").in_bulk(ids)

@@ -1,0 +1,18 @@
+from django.urls import include, path
+
+from grading.views import assignments, model
+
+of_assignment = [
+    path("", assignments.hub, name="assignment"),
+    path("settings/", assignments.settings, name="assignment_settings"),
+    path("copy/", assignments.copy, name="assignment_copy"),
+    path("delete/", assignments.delete, name="assignment_delete"),
+    path("train/", model.train, name="train"),
+    path("model/", model.model, name="model"),
+    path("model/<int:number>/", model.model, name="model_version"),
+    path("model/<int:number>/use/", model.go_back, name="use_model_version"),
+]
+urlpatterns = [
+    path("courses/<int:course_id>/assignments/new/", assignments.new, name="assignment_new"),
+    path("assignments/<int:assignment_id>/", include(of_assignment)),
+]

@@ -1,0 +1,99 @@
+"""An assignment's hub, and making, changing, copying and deleting it."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from grading import access, charts
+from grading.access import Rule, SignedInRequest
+from grading.forms.assignments import AssignmentForm, CarryOverForm, CopyForm, DeleteForm
+from grading.models import Assignment, Role
+from grading.services import (
+    assignment_copies,
+    assignments,
+    next_step,
+    rescaling,
+    spot_checks,
+    versions,
+    workers,
+)
+from grading.views import refusals
+
+
+@access.rule(Rule.STAFF)
+def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    now = next_step.situation(assignment)
+    context = {
+        "assignment": assignment,
+        "now": now,
+        "count": now.tally.by_state,
+        "stages": next_step.STAGES,
+        "step_template": f"assignments/steps/{now.step}.html",
+        "teaches": access.role_in(assignment.course_id, request.user) == Role.INSTRUCTOR,
+        "no_worker": now.is_changing and workers.unattended_queues(),
+        "growth": charts.growth(assignment.versions.all()[: versions.VERSIONS_KEPT]),
+        "check_size": spot_checks.SIZE,
+        "domain_texts": assignment.domain_texts.values_list("title", flat=True),
+    }
+    return render(request, "assignments/hub.html", context)
+
+
+@access.rule(Rule.INSTRUCTOR)
+def new(request: SignedInRequest, course_id: int) -> HttpResponse:
+    course = get_object_or_404(access.courses_taught_by(request.user), pk=course_id)
+    form = AssignmentForm(request.POST or None, Assignment(course=course))
+    if form.is_valid():
+        with refusals.on_form(form):
+            return redirect(assignments.create(course, form.settings))
+    return render(request, "assignments/new.html", {"course": course, "form": form})
+
+
+@access.rule(Rule.INSTRUCTOR)
+def settings(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    form, question = AssignmentForm(request.POST or None, assignment), None
+    if form.is_valid():
+        with refusals.on_form(form):
+            try:
+                assignments.change(assignment, form.settings, *CarryOverForm(request.POST).answer)
+            except rescaling.ChoiceNeeded as asked:
+                question = asked
+            else:
+                messages.success(request, "The settings are saved.")
+                return redirect(assignment)
+    context = {"assignment": assignment, "form": form, "question": question}
+    return render(request, "assignments/settings.html", context)
+
+
+@access.rule(Rule.INSTRUCTOR)
+def copy(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    form = CopyForm(request.POST or None, assignment, access.courses_taught_by(request.user))
+    if form.is_valid():
+        with refusals.on_form(form):
+            made = assignment_copies.copy(assignment, by=request.user, **form.cleaned_data)
+            messages.success(
+                request, "This is the copy. Set its due date and open it to students in Settings."
+            )
+            return redirect(made)
+    context = {"assignment": assignment, "form": form, "current_tab": "assignment_settings"}
+    return render(request, "assignments/copy.html", context)
+
+
+@access.rule(Rule.INSTRUCTOR)
+def delete(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    form = DeleteForm(request.POST or None, assignment)
+    if form.is_valid():
+        with refusals.on_form(form):
+            assignments.delete(assignment)
+            messages.success(request, f"Deleted {assignment}.")
+            return redirect(assignment.course)
+    context = {
+        "assignment": assignment,
+        "form": form,
+        "essays": assignment.essays.count(),
+        "current_tab": "assignment_settings",
+    }
+    return render(request, "assignments/delete.html", context)

@@ -1,0 +1,95 @@
+"""An assignment's model: its report, its versions, and training it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from grading import access, charts
+from grading.access import Rule, SignedInRequest
+from grading.models import Assignment, ModelDetail, ModelVersion, Role
+from grading.services import findings, next_step, versions
+from grading.views import refusals
+from lsa_core.evaluation.acceptance import acceptance_rules
+from lsa_core.evaluation.report import METHOD_NAMES, Report
+
+CHANGES_ON_A_PAGE = 10
+
+
+@access.rule(Rule.STAFF)
+def model(request: SignedInRequest, assignment_id: int, number: int | None = None) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    version = get_object_or_404(assignment.versions, number=number) if number else assignment.model
+    scales = versions.model_settings(assignment)["scales"]
+    context = {
+        "assignment": assignment,
+        "current_tab": "model",
+        "teaches": access.role_in(assignment.course_id, request.user) == Role.INSTRUCTOR,
+        "training": next_step.training_of(assignment),
+        "refusal": "" if assignment.model else versions.why_not_trainable(assignment),
+        "versions": [
+            (each, each.settings["scales"] == scales) for each in assignment.versions.all()
+        ],
+        "version": version,
+        "coverage": findings.coverage(assignment),
+    }
+    if version:
+        context |= _report(version)
+    if version and version.settings["scales"] == scales:
+        context |= _essays(assignment, version, context["report"], request.GET.get("page"))
+    return render(request, "model/model.html", context)
+
+
+def _report(version: ModelVersion) -> dict[str, Any]:
+    version.detail = ModelDetail.objects.defer("grades", "ungraded_ids").get(version=version)
+    report = Report.from_dict(version.detail.report)
+    return {
+        "report": report,
+        "methods": [
+            (METHOD_NAMES[m], report.methods[m]) for m in METHOD_NAMES if m in report.methods
+        ],
+        "traits": list(report.traits.items()),
+        "rules": acceptance_rules(report),
+        "curve": charts.learning_curve(report),
+        "confusion": charts.confusion(report.confusion),
+    }
+
+
+def _essays(
+    assignment: Assignment, version: ModelVersion, report: Report, page_number: str | None
+) -> dict[str, Any]:
+    """The parts that show marks, which only a version on the present scale can."""
+    detail = version.detail
+    page = Paginator(sorted(detail.would_change), CHANGES_ON_A_PAGE).get_page(page_number)
+    scores = {int(essay_id): detail.would_change[essay_id] for essay_id in page}
+    return {
+        "disagreements": findings.disagreements(assignment, detail, report),
+        "page": page,
+        "changes": findings.changed_scores(assignment, scores),
+        "map": charts.essay_map(findings.places(detail), assignment.scale),
+    }
+
+
+@access.rule(Rule.INSTRUCTOR)
+@require_POST
+def train(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    with refusals.as_message(request):
+        versions.train_now(assignment)
+    return redirect(assignment)
+
+
+@access.rule(Rule.INSTRUCTOR)
+@require_POST
+def go_back(request: SignedInRequest, assignment_id: int, number: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    version = get_object_or_404(assignment.versions, number=number)
+    with refusals.as_message(request):
+        versions.go_back(version)
+        messages.success(
+            request, f"{version} is in use, and is rescoring the essays that are not released."
+        )
+    return redirect("model", assignment.pk)

@@ -126,6 +126,10 @@ def recover_administrator(user: User) -> str:
     return reset_path(user)
 
 
+def connection_code(user: User) -> str:
+    return links.issue(Purpose.CONNECT, user=user)
+
+
 def known_as(issuer: str, subject: str) -> User | None:
     user = User.objects.filter(identities__issuer=issuer, identities__subject=subject).first()
     if user and not user.is_active:

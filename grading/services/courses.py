@@ -7,12 +7,16 @@ from grading.services import accounts, essays, links, throttle
 from lsa_core.errors import InputError
 
 
-@transaction.atomic
 def create(title: str, term: str = "", *, by: User) -> Course:
     if not by.can_teach:
         raise InputError("Your account may not start courses. Ask this site's administrator.")
-    course = Course.objects.create(title=title, term=term, join_token=links.new_token())
-    enrol(course, by, Role.INSTRUCTOR)
+    return start(Course(title=title, term=term, join_token=links.new_token()), by)
+
+
+@transaction.atomic
+def start(course: Course, instructor: User) -> Course:
+    course.save()
+    enrol(course, instructor, Role.INSTRUCTOR)
     return course
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import Max, Q
 
+from grading.lms import grade_return
 from grading.models import Assignment, Essay, NearCopy, Student, User
 from grading.services import job_kinds, jobs, standing, versions
 from lsa_core import InputError, limits
@@ -63,6 +64,7 @@ def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
             affected.update(pk for pair in pairs.values_list("first", "second") for pk in pair)
             doomed.defer("text").delete()
         standing.refresh(current, affected)
+        grade_return.request(current)
         if taught:
             versions.retrain_after_pause(current)
 

@@ -12,6 +12,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from grading.lms import grade_return
 from grading.models import (
     Adjustment,
     Assignment,
@@ -133,6 +134,8 @@ def _refresh(assignment: Assignment, ids: list[int]) -> None:
         if any(getattr(essay, column) != row[column] for column in DERIVED):
             changed.append({"id": essay.id, **row})
     save_columns(assignment, changed)
+    if changed and (releases or any(essay.release_id for essay in essays)):
+        grade_return.request(assignment)
 
 
 def _essay_ids(rows: QuerySet[Any]) -> set[int]:

@@ -5,6 +5,7 @@ AREAS: list[str] = [
     "administration",
     "assignments",
     "courses",
+    "school",
     "review",
     "exports",
     "privacy",

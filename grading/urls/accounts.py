@@ -7,6 +7,7 @@ urlpatterns = [
     path("sign-out/", sign_in.sign_out, name="sign_out"),
     path("profile/", profile.profile, name="profile"),
     path("profile/password/", profile.change_password, name="change_password"),
+    path("profile/connection-code/", profile.connection_code, name="connection_code"),
     path("welcome/<slug:token>/", links.welcome, name="welcome"),
     path("reset/<slug:token>/", links.reset, name="reset"),
     path("enter/<slug:token>/", links.enter, name="enter"),

@@ -121,5 +121,5 @@ def show_new_link(
     request: HttpRequest, path: str, purpose: Purpose, **context: str
 ) -> HttpResponse:
     """The one time that a link can be seen. Needs `heading`, `recipient` and `back`."""
-    link = {"link": request.build_absolute_uri(path), "days": links.LIFETIMES[purpose].days}
+    link = {"link": settings.SITE_URL + path, "days": links.LIFETIMES[purpose].days}
     return render(request, "accounts/new_link.html", link | context)

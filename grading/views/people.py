@@ -1,5 +1,6 @@
 """Who is in a course, and how others get in."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -35,7 +36,7 @@ def people(request: access.SignedInRequest, course_id: int) -> HttpResponse:
         join_path = course.join_token and reverse("join", args=[course.join_token])
         context |= {
             "teaches": True,
-            "join_link": join_path and request.build_absolute_uri(join_path),
+            "join_link": join_path and settings.SITE_URL + join_path,
             "invitations": invitations.waiting(course),
         }
     return render(request, "courses/people.html", context)

@@ -4,9 +4,11 @@ from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.forms.accounts import ChangePasswordForm, ProfileForm
+from grading.models import Platform
 from grading.services import accounts
 from grading.views import refusals
 
@@ -20,7 +22,16 @@ def profile(request: access.SignedInRequest) -> HttpResponse:
         accounts.update_profile(user, **form.cleaned_data)
         messages.success(request, "Your profile is saved.")
         return redirect("profile")
-    context = {"form": form, "school": settings.OIDC_ISSUER and settings.OIDC_NAME}
+    issuers = {issuer.rstrip("/") for issuer in user.identities.values_list("issuer", flat=True)}
+    context = {
+        "form": form,
+        "school": settings.OIDC_ISSUER and settings.OIDC_NAME,
+        "school_connected": settings.OIDC_ISSUER.rstrip("/") in issuers,
+        "platforms": [
+            (platform, platform.issuer.rstrip("/") in issuers)
+            for platform in Platform.objects.all()
+        ],
+    }
     return render(request, "accounts/profile.html", context)
 
 
@@ -36,3 +47,10 @@ def change_password(request: access.SignedInRequest) -> HttpResponse:
             messages.success(request, "Your password is changed. Other devices are signed out.")
             return redirect("profile")
     return render(request, "accounts/change_password.html", {"form": form})
+
+
+@access.rule(access.Rule.SIGNED_IN)
+@require_POST
+def connection_code(request: access.SignedInRequest) -> HttpResponse:
+    context = {"code": accounts.connection_code(request.user)}
+    return render(request, "accounts/connection_code.html", context)

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django import forms
+
+from grading.models import Assignment
+
+
+class PercentagesForm(forms.Form):
+    """What each label of an assignment's scale is worth, highest first."""
+
+    def __init__(self, assignment: Assignment, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.labels = {f"percent_{n}": label for n, label in enumerate(assignment.scale_labels)}
+        for name, label in reversed(self.labels.items()):
+            self.fields[name] = forms.FloatField(
+                label=f"{label}, in percent",
+                min_value=0,
+                max_value=100,
+                initial=assignment.label_percents.get(label),
+            )
+
+    def by_label(self) -> dict[str, float]:
+        return {label: self.cleaned_data[name] for name, label in self.labels.items()}

@@ -1,0 +1,106 @@
+"""Giving a verified launch its account, course, role and assignment."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from grading import access
+from grading.lms import grade_return
+from grading.lms.launches import Launch
+from grading.models import Assignment, Course, GradeColumn, PlatformCourse, Role, User
+from grading.services import accounts, courses, links
+from lsa_core.errors import InputError
+
+
+def linked_course(launch: Launch) -> PlatformCourse | None:
+    """Only an instructor can come before the platform's course has one of ours."""
+    linked = PlatformCourse.objects.filter(**_context(launch)).select_related("course").first()
+    if linked is None and launch.message.role != Role.INSTRUCTOR:
+        raise InputError("This course is not set up yet. Its instructor must open this link first.")
+    return linked
+
+
+def may_have_account(launch: Launch, linked: PlatformCourse | None) -> bool:
+    """Whether to ask a newcomer about an earlier account, before making a second one."""
+    if linked is None or launch.message.role == Role.INSTRUCTOR:
+        return True
+    peers = linked.course.memberships.filter(role=str(launch.message.role))
+    return peers.exclude(user__identities__issuer=launch.platform.issuer).exists()
+
+
+@transaction.atomic
+def first_account(launch: Launch, code: str = "") -> User:
+    """A new account, or the one whose owner fetched this connection code."""
+    issuer, person = launch.platform.issuer, launch.message
+    if not code:
+        return accounts.create_for_identity(
+            issuer, person.sub, name=person.full_name, email=person.email or ""
+        )
+    link = links.find(links.Purpose.CONNECT, code)
+    if link is None or link.user is None:
+        raise InputError("That code is mistyped, used or expired. Get another from your profile.")
+    links.use_up(link)
+    accounts.connect(link.user, issuer, person.sub)
+    return link.user
+
+
+def linkable_courses(user: User) -> QuerySet[Course]:
+    return access.courses_taught_by(user).filter(on_platform=None, archived=False)
+
+
+@transaction.atomic
+def link_course(launch: Launch, user: User, course: Course | None) -> PlatformCourse:
+    """The platform vouches for this instructor in this course, and so in no other."""
+    course = course or courses.start(Course(title=launch.message.course_title), user)
+    return PlatformCourse.objects.create(course=course, **_context(launch))
+
+
+def enrol(launch: Launch, user: User, course: Course) -> None:
+    """The platform decides the role, at every launch."""
+    role, held = launch.message.role, access.role_in(course.pk, user)
+    assert role
+    if held is None and course.archived:
+        raise InputError("This course is archived, so nobody can join it.")
+    if held != role:
+        courses.enrol(course, user, role)
+    if role == Role.STUDENT:
+        # Their grades may have been waiting for the platform's name for them.
+        owed = course.assignments.filter(essays__student__user=user, essays__release__isnull=False)
+        for assignment in owed.exclude(grade_columns__sent__identity__user=user).distinct():
+            grade_return.request(assignment)
+
+
+def open_assignment(launch: Launch, linked: PlatformCourse) -> Assignment | None:
+    """The assignment that the link names, whose gradebook column is noted on the way."""
+    message = launch.message
+    if not message.custom.assignment:
+        return None
+    # A course copied on the platform keeps links to the old course's assignments.
+    ours = {str(assignment.pk): assignment for assignment in linked.course.assignments.all()}
+    assignment = ours.get(message.custom.assignment)
+    if assignment is None:
+        raise InputError(
+            "That link is for an assignment that was deleted or belongs to another course. "
+            f"An instructor must edit it in {launch.platform} and choose the assignment again."
+        )
+    if message.gradebook.lineitem and message.link:
+        title = (message.link.title or assignment.title)[:200]
+        _note_column(linked, message.gradebook.lineitem, assignment, title)
+    return assignment
+
+
+@transaction.atomic
+def _note_column(linked: PlatformCourse, url: str, assignment: Assignment, title: str) -> None:
+    before = linked.columns.filter(url=url).values_list("assignment", "title").first()
+    if before != (assignment.pk, title):
+        GradeColumn.objects.update_or_create(
+            platform_course=linked, url=url, defaults={"assignment": assignment, "title": title}
+        )
+        grade_return.request(assignment)
+
+
+def _context(launch: Launch) -> dict[str, object]:
+    return {
+        "platform": launch.platform,
+        "deployment_id": launch.message.deployment_id,
+        "context_id": launch.message.context.id,
+    }

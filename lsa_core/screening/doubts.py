@@ -10,6 +10,7 @@ from lsa_core.arrays import Mask, Matrix, Vector
 from lsa_core.screening import overlap
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.hashing import Hashes, distinct, find, seen_before
+from lsa_core.screening.holds import Holds
 from lsa_core.screening.order import Order
 from lsa_core.screening.stretches import by_piece, stretches, strongest
 from lsa_core.screening.topic import Topic
@@ -25,11 +26,13 @@ REASONS = (
     Reason.OFF_TOPIC,
 )
 # The evidence, in nats, that a stretch needs at the least.
-_LEAST_COSTS = np.array([10.0, 14.0, 25.0, 10.0, 12.0])
-# It needs more where one essay in ten of this class comes near that.
-_ORDINARY, _MARGIN = 0.9, 2.0
+_LEAST_COSTS = np.array([14.0, 14.0, 36.0, 8.0, 10.0])
+# It needs more where one essay in five of this class comes near that.
+_MARGINS = np.array([3.0, 3.0, 5.0, 3.0, 2.2])
+# So many times the needed evidence is seldom seen in honest writing.
+_CLEAR = 2.0
 # How often each sign shows in mash (non-words), a list (content words) and a reworded repeat.
-_SUSPECT_RATES = np.array([[0.7], [0.95], [0.8]])
+_SUSPECT_RATES = np.array([[0.7], [0.95], [0.85]])
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Doubts:
     sentences: Hashes
     rates: Matrix
     costs: Vector
+    holds: Holds
 
     @classmethod
     def fit(cls, essays: Sequence[str], given: Sequence[str], language: str) -> Self:
@@ -49,34 +53,44 @@ class Doubts:
         fresh = stream.by_word(~seen_before(stream.piece_hashes))
         vocabulary = Vocabulary.fit(stream, fresh, WordStream(given), language)
         reading = Reading(stream, vocabulary, np.ones(len(stream), bool))
-        topic, order = Topic.fit(reading, vocabulary), Order.fit(reading, fresh)
+        topic, order = Topic.fit(reading, vocabulary), Order.fit(reading, fresh, vocabulary)
         signs = _signs(reading)
         rates = (signs.sum(axis=1, where=fresh, keepdims=True) + 1) / (fresh.sum() + 2)
         evidence = _evidence(reading, signs, rates, order, topic) * fresh
-        ordinary = np.quantile(strongest(stream, by_piece(stream, evidence)), _ORDINARY, axis=1)
-        costs = np.maximum(_LEAST_COSTS, _MARGIN * ordinary)
-        return cls(vocabulary, topic, order, distinct(stream.piece_hashes), rates, costs)
+        costs = _costs(strongest(stream, by_piece(stream, evidence)))
+        sentences = distinct(stream.piece_hashes)
+        return cls(vocabulary, topic, order, sentences, rates, costs, Holds.fit(reading, language))
 
     def read(self, stream: WordStream) -> Reading:
         own = stream.by_word(find(self.sentences, stream.piece_hashes) >= 0)
         return Reading(stream, self.vocabulary, own)
 
-    def evidence(self, reading: Reading) -> Matrix:
-        """The log odds that each word gives for each of REASONS."""
-        return _evidence(reading, _signs(reading), self.rates, self.order, self.topic)
+    def doubtful(self, reading: Reading, dropped: Mask) -> tuple[Mask, Mask]:
+        """The words that each of REASONS applies to, and the texts whose evidence is clear."""
+        stream = reading.stream
+        evidence = _evidence(reading, _signs(reading), self.rates, self.order, self.topic)
+        # Words already dropped are no evidence, but an exact repeat vouches for a reworded one.
+        evidence[np.ix_([reason != Reason.REPEATED for reason in REASONS], dropped)] = 0
+        pieces = by_piece(stream, evidence)
+        strengths = strongest(stream, pieces) / self.costs[:, None]
+        chosen = stretches(stream, pieces, self.costs, among=strengths > 1)
+        return np.repeat(chosen, stream.piece_sizes, axis=1), strengths.max(axis=0) >= _CLEAR
 
-    def doubtful(self, stream: WordStream, evidence: Matrix) -> Mask:
-        """For each of REASONS, the words in stretches that it applies to."""
-        chosen = stretches(stream, by_piece(stream, evidence), self.costs)
-        return np.repeat(chosen, stream.piece_sizes, axis=1)
+
+def _costs(strengths: Matrix) -> Vector:
+    """The evidence that a stretch needs, given the strongest of each of this class's essays."""
+    ordinary, rare = np.quantile(strengths, [0.8, 0.95], axis=1)
+    costs = np.maximum(_LEAST_COSTS, _MARGINS * ordinary)
+    # Mixed prompts give a long tail. So do a few cheats, who must not be able to raise the bar far.
+    return np.clip(1.5 * rare, costs, 2 * costs)
 
 
 def _signs(reading: Reading) -> Mask:
     return np.stack(
         [
-            reading.is_new & (reading.frequency == 0),
-            ~reading.is_function_word,
-            overlap.repeated(reading.stream, words=2),
+            reading.is_no_word,
+            reading.function_word == 0,
+            overlap.repeated(reading.stream, words=3),
         ]
     )
 

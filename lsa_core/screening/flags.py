@@ -16,11 +16,13 @@ class Reason(StrEnum):
     OFF_TOPIC = "off_topic"
     DISORDERED = "disordered"
     NOT_WORDS = "not_words"
+    UNSURE = "unsure"
     BLANK = "blank"
     LITTLE_COUNTS = "little_counts"
     OTHER_LANGUAGE = "other_language"
     NEAR_COPY = "near_copy"
     UNUSUAL = "unusual"
+    RARE_WORDS = "rare_words"
     LOWERED = "lowered"
 
 
@@ -49,11 +51,13 @@ MESSAGES = {
     Reason.OFF_TOPIC: "This seems to be about something else, so it did not count.",
     Reason.DISORDERED: "These words do not seem to form sentences, so they did not count.",
     Reason.NOT_WORDS: "These do not seem to be words, so they did not count.",
+    Reason.UNSURE: "This part is unlike the other essays. It counted, but needs a look.",
     Reason.BLANK: "There are no words to score.",
     Reason.LITTLE_COUNTS: "Much of this essay did not count, so its score may be unfair.",
-    Reason.OTHER_LANGUAGE: "This seems to be in a different language from the assignment.",
+    Reason.OTHER_LANGUAGE: "This does not seem to be written in the assignment's language.",
     Reason.NEAR_COPY: "Much of the wording is the same as in another essay.",
     Reason.UNUSUAL: "This is unlike the graded essays, so its score is little more than a guess.",
+    Reason.RARE_WORDS: "This has far more rare words than the others. Check that they make sense.",
     Reason.LOWERED: "The score would be clearly higher if the marked parts counted.",
 }
 

@@ -21,6 +21,9 @@ _DATE = re.compile(
     r"|\d\d?(?:\.|st|nd|rd|th)? (?:de )?[^\W\d]{3,10}\.?,? (?:de )?\d{4}"
     r"|[^\W\d]{3,10}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\d{4}年\d\d?月\d\d?日)"
 )
+_TEACHER_OR_CLASS = re.compile(
+    r"(?:Mrs?|Ms|Miss|Dr|Prof|Professor)\.?(?: [A-Z][\w.'-]*){1,3}|[A-Z][A-Za-z]+ ?\d{1,4}[A-Z]?"
+)
 _SENTENCE_END = re.compile(r"\w{5}[.!?]$|[。！？]$")
 _REFERENCES = re.compile(
     r"(?:works? cited|works consulted|references?(?: list)?|bibliogra(?:phy|phie|f[ií]a|fie)"
@@ -58,13 +61,13 @@ def past_limit(cleaned: str, limit: int) -> int:
 
 
 def _name_block_end(lines: list[re.Match[str]]) -> int:
-    """The end of the opening short lines, up to the last that is a date or has a label."""
+    """The end of the opening short lines, up to the last that only a heading would have."""
     end = 0
     for line in lines[:-1][:_MOST_HEADING_LINES]:
         words = clean(line[0]).strip()
         if count_words(words) > _MOST_HEADING_WORDS * (1 if " " in words else 2):
             break
-        if _LABEL.match(words) or _DATE.fullmatch(words):
+        if _LABEL.match(words) or _DATE.fullmatch(words) or _TEACHER_OR_CLASS.fullmatch(words):
             end = line.start() + len(line[0].rstrip())
         elif _SENTENCE_END.search(words):
             break

@@ -29,12 +29,21 @@ def joined(first: Hashes, second: Hashes) -> Hashes:
     return first * MULTIPLIER + second
 
 
-def run_hashes(values: Indices, firsts: Indices) -> Hashes:
-    """One hash for each run of values, given where each run starts."""
-    lengths = np.diff(firsts, append=len(values))
+def run_hashes(values: Indices, lengths: Indices, head: int = 0) -> tuple[Hashes, Hashes]:
+    """For each run of values, a hash of all of it and a hash of its first `head` values."""
+    firsts = np.cumsum(lengths) - lengths
     places = np.arange(len(values)) - np.repeat(firsts, lengths)
-    terms = _POWERS[places & 63] * values.astype(np.uint64, copy=False)
-    return scrambled(np.add.reduceat(terms, firsts))
+    totals = np.zeros(len(values) + 1, np.uint64)
+    np.cumsum(_POWERS[places & 63] * values, out=totals[1:])
+    before = totals[firsts]
+    whole, start = totals[firsts + lengths], totals[firsts + np.minimum(lengths, head)]
+    return scrambled(whole - before), scrambled(start - before)
+
+
+def ranges(firsts: Indices, lengths: Indices) -> tuple[Indices, Indices]:
+    """Several ranges end to end: which range each number is from, and the number."""
+    which = np.repeat(np.arange(len(lengths)), lengths)
+    return which, np.arange(len(which)) + (firsts - np.cumsum(lengths) + lengths)[which]
 
 
 def distinct(values: Hashes) -> Hashes:

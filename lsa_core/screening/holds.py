@@ -1,6 +1,8 @@
 """When a whole essay needs a person."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -11,44 +13,72 @@ from lsa_core.text.language import detect_language
 
 # The share of an essay's words at which each kind of uncounted text holds it. Quoting is no
 # offence, so an essay is held for it only when hardly anything else is left.
-_REPEATED, _DOUBTFUL, _UNCOUNTED = 0.3, 0.2, 0.8
-_EVERYDAY_WORD = 1e-5
-_MOSTLY_STRANGE = 0.5
-_FEWEST_WORDS_OF_A_LANGUAGE = 4
+DOUBTFUL_SHARE = 0.2
+_REPEATED_SHARE = 0.3
+_UNCOUNTED_SHARE = 0.8
+
+_LONG_WORD = 9
+_FEWEST_SHOWY = 5
+_EVERYDAY_WORD = 2e-5
+_FEWEST_STRANGE = 6
 
 
-def holds(
-    reading: Reading,
-    texts: Sequence[str],
-    language: str,
-    *,
-    repeated: Mask,
-    copied: Mask,
-    doubtful: Mask,
-) -> list[list[Reason]]:
-    """The reasons to hold each text, given which of its words do not count."""
-    stream = reading.stream
+@dataclass(frozen=True)
+class Holds:
+    """The shares of showy and of strange words at which an essay stands out in this class."""
 
-    def share(words: Mask) -> np.ndarray:
-        return stream.sum_by_text(words) / np.maximum(stream.sizes, 1)
+    language: str
+    showy: float
+    strange: float
 
-    doubted = share(doubtful) >= _DOUBTFUL
-    little = doubted | (share(repeated) >= _REPEATED)
-    little |= share(repeated | copied | doubtful) >= _UNCOUNTED
-    strange = share(reading.is_new & (reading.frequency < _EVERYDAY_WORD)) > _MOSTLY_STRANGE
-    no_words = share(reading.is_new & (reading.frequency == 0)) > _MOSTLY_STRANGE
-    reasons: list[list[Reason]] = [[] if size else [Reason.BLANK] for size in stream.sizes]
-    for text in np.flatnonzero(little | strange):
-        # Naming a language is slow and unsure on poor spelling, so it only explains a hold.
-        foreign = (
-            strange[text]
-            and stream.sizes[text] >= _FEWEST_WORDS_OF_A_LANGUAGE
-            and detect_language(texts[text]) != language
+    @classmethod
+    def fit(cls, reading: Reading, language: str) -> Self:
+        def ordinary(words: Mask) -> float:
+            return float(np.quantile(reading.stream.share_by_text(words), 0.8))
+
+        return cls(
+            language,
+            showy=max(0.08, 3 * ordinary(_showy(reading))),
+            strange=max(0.22, 1.5 * ordinary(_strange(reading))),
         )
-        if foreign:
-            reasons[text].append(Reason.OTHER_LANGUAGE)
-        elif little[text]:
-            reasons[text].append(Reason.LITTLE_COUNTS)
-        elif no_words[text]:
-            reasons[text].append(Reason.UNUSUAL)
-    return reasons
+
+    def reasons(
+        self, reading: Reading, texts: Sequence[str], repeated: Mask, doubtful: Mask, dropped: Mask
+    ) -> list[list[Reason]]:
+        """The reasons to hold each text, given which of its words do not count."""
+        stream = reading.stream
+        share = stream.share_by_text
+
+        def many(words: Mask, fewest: int, least_share: float) -> Mask:
+            return stream.sum_by_text(words) >= np.maximum(fewest, least_share * stream.sizes)
+
+        doubted = share(doubtful) >= DOUBTFUL_SHARE
+        # The first of these that applies is the one given.
+        tests = {
+            Reason.BLANK: stream.sizes == 0,
+            Reason.LITTLE_COUNTS: (doubted & (share(doubtful & dropped) > 0))
+            | (share(repeated) >= _REPEATED_SHARE)
+            | (share(dropped) >= _UNCOUNTED_SHARE),
+            Reason.UNUSUAL: doubted | (share(reading.is_no_word) > 0.5),
+            Reason.RARE_WORDS: many(_showy(reading), _FEWEST_SHOWY, self.showy),
+        }
+        reasons: list[list[Reason]] = [[] for _ in texts]
+        for reason, applies in tests.items():
+            for text in np.flatnonzero(applies):
+                reasons[text] = reasons[text] or [reason]
+        # Naming a language is slow, and unsure on poor spelling, so it needs other signs first.
+        for text in np.flatnonzero(many(_strange(reading), _FEWEST_STRANGE, self.strange)):
+            if detect_language(texts[text]) != self.language:
+                reasons[text] = [Reason.OTHER_LANGUAGE]
+        return reasons
+
+
+def _showy(reading: Reading) -> Mask:
+    """Long, real words that nobody else used."""
+    return reading.is_new & (reading.frequency > 0) & (reading.stream.letters >= _LONG_WORD)
+
+
+def _strange(reading: Reading) -> Mask:
+    """Words that are common neither in the language nor in the class."""
+    uncommon = (reading.frequency < _EVERYDAY_WORD) & (reading.essays + reading.given <= 1)
+    return uncommon & ~reading.stream.is_number

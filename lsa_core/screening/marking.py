@@ -46,7 +46,7 @@ class Body:
         self._stretches: list[_Stretch] = []
 
     def mark(self, start: int, end: int, reason: Reason, *, doubtful: bool) -> None:
-        """Leave out these words of `cleaned`, with their punctuation. Mark from left to right."""
+        """Mark these words of `cleaned`, with their punctuation. Mark from left to right."""
         taken = self._stretches[-1].end if self._stretches else 0
         while start > taken and self.cleaned[start - 1] in _OPENING:
             start -= 1
@@ -66,9 +66,10 @@ class Body:
             for each, (start, end) in zip(stretches, spans, strict=True):
                 flags.append(flag(each.reason, self._offset + start, self._offset + end))
             flags.sort(key=lambda each: each.start or 0)
+        dropped = [each for each in self._stretches if each.reason != Reason.UNSURE]
         return Screened(
-            counted=self._without(self._stretches),
-            with_doubtful=self._without([each for each in self._stretches if not each.doubtful]),
+            counted=self._without(dropped),
+            with_doubtful=self._without([each for each in dropped if not each.doubtful]),
             flags=(*(flag(reason, holds=True) for reason in holds), *flags),
         )
 

@@ -11,13 +11,12 @@ from typing import Self
 
 import numpy as np
 
-from lsa_core.arrays import Mask, Vector
-from lsa_core.screening.hashing import Hashes, Tally, joined, seen_before
-from lsa_core.screening.vocabulary import Reading
+from lsa_core.arrays import Indices, Mask, Vector
+from lsa_core.screening.hashing import Hashes, Tally, seen_before
+from lsa_core.screening.vocabulary import Reading, Vocabulary
 
-_SENTENCE_START = np.uint64(1)
-_CONTENT_WORD = np.uint64(2)
-_FIRST_ENDING = 3
+_SENTENCE_START = 0
+_ENDINGS = 509
 # How many sightings of a pair the coarser estimate is worth.
 _SHRINKAGE = (1.0, 2.0, 1.0)
 _STRONGEST = 3.0
@@ -28,19 +27,23 @@ class Level:
     """Counts of neighbouring pairs at one level of detail."""
 
     pairs: Tally
-    lefts: Tally
-    rights: Tally
+    lefts: Indices
+    rights: Indices
     total: int
 
     @classmethod
-    def of(cls, left: Hashes, right: Hashes) -> Self:
-        return cls(Tally.of(joined(left, right)), Tally.of(left), Tally.of(right), len(left))
+    def of(cls, left: Indices, right: Indices, classes: int) -> Self:
+        lefts, rights = (np.bincount(side, minlength=classes) for side in (left, right))
+        pairs = Tally.of(_pairs(left, right))
+        return cls(pairs, lefts.astype(np.int32), rights.astype(np.int32), len(left))
 
-    def ratio(self, left: Hashes, right: Hashes, own: Mask, prior: Vector, weight: float) -> Vector:
+    def ratio(
+        self, left: Indices, right: Indices, own: Mask, prior: Vector, weight: float
+    ) -> Vector:
         """The posterior mean of seen over expected, under a gamma prior."""
         seen, lefts, rights = (
             np.maximum(counts - own, 0.0)
-            for counts in (self.pairs[joined(left, right)], self.lefts[left], self.rights[right])
+            for counts in (self.pairs[_pairs(left, right)], self.lefts[left], self.rights[right])
         )
         return (seen + weight) / (lefts * rights / max(self.total, 1) + weight / prior)
 
@@ -52,12 +55,19 @@ class Order:
     words: Level
 
     @classmethod
-    def fit(cls, reading: Reading, fresh: Mask) -> Self:
+    def fit(cls, reading: Reading, fresh: Mask, vocabulary: Vocabulary) -> Self:
         views = _views(reading)
         # A pair counts once for each essay, so that leaving an essay out is subtracting one.
-        pairs = reading.stream.within_text(joined(*views[-1]))
+        pairs = reading.stream.within_text(_pairs(*views[-1]))
         counted = np.flatnonzero(fresh)[~seen_before(pairs[fresh])]
-        return cls(*(Level.of(left[counted], right[counted]) for left, right in views))
+        classes = int(vocabulary.function_word.max()) + _ENDINGS + 2
+        sizes = classes, classes, len(vocabulary.words) + 2
+        return cls(
+            *(
+                Level.of(left[counted], right[counted], size)
+                for (left, right), size in zip(views, sizes, strict=True)
+            )
+        )
 
     def against(self, reading: Reading) -> Vector:
         ratio = np.ones(len(reading.stream))
@@ -67,13 +77,17 @@ class Order:
         return np.clip(-np.log(ratio), -_STRONGEST, _STRONGEST)
 
 
-def _views(reading: Reading) -> list[tuple[Hashes, Hashes]]:
-    """Each word and the one before it, from the coarsest level to the finest."""
-    stream = reading.stream
+def _pairs(left: Indices, right: Indices) -> Hashes:
+    return (left << 32 | right).view(np.uint64)
+
+
+def _views(reading: Reading) -> list[tuple[Indices, Indices]]:
+    """The class of each word and of the one before it, from the coarsest level to the finest."""
+    stream, function_word = reading.stream, reading.function_word.astype(np.int64)
     views = (
-        np.where(reading.is_function_word, stream.hashes, _CONTENT_WORD),
-        np.where(reading.is_function_word, stream.hashes, stream.ending + _FIRST_ENDING),
-        stream.hashes,
+        function_word + 1,
+        np.where(function_word, function_word + _ENDINGS, stream.ending % _ENDINGS) + 1,
+        reading.ids + 2,
     )
     return [
         (np.where(stream.opens_sentence, _SENTENCE_START, np.roll(view, 1)), view) for view in views

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lsa_core.arrays import Mask
+from lsa_core.arrays import Indices, Mask
 from lsa_core.screening.hashing import Hashes, distinct, find, seen_before
 from lsa_core.screening.word_stream import WordStream, blocks
 from lsa_core.text.cleaning import clean
@@ -13,6 +13,7 @@ REPEAT_WORDS = 4
 COPY_WORDS = 6
 _SHARE_OF_SENTENCE = 0.85
 _SHORTEST_RUN = 6
+_SHORTEST_PART = 8
 _RUN_THAT_NEEDS_NO_SENTENCE = 25
 _PAGE = 100_000
 _CHARACTERS_KEPT_WHOLE = 6_000_000
@@ -38,7 +39,10 @@ def whole_sentences(stream: WordStream, marked: Mask) -> Mask:
     if not marked.any():
         return marked
     full = np.add.reduceat(marked, stream.pieces) >= _SHARE_OF_SENTENCE * stream.piece_sizes
-    kept = stream.by_word(full) | _long_runs(stream, marked, _RUN_THAT_NEEDS_NO_SENTENCE)
+    running = _long_runs(stream, marked, _RUN_THAT_NEEDS_NO_SENTENCE)
+    # By chance a run may take in the last few words of the sentence before it.
+    running = _long_runs(stream, running * np.cumsum(stream.opens_sentence), _SHORTEST_PART)
+    kept = stream.by_word(full) | running
     return _long_runs(stream, kept, _SHORTEST_RUN)
 
 
@@ -61,7 +65,7 @@ def parts(documents: Sequence[str]) -> list[str]:
     return [text[at : at + _PAGE] for text in documents for at in range(0, len(text), _PAGE)]
 
 
-def _long_runs(stream: WordStream, marked: Mask, words: int) -> Mask:
+def _long_runs(stream: WordStream, marked: Indices | Mask, words: int) -> Mask:
     firsts, afters = stream.runs(marked)
     long = afters - firsts >= words * (1 + stream.is_character[firsts])
     return stream.covered(firsts[long], afters[long])

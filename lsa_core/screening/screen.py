@@ -13,8 +13,9 @@ from lsa_core.screening import copies, overlap, storage
 from lsa_core.screening.doubts import REASONS, Doubts
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.hashing import Hashes
-from lsa_core.screening.holds import holds
+from lsa_core.screening.holds import DOUBTFUL_SHARE
 from lsa_core.screening.marking import Body, Screened
+from lsa_core.screening.vocabulary import Reading
 from lsa_core.screening.word_stream import WordStream, blocks
 from lsa_core.text.cleaning import clean
 
@@ -22,7 +23,8 @@ Authors = Sequence[Hashable | None] | None
 
 # A word's mark is 0 if it counts, and otherwise its reason's place here, from 1.
 _CERTAIN = (Reason.REPEATED, Reason.FROM_PROMPT, Reason.FROM_SOURCE)
-_MARKS = (*_CERTAIN, *REASONS)
+_MARKS = (*_CERTAIN, *REASONS, Reason.UNSURE)
+_REPEATED, _UNSURE = 1, len(_MARKS)
 # More text than this teaches nothing new about a class's words and their order.
 _MOST_CHARACTERS = 5_000_000
 _NOBODY = 0
@@ -32,7 +34,6 @@ _NOBODY = 0
 class Screen:
     """What one assignment's essays look like. It learns nothing from grades, and keeps no text."""
 
-    language: str
     word_limit: int
     prompt: Hashes
     sources: Hashes
@@ -61,12 +62,11 @@ class Screen:
         sizes = copies.sizes_of(phrases, len(bodies))
         readings = [clean(part) for part in _sample(overlap.parts(given))]
         return cls(
-            language=language,
             word_limit=word_limit or 0,
             prompt=overlap.source_phrases([prompt]),
             sources=overlap.source_phrases(domain_texts),
             doubts=Doubts.fit(_sample([*bodies, *others]), readings, language),
-            graded=copies.CopyIndex.of(copies.without_given(phrases, given), sizes),
+            graded=copies.CopyIndex.of(phrases, sizes, given),
             authors=_author_hashes(authors, len(bodies)),
         )
 
@@ -96,14 +96,7 @@ class Screen:
         bodies = [Body(text, self.word_limit) for text in texts]
         stream = WordStream([body.cleaned for body in bodies])
         reading = self.doubts.read(stream)
-        reused = overlap.repeated(stream), *overlap.copied(stream, self.prompt, self.sources)
-        certain = np.stack([overlap.whole_sentences(stream, marked) for marked in reused])
-        evidence = self.doubts.evidence(reading) * ~certain.any(axis=0)
-        found = np.vstack([certain, self.doubts.doubtful(stream, evidence)])
-        marks = np.zeros(len(stream), np.int8)
-        for row in np.flatnonzero(found.any(axis=1))[::-1]:
-            marks[found[row]] = row + 1
-
+        marks = self._marks(reading)
         for first, after in zip(*stream.runs(marks), strict=True):
             bodies[stream.text[first]].mark(
                 int(stream.starts[first]),
@@ -111,18 +104,32 @@ class Screen:
                 _MARKS[marks[first] - 1],
                 doubtful=marks[first] > len(_CERTAIN),
             )
-        reasons = holds(
+        reasons = self.doubts.holds.reasons(
             reading,
             [body.cleaned for body in bodies],
-            self.language,
-            repeated=marks == 1,
-            copied=(marks > 1) & (marks <= len(_CERTAIN)),
+            repeated=marks == _REPEATED,
             doubtful=marks > len(_CERTAIN),
+            dropped=(marks > 0) & (marks != _UNSURE),
         )
         if writers is not None:
             for text in self._copies(stream, writers):
                 reasons[text].append(Reason.NEAR_COPY)
         return map(Body.screened, bodies, reasons)
+
+    def _marks(self, reading: Reading) -> Indices:
+        stream = reading.stream
+        reused = overlap.repeated(stream), *overlap.copied(stream, self.prompt, self.sources)
+        certain = np.stack([overlap.whole_sentences(stream, marked) for marked in reused])
+        doubtful, clear = self.doubts.doubtful(reading, certain.any(axis=0))
+        found = np.vstack([certain, doubtful])
+        marks = np.zeros(len(stream), np.int8)
+        for row in np.flatnonzero(found.any(axis=1))[::-1]:
+            marks[found[row]] = row + 1
+        # An essay that goes to a person anyway keeps the benefit of the doubt in its score.
+        doubted = marks > len(_CERTAIN)
+        unsure = (stream.share_by_text(doubted) >= DOUBTFUL_SHARE) & ~clear
+        marks[doubted & unsure[stream.text]] = _UNSURE
+        return marks
 
     def _copies(self, stream: WordStream, writers: Hashes) -> set[int]:
         phrases = copies.entries(stream)

@@ -28,11 +28,11 @@ def strongest(stream: WordStream, pieces: Indices) -> Matrix:
     return best
 
 
-def stretches(stream: WordStream, pieces: Indices, costs: Vector) -> Mask:
-    """For each row, the pieces in stretches whose evidence outweighs that row's cost."""
+def stretches(stream: WordStream, pieces: Indices, costs: Vector, among: Mask) -> Mask:
+    """The pieces in stretches that outweigh their row's cost, `among` some rows and texts."""
     chosen = np.zeros(pieces.shape, bool)
     bounds = stream.pieces.searchsorted(stream.bounds)
-    for row, text in np.argwhere(strongest(stream, pieces) > costs[:, None]):
+    for row, text in np.argwhere(among):
         span = slice(bounds[text], bounds[text + 1])
         chosen[row, span] = viterbi(pieces[row, span].tolist(), float(costs[row]) * _UNIT)
     return chosen

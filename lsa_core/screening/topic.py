@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Vector
+from lsa_core.screening.hashing import seen_before
 from lsa_core.screening.vocabulary import FUNCTION_WORD, RAREST, Reading, Vocabulary
 
 _FREQUENCY_EDGES = np.array([3e-6, 3e-5, 2e-4])
@@ -22,12 +23,18 @@ _FIRST_SEEN = _FIRST_NEW + len(_FREQUENCY_EDGES) + 1
 _KINDS = _FIRST_SEEN + 2 * (len(_KEYNESS_EDGES) + 1)
 # Another essay by a student sounds more like this class than the language at large does.
 _LIKE_THE_CLASS = 0.15
+# What a word says of the topic when it is used again, and when it is a function word.
+_AGAIN, _VOICE = 0.5, 0.7
+_BY_CHANCE = 3
+# Being in the readings says less than being in the essays.
+_GIVEN = 0.25
 _WORDS_A_PASSAGE = 300
 
 
 @dataclass(frozen=True)
 class Topic:
     evidence: Vector
+    function_words: Indices
     essays: int
     words: int
     given_words: int
@@ -35,17 +42,29 @@ class Topic:
     @classmethod
     def fit(cls, reading: Reading, vocabulary: Vocabulary) -> Self:
         sizes = len(reading.stream.sizes), len(reading.stream), int(vocabulary.given.sum())
-        blank = cls(np.zeros(_KINDS), *sizes)
+        ranks = int(vocabulary.function_word.max()) + 1
+        function_words = np.bincount(reading.function_word, minlength=ranks)
+        blank = cls(np.zeros(_KINDS), function_words, *sizes)
         in_class = np.bincount(blank._kinds_in(reading), minlength=_KINDS) + 1.0
         kinds = blank._kinds(vocabulary.frequency, vocabulary.essays, vocabulary.given)
         in_language = np.bincount(kinds, vocabulary.frequency, _KINDS) + RAREST
         in_class, in_language = (share / share[1:].sum() for share in (in_class, in_language))
-        evidence = np.log(_LIKE_THE_CLASS + (1 - _LIKE_THE_CLASS) * in_language / in_class)
+        evidence = _log_odds(in_language / in_class)
         evidence[_NO_TOPIC] = 0
-        return cls(evidence, *sizes)
+        return cls(evidence, function_words, *sizes)
 
     def against(self, reading: Reading) -> Vector:
-        return self.evidence[self._kinds_in(reading)]
+        evidence = self.evidence[self._kinds_in(reading)]
+        # A writer's own example brings its word again and again, which is one surprise, not many.
+        surprises = np.flatnonzero(evidence > 0)
+        again = seen_before(reading.stream.within_text(reading.stream.stems[surprises], surprises))
+        evidence[surprises[again]] *= _AGAIN
+        # A story says "I was" where an argument says "they can".
+        used = self.function_words[reading.function_word] - reading.own
+        voice = _log_odds((self.words * reading.frequency + _BY_CHANCE) / (used + _BY_CHANCE))
+        evidence = np.where(reading.function_word, _VOICE * voice, evidence)
+        # The two characters of one Chinese word are one piece of evidence.
+        return evidence / (1 + reading.stream.is_character)
 
     def _kinds_in(self, reading: Reading) -> Indices:
         kinds = self._kinds(reading.frequency, reading.essays, reading.given)
@@ -55,7 +74,7 @@ class Topic:
         rate = np.maximum(frequency, RAREST)
         expected = -self.essays * np.expm1(-rate * (self.words / max(self.essays, 1)))
         in_given = given / (rate * max(self.given_words, _WORDS_A_PASSAGE))
-        keyness = np.maximum(essays / np.maximum(expected, RAREST), in_given / 4)
+        keyness = np.maximum(essays / np.maximum(expected, RAREST), in_given * _GIVEN)
         # A word that one other writer used may be chance, however rare it is.
         witnesses = essays + np.minimum(given, 2)
         seen = _FIRST_SEEN + 2 * _KEYNESS_EDGES.searchsorted(keyness) + (witnesses > 2)
@@ -63,3 +82,7 @@ class Topic:
         # A word that nobody has seen is most likely a misspelling, and says nothing of the topic.
         silent = (frequency >= FUNCTION_WORD) | ((frequency == 0) & (witnesses == 0))
         return np.where(silent, _NO_TOPIC, kinds)
+
+
+def _log_odds(language_over_class: Vector) -> Vector:
+    return np.log(_LIKE_THE_CLASS + (1 - _LIKE_THE_CLASS) * language_over_class)

@@ -13,33 +13,41 @@ from lsa_core.screening.word_stream import WordStream
 # Words at least this frequent, about a hundred in English, carry grammar and no topic.
 FUNCTION_WORD = 1e-3
 RAREST = 1e-7
+_LISTED_SHARE = 0.6
+_FEWEST_USERS = 3
+_LIST_NAMES = {"bs": "sh", "hr": "sh", "no": "nb", "sr": "sh", "tl": "fil"}
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Each array but `words` ends in a zero, for the id -1 of a word that is in none of them."""
+    """Words by their stems. The other arrays end in a zero, for the id -1 of an unknown word."""
 
     words: Hashes
     frequency: Vector
     essays: Indices
     given: Indices
+    # Function words are numbered from 1, and all others are 0.
+    function_word: Indices
 
     @classmethod
     def fit(cls, essays: WordStream, fresh: Mask, given: WordStream, language: str) -> Self:
         """Count in how many essays each word is, among the `fresh` words."""
-        hashes = essays.hashes[fresh]
-        in_essays = Tally.of(hashes[~seen_before(essays.within_text(essays.hashes)[fresh])])
+        hashes = essays.stems[fresh]
+        in_essays = Tally.of(hashes[~seen_before(essays.within_text(essays.stems)[fresh])])
         listed, frequencies = _word_list(language)
-        if not len(listed):
-            # With no list for the language, the class's own usage stands in for it.
-            listed, frequencies = hashes, np.full(len(hashes), 1 / max(len(hashes), 1))
-        words = distinct(np.concatenate([listed, hashes, given.hashes]))
+        if (find(distinct(listed), hashes) >= 0).sum() < _LISTED_SHARE * len(hashes):
+            # No list suits this language or script, so the class's own usage stands in for one.
+            listed = hashes[in_essays[hashes] >= _FEWEST_USERS]
+            frequencies = np.full(len(listed), 1 / len(hashes))
+        words = distinct(np.concatenate([listed, hashes, given.stems]))
         size = len(words) + 1
         frequency = np.bincount(find(words, listed), frequencies, size).astype(np.float32)
         counts = np.zeros(size, np.int32)
         counts[find(words, in_essays.keys)] = in_essays.counts[:-1]
-        in_given = np.bincount(find(words, given.hashes), minlength=size).astype(np.int32)
-        return cls(words, frequency, counts, in_given)
+        in_given = np.bincount(find(words, given.stems), minlength=size).astype(np.int32)
+        common = frequency >= FUNCTION_WORD
+        ranks = (np.cumsum(common) * common).astype(np.int16)
+        return cls(words, frequency, counts, in_given, ranks)
 
 
 class Reading:
@@ -50,12 +58,13 @@ class Reading:
 
     def __init__(self, stream: WordStream, vocabulary: Vocabulary, own: Mask) -> None:
         self.stream, self.own = stream, own
-        self.ids = find(vocabulary.words, stream.hashes)
+        self.ids = find(vocabulary.words, stream.stems)
         self.frequency = vocabulary.frequency[self.ids]
         self.essays = np.maximum(vocabulary.essays[self.ids] - own, 0)
         self.given = vocabulary.given[self.ids]
-        self.is_function_word = self.frequency >= FUNCTION_WORD
+        self.function_word = vocabulary.function_word[self.ids]
         self.is_new = (self.essays == 0) & (self.given == 0) & ~stream.is_number
+        self.is_no_word = self.is_new & (self.frequency == 0)
 
 
 @cache
@@ -64,8 +73,11 @@ def _word_list(language: str) -> tuple[Hashes, Vector]:
     # Imported here, as only training needs it and it is slow to load.
     import wordfreq
 
+    language = _LIST_NAMES.get(language, language)
     listed = language in wordfreq.available_languages()
     # Band n holds the words whose frequency is n hundredths of a power of ten below one.
     bands = wordfreq.get_frequency_list(language)[: int(-100 * np.log10(RAREST))] if listed else []
     stream = WordStream([" ".join(band) for band in bands])
-    return stream.hashes, 10 ** (-stream.text / 100)
+    frequencies = 10 ** (-stream.text / 100)
+    # A listed word may be several of ours, as in Chinese.
+    return stream.stems, frequencies / max(frequencies.sum(), 1)

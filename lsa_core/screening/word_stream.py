@@ -10,10 +10,12 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from lsa_core.arrays import Indices, Mask
-from lsa_core.screening.hashing import Hashes, changes, joined, run_hashes, scrambled
+from lsa_core.arrays import Indices, Mask, Vector
+from lsa_core.screening.hashing import Hashes, changes, joined, ranges, run_hashes, scrambled
 
 LONGEST_PIECE = 30
+# A crude stem that suits any language, and forgives a misspelled ending.
+STEM_LETTERS = 6
 _BLOCK_CHARACTERS = 400_000
 # Thai, Lao, kana and Han are written without spaces: each character stands for a word.
 _UNSPACED = ((0x0E00, 0x0F00), (0x3040, 0x3100), (0x3400, 0xA000))
@@ -60,7 +62,7 @@ class WordStream:
         np.subtract.at(self.letters, starts.searchsorted(inner) - 1, 1)
         letters = folded[codes[in_word]]
         lasts = np.cumsum(self.letters) - 1
-        self.hashes = run_hashes(letters, lasts + 1 - self.letters)
+        self.hashes, self.stems = run_hashes(letters, self.letters, STEM_LETTERS)
         self.ending = letters[lasts] + 31 * letters[lasts - (self.letters > 1)]
         self.is_number = kinds[starts] == _DIGIT
         self.is_character = kinds[starts] == _CHARACTER
@@ -86,8 +88,7 @@ class WordStream:
         firsts = np.flatnonzero(self.opens_sentence)
         lengths = np.diff(firsts, append=len(self))
         parts = -(-lengths // LONGEST_PIECE)
-        sentence = np.repeat(np.arange(len(firsts)), parts)
-        part = np.arange(len(sentence)) - (np.cumsum(parts) - parts)[sentence]
+        sentence, part = ranges(np.zeros_like(parts), parts)
         return firsts[sentence] + part * lengths[sentence] // parts[sentence]
 
     @cached_property
@@ -96,7 +97,7 @@ class WordStream:
 
     @cached_property
     def piece_hashes(self) -> Hashes:
-        return run_hashes(self.hashes, self.pieces)
+        return run_hashes(self.hashes, self.piece_sizes)[0]
 
     def by_word(self, of_pieces: Mask) -> Mask:
         return np.repeat(of_pieces, self.piece_sizes)
@@ -104,6 +105,9 @@ class WordStream:
     def sum_by_text(self, of_words: Indices | Mask) -> Indices:
         totals = np.concatenate([[0], np.cumsum(of_words)])
         return totals[self.bounds[1:]] - totals[self.bounds[:-1]]
+
+    def share_by_text(self, marked: Mask) -> Vector:
+        return self.sum_by_text(marked) / np.maximum(self.sizes, 1)
 
     def within_text(self, hashes: Hashes, at: Indices | slice = slice(None)) -> Hashes:
         """Hashes that are equal only when they also come from the same text."""

@@ -1,0 +1,53 @@
+from itertools import groupby, product
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lsa_core.screening.hashing import Tally, seen_before
+from lsa_core.screening.stretches import strongest, viterbi
+from lsa_core.screening.word_stream import WordStream
+from lsa_core.text.words import words
+
+quick = settings(max_examples=60, deadline=None, derandomize=True)
+EVIDENCE = st.lists(st.integers(-9, 9), min_size=1, max_size=7)
+NUMBERS = st.lists(st.integers(0, 9), max_size=30)
+
+
+@quick
+@given(EVIDENCE, st.integers(1, 12))
+def test_viterbi_finds_the_best_of_all_choices_of_stretches(evidence, cost):
+    def worth(path):
+        return np.dot(path, evidence) - cost * sum(inside for inside, _ in groupby(path))
+
+    choices = product([False, True], repeat=len(evidence))
+    assert worth(viterbi(evidence, cost)) == max(map(worth, choices))
+
+
+@quick
+@given(st.lists(EVIDENCE, min_size=1, max_size=3))
+def test_the_strongest_stretch_never_reaches_into_another_text(texts):
+    stream = WordStream(["Word. " * len(each) for each in texts])
+    expected = [
+        max(sum(each[a:b]) for a in range(len(each)) for b in range(len(each) + 1))
+        for each in texts
+    ]
+    assert strongest(stream, 100 * np.concatenate(texts)[None])[0].tolist() == expected
+
+
+@quick
+@given(NUMBERS, NUMBERS)
+def test_tallies_and_repeats_agree_with_counting(values, keys):
+    hashes = np.array(values, np.uint64)
+    assert Tally.of(hashes)[np.array(keys, np.uint64)].tolist() == [values.count(k) for k in keys]
+    assert seen_before(hashes).tolist() == [v in values[:at] for at, v in enumerate(values)]
+
+
+@quick
+@given(st.lists(st.text("abA1 .,'-ж"), max_size=3))
+def test_the_stream_finds_the_same_words_as_the_rest_of_the_engine(texts):
+    stream = WordStream(texts)
+    places = zip(stream.text, stream.starts, stream.ends, strict=True)
+    found = [texts[text][start:end].lower() for text, start, end in places]
+    assert found == [word for text in texts for word in words(text)]
+    assert len(set(stream.hashes)) == len({word.replace("'", "") for word in found})

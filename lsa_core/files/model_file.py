@@ -63,6 +63,12 @@ def read_model(file: ModelFile, kind: str) -> tuple[Header, Arrays]:
         raise InputError(f"{os.fspath(file)} cannot be read: {error.strerror}.") from error
 
 
+def under(arrays: Arrays, prefix: str) -> Arrays:
+    """The arrays of one part of a model, whose names start with the prefix, without it."""
+    names = [name for name in arrays if name.startswith(prefix)]
+    return _Contents({name.removeprefix(prefix): arrays[name] for name in names})
+
+
 def _read(file: IO[bytes], kind: str, name: str) -> tuple[Header, Arrays]:
     try:
         with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:

@@ -31,6 +31,10 @@ MANY_TERMS = 30_000
 Texts = Iterable[str] | Tokens
 
 
+class NoSpaceError(InputError):
+    """The passages are too empty, or too alike, to give even one dimension."""
+
+
 class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """A space in which texts lie close together when they are about the same thing.
 
@@ -113,7 +117,7 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         spellings = terms.spellings(tokens)
         del tokens
         if not counts.nnz:
-            raise InputError("The passages hold no words to build a space from.")
+            raise NoSpaceError("The passages hold no words to build a space from.")
         if is_weighted:
             weights = entropy_weights(counts)
             if self.discount_common:
@@ -124,7 +128,7 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         matrix = unit_length(weighted) if self.normalize and is_weighted else weighted
         values, vectors = truncated_svd(matrix, self.dimensions, portion(progress, 0.2, 1))
         if not len(values):
-            raise InputError("No word tells these passages apart, so they make no space.")
+            raise NoSpaceError("No word tells these passages apart, so they make no space.")
         self.terms_, self.words_, self.language_ = terms, spellings, language
         self.singular_values_, self.term_vectors_ = values, vectors
         return weighted

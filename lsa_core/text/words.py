@@ -61,7 +61,11 @@ class Tokens:
     def take(self, texts: Sequence[int] | Indices) -> "Tokens":
         """Some of the texts, with the same list of words."""
         chosen = np.asarray(texts, dtype=np.intp)
-        positions, bounds = _ranges(self.bounds[chosen], self.lengths[chosen])
+        return self.stretches(self.bounds[chosen], self.lengths[chosen])
+
+    def stretches(self, starts: Indices, sizes: Indices) -> "Tokens":
+        """New texts, each a run of `ids`."""
+        positions, bounds = _ranges(starts, sizes)
         return Tokens(self.words, self.ids[positions], bounds)
 
     def counts(self, columns: Indices | None = None, width: int = 0) -> sparse.csr_array:

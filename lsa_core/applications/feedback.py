@@ -1,0 +1,134 @@
+"""Feedback that needs no grades: what an essay covers, where it jumps, and what to read next."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import astuple, dataclass
+from typing import Self
+
+import numpy as np
+
+from lsa_core.applications.coherence import Break, breaks
+from lsa_core.applications.coverage import COVERED, passage_strengths
+from lsa_core.applications.index import Index
+from lsa_core.applications.outline import Documents, Passage, topics
+from lsa_core.applications.readings import choose_readings, passage_levels, reading_levels
+from lsa_core.arrays import Indices, Vector
+from lsa_core.files.model_file import Arrays, Header, ModelFile, read_model, under, write_model
+from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
+from lsa_core.text.words import as_texts
+
+READINGS = 3
+# Sentences are short, and only in few dimensions do related ones meet without sharing a word.
+COHERENCE_DIMENSIONS = 100
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """`strength` runs from 0 to 1, and a section is covered from one half."""
+
+    title: str
+    strength: float
+    covered: bool
+
+
+@dataclass(frozen=True)
+class Feedback:
+    coverage: list[Coverage]
+    breaks: list[Break]
+    readings: list[Passage]
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    """The domain texts' passages in a space of their own, each with its section and level."""
+
+    titles: list[str]
+    passages: list[Passage]
+    sections: Indices
+    levels: Vector
+    index: Index
+
+    @classmethod
+    def build(cls, domain_texts: Documents) -> Self:
+        found = topics(domain_texts)
+        passages = [passage for topic in found for passage in topic.passages]
+        index = Index.build([passage.with_heading for passage in passages])
+        return cls(
+            titles=[topic.title for topic in found],
+            passages=passages,
+            sections=np.repeat(np.arange(len(found)), [len(topic.passages) for topic in found]),
+            levels=passage_levels(passages, index.space.language_),
+            index=index,
+        )
+
+    def review(self, essay: str) -> tuple[list[Coverage], list[Passage]]:
+        """The essay's coverage of each section, and the passages that it should read next."""
+        strengths = passage_strengths(self.index, essay)
+        by_section = np.zeros(len(self.titles))
+        np.maximum.at(by_section, self.sections, strengths)
+        coverage = [
+            Coverage(title, strength, strength >= COVERED)
+            for title, strength in zip(self.titles, by_section.round(3).tolist(), strict=True)
+        ]
+        level = reading_levels([essay], self.index.space.language_)[0]
+        closeness = self.index.match([essay])[0]
+        chosen = choose_readings(closeness, strengths, self.levels, level, self.sections, READINGS)
+        return coverage, [self.passages[number] for number in chosen]
+
+    def to_arrays(self) -> tuple[Header, Arrays]:
+        space, arrays = self.index.to_arrays()
+        passages = [astuple(passage) for passage in self.passages]
+        header = {"titles": self.titles, "passages": passages, "space": space}
+        return header, arrays | {"sections": self.sections, "levels": self.levels}
+
+    @classmethod
+    def from_arrays(cls, header: Header, arrays: Arrays) -> Self:
+        passages = [Passage(*fields) for fields in header["passages"]]
+        index = Index.from_arrays(header["space"], arrays)
+        return cls(header["titles"], passages, arrays["sections"], arrays["levels"], index)
+
+
+@dataclass(frozen=True)
+class Guide:
+    """Coverage and readings rest on the domain texts alone. Coherence learns from essays too."""
+
+    syllabus: Syllabus | None
+    space: SemanticSpace | None
+
+    @classmethod
+    def build(cls, domain_texts: Documents, essays: Sequence[str] = ()) -> Self:
+        syllabus = space = None
+        with suppress(NoSpaceError):
+            syllabus = Syllabus.build(domain_texts)
+        passages = [passage.text for passage in syllabus.passages] if syllabus else []
+        texts = passages + as_texts(essays)
+        with suppress(NoSpaceError):
+            dimensions = min(COHERENCE_DIMENSIONS, max(len(texts) // 3, 2))
+            space = SemanticSpace(dimensions, discount_common=True).fit(texts)
+        return cls(syllabus, space)
+
+    @property
+    def sections(self) -> list[str]:
+        return self.syllabus.titles if self.syllabus else []
+
+    def feedback(self, essay: str) -> Feedback:
+        coverage, readings = self.syllabus.review(essay) if self.syllabus else ([], [])
+        return Feedback(coverage, breaks(self.space, essay), readings)
+
+    def save(self, file: ModelFile) -> None:
+        header: Header = {"syllabus": None, "space": None}
+        arrays: Arrays = {}
+        for name, part in (("syllabus", self.syllabus), ("space", self.space)):
+            if part is not None:
+                header[name], own = part.to_arrays()
+                arrays |= {f"{name}.{key}": array for key, array in own.items()}
+        write_model(file, "guide", header, arrays)
+
+    @classmethod
+    def load(cls, file: ModelFile) -> Self:
+        header, arrays = read_model(file, "guide")
+        syllabus, space = header["syllabus"], header["space"]
+        return cls(
+            syllabus and Syllabus.from_arrays(syllabus, under(arrays, "syllabus.")),
+            space and SemanticSpace.from_arrays(space, under(arrays, "space.")),
+        )

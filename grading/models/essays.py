@@ -27,6 +27,8 @@ class Essay(models.Model):
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="essays")
     student = models.ForeignKey(Student, models.CASCADE, null=True, related_name="essays")
+    # Set on an example that was copied from a class, so that erasing its author reaches it.
+    original_author = models.ForeignKey(Student, models.SET_NULL, null=True, related_name="+")
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="essays")
     external_id = models.CharField(max_length=255, blank=True, help_text="As its file gave it.")
     group = models.CharField(max_length=200, blank=True, help_text="For the fairness report.")
@@ -108,8 +110,10 @@ class Draft(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="drafts")
     student = models.ForeignKey(Student, models.CASCADE, related_name="drafts")
     saved_at = models.DateTimeField(auto_now=True)
+    revision = models.CharField(max_length=64, help_text="Which window saved it, and which edit.")
     file = models.FileField(upload_to=stored_name, blank=True)
     file_name = models.CharField(max_length=255, blank=True)
+    file_text = models.TextField(blank=True, help_text="Read from the file, to be checked.")
     text = models.TextField(blank=True)
 
     class Meta:

@@ -1,10 +1,12 @@
 """An essay's history: who graded it, which model scored it, what was released."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from grading.models import Essay, Grade, User
+
+Label = Callable[[float, datetime], str]
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,21 @@ class Event:
 
 
 def of(essay: Essay) -> list[Event]:
-    events = [*_arrival(essay), *_scores(essay), *_grades(essay), *_releases(essay)]
+    assignment = essay.assignment
+    changes = list(assignment.scale_changes.filter(created_at__gt=essay.submitted_at))
+
+    def label(value: float, when: datetime) -> str:
+        """A mark on the scale that held when it was given."""
+        then = next((change for change in changes if change.created_at > when), assignment)
+        return then.scale.label(value)
+
+    events = [
+        *(Event(one.created_at, f"The scale was changed from {one.scale}.") for one in changes),
+        *_arrival(essay),
+        *_scores(essay, label),
+        *_grades(essay, label),
+        *_releases(essay, label),
+    ]
     return sorted(events, key=lambda event: event.when, reverse=True)
 
 
@@ -32,39 +48,39 @@ def _arrival(essay: Essay) -> Iterator[Event]:
             yield Event(request.closed_at, f"{_name(request.closed_by)} replied: “{request.reply}”")
 
 
-def _scores(essay: Essay) -> Iterator[Event]:
-    label = essay.assignment.scale.label
+def _scores(essay: Essay, label: Label) -> Iterator[Event]:
     for score in essay.assessments.only("essay", "created_at", "model_number", "score", "held"):
+        value = label(score.score, score.created_at)
         held = ", and held it" if score.held else ""
         yield Event(
             score.created_at,
-            f"Model version {score.model_number} scored it {label(score.score)}{held}.",
+            f"Model version {score.model_number} scored it {value}{held}.",
         )
 
 
-def _grades(essay: Essay) -> Iterator[Event]:
-    label = essay.assignment.scale.label
+def _grades(essay: Essay, label: Label) -> Iterator[Event]:
     for grade in essay.grades.select_related("by"):
+        value = label(grade.value, grade.created_at)
         sight = "after seeing the score" if grade.saw_score else "with no score shown"
         what = {
-            Grade.Reason.UPLOADED.value: f"uploaded the grade {label(grade.value)}",
-            Grade.Reason.SECOND.value: f"uploaded the second grade {label(grade.value)}",
+            Grade.Reason.UPLOADED.value: f"uploaded the grade {value}",
+            Grade.Reason.SECOND.value: f"uploaded the second grade {value}",
         }.get(
             grade.reason,
-            f"graded it {label(grade.value)}, {sight} ({grade.get_reason_display().lower()})",
+            f"graded it {value}, {sight} ({grade.get_reason_display().lower()})",
         )
         yield Event(
             grade.created_at, f"{_name(grade.by)} {what}.", None if grade.retracted_at else grade
         )
         if grade.retracted_at:
-            yield Event(grade.retracted_at, f"The grade {label(grade.value)} was taken back.")
+            yield Event(grade.retracted_at, f"The grade {value} was taken back.")
 
 
-def _releases(essay: Essay) -> Iterator[Event]:
-    label = essay.assignment.scale.label
+def _releases(essay: Essay, label: Label) -> Iterator[Event]:
     for release in essay.releases.select_related("by", "withdrawn_by"):
-        mark = f"the {'score' if release.automatic else 'grade'} {label(release.earned)}"
-        penalty = f", which a penalty made {label(release.value)}" if release.penalty else ""
+        earned, value = (label(at, release.created_at) for at in (release.earned, release.value))
+        mark = f"the {'score' if release.automatic else 'grade'} {earned}"
+        penalty = f", which a penalty made {value}" if release.penalty else ""
         yield Event(release.created_at, f"{_name(release.by)} released {mark}{penalty}.")
         if release.withdrawn_at:
             yield Event(release.withdrawn_at, f"{_name(release.withdrawn_by)} withdrew {mark}.")

@@ -156,12 +156,12 @@ def marks_after_penalty(assignment: Assignment, essays: Sequence[Essay]) -> list
     return [
         None
         if essay.mark is None
-        else _after_penalty(assignment, essay.mark, penalties.get(essay.student_id or 0, 0))
+        else after_penalty(assignment, essay.mark, penalties.get(essay.student_id or 0, 0))
         for essay in essays
     ]
 
 
-def _after_penalty(assignment: Assignment, earned: float, penalty: float) -> float:
+def after_penalty(assignment: Assignment, earned: float, penalty: float) -> float:
     return float(assignment.scale.snap(earned - penalty)) if penalty else earned
 
 
@@ -185,7 +185,7 @@ def _release(assignment: Assignment, essays: Sequence[Essay], by: User) -> list[
             release.assessment, release.earned = assessment, assessment.score
             release.traits = {key: trait["score"] for key, trait in assessment.traits.items()}
         release.penalty = penalties.get(essay.student_id or 0, 0)
-        release.value = _after_penalty(assignment, release.earned, release.penalty)
+        release.value = after_penalty(assignment, release.earned, release.penalty)
         releases.append(release)
     ids = [essay.pk for essay in essays]
     Release.objects.bulk_create(releases, batch_size=500)

@@ -1,0 +1,71 @@
+"""Erasing a person or a course: rows, files, and the models that learned from their essays."""
+
+from collections import defaultdict
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from grading.models import Assignment, Course, Essay, Guide, ModelDetail, Role, Student, User
+from grading.services import essays, job_kinds, jobs, standing, versions
+from lsa_core import InputError
+
+
+def essays_by(students: QuerySet[Student]) -> QuerySet[Essay]:
+    """Their essays, and the copies of them that serve as examples in other assignments."""
+    return Essay.objects.filter(Q(student__in=students) | Q(original_author__in=students))
+
+
+@transaction.atomic
+def erase_person(user: User, *, by: User) -> None:
+    """The grades that they gave to others stay, with no name."""
+    if user == by:
+        raise InputError("You cannot erase your own account. Another administrator can.")
+    for membership in user.memberships.filter(role=Role.INSTRUCTOR).select_related("course"):
+        course = membership.course
+        if not course.memberships.filter(role=Role.INSTRUCTOR).exclude(user=user).exists():
+            raise InputError(
+                f"{user} is the only instructor of {course}. "
+                "They must hand the course to another instructor, or you must erase it first."
+            )
+    erase_students(user.students.all())
+    user.delete()
+
+
+@transaction.atomic
+def erase_students(students: QuerySet[Student]) -> None:
+    by_assignment = defaultdict(list)
+    for assignment_id, pk in essays_by(students).values_list("assignment", "pk"):
+        by_assignment[assignment_id].append(pk)
+    # An essay that was merely deleted earlier may still be inside an old model of the course.
+    affected = Q(pk__in=by_assignment) | Q(course__in=students.values("course"))
+    for assignment in Assignment.objects.filter(affected).order_by("pk"):
+        with standing.locked(assignment) as current:
+            essays.remove(current, by_assignment[current.pk])
+            _unlearn(current)
+    students.delete()
+
+
+@transaction.atomic
+def erase_course(course: Course) -> None:
+    course.assignments.all().delete()
+    erase_students(course.students.all())
+    course.delete()
+
+
+def _unlearn(assignment: Assignment) -> None:
+    """Delete whatever was built from an essay that is gone, and build it again."""
+    remaining = set(assignment.essays.values_list("pk", flat=True))
+    details = ModelDetail.objects.filter(version__assignment=assignment)
+    tainted = [
+        version_id
+        for version_id, graded, ungraded in details.values_list("pk", "essay_ids", "ungraded_ids")
+        if not remaining.issuperset(graded + ungraded)
+    ]
+    assignment.versions.filter(pk__in=tainted).delete()
+    Guide.objects.filter(assignment=assignment).delete()
+    jobs.request(job_kinds.SCORE, assignment)
+    if assignment.model_id in tainted:
+        if versions.why_not_trainable(assignment):
+            versions.retire(assignment)
+        else:
+            versions.train_now(assignment)

@@ -1,0 +1,124 @@
+"""Taking marks and essays out of the site."""
+
+from io import BytesIO
+from typing import IO
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.forms.exports import FillForm, PercentagesForm, packed, unpacked
+from grading.models import Assignment
+from grading.services import exports, gradebooks, percentages, releases, results
+from grading.views import refusals
+from lsa_core.files.gradebooks import Gradebook, read_gradebook
+from lsa_core.files.spreadsheets import csv_text, xlsx_bytes
+
+SHEETS_AT_ONCE = 200
+# Beyond this many unmatched students, a list of them on every row is of no use to anyone.
+MOST_CHOICES = 100
+
+
+def _assignment(request: SignedInRequest, assignment_id: int) -> Assignment:
+    return get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+
+
+def _download(file: IO[bytes], assignment: Assignment, ending: str) -> FileResponse:
+    name = f"{exports.file_name(assignment.title)} {ending}".strip()
+    return FileResponse(file, as_attachment=True, filename=name)
+
+
+@access.rule(Rule.INSTRUCTOR)
+def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = _assignment(request, assignment_id)
+    form = PercentagesForm(assignment, request.POST or None)
+    if form.is_valid():
+        with refusals.on_form(form):
+            percentages.confirm(assignment, form.percentages())
+            messages.success(request, "The percentages are saved.")
+            return redirect("exports", assignment.pk)
+    context = {
+        "assignment": assignment,
+        "form": form,
+        "percentages_known": percentages.are_known(assignment),
+        "barred": releases.why_scores_are_barred(assignment),
+    }
+    return render(request, "exports/overview.html", context)
+
+
+@access.rule(Rule.INSTRUCTOR)
+def as_csv(request: SignedInRequest, assignment_id: int) -> FileResponse:
+    assignment = _assignment(request, assignment_id)
+    # Without the byte-order mark, Excel misreads every accent.
+    data = csv_text(exports.table(assignment)).encode("utf-8-sig")
+    return _download(BytesIO(data), assignment, "grades.csv")
+
+
+@access.rule(Rule.INSTRUCTOR)
+def as_xlsx(request: SignedInRequest, assignment_id: int) -> FileResponse:
+    assignment = _assignment(request, assignment_id)
+    return _download(BytesIO(xlsx_bytes(exports.table(assignment))), assignment, "grades.xlsx")
+
+
+@access.rule(Rule.INSTRUCTOR)
+def essays(request: SignedInRequest, assignment_id: int) -> FileResponse:
+    assignment = _assignment(request, assignment_id)
+    return _download(exports.essays_archive(assignment), assignment, "essays.zip")
+
+
+@access.rule(Rule.INSTRUCTOR)
+def sheets(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = _assignment(request, assignment_id)
+    page = Paginator(exports.released_ids(assignment), SHEETS_AT_ONCE).get_page(
+        request.GET.get("page")
+    )
+    found = exports.for_sheets(assignment, list(page))
+    context = {
+        "assignment": assignment,
+        "page": page,
+        "sheets": [(essay, results.result_of(essay)) for essay in found],
+        "current_tab": "exports",
+    }
+    return render(request, "exports/sheets.html", context)
+
+
+@access.rule(Rule.INSTRUCTOR)
+@require_POST
+def gradebook(request: SignedInRequest, assignment_id: int) -> HttpResponseBase:
+    assignment = _assignment(request, assignment_id)
+    with refusals.as_message(request):
+        data = packed(request.FILES["file"]) if request.FILES.get("file") else request.POST.dict()
+        book = read_gradebook(data.get("name", "The file"), unpacked(data.get("content", "")))
+        data.setdefault("column", str(gradebooks.likeliest_column(book, assignment).index))
+        return _fill(request, assignment, book, FillForm(book, data))
+    return redirect("exports", assignment.pk)
+
+
+def _fill(
+    request: SignedInRequest, assignment: Assignment, book: Gradebook, form: FillForm
+) -> HttpResponseBase:
+    context = {"assignment": assignment, "book": book, "form": form, "current_tab": "exports"}
+    if form.is_valid():
+        column = form.columns[form.cleaned_data["column"]]
+        context["column"] = column
+        if maximum := column.maximum or form.cleaned_data["maximum"]:
+            replace, chosen = form.cleaned_data["replace"], form.chosen_students()
+            with refusals.on_form(form):
+                plan = gradebooks.plan(
+                    assignment, book, column, maximum, replace=replace, chosen=chosen
+                )
+                context |= {"plan": plan, "choices": plan.absent[:MOST_CHOICES]}
+                if "download" in request.POST:
+                    filled = gradebooks.fill(plan, confirmed="confirmed" in request.POST)
+                    name = form.cleaned_data["name"]
+                    return FileResponse(
+                        BytesIO(filled),
+                        as_attachment=True,
+                        filename=f"filled {' '.join(name.split())}",
+                        content_type="application/octet-stream",
+                    )
+    return render(request, "exports/gradebook.html", context)

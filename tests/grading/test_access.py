@@ -1,0 +1,172 @@
+"""Every route, as every kind of person."""
+
+import re
+from dataclasses import dataclass
+
+import pytest
+from django.apps import apps
+from django.core.files.base import ContentFile
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver, reverse
+
+from grading.access import Rule
+from grading.models import Course, DomainText, Import, NearCopy, Role, Student, Trait
+from grading.services import invitations, releases, review_requests
+from tests.grading.factories import (
+    give_grade,
+    instructor_of,
+    make_course,
+    make_essay,
+    make_member,
+    make_user,
+    run_jobs,
+    sample_rows,
+    trained_assignment,
+)
+
+pytestmark = pytest.mark.django_db
+
+SCRIPT = "\"'><script>alert(1)</script>"
+STAFF = {"assistant", "instructor"}
+STUDENTS = {"author", "classmate"}
+SIGNED_IN = STAFF | STUDENTS | {"other instructor", "administrator"}
+ALLOWED = {
+    Rule.PUBLIC: SIGNED_IN | {"anonymous"},
+    Rule.SIGNED_IN: SIGNED_IN,
+    Rule.MEMBER: STAFF | STUDENTS,
+    Rule.STUDENT: STUDENTS,
+    Rule.AUTHOR: {"author"},
+    Rule.AUTHOR_OR_STAFF: STAFF | {"author"},
+    Rule.STAFF: STAFF,
+    Rule.INSTRUCTOR: {"instructor"},
+    Rule.ADMINISTRATOR: {"administrator"},
+}
+
+
+@dataclass(frozen=True)
+class Route:
+    path: str
+    methods: tuple[str, ...]
+    rule: Rule | None
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        path = prefix + str(pattern.pattern)
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, path)
+        else:
+            yield Route(f"/{path}", ("GET", "POST"), getattr(pattern.callback, "rule", None))
+
+
+@pytest.fixture
+def world():
+    """A course with one of everything, and script in all that people can type."""
+    course = make_course(SCRIPT, term=SCRIPT)
+    assignment = trained_assignment(course, title=SCRIPT, verdict="ready")
+    Trait.objects.create(assignment=assignment, name=SCRIPT, levels={"1": SCRIPT})
+    DomainText.objects.update(title=SCRIPT, file_name=SCRIPT)
+    author = make_member(course, name=SCRIPT)
+    text = f"{sample_rows()[30]['text']} {SCRIPT}"
+    essay = make_essay(
+        assignment, text, author, file=ContentFile(SCRIPT, "a"), file_name=f"{SCRIPT}.html"
+    )
+    copy = make_essay(assignment, text, external_id=SCRIPT, group=SCRIPT)
+    run_jobs()
+    instructor = instructor_of(assignment)
+    give_grade(essay, 3, comment=SCRIPT)
+    releases.release_one(essay, by=instructor)
+    review_requests.ask(essay, SCRIPT)
+    grade = give_grade(essay, 4, comment=SCRIPT, reply=SCRIPT)
+    Student.objects.update(name=SCRIPT)
+    administrator = make_user(is_superuser=True)
+    invitations.invite(SCRIPT, by=instructor, course=course, role=Role.ASSISTANT)
+    people = {
+        "anonymous": None,
+        "author": author,
+        "classmate": make_member(course),
+        "assistant": make_member(course, Role.ASSISTANT, SCRIPT),
+        "instructor": instructor,
+        "other instructor": make_course().instructor,
+        "administrator": administrator,
+    }
+    Import.objects.create(assignment=assignment, created_by=instructor)
+    ids = {
+        "course": course.pk,
+        "essay": essay.pk,
+        "grade": grade.pk,
+        "student": copy.student_id,
+        "user": author.pk,
+        "membership": author.memberships.get().pk,
+        "copy": NearCopy.objects.get().pk,
+        "version": assignment.model_id,
+    }
+    assert Course.objects.count() == 2
+    return people, ids
+
+
+def address(route, ids):
+    """An argument named for a model stands for that model's first row."""
+
+    def value(argument):
+        name = argument[1].removesuffix("_id").replace("_", "")
+        if name == argument[1]:
+            return "none"
+        return str(ids.get(name) or apps.get_model("grading", name).objects.earliest("pk").pk)
+
+    return re.sub(r"<(?:\w+:)?(\w+)>", value, route.path)
+
+
+def visit(person, method, url):
+    """The response, and whether the request changed the product's data, which is then undone."""
+    client = Client()
+    with transaction.atomic():
+        if person:
+            client.force_login(person)
+        with CaptureQueriesContext(connection) as queries:
+            response = client.generic(method, url)
+        transaction.set_rollback(True)
+    writes = r'(UPDATE|DELETE FROM|INSERT INTO) "grading_'
+    return response, any(re.match(writes, query["sql"]) for query in queries)
+
+
+def is_refusal(response):
+    to_sign_in = response.get("Location", "").startswith(reverse("sign_in") + "?next=")
+    return response.status_code in (401, 403, 404, 405) or to_sign_in
+
+
+def faults_of(route, name, person, url):
+    answers = [visit(person, method, url) for method in route.methods]
+    if name not in ALLOWED[route.rule]:
+        if not all(is_refusal(response) and not wrote for response, wrote in answers):
+            yield "is let in"
+    elif route.rule not in (Rule.PUBLIC, Rule.SIGNED_IN) and all(
+        is_refusal(response) for response, _ in answers
+    ):
+        yield "is kept out"
+    for response, _ in answers:
+        if response.streaming and "attachment" not in response["Content-Disposition"]:
+            yield "gets a file that is not a download"
+        if "html" in response.get("Content-Type", "") and response.getvalue():
+            policy = response.get("Content-Security-Policy", "")
+            if "default-src" not in policy or "unsafe" in policy:
+                yield "gets a page with no strict content security policy"
+            if b"<script>alert" in response.getvalue():
+                yield "gets someone's text as script"
+
+
+def test_every_route_declares_who_may_use_it():
+    assert [route.path for route in routes() if route.rule is None] == []
+
+
+def test_every_route_keeps_its_rule_and_keeps_text_as_text(world):
+    people, ids = world
+    faults = [
+        f"{route.path}: {name} {fault}"
+        for route in routes()
+        for name, person in people.items()
+        for fault in faults_of(route, name, person, address(route, ids))
+    ]
+    assert not faults, "\n".join(faults)

@@ -1,0 +1,137 @@
+import csv
+from io import BytesIO, StringIO
+from zipfile import ZipFile
+
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from grading.models import Student
+from grading.services import adjustments, exports, releases
+from tests.grading.factories import (
+    give_grade,
+    instructor_of,
+    make_assignment,
+    make_essay,
+    run_jobs,
+    sample_rows,
+    trained_assignment,
+)
+
+pytestmark = pytest.mark.django_db
+
+CANVAS = """Student,ID,Section,Quiz (70),Sample essay (71)
+Points Possible,,,10,20
+"Sample, One",11,A,9,
+"Sample, Two",12,A,8,4
+"Sample, Three",13,A,7,EX
+"""
+
+
+def hand_in(assignment, name, grade=None, platform_id="", position=None, **fields):
+    student = Student.objects.create(course=assignment.course, name=name, position=position)
+    essay = make_essay(assignment, student=student, external_id=platform_id, **fields)
+    if grade is not None:
+        give_grade(essay, grade, comment=f"For {name}.")
+    return essay
+
+
+def get(client, name, assignment):
+    client.force_login(instructor_of(assignment))
+    return client.get(reverse(name, args=[assignment.pk]))
+
+
+def fill(client, assignment, **choices):
+    """Upload the gradebook, and press Download on its preview."""
+    client.force_login(instructor_of(assignment))
+    url = reverse("fill_gradebook", args=[assignment.pk])
+    preview = client.post(url, {"file": SimpleUploadedFile("grades.csv", CANVAS.encode())})
+    return client.post(url, {**preview.context["form"].data, "download": "", **choices})
+
+
+def last_column(response):
+    return [row[-1] for row in csv.reader(StringIO(response.getvalue().decode()))][2:]
+
+
+def test_the_csv_follows_the_class_list_and_keeps_text_as_text(client):
+    assignment = make_assignment()
+    hand_in(assignment, "=José", 5, "007", position=2)
+    Student.objects.create(course=assignment.course, name="Sample Absent", position=1)
+    text = get(client, "export_csv", assignment).getvalue().decode("utf-8-sig")
+    rows = [
+        (row["id"], row["name"], row["mark"], row["state"])
+        for row in csv.DictReader(StringIO(text))
+    ]
+    assert rows == [("", "Sample Absent", "", "Not submitted"), ("007", "'=José", "5", "Graded")]
+
+
+@pytest.mark.parametrize(("verdict", "exported"), [("ready", True), ("unproven", False)])
+def test_a_score_leaves_as_a_mark_only_if_it_could_be_released(verdict, exported):
+    assignment = trained_assignment(verdict=verdict)
+    hand_in(assignment, "A", text=max((row["text"] for row in sample_rows()[24:]), key=len))
+    hand_in(assignment, "B", text="asdf qwer " * 100)
+    run_jobs()
+    assert [line.mark is not None for line in exports.lines(assignment)] == [exported, False]
+
+
+def test_a_gradebook_is_scaled_and_its_grades_replaced_only_on_request(client):
+    assignment = make_assignment(scale_high=4)
+    for name, platform_id in (("sampleone", "11"), ("Two Sample", "12"), ("", "13")):
+        hand_in(assignment, name, 3, platform_id)
+    assert last_column(fill(client, assignment)) == ["15", "4", "EX"]
+    assert last_column(fill(client, assignment, replace="on")) == ["15", "15", "EX"]
+
+
+def test_a_match_by_name_must_be_confirmed_and_can_be_corrected(client):
+    assignment = make_assignment(scale_high=4)
+    hand_in(assignment, "One Sample", 2, "4001")
+    other = hand_in(assignment, "Someone Else", 4, "4002")
+    assert "matched by name. Check them" in fill(client, assignment).text
+    assert last_column(fill(client, assignment, confirmed="on"))[0] == "10"
+    assert last_column(fill(client, assignment, confirmed="on", row_2=other.student_id))[0] == "20"
+
+
+def test_an_id_that_belongs_to_another_name_is_no_match(client):
+    assignment = make_assignment()
+    hand_in(assignment, "Someone Else", 6, "11")
+    assert last_column(fill(client, assignment))[0] == ""
+
+
+def test_penalties_and_excusals_reach_the_gradebook(client):
+    assignment = make_assignment(scale_high=4)
+    by = instructor_of(assignment)
+    adjustments.adjust(assignment, hand_in(assignment, "", 4, "11").student, by=by, penalty=1)
+    adjustments.adjust(assignment, hand_in(assignment, "", 4, "12").student, by=by, excused=True)
+    assert last_column(fill(client, assignment, replace="on"))[:2] == ["15", "EX"]
+
+
+def test_a_letter_needs_its_percentage_confirmed_first(client):
+    assignment = make_assignment(scale_low=0, scale_high=2, scale_labels=["F", "C", "A"])
+    hand_in(assignment, "", 1, "11")
+    assert "Say what each grade" in fill(client, assignment).text
+    suggested = {
+        field.name: field.value() for field in get(client, "exports", assignment).context["form"]
+    }
+    client.post(reverse("exports", args=[assignment.pk]), suggested)
+    assert last_column(fill(client, assignment))[0] == "15"
+
+
+def test_no_name_becomes_a_path_in_the_zip(client):
+    assignment = make_assignment()
+    original = ContentFile(b"bytes", "x")
+    hand_in(assignment, "../../Sample", text="Words.", file=original, file_name="../a.docx")
+    files = ZipFile(BytesIO(get(client, "export_essays", assignment).getvalue()))
+    assert {name: files.read(name) for name in files.namelist()} == {
+        "class/1 Sample.txt": b"Words.",
+        "class/1 Sample original.docx": b"bytes",
+    }
+
+
+def test_feedback_sheets_are_for_released_marks_only(client):
+    assignment = make_assignment()
+    releases.release_one(hand_in(assignment, "Sample One", 4), by=instructor_of(assignment))
+    hand_in(assignment, "Sample Two", 5)
+    page = get(client, "feedback_sheets", assignment).text
+    assert "For Sample One." in page
+    assert "Sample Two" not in page

@@ -7,8 +7,6 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from grading.models import Assignment
-from grading.services import percentages
 from lsa_core import InputError, limits
 from lsa_core.files.gradebooks import Gradebook
 
@@ -62,19 +60,3 @@ class FillForm(forms.Form):
             for row, value in rows.items()
             if row.isdecimal()
         }
-
-
-class PercentagesForm(forms.Form):
-    def __init__(self, assignment: Assignment, data: Any = None) -> None:
-        super().__init__(data, label_suffix="")
-        self.labels = {f"label_{at}": label for at, label in enumerate(assignment.scale_labels)}
-        for name, label in reversed(self.labels.items()):
-            self.fields[name] = forms.FloatField(
-                label=label,
-                min_value=0,
-                max_value=100,
-                initial=percentages.suggested(assignment, label),
-            )
-
-    def percentages(self) -> dict[str, float]:
-        return {label: self.cleaned_data[name] for name, label in self.labels.items()}

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from grading.models import Assignment
+from grading.services import percentages
 
 
 class PercentagesForm(forms.Form):
@@ -16,7 +17,7 @@ class PercentagesForm(forms.Form):
                 label=f"{label}, in percent",
                 min_value=0,
                 max_value=100,
-                initial=assignment.label_percents.get(label),
+                initial=percentages.suggested(assignment, label),
             )
 
     def by_label(self) -> dict[str, float]:

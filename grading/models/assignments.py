@@ -72,9 +72,6 @@ class Assignment(Scaled):
     attempts = models.PositiveIntegerField(null=True, blank=True, help_text="Any when empty.")
     practice = models.BooleanField(default=False)
     label_percents = models.JSONField(default=dict, blank=True, help_text="For gradebooks.")
-    label_percentages = models.JSONField(
-        default=dict, blank=True, help_text="What each label is worth in a platform's gradebook."
-    )
     hide_names = models.BooleanField(default=False)
     model = models.ForeignKey(
         "ModelVersion", models.SET_NULL, null=True, blank=True, related_name="+"

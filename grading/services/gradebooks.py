@@ -75,9 +75,7 @@ def plan(
             if student.excused:
                 new = book.excused_mark
             elif student.mark is not None:
-                new = book.written(
-                    maximum * percentages.share_of_full_marks(assignment, student.mark)
-                )
+                new = book.written(maximum * percentages.of(assignment, student.mark) / 100)
         matches.append(Match(line, student, certain, existing, new))
     return Plan(book, column, matches, [line for line in ours if line.student not in rows_of])
 

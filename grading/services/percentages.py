@@ -1,7 +1,8 @@
-"""A mark as a share of full marks, which is how a platform's gradebook takes it."""
+"""A mark as a percentage of full marks, which is how a platform's gradebook takes it."""
 
 from collections.abc import Mapping
 
+from grading.lms import grade_return
 from grading.models import Assignment
 from lsa_core import InputError
 
@@ -11,10 +12,11 @@ USUAL_SIGNS = {"": 0, "+": 3, "-": -3}
 
 
 def are_known(assignment: Assignment) -> bool:
-    return set(assignment.scale_labels) <= set(assignment.label_percentages)
+    return set(assignment.scale_labels) <= set(assignment.label_percents)
 
 
-def share_of_full_marks(assignment: Assignment, mark: float) -> float:
+def of(assignment: Assignment, mark: float) -> float:
+    """A number is taken over the scale's top, so 3 on a scale of 1 to 4 is 75."""
     scale = assignment.scale
     if not are_known(assignment):
         raise InputError(
@@ -22,24 +24,25 @@ def share_of_full_marks(assignment: Assignment, mark: float) -> float:
             "on the assignment's Export page."
         )
     if scale.labels:
-        return float(assignment.label_percentages[scale.label(mark)]) / 100
-    if scale.low < 0:
-        raise InputError("A scale that goes below zero cannot be turned into a gradebook's points.")
-    return mark / scale.high
+        return float(assignment.label_percents[scale.label(mark)])
+    # Gradebooks take no negative points.
+    floor = min(scale.low, 0)
+    return 100 * (mark - floor) / (scale.high - floor)
 
 
 def suggested(assignment: Assignment, label: str) -> float | None:
-    if label in assignment.label_percentages:
-        return float(assignment.label_percentages[label])
+    if label in assignment.label_percents:
+        return float(assignment.label_percents[label])
     letter, sign = label[:1].upper(), label[1:].replace("−", "-")
     if letter in USUAL_LETTERS and sign in USUAL_SIGNS:
         return USUAL_LETTERS[letter] + USUAL_SIGNS[sign]
     return None
 
 
-def confirm(assignment: Assignment, percentages: Mapping[str, float]) -> None:
-    in_order = [percentages[label] for label in assignment.scale_labels]
+def confirm(assignment: Assignment, percents: Mapping[str, float]) -> None:
+    in_order = [percents[label] for label in assignment.scale_labels]
     if in_order != sorted(in_order):
-        raise InputError("A higher grade cannot be worth less than a lower one.")
-    assignment.label_percentages = dict(percentages)
-    assignment.save(update_fields=["label_percentages"])
+        raise InputError("A higher grade cannot stand for a lower percentage.")
+    assignment.label_percents = dict(percents)
+    assignment.save(update_fields=["label_percents"])
+    grade_return.request(assignment)

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.forms.exports import FillForm, PercentagesForm, packed, unpacked
+from grading.forms.exports import FillForm, packed, unpacked
+from grading.forms.percentages import PercentagesForm
 from grading.models import Assignment
 from grading.services import exports, gradebooks, percentages, releases, results
 from grading.views import refusals
@@ -38,7 +39,7 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     form = PercentagesForm(assignment, request.POST or None)
     if form.is_valid():
         with refusals.on_form(form):
-            percentages.confirm(assignment, form.percentages())
+            percentages.confirm(assignment, form.by_label())
             messages.success(request, "The percentages are saved.")
             return redirect("exports", assignment.pk)
     context = {

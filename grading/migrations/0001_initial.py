@@ -418,14 +418,6 @@ class Migration(migrations.Migration):
                     "label_percents",
                     models.JSONField(blank=True, default=dict, help_text="For gradebooks."),
                 ),
-                (
-                    "label_percentages",
-                    models.JSONField(
-                        blank=True,
-                        default=dict,
-                        help_text="What each label is worth in a platform's gradebook.",
-                    ),
-                ),
                 ("hide_names", models.BooleanField(default=False)),
                 (
                     "model_pinned",

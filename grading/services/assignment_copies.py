@@ -45,12 +45,18 @@ def _text_in(course: Course, text: DomainText) -> DomainText:
     return made
 
 
+def _example(essay: Essay) -> Essay:
+    # No page shows the author. It lets their erasure reach this copy too.
+    author_id = essay.student_id or essay.original_author_id
+    return Essay(text=essay.text, group=essay.group, original_author_id=author_id)
+
+
 def _copy_graded(source: Assignment, made: Assignment, keys: dict[str, str], by: User) -> None:
     """Essays become examples: their text and grades, with no author, file or comment."""
     # One for each author: as examples, a student's attempts would be evidence for each other.
     graded = versions.graded_essays(source).select_related("grade").order_by("counts", "pk")
     originals = sorted({e.author_key: e for e in graded}.values(), key=lambda essay: essay.pk)
-    examples = essays.store(made, [Essay(text=e.text, group=e.group) for e in originals])
+    examples = essays.store(made, list(map(_example, originals)))
     example_of = {old.pk: new for old, new in zip(originals, examples, strict=True)}
     second = Grade.objects.filter(
         essay__assignment=source, reason=Grade.Reason.SECOND, retracted_at=None

@@ -105,7 +105,7 @@ class Report:
         if self.spread > 0.995:
             return basis
         return (
-            f"{basis} The picked essays differ more from each other than the class's do, "
+            f"{basis} The graded essays differ more from each other than the whole class's do, "
             "so QWK and correlation are lowered to what the whole class would show."
         )
 

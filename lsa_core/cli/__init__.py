@@ -1,0 +1,54 @@
+"""The `lsa` command.
+
+Each subcommand is a module with a one-line docstring, `add_arguments(parser)` and
+`run(arguments)`. It imports the engine inside `run`, so that `lsa --help` loads none of it.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from lsa_core.errors import InputError
+
+SUBCOMMANDS = ("train", "score", "evaluate", "pick")
+
+REFUSED = 1
+INTERRUPTED = 130
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lsa",
+        description="Score essays the way you grade them.",
+        epilog="Run 'lsa COMMAND --help' for a command's options.",
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in SUBCOMMANDS:
+        module = import_module(f"{__name__}.{name}")
+        subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(subparser)
+        subparser.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"lsa: {error}", file=sys.stderr)
+        return REFUSED
+    except BrokenPipeError:
+        # The reader, such as `head`, has enough. Python would flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return REFUSED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"lsa: {place}{error.strerror or error}.", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0

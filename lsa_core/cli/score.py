@@ -1,0 +1,80 @@
+"""Score essays with a saved model, and write a table of the results."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lsa_core.cli import reading
+from lsa_core.cli.fitting import author_of
+from lsa_core.cli.output import add_table_output, check_destination, mark_cell, tell, write_table
+from lsa_core.cli.progress_bar import progress_bar
+from lsa_core.files.found import FoundEssay
+from lsa_core.files.spreadsheets import Cell
+
+if TYPE_CHECKING:
+    from lsa_core.scoring.assessment import Assessment
+    from lsa_core.scoring.scorer import EssayScorer
+
+BATCH = 500
+HEADER = ("id", "score", "held", "low", "high", "classic", "words", "name", "notes")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="from 'lsa train'")
+    parser.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="a table, documents, a folder or a ZIP"
+    )
+    add_table_output(parser)
+    parser.add_argument(
+        "--same-students",
+        action="store_true",
+        help="the ids are those used in training, so a student's own earlier essay is no copy",
+    )
+    reading.add_columns(parser, reading.UNGRADED_ROLES)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from lsa_core.scoring.scorer import EssayScorer
+
+    check_destination(arguments.out, [arguments.model, *arguments.paths])
+    scorer = EssayScorer.load(arguments.model)
+    batch = reading.read(arguments.paths, reading.named_columns(arguments, reading.UNGRADED_ROLES))
+    rows = []
+    with progress_bar() as progress:
+        for start in range(0, len(batch.essays), BATCH):
+            progress("Scoring", start / len(batch.essays))
+            essays = batch.essays[start : start + BATCH]
+            authors = list(map(author_of, essays)) if arguments.same_students else None
+            found = scorer.assess([essay.text for essay in essays], authors=authors)
+            rows += [_row(*pair, scorer) for pair in zip(essays, found, strict=True)]
+    # A failure is never a score, and no student may drop out of the table unnoticed.
+    rows += [
+        {"id": problem.id or problem.place, "held": "true", "notes": str(problem)}
+        for problem in batch.problems
+    ]
+    header = [*HEADER, *(_trait_column(trait.name) for trait in scorer.traits)]
+    write_table([header, *([row.get(name) for name in header] for row in rows)], arguments.out)
+    if batch.problems:
+        tell([reading.listed("These have no score:", batch.problems)])
+    if held := sum(row["held"] == "true" for row in rows):
+        tell([f"Held for a person to grade: {held:,} of {len(rows):,}. The notes column says why."])
+
+
+def _trait_column(name: str) -> str:
+    return f"{name} (trait)" if name in HEADER else name
+
+
+def _row(essay: FoundEssay, found: "Assessment", scorer: "EssayScorer") -> dict[str, Cell]:
+    marks = {"score": found.score, "low": found.low, "high": found.high, "classic": found.classic}
+    return {
+        "id": essay.id,
+        "held": "true" if found.held else "false",
+        "words": found.word_count,
+        "name": essay.name,
+        "notes": " ".join(dict.fromkeys(flag.message for flag in found.flags)),
+        **{name: mark_cell(mark, scorer.scale_) for name, mark in marks.items()},
+        **{
+            _trait_column(trait.name): mark_cell(found.traits[trait.name].score, trait.scale)
+            for trait in scorer.traits
+        },
+    }

@@ -20,12 +20,13 @@ from lsa_core.text.cleaning import Span, clean, original_spans
 PHRASE_WORDS = 3
 # A phrase that more essays than this have is the class's common property.
 _MOST_OWNERS = 4
-_FEWEST_OF_A_SUSPECT, _SHARE_OF_A_SUSPECT, _MOST_SUSPECTS = 12, 0.12, 20
+_FEWEST_OF_A_SUSPECT, _SHARE_OF_A_SUSPECT, _MOST_SUSPECTS = 10, 0.02, 20
 # Enough is so many phrases, making up such a share. Short answers need more in common, as two
 # of them may be little but the same quotation.
 _RARE_ENOUGH = ((18, 0.7), (28, 0.45), (45, 0.3))
 # Common phrases count too when there are very many, as when one essay goes round a whole class.
 _SHARED_ENOUGH = ((35, 0.8), (70, 0.5))
+_PATCHWORK_ENOUGH = ((50, 0.2),)
 _MOST_ENTRIES = 4_000_000
 _SHORTEST_SHOWN = 5
 _FORMAT = b"FP\x00\x01"
@@ -83,9 +84,14 @@ class CopyIndex:
         commons = sizes_of(phrases[is_common], len(sizes))
         shared = rare + self._count_shared(phrases[is_common], commons, new, old) / self.rate
         # The more essays there are, the fewer of anyone's phrases are rare.
-        could_be_rare = shorter * (1 - commons[new] / self.rate / sizes[new])
-        alike = _enough(rare, could_be_rare, _RARE_ENOUGH)
+        could_be_rare = 1 - commons[new] / self.rate / sizes[new]
+        alike = _enough(rare, could_be_rare * shorter, _RARE_ENOUGH)
         alike |= _enough(shared, shorter, _SHARED_ENOUGH)
+        # A patchwork takes a sentence or two from each of many essays.
+        patches = ~alike & (rare >= _FEWEST_OF_A_SUSPECT)
+        in_patch = (find(suspects[patches], pairs) >= 0) & ~is_common[sought]
+        taken = sizes_of(phrases[np.unique(sought[in_patch])], len(sizes))[new] / self.rate
+        alike |= patches & _enough(taken, could_be_rare * sizes[new], _PATCHWORK_ENOUGH)
         return new[alike], old[alike], np.minimum(shared / shorter, 1)[alike]
 
     def _suspects(self, pairs: Tally, sizes: Indices) -> Hashes:
@@ -96,7 +102,7 @@ class CopyIndex:
         order = np.lexsort((-shares, new))
         rank = np.arange(len(new)) - new.searchsorted(new)
         best = order[(rank < _MOST_SUSPECTS) & (shares[order] >= _SHARE_OF_A_SUSPECT)]
-        return pairs.keys[several[best]]
+        return np.sort(pairs.keys[several[best]])
 
     def _count_shared(self, phrases: Hashes, sizes: Indices, new: Indices, old: Indices) -> Indices:
         """For each pair, how many of these phrases of the new essay the old one has."""

@@ -31,6 +31,7 @@ _LEAST_COSTS = np.array([14.0, 14.0, 36.0, 8.0, 10.0])
 _MARGINS = np.array([3.0, 3.0, 5.0, 3.0, 2.2])
 # So many times the needed evidence is seldom seen in honest writing.
 _CLEAR = 2.0
+_USUAL_WORD, _LONGEST_WORD = 8, 64
 # How often each sign shows in mash (non-words), a list (content words) and a reworded repeat.
 _SUSPECT_RATES = np.array([[0.7], [0.95], [0.85]])
 
@@ -70,7 +71,7 @@ class Doubts:
         stream = reading.stream
         evidence = _evidence(reading, _signs(reading), self.rates, self.order, self.topic)
         # Words already dropped are no evidence, but an exact repeat vouches for a reworded one.
-        evidence[np.ix_([reason != Reason.REPEATED for reason in REASONS], dropped)] = 0
+        evidence[np.outer(np.array(REASONS) != Reason.REPEATED, dropped)] = 0
         pieces = by_piece(stream, evidence)
         strengths = strongest(stream, pieces) / self.costs[:, None]
         chosen = stretches(stream, pieces, self.costs, among=strengths > 1)
@@ -98,5 +99,11 @@ def _signs(reading: Reading) -> Mask:
 def _evidence(reading: Reading, signs: Mask, rates: Matrix, order: Order, topic: Topic) -> Matrix:
     suspect = np.maximum(_SUSPECT_RATES, rates)
     simple = np.where(signs, np.log(suspect / rates), np.log((1 - suspect) / (1 - rates)))
-    simple[:2, reading.stream.is_number] = 0
+    stream = reading.stream
+    # Figures are no misspellings, and an honest answer may list a good many.
+    simple[0, stream.is_number] = 0
+    simple[1, stream.is_number] /= 2
+    # A very long run of letters is as much mash as the words that would fill its place.
+    endless = stream.letters > _LONGEST_WORD
+    simple[0, endless] = np.log(suspect[0] / rates[0]) * stream.letters[endless] / _USUAL_WORD
     return np.vstack([simple, order.against(reading), topic.against(reading)])

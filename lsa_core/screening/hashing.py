@@ -52,7 +52,7 @@ def distinct(values: Hashes) -> Hashes:
     return values[changes(values)]
 
 
-def changes(values: Indices) -> Mask:
+def changes(values: Indices | Mask) -> Mask:
     """Which values differ from the one before."""
     differs = np.ones(len(values), bool)
     differs[1:] = values[1:] != values[:-1]

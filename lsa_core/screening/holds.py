@@ -67,7 +67,7 @@ class Holds:
             for text in np.flatnonzero(applies):
                 reasons[text] = reasons[text] or [reason]
         # Naming a language is slow, and unsure on poor spelling, so it needs other signs first.
-        for text in np.flatnonzero(many(_strange(reading), _FEWEST_STRANGE, self.strange)):
+        for text in np.flatnonzero(many(_strange(reading), _FEWEST_STRANGE, self.strange)).tolist():
             if detect_language(texts[text]) != self.language:
                 reasons[text] = [Reason.OTHER_LANGUAGE]
         return reasons

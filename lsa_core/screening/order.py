@@ -70,7 +70,7 @@ class Order:
         )
 
     def against(self, reading: Reading) -> Vector:
-        ratio = np.ones(len(reading.stream))
+        ratio: Vector = np.ones(len(reading.stream))
         levels = self.coarse, self.endings, self.words
         for level, pair, weight in zip(levels, _views(reading), _SHRINKAGE, strict=True):
             ratio = level.ratio(*pair, reading.own, ratio, weight)

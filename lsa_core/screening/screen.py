@@ -120,7 +120,7 @@ class Screen:
         stream = reading.stream
         reused = overlap.repeated(stream), *overlap.copied(stream, self.prompt, self.sources)
         certain = np.stack([overlap.whole_sentences(stream, marked) for marked in reused])
-        doubtful, clear = self.doubts.doubtful(reading, certain.any(axis=0))
+        doubtful, clear = self.doubts.doubtful(reading, np.logical_or.reduce(certain))
         found = np.vstack([certain, doubtful])
         marks = np.zeros(len(stream), np.int8)
         for row in np.flatnonzero(found.any(axis=1))[::-1]:

@@ -28,6 +28,14 @@ def test_a_copy_is_matched_with_its_original_alone(copy):
     assert pairs([copy]) == [(40, 7)]
 
 
+def test_a_patchwork_is_matched_with_the_essays_it_was_taken_from():
+    words = [f"word{number}" for number in range(1200)]
+    donors = [" ".join(words[at : at + 200]) for at in range(0, 1200, 200)]
+    patchwork = " ".join(" ".join(donor.split()[:20]) for donor in donors[:5])
+    found = near_copies([fingerprint(text) for text in [*donors, patchwork]], [6])
+    assert [other for _, other, _ in found] == [0, 1, 2, 3, 4]
+
+
 def test_essays_on_one_subject_are_not_copies():
     assert pairs([essay(seed) for seed in range(50, 70)]) == []
 

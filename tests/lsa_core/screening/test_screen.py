@@ -53,6 +53,8 @@ def test_an_honest_essay_counts_in_full(screen):
         (shuffled(essay(101, 3)), Reason.DISORDERED),
         (SHOWY, Reason.DISORDERED),
         (MASH, Reason.NOT_WORDS),
+        ("Flowers" * 30, Reason.NOT_WORDS),
+        (" ".join(map(str, range(100))), Reason.DISORDERED),
     ],
     ids=lambda value: value[:12],
 )

@@ -25,7 +25,6 @@ def response(launch: launches.Launch, assignment: Assignment) -> str:
 
 
 def _item(assignment: Assignment) -> dict[str, Any]:
-    in_points = not assignment.scale_labels and assignment.scale_low >= 0
     return {
         "type": "ltiResourceLink",
         "title": assignment.title,
@@ -33,6 +32,6 @@ def _item(assignment: Assignment) -> dict[str, Any]:
         "custom": {"assignment": str(assignment.pk)},
         "lineItem": {
             "label": assignment.title,
-            "scoreMaximum": assignment.scale_high if in_points else 100,
+            "scoreMaximum": 100 if assignment.scale_labels else assignment.scale_high,
         },
     }

@@ -59,7 +59,8 @@ def cells(column: GradeColumn) -> list[Cell]:
     for user_id, name, mark, submitted_at in by_student.values():
         identity = by_user.get(user_id)
         told = sent.pop(identity, None) if identity else None
-        due.append(Cell(name, identity, percentages.of(assignment, mark), submitted_at, told))
+        percent = percentages.of(assignment, mark)
+        due.append(Cell(name, identity, percent, submitted_at, told))
     return due + [
         Cell(str(identity.user), identity, None, None, told)
         for identity, told in sent.items()

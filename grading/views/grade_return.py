@@ -8,12 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from grading import access
-from grading.forms.percentages import PercentagesForm
 from grading.lms import grade_return, gradebook, platforms
 from grading.lms.gradebook import Standing
 from grading.models import Assignment, GradeColumn
-from grading.services import job_kinds, jobs, percentages
-from grading.views import refusals
+from grading.services import job_kinds, jobs
+from lsa_core.errors import InputError
 
 MOST_LISTED = 100
 
@@ -21,19 +20,16 @@ MOST_LISTED = 100
 @access.rule(access.Rule.INSTRUCTOR)
 def status(request: access.SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = _taught(request, assignment_id)
-    form = PercentagesForm(assignment, request.POST or None)
-    if form.is_valid():
-        with refusals.on_form(form):
-            percentages.confirm(assignment, form.by_label())
-            return redirect("grade_return", assignment.pk)
     columns = assignment.grade_columns.select_related("platform_course__platform")
-    known = percentages.are_known(assignment)
+    try:
+        summaries, obstacle = [_summary(column) for column in columns], ""
+    except InputError as refusal:
+        summaries, obstacle = [], str(refusal)
     context = {
         "assignment": assignment,
-        "form": form,
-        "known": known,
+        "obstacle": obstacle,
         "job": jobs.latest(job_kinds.RETURN_GRADES, assignment),
-        "columns": [_summary(column) for column in columns] if known else [],
+        "columns": summaries,
     }
     return render(request, "lms/grade_return.html", context)
 

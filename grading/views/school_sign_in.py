@@ -42,10 +42,10 @@ def connect(request: access.SignedInRequest) -> HttpResponse:
 def callback(request: HttpRequest) -> HttpResponse:
     with refusals.as_message(request):
         begun = request.session.pop(SESSION_KEY, None)
-        if begun is None or begun["attempt"]["state"] != request.GET.get("state"):
-            raise InputError("That sign-in did not begin in this browser, or is over. Try again.")
         if "code" not in request.GET:
             raise InputError("The school's sign-in service did not let you in.")
+        if begun is None or begun["attempt"]["state"] != request.GET.get("state"):
+            raise InputError("That sign-in did not begin in this browser, or is over. Try again.")
         provider = oidc.discover()
         person = oidc.finish(provider, begun["attempt"], request.GET["code"])
         if begun["connecting"] and isinstance(request.user, User):

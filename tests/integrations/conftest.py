@@ -1,0 +1,1 @@
+from tests.integrations.launching import platform  # noqa: F401

@@ -6,12 +6,13 @@ What a person may not see is simply not in their queryset, so it answers 404.
 from collections.abc import Callable
 from enum import StrEnum
 from functools import wraps
+from http import HTTPStatus
 from typing import Any, cast
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from grading.models import (
     Assignment,
@@ -59,6 +60,9 @@ def rule(declared: Rule) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if declared is not Rule.PUBLIC and not request.user.is_authenticated:
+                if "HX-Request" in request.headers:
+                    # A redirect would put the sign-in page inside the one that is showing.
+                    return HttpResponse(status=HTTPStatus.UNAUTHORIZED)
                 return redirect_to_login(request.get_full_path())
             if declared is Rule.ADMINISTRATOR and not cast(User, request.user).is_superuser:
                 raise PermissionDenied

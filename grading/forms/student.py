@@ -1,0 +1,54 @@
+"""The editor, and a request for a review."""
+
+from typing import Any
+
+from django import forms
+
+from grading.services import review_requests
+from grading.services.drafts import Version
+from lsa_core.files.documents import SUFFIXES
+
+REVISION = r"\A[\w-]{1,48}:[0-9]{1,9}\Z"
+
+
+class EssayField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        # Forms send every line end as CRLF, and PostgreSQL cannot store a NUL.
+        return (super().to_python(value) or "").replace("\r\n", "\n").replace("\0", "")
+
+
+class DraftForm(forms.Form):
+    text = EssayField(
+        required=False,
+        strip=False,
+        # A browser that restored an older text on reload would put it over the saved draft.
+        widget=forms.Textarea({"class": "essay", "autocomplete": "off", "dir": "auto"}),
+    )
+    base = forms.RegexField(REVISION, widget=forms.HiddenInput({"autocomplete": "off"}))
+    revision = forms.RegexField(REVISION, widget=forms.HiddenInput)
+    # On a shared computer, someone else may have signed in since the page was opened.
+    writer = forms.IntegerField(widget=forms.HiddenInput)
+
+    @property
+    def version(self) -> Version:
+        return Version(self.cleaned_data["text"], self.cleaned_data["revision"])
+
+
+class EditorForm(DraftForm):
+    file = forms.FileField(
+        required=False,
+        allow_empty_file=True,
+        max_length=255,
+        widget=forms.FileInput({"accept": ",".join(SUFFIXES), "data-submit-on-change": True}),
+    )
+    # The page has shown that the essay is outside the word limits.
+    warned = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+
+class ReviewRequestForm(forms.Form):
+    reason = forms.CharField(
+        label="What would you like them to look at?",
+        max_length=review_requests.LONGEST_REASON,
+        widget=forms.Textarea({"rows": 4}),
+        error_messages={"required": "Say what you would like a person to look at."},
+    )

@@ -1,0 +1,86 @@
+"""What a student's result is made of: plain values, through which no row can be reached."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+
+class Source(StrEnum):
+    PERSON = "person"
+    MODEL = "model"
+    ESTIMATE = "estimate"
+
+
+class Status(StrEnum):
+    RELEASED = "released"
+    NOT_RELEASED = "not_released"
+    # The others arise only in practice.
+    SCORING = "scoring"
+    ESTIMATED = "estimated"
+    HELD = "held"
+    FEEDBACK_ONLY = "feedback_only"
+
+
+@dataclass(frozen=True)
+class Point:
+    value: float
+    label: str
+
+    def __str__(self) -> str:
+        return self.label
+
+
+@dataclass(frozen=True)
+class Place:
+    """A place on a scale: a point, a likely range, or both. Labels have no `out_of`."""
+
+    point: Point | None
+    low: Point | None
+    high: Point | None
+    out_of: Point | None
+
+
+@dataclass(frozen=True)
+class TraitMark(Place):
+    name: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Mark(Place):
+    source: Source
+    traits: list[TraitMark]
+    before_penalty: Point | None = None
+    penalty: float = 0
+    comment: str = ""
+    released_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Influence:
+    """`direction` is 1, 0 or -1. There is no `amount` where the sum would give the score away."""
+
+    name: str
+    meaning: str
+    direction: int
+    amount: float | None
+
+
+@dataclass(frozen=True)
+class Result:
+    status: Status
+    mark: Mark | None
+    # Why the model gave its score. Their amounts add up to it.
+    influences: list[Influence]
+    # Each: reason, message, and the start and end of a stretch, or None for the whole essay.
+    flags: list[dict[str, Any]]
+    # As the engine's feedback has them.
+    coverage: list[dict[str, Any]]
+    breaks: list[dict[str, Any]]
+    readings: list[dict[str, Any]]
+    has_feedback: bool
+    feedback_coming: bool
+    # Each: reason, created_at, reply, closed_at.
+    requests: list[Mapping[str, Any]]

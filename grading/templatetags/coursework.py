@@ -1,0 +1,61 @@
+"""The lists and passages on a student's pages."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.utils import timezone
+
+from grading import access
+from grading.models import Course, User
+from grading.services import drafts, results, terms
+from grading.services.result_parts import Point, Result
+from lsa_core.scoring.scale import Scale
+
+register = template.Library()
+
+register.filter("mark_shown", results.mark_of)
+
+BREAKS = {
+    "sentence": "This sentence may not follow from the one before it.",
+    "paragraph": "This paragraph may not follow from the one before it.",
+}
+
+
+@register.simple_tag
+def assignments_for(user: User, course: Course | None) -> list[dict[str, Any]]:
+    """A course's assignments or, with none, those still to do anywhere. The next due is first."""
+    assignments = access.assignments_set_for(user).order_by("-pk")
+    listed = terms.for_each(assignments.filter(course=course) if course else assignments, user)
+    drafted = set(drafts.unsubmitted(user).values_list("assignment", flat=True))
+    now = timezone.now()
+    listed.sort(key=lambda own: (not own.to_do, own.due_at - now if own.due_at else timedelta.max))
+    return [
+        {"terms": own, "drafted": own.assignment.pk in drafted}
+        for own in listed
+        if course or own.to_do
+    ]
+
+
+@register.simple_tag
+def attempts_in(own: terms.Terms) -> list[dict[str, Any]]:
+    covered = results.sections_covered(own.attempts)
+    return [
+        {"essay": essay, "mark": results.mark_of(essay), "covered": covered.get(essay.pk)}
+        for essay in own.attempts
+    ]
+
+
+@register.simple_tag
+def stretches_in(result: Result, text: str) -> list[Mapping[str, Any]]:
+    """What to mark in the essay, each with its words, in the order that they come."""
+    uncounted = [flag | {"kind": "uncounted"} for flag in result.flags if flag["start"] is not None]
+    breaks = [gap | {"kind": "info", "message": BREAKS[gap["kind"]]} for gap in result.breaks]
+    found = sorted(uncounted + breaks, key=lambda stretch: stretch["start"])
+    return [stretch | {"words": text[stretch["start"] : stretch["end"]]} for stretch in found]
+
+
+@register.filter
+def along(point: Point, scale: Scale) -> str:
+    return f"{(point.value - scale.low) / (scale.high - scale.low):.1%}"

@@ -1,0 +1,68 @@
+"""A student's receipt and result, and their request for a review."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django_htmx.http import retarget
+
+from grading import access
+from grading.forms.student import ReviewRequestForm
+from grading.models import Essay
+from grading.services import results, review_requests, terms
+from grading.services.result_parts import Result, Status
+from grading.views import refusals
+
+# Brisk while a result is usually moments away, then ever slower.
+FIRST_WAIT_MS, LONGEST_WAIT_MS = 80, 10_000
+SLOWING = 1.15
+
+
+@access.rule(access.Rule.AUTHOR)
+@never_cache
+def result(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
+    essay = get_object_or_404(access.essays_written_by(request.user), pk=essay_id)
+    form = ReviewRequestForm(request.POST or None)
+    if form.is_valid():
+        with refusals.on_form(form):
+            review_requests.ask(essay, form.cleaned_data["reason"])
+            messages.success(request, "Your request has been sent. The reply will appear here.")
+            return redirect("result", essay.pk)
+    context = _context(request, essay, results.result_of(essay)) | {"form": form}
+    return render(request, "student/result.html", context)
+
+
+@access.rule(access.Rule.AUTHOR)
+@never_cache
+def result_news(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
+    """The result again if more of it has come, and otherwise only the next poll."""
+    essay = get_object_or_404(access.essays_written_by(request.user), pk=essay_id)
+    found = results.result_of(essay)
+    if request.GET.get("awaited") != _awaited(found):
+        context = _context(request, essay, found) | {"form": ReviewRequestForm()}
+        return retarget(render(request, "student/_result.html", context), "#result")
+    waited = request.GET.get("waited", "")
+    wait = int(waited[:6]) * SLOWING if waited.isdecimal() else FIRST_WAIT_MS
+    context = {"essay": essay, "awaited": _awaited(found), "wait": int(min(wait, LONGEST_WAIT_MS))}
+    return render(request, "student/_poll.html", context)
+
+
+def _awaited(found: Result) -> str:
+    if found.status == Status.SCORING:
+        return "score"
+    return "feedback" if found.feedback_coming else ""
+
+
+def _context(request: access.SignedInRequest, essay: Essay, found: Result) -> dict[str, Any]:
+    return {
+        "essay": essay,
+        "assignment": essay.assignment,
+        "result": found,
+        "terms": terms.of(essay.assignment, request.user),
+        "off_limits": terms.outside_word_limits(essay.assignment, essay.word_count),
+        "may_ask": not review_requests.why_not(essay),
+        "awaited": _awaited(found),
+        "wait": FIRST_WAIT_MS,
+    }

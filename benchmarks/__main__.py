@@ -27,6 +27,7 @@ BENCHMARKS = (
     "scoring_speed",
     "import_speed",
     "site_speed",
+    "practice_speed",
     "deadline_rush",
     "random_kills",
 )

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connections
-from grading.services.accounts import first_administrator_path
 
 from gradeserver.database.upgrade import bring_up_to_date
 from gradeserver.processes import web
 from gradeserver.processes.supervisor import Part, supervise
+from grading.services.accounts import first_administrator_path
 
 
 def launch(site: bool, queues: Sequence[str], demo: bool) -> None:

@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 import django
 from django.utils.module_loading import import_string
 
-STEADY_SECONDS = 10
+STEADY_SECONDS = 3
 LONGEST_PAUSE_SECONDS = 5
 STOP_SECONDS = 8
 

@@ -1,0 +1,79 @@
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import requests
+
+from benchmarks import markdown, site_under_load
+
+TITLE = "The deadline rush"
+STUDENTS = 1000
+SECONDS = 60
+GRADED = 600
+
+
+def measure() -> str:
+    header = [
+        "Set-up",
+        "Receipts",
+        "Errors",
+        "Lost",
+        "Last receipt at, s",
+        "All scored, s after the last receipt",
+        "Submit to receipt, s: median, 95%",
+        "Submit to score, s: median, 95%",
+        "Trainings",
+    ]
+    rows = [[set_up, *rush(set_up)] for set_up in site_under_load.SET_UPS]
+    return (
+        f"{STUDENTS:,} signed-in students each open the editor at a random moment of {SECONDS} "
+        "seconds, submit, and poll as the page does until their score is shown. Meanwhile the same "
+        f"assignment trains on {GRADED} graded essays again and again, and each new model rescores "
+        "the class. `gradeserver serve`, the database and the students share one machine. "
+        f"{site_under_load.CREDIT} The target is no error, nothing lost, and all scored within 10 "
+        f"seconds of the last.\n\n{markdown.table(header, rows)}"
+    )
+
+
+def rush(set_up: str) -> list[object]:
+    texts = [essay["text"] for essay in site_under_load.essays()[:STUDENTS]]
+    draw = random.Random(0)
+    with site_under_load.classroom(set_up, STUDENTS, GRADED) as (room, _):
+        start = time.monotonic() + 1
+
+        def take_part(student: Any, text: str, moment: float) -> list[float] | None:
+            time.sleep(max(0, start + moment - time.monotonic()))
+            try:
+                student.open_editor()
+                pressed = time.monotonic()
+                room.receipts.append(student.submit(text))
+                received = time.monotonic()
+                student.watch_for_the_result()
+            except requests.RequestException:
+                return None
+            return [pressed - start, received - start, time.monotonic() - start]
+
+        with ThreadPoolExecutor(STUDENTS) as pool:
+            moments = [draw.uniform(0, SECONDS) for _ in texts]
+            outcomes = pool.map(take_part, room.students, texts, moments)
+            while time.monotonic() < start + SECONDS:
+                time.sleep(1)
+                room.train()
+            times = [outcome for outcome in outcomes if outcome]
+        pressed, received, scored = np.array(times).T
+        return [
+            len(room.receipts),
+            STUDENTS - len(times),
+            len(room.losses()),
+            f"{received.max():.1f}",
+            f"{scored.max() - received.max():.1f}",
+            _median_and_tail(received - pressed),
+            _median_and_tail(scored - pressed),
+            room.model().number - 1,
+        ]
+
+
+def _median_and_tail(seconds: np.ndarray) -> str:
+    return ", ".join(f"{value:.2f}" for value in np.percentile(seconds, [50, 95]))

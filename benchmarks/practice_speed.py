@@ -1,0 +1,43 @@
+import time
+
+import numpy as np
+
+from benchmarks import markdown, site_under_load
+from tests.harness.browser import chromium, open_page
+
+TITLE = "From Submit to a practice result"
+STUDENTS = 40
+GRADED = 300
+RESULT_SHOWN = """() =>
+    document.querySelector("#result") && !document.querySelector("[hx-get*='awaited=score']")"""
+
+
+def measure() -> str:
+    seconds = np.array(waits())
+    header = ["First, s", "Median, s", "95%, s", "Slowest, s", "Under a second"]
+    row = [seconds[0], *np.percentile(seconds, [50, 95, 100]), f"{sum(seconds < 1)} of {STUDENTS}"]
+    return (
+        f"{STUDENTS} students in turn press Submit in Chromium, on the embedded set-up, with a "
+        f"model of {GRADED} graded essays. The clock runs from the click until the result is on "
+        f"the page. {site_under_load.CREDIT} The target is under a second, 19 times in 20."
+        f"\n\n{markdown.table(header, [row])}"
+    )
+
+
+def waits() -> list[float]:
+    seconds = []
+    set_up = site_under_load.classroom(site_under_load.EMBEDDED, STUDENTS, GRADED)
+    with set_up as (room, _), chromium() as browser:
+        page = open_page(browser, room.site)
+        for student, essay in zip(room.students, site_under_load.essays(), strict=False):
+            cookies = student.browser.cookies.items()
+            page.context.add_cookies(
+                [{"name": k, "value": v, "url": room.site.url} for k, v in cookies]
+            )
+            page.goto(student.editor_url)
+            page.fill("textarea[name=text]", essay["text"])
+            start = time.perf_counter()
+            page.click("button[value=submit]")
+            page.wait_for_function(RESULT_SHOWN)
+            seconds.append(time.perf_counter() - start)
+    return seconds

@@ -1,0 +1,62 @@
+"""A student who submits over HTTP, with the requests that a browser would make."""
+
+import html
+import re
+import time
+from dataclasses import dataclass
+
+import lxml.html
+import requests
+
+from tests.harness.waiting import PATIENCE_SECONDS
+
+POLL = re.compile(r'hx-get="([^"]+)" hx-trigger="load delay:(\d+)ms')
+
+
+@dataclass(frozen=True)
+class Receipt:
+    essay_id: int
+    text: str
+    uploaded: bool
+
+
+class Student:
+    def __init__(self, editor_url, cookies):
+        self.editor_url = editor_url
+        self.browser = requests.Session()
+        self.browser.trust_env = False
+        self.browser.cookies.update(cookies)
+        self.page = None
+
+    def open_editor(self):
+        self._load("GET", self.editor_url)
+
+    def submit(self, text, upload=False):
+        """From the open editor. Any answer but a receipt raises RequestException."""
+        if upload:
+            self._post({"text": "", "intent": "upload"}, files={"file": ("a.txt", text.encode())})
+            self._post({"intent": "submit"})
+        else:
+            self._post({"text": text, "intent": "submit"})
+        if not (found := re.search(r"/essays/(\d+)/result/$", self.page.url)):
+            raise requests.RequestException(f"No receipt at {self.page.url}")
+        return Receipt(int(found[1]), text, upload)
+
+    def watch_for_the_result(self):
+        """Poll as the page tells its browser to, until the score is on it."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (poll := POLL.search(self.page.text)) and "awaited=score" in poll[1]:
+            if time.monotonic() > deadline:
+                raise requests.Timeout("No result came.")
+            time.sleep(int(poll[2]) / 1000)
+            url = requests.compat.urljoin(self.editor_url, html.unescape(poll[1]))
+            self._load("GET", url, headers={"HX-Request": "true"})
+
+    def _post(self, fields, **options):
+        hidden = lxml.html.fromstring(self.page.text).xpath("//main//input[@type='hidden']")
+        form = {field.name: field.value or "" for field in hidden}
+        self._load("POST", self.page.url, data=form | fields, **options)
+
+    def _load(self, method, url, **options):
+        self.page = self.browser.request(method, url, timeout=PATIENCE_SECONDS, **options)
+        self.page.raise_for_status()

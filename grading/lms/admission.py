@@ -1,6 +1,6 @@
 """Giving a verified launch its account, course, role and assignment."""
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from grading import access
@@ -47,11 +47,14 @@ def linkable_courses(user: User) -> QuerySet[Course]:
     return access.courses_taught_by(user).filter(on_platform=None, archived=False)
 
 
-@transaction.atomic
 def link_course(launch: Launch, user: User, course: Course | None) -> PlatformCourse:
     """The platform vouches for this instructor in this course, and so in no other."""
-    course = course or courses.start(Course(title=launch.message.course_title), user)
-    return PlatformCourse.objects.create(course=course, **_context(launch))
+    try:
+        with transaction.atomic():
+            course = course or courses.start(Course(title=launch.message.course_title), user)
+            return PlatformCourse.objects.create(course=course, **_context(launch))
+    except IntegrityError:
+        raise InputError("Someone else connected this course at the same moment.") from None
 
 
 def enrol(launch: Launch, user: User, course: Course) -> None:

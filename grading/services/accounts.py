@@ -1,9 +1,9 @@
 """Making accounts, getting into them, and what an administrator may change about them."""
 
 import unicodedata
-from dataclasses import dataclass, field
 
 from django.contrib.auth import authenticate
+from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
@@ -13,11 +13,11 @@ from grading.services.links import Purpose
 from lsa_core.errors import InputError
 
 
-@dataclass(frozen=True)
 class NewAccount:
-    name: str
-    username: str
-    password: str = field(repr=False)
+    def __init__(self, name: str, username: str, password: str) -> None:
+        self.name, self.username = name, canonical(username)
+        # Hashing is slow by design, and inside a transaction it would hold up every writer.
+        self.password_hash = make_password(password)
 
 
 def canonical(username: str) -> str:
@@ -26,15 +26,15 @@ def canonical(username: str) -> str:
 
 
 def create(account: NewAccount, *, administrator: bool = False) -> User:
-    username = canonical(account.username)
+    username = account.username
     user = User(
         username=username,
         email=username if "@" in username else "",
         name=account.name,
+        password=account.password_hash,
         is_superuser=administrator,
         can_teach=administrator,
     )
-    user.set_password(account.password)
     try:
         with transaction.atomic():
             user.save()

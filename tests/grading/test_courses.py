@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.auth.hashers import MD5PasswordHasher
+from django.db import connection
 from django.test import Client
 
 from grading import access
@@ -159,3 +161,17 @@ def test_a_student_made_assistant_leaves_the_class_list(course):
     browser_of(course.instructor).post(member_page(course, student), {"role": "assistant"})
     assert access.role_in(course.pk, student) == Role.ASSISTANT
     assert not course.students.exists()
+
+
+def test_joining_hashes_the_password_before_it_takes_the_databases_lock(
+    course, client, monkeypatch
+):
+    depths, encode = [], MD5PasswordHasher.encode
+
+    def noted(*arguments):
+        depths.append(len(connection.atomic_blocks))
+        return encode(*arguments)
+
+    monkeypatch.setattr(MD5PasswordHasher, "encode", noted)
+    client.post(JOIN, account())
+    assert depths == [len(connection.atomic_blocks)]

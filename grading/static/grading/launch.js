@@ -3,7 +3,7 @@
 const launch = document.querySelector("[data-nonce]");
 if (launch && window === top) {
   launch.removeAttribute("target");
-  if (document.cookie.split("; ").includes(`launch=${launch.dataset.nonce}`)) launch.submit();
+  if (document.cookie.split("; ").includes(`launch=${launch.dataset.nonce}`)) launch.requestSubmit();
 }
 
 document.querySelector("[data-return]")?.submit();

@@ -5,6 +5,14 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A double click would use a one-time link and then be told that it is used.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!("once" in form.dataset)) return;
+  if (Date.now() - Number(form.dataset.once) < 5000) event.preventDefault();
+  else form.dataset.once = Date.now();
+});
+
 document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submit-on-change]")) event.target.form.requestSubmit();
 });

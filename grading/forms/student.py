@@ -6,6 +6,7 @@ from django import forms
 
 from grading.services import review_requests
 from grading.services.drafts import Version
+from lsa_core import limits
 from lsa_core.files.documents import SUFFIXES
 
 REVISION = r"\A[\w-]{1,48}:[0-9]{1,9}\Z"
@@ -39,6 +40,10 @@ class EditorForm(DraftForm):
         required=False,
         allow_empty_file=True,
         max_length=255,
+        help_text=(
+            f"Word, PDF, ODT, RTF, HTML or text, up to {limits.ESSAY_BYTES // limits.MEGABYTE} MB. "
+            "You will see the text that was read before you submit it."
+        ),
         widget=forms.FileInput({"accept": ",".join(SUFFIXES), "data-submit-on-change": True}),
     )
     # The page has shown that the essay is outside the word limits.

@@ -18,8 +18,8 @@ register = template.Library()
 register.filter("mark_shown", results.mark_of)
 
 BREAKS = {
-    "sentence": "This sentence may not follow from the one before it.",
-    "paragraph": "This paragraph may not follow from the one before it.",
+    "sentence": "Does this sentence follow from what comes before it?",
+    "paragraph": "Does this paragraph follow from what comes before it?",
 }
 
 

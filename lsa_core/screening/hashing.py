@@ -15,14 +15,14 @@ Hashes = NDArray[np.uint64]
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _POWERS = np.cumprod(np.full(64, MULTIPLIER))
-_HALF = np.uint64(32)
+HALF = np.uint64(32)
 _WORTH_SORTING = 2000
 
 
 def scrambled(values: Hashes) -> Hashes:
     """Spread every bit over the whole number, so that sums and samples of hashes are unbiased."""
-    values = (values ^ (values >> _HALF)) * MULTIPLIER
-    return values ^ (values >> _HALF)
+    values = (values ^ (values >> HALF)) * MULTIPLIER
+    return values ^ (values >> HALF)
 
 
 def joined(first: Hashes, second: Hashes) -> Hashes:

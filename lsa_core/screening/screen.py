@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsa_core.arrays import Indices
-from lsa_core.screening import copies, overlap, storage
+from lsa_core.screening import overlap, storage
+from lsa_core.screening.copy_index import CopyIndex, entries, sizes_of
 from lsa_core.screening.doubts import REASONS, Doubts
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.hashing import Hashes
@@ -38,7 +39,7 @@ class Screen:
     prompt: Hashes
     sources: Hashes
     doubts: Doubts
-    graded: copies.CopyIndex
+    graded: CopyIndex
     authors: Hashes
 
     @classmethod
@@ -57,16 +58,16 @@ class Screen:
         others = [Body(text).cleaned for text in _sample(ungraded)]
         given = [prompt, *domain_texts]
         phrases = np.concatenate(
-            [copies.entries(WordStream(bodies[block]), block.start) for block in blocks(bodies)]
+            [entries(WordStream(bodies[block]), block.start) for block in blocks(bodies)]
         )
-        sizes = copies.sizes_of(phrases, len(bodies))
+        sizes = sizes_of(phrases, len(bodies))
         readings = [clean(part) for part in _sample(overlap.parts(given))]
         return cls(
             word_limit=word_limit or 0,
             prompt=overlap.source_phrases([prompt]),
             sources=overlap.source_phrases(domain_texts),
             doubts=Doubts.fit(_sample([*bodies, *others]), readings, language),
-            graded=copies.CopyIndex.of(phrases, sizes, given),
+            graded=CopyIndex.of(phrases, sizes, given),
             authors=_author_hashes(authors, len(bodies)),
         )
 
@@ -132,8 +133,8 @@ class Screen:
         return marks
 
     def _copies(self, stream: WordStream, writers: Hashes) -> set[int]:
-        phrases = copies.entries(stream)
-        new, old, _ = self.graded.matches(phrases, copies.sizes_of(phrases, len(writers)))
+        phrases = entries(stream)
+        new, old, _ = self.graded.matches(phrases, sizes_of(phrases, len(writers)))
         own = (writers[new] == self.authors[old]) & (writers[new] != _NOBODY)
         return set(new[~own].tolist())
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lsa_core.errors import InputError
-from lsa_core.screening import copies
+from lsa_core.screening import copy_index
 from lsa_core.screening.copies import fingerprint, near_copies, shared_spans
 from tests.lsa_core.screening.samples import OFF_TOPIC, READING, essay, reworded
 
@@ -55,7 +55,7 @@ def test_one_essay_handed_round_a_class_is_found_for_everyone():
 
 
 def test_copies_are_still_found_when_only_a_sample_of_phrases_is_kept(monkeypatch):
-    monkeypatch.setattr(copies, "_MOST_ENTRIES", 500)
+    monkeypatch.setattr(copy_index, "_MOST_ENTRIES", 500)
     assert pairs([CLASS[7]]) == [(40, 7)]
 
 

@@ -103,11 +103,13 @@ class Scale:
         """Read a grade such as "3,5", "7/10", "85%" or "b+". It is never rounded."""
         value = self._value(_plain(text))
         if not self.contains(value):
-            raise InputError(
-                f"The grade '{text.strip()}' is not on the scale of {self}. "
-                "Change the grade or the scale."
-            )
+            raise self.refusal(text.strip())
         return float(self.snap(value))
+
+    def refusal(self, grade: str) -> InputError:
+        return InputError(
+            f"The grade '{grade}' is not on the scale of {self}. Change the grade or the scale."
+        )
 
     def _value(self, plain: str) -> float:
         """NaN for what has no one meaning on this scale, such as 7/20 on a scale of 0 to 10."""
@@ -136,6 +138,8 @@ class Trait:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "weight", float(self.weight))
+        levels = {str(point): text for point, text in self.levels.items()}
+        object.__setattr__(self, "levels", levels)
         if not 0 <= self.weight < math.inf:
             raise InputError(f"The weight of '{self.name}' must be a number, zero or more.")
 

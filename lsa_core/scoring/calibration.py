@@ -1,0 +1,120 @@
+"""From a regression's output to a score and a range, learned from essays that it had not seen."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Self
+
+import numpy as np
+from scipy.special import stdtrit
+
+from lsa_core.arrays import Matrix, Vector
+from lsa_core.scoring.scale import Scale
+
+COVERAGE = 0.9
+# A model with nothing to say must not have its noise stretched over the whole scale.
+MOST_STRETCH = 2.0
+# How many essays' worth of evidence it takes to bend a curve half way.
+_STIFFNESS = 20.0
+_KNOTS = np.linspace(-5, 5, 41)
+_BENDS = np.array([-1.5, -0.5, 0.5, 1.5])
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Unrounded scores with an entry for each essay. A row of `parts` adds up to its `raw`."""
+
+    raw: Vector
+    # The grade to expect, which lies nearer the class's mean than the score does, and its error.
+    expected: Vector
+    error: Vector
+    # How far to each side of `expected` the likely range goes.
+    reach: Vector
+    # The baseline, and then what each part of the method adds to it.
+    parts: Matrix
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The grade to expect, and its error, at each of some outputs of the regression."""
+
+    outputs: Vector
+    expected: Vector
+    error: Vector
+    mean: float
+    stretch: float
+    errors_in_reach: float
+
+    @classmethod
+    def fit(cls, unseen: Vector, grades: Vector, others: Vector, scale: Scale) -> Self:
+        """`unseen` are the outputs for graded essays, each from a fit without its own grade.
+
+        `others` are those for the rest of the class. The graded essays may be no random sample,
+        so the mean and spread of the grades are estimated for the class as a whole.
+        """
+        count, whole_class = len(grades), np.concatenate([unseen, others])
+        centre, spread = whole_class.mean(), max(whole_class.std(), 1e-3 * scale.step)
+        outputs, places = centre + spread * _KNOTS, (unseen - centre) / spread
+        # Grades bunch up at the ends of a scale, which a straight line cannot follow.
+        bent = outputs + _curve(places, grades - unseen, _STIFFNESS)
+        expected = np.maximum.accumulate(bent).clip(scale.low, scale.high)
+        misses = np.abs(grades - np.interp(unseen, outputs, expected))
+        typical = max(np.sqrt(np.mean(misses**2)), 0.05 * scale.step)
+
+        shape = (1 + _curve(places, misses / typical - misses.mean() / typical, _STIFFNESS)).clip(
+            0.4
+        )
+        shape *= np.sqrt(1 + _KNOTS**2 / count)
+        relative = misses / np.interp(unseen, outputs, shape)
+        size = max(np.sqrt(np.mean(relative**2)), 0.05 * scale.step)
+        error = size * shape
+
+        # Regression shrinks towards the mean. Scores get back the spread that its errors hold.
+        of_class = np.interp(whole_class, outputs, expected)
+        lost = np.mean(np.interp(whole_class, outputs, error) ** 2)
+        stretch = min(np.sqrt(1 + lost / max(of_class.var(), 1e-12)), MOST_STRETCH)
+        return cls(outputs, expected, error, of_class.mean(), stretch, _reach(relative / size))
+
+    def estimates(self, parts: Matrix, scale: Scale) -> Estimates:
+        """`parts` has the regression's baseline and terms, which keep their proportions."""
+        output, baseline = parts.sum(axis=1), parts[:, 0]
+        expected = np.interp(output, self.outputs, self.expected)
+        raw = self._stretched(expected, scale)
+        start = self._stretched(np.interp(baseline, self.outputs, self.expected), scale)
+        moved = np.abs(output - baseline) > 1e-6
+        slope = np.divide(raw - start, output - baseline, np.ones(len(raw)), where=moved)
+        scaled = parts * slope[:, None]
+        scaled[:, 0] = start
+        error = np.interp(output, self.outputs, self.error)
+        return Estimates(raw, expected, error, error * self.errors_in_reach, scaled)
+
+    def _stretched(self, expected: Vector, scale: Scale) -> Vector:
+        return (self.mean + self.stretch * (expected - self.mean)).clip(scale.low, scale.high)
+
+
+def likely_range(estimates: Estimates, scores: Vector, scale: Scale) -> tuple[Vector, Vector]:
+    """The lowest and highest points within reach of the expected grade. The score is in range."""
+    reach = estimates.reach - scale.step / 2
+    low, high = scale.snap(estimates.expected - reach), scale.snap(estimates.expected + reach)
+    return np.minimum(low, scores), np.maximum(high, scores)
+
+
+def _curve(places: Vector, values: Vector, stiffness: float) -> Vector:
+    """A smooth curve through the values, at the knots. With few values it stays near zero."""
+
+    def basis(at: Vector) -> Matrix:
+        return np.column_stack([np.ones(len(at)), np.tanh(1.5 * (at[:, None] - _BENDS))])
+
+    known = basis(places)
+    penalty = stiffness * np.eye(known.shape[1])
+    return basis(_KNOTS) @ np.linalg.solve(known.T @ known + penalty, known.T @ values)
+
+
+def _reach(misses: Vector) -> float:
+    """The miss that nine in ten new essays stay within, given misses with a mean square of one.
+
+    Their own quantile is right for any distribution but unsteady for few, when Student's t helps.
+    """
+    count = len(misses)
+    observed = np.sort(misses)[min(ceil((count + 1) * COVERAGE), count) - 1]
+    assumed = stdtrit(max(count - 2, 1), (1 + COVERAGE) / 2)
+    return float(np.average([observed, assumed], weights=[count, 50]))

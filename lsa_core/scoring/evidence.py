@@ -1,0 +1,80 @@
+"""Set out a batch's judgements as one assessment for each essay."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from lsa_core.arrays import Indices, Matrix, Vector
+from lsa_core.scoring.assessment import CLASSIC_PARTS, PARTS, Assessment, Neighbour, TraitScore
+from lsa_core.scoring.calibration import likely_range
+from lsa_core.scoring.grader import Grader, Judgement, Scored
+from lsa_core.scoring.neighbours import EXCLUDED, Nearest
+from lsa_core.scoring.scale import Scale
+from lsa_core.screening.flags import Flag
+
+# The last digits of a sum depend on the size of the batch, so they are not shown.
+PLACES = 6
+
+
+def assessments(
+    grader: Grader,
+    overall: Judgement,
+    traits: Mapping[str, Judgement],
+    words: Indices,
+    flags: Sequence[Sequence[Flag]],
+) -> list[Assessment]:
+    grades, chosen = grader.overall.classic.graded.grades, overall.chosen
+    estimates = chosen.estimates
+    # The classic method's neighbours are its content, and it sees nothing beyond the length.
+    parts = np.zeros((len(words), 1 + len(PARTS)))
+    parts[:, : estimates.parts.shape[1]] = estimates.parts
+    columns = {
+        "flags": list(map(tuple, flags)),
+        "held": [any(flag.holds for flag in each) for each in flags],
+        "neighbours": _neighbours(overall.nearest, grades),
+        "classic": overall.classic.scores.tolist(),
+        "raw": _shown(estimates.raw),
+        "doubt": _shown(
+            np.hypot(estimates.error, chosen.scores - estimates.expected) / grades.std()
+        ),
+        "neighbour_score": _shown(overall.nearest.score),
+        "word_count": words.tolist(),
+        "explanation": _explanations(PARTS, parts, chosen.scores),
+        "classic_explanation": _explanations(
+            CLASSIC_PARTS, overall.classic.estimates.parts, overall.classic.scores
+        ),
+    }
+    by_trait = {name: _ranges(traits[name].chosen, grader.traits[name].scale) for name in traits}
+    return [
+        Assessment(
+            *score_and_range,
+            **{name: column[row] for name, column in columns.items()},
+            traits={name: TraitScore(*ranges[row]) for name, ranges in by_trait.items()},
+        )
+        for row, score_and_range in enumerate(_ranges(chosen, grader.overall.scale))
+    ]
+
+
+def _ranges(scored: Scored, scale: Scale) -> list[tuple[float, float, float]]:
+    low, high = likely_range(scored.estimates, scored.scores, scale)
+    return list(zip(scored.scores.tolist(), low.tolist(), high.tolist(), strict=True))
+
+
+def _neighbours(nearest: Nearest, grades: Vector) -> list[tuple[Neighbour, ...]]:
+    rows = np.arange(len(nearest.indices))[:, None]
+    order = np.lexsort((nearest.indices, -nearest.cosines))
+    indices, cosines = nearest.indices[rows, order], nearest.cosines[rows, order]
+    return [
+        tuple(each for each in map(Neighbour, *row) if each.cosine > EXCLUDED)
+        for row in zip(indices.tolist(), _shown(cosines), grades[indices].tolist(), strict=True)
+    ]
+
+
+def _explanations(names: Sequence[str], parts: Matrix, scores: Vector) -> list[dict[str, float]]:
+    parts = parts.round(PLACES)
+    rows = _shown(np.column_stack([parts, scores - parts.sum(axis=1)]))
+    return [dict(zip(("baseline", *names, "rounding"), row, strict=True)) for row in rows]
+
+
+def _shown(values: Matrix) -> list:
+    return (values.round(PLACES) + 0.0).tolist()

@@ -1,0 +1,132 @@
+"""All that is learned from grades: a model of the overall grade, and one of each trait."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from lsa_core.arrays import Indices, Vector
+from lsa_core.progress import Progress, silent
+from lsa_core.scoring.basis import Basis
+from lsa_core.scoring.calibration import Estimates
+from lsa_core.scoring.classic import Classic
+from lsa_core.scoring.essays import Essays
+from lsa_core.scoring.full import Full
+from lsa_core.scoring.neighbours import Nearest
+from lsa_core.scoring.sampling import even_sample
+from lsa_core.scoring.scale import Scale, Trait, unrounded_total
+
+# Enough of the rest of the class to know its mean and spread.
+_MOST_OTHERS = 2000
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Scores on the scale, with the estimates that they were rounded from."""
+
+    scores: Vector
+    estimates: Estimates
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What the models of one grade make of some essays. `chosen` is by the method in use."""
+
+    nearest: Nearest
+    classic: Scored
+    chosen: Scored
+
+
+@dataclass(frozen=True)
+class Model:
+    """The model of one grade, by the classic method and perhaps the full one."""
+
+    scale: Scale
+    classic: Classic
+    full: Full | None
+
+    @classmethod
+    def fit(
+        cls, basis: Basis | None, whole_class: Essays, rows: Indices, grades: Vector, scale: Scale
+    ) -> Self:
+        """Learn from the `grades` of these `rows` of the class."""
+        rest = np.delete(np.arange(len(whole_class.places)), rows)
+        essays = whole_class.take(rows)
+        others = whole_class.take(rest[even_sample(len(rest), _MOST_OTHERS)])
+        classic = Classic.fit(essays.places, grades, others.places, scale)
+        full = basis and Full.fit(basis, classic.graded, essays, others, scale)
+        return cls(scale, classic, full)
+
+    def judge(self, basis: Basis | None, essays: Essays, *, explained: bool) -> Judgement:
+        nearest = self.classic.graded.nearest(essays.places)
+        classic = self._scored(self.classic.estimates(nearest, essays.places, self.scale))
+        if not (basis and self.full):
+            return Judgement(nearest, classic, classic)
+        full = self.full.estimates(basis, essays, nearest, self.scale, explained=explained)
+        return Judgement(nearest, classic, self._scored(full))
+
+    def _scored(self, estimates: Estimates) -> Scored:
+        return Scored(self.scale.snap(estimates.raw), estimates)
+
+
+@dataclass(frozen=True)
+class Grader:
+    overall: Model
+    traits: Mapping[str, Model]
+    # The traits whose weighted total is the overall score, or none if that is graded by itself.
+    total_of: Sequence[Trait]
+
+    @classmethod
+    def fit(
+        cls,
+        basis: Basis | None,
+        whole_class: Essays,
+        rows: Indices,
+        *,
+        overall: tuple[Scale, Vector],
+        traits: Sequence[tuple[Trait, Vector]],
+        total: bool,
+        progress: Progress = silent,
+    ) -> Self:
+        """Learn from these `rows` alone. A trait's grade is NaN where it was not given."""
+        progress("Learning from your grades", 0)
+        scale, grades = overall
+        model, models = Model.fit(basis, whole_class, rows, grades[rows], scale), {}
+        for done, (trait, grades) in enumerate(traits, 1):
+            progress("Learning the rubric", done / (len(traits) + 1))
+            known = rows[~np.isnan(grades[rows])]
+            given = grades[known]
+            if not len(known):
+                # A fold may hold no grade of a trait, and can then only guess the middle.
+                known, given = rows[:1], np.array([trait.scale.points.mean()])
+            models[trait.name] = Model.fit(basis, whole_class, known, given, trait.scale)
+        return cls(model, models, [trait for trait, _ in traits] if total else [])
+
+    def judge(
+        self, basis: Basis | None, essays: Essays, *, with_traits: bool, explained: bool = False
+    ) -> tuple[Judgement, dict[str, Judgement]]:
+        overall = self.overall.judge(basis, essays, explained=explained)
+        traits = {
+            name: model.judge(basis, essays, explained=explained and bool(self.total_of))
+            for name, model in self.traits.items()
+            if with_traits or self.total_of
+        }
+        if self.total_of:
+            classic = self._total(overall.classic, {name: traits[name].classic for name in traits})
+            chosen = self._total(overall.chosen, {name: traits[name].chosen for name in traits})
+            overall = Judgement(overall.nearest, classic, chosen)
+        return overall, traits
+
+    def _total(self, direct: Scored, traits: Mapping[str, Scored]) -> Scored:
+        """The total of the traits' scores. Its range comes from predicting the total directly."""
+        scale = self.overall.scale
+
+        def total(values: Mapping[str, Vector]) -> Vector:
+            return unrounded_total(self.total_of, values, scale)
+
+        parts = total({name: traits[name].estimates.parts for name in traits})
+        # The total's constant term belongs to the baseline alone.
+        parts[:, 1:] -= total(dict.fromkeys(traits, np.zeros(1)))
+        scores = scale.snap(total({name: traits[name].scores for name in traits}))
+        return Scored(scores, replace(direct.estimates, raw=parts.sum(axis=1), parts=parts))

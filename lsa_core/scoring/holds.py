@@ -1,0 +1,54 @@
+"""The reasons to hold an essay that only the model can see."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from lsa_core.arrays import Mask, Vector
+from lsa_core.scoring.essays import Essays
+from lsa_core.scoring.neighbours import GradedEssays, Nearest
+from lsa_core.scoring.sampling import even_sample
+
+# Dropping doubtful text matters when it costs this share of the grades' standard deviation.
+MATERIAL_LOSS = 0.35
+_MOST_ESSAYS = 1000
+
+
+@dataclass(frozen=True)
+class Experience:
+    """How far from the graded essays a score can still be trusted."""
+
+    fewest_words: float
+    most_words: float
+    least_cosine: float
+    most_strangeness: float
+
+    @classmethod
+    def of(cls, whole_class: Essays, graded: GradedEssays) -> Self:
+        words = graded.places.words
+        sample = whole_class.take(even_sample(len(words), _MOST_ESSAYS))
+        nearest = graded.nearest(sample.places)
+        # The fewer the graded essays, the further an ordinary one may lie beyond them all.
+        leeway = 1.5 + 20 / len(words)
+        return cls(
+            fewest_words=words.min() / leeway**2,
+            most_words=words.max() * leeway + 20,
+            least_cosine=np.quantile(nearest.cosines.max(axis=1), 0.01) / leeway,
+            most_strangeness=max(np.quantile(_strangeness(sample), 0.99) * 1.25, 5),
+        )
+
+    def is_unlike(self, essays: Essays, nearest: Nearest) -> Mask:
+        words = essays.places.words
+        return (
+            (words < self.fewest_words)
+            | (words > self.most_words)
+            | (np.maximum(nearest.cosines.max(axis=1), nearest.own_cosine) < self.least_cosine)
+            | (_strangeness(essays) > self.most_strangeness)
+        )
+
+
+def _strangeness(essays: Essays) -> Vector:
+    """The mean square of the standardised measures, which is about 1 for an ordinary essay."""
+    measures = essays.styles.measures
+    return (measures**2).sum(axis=1) / max(measures.shape[1], 1)

@@ -1,0 +1,72 @@
+"""What is known of each word: how common it is in the language, and in the class's essays."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from lsa_core.arrays import Mask, Vector
+from lsa_core.screening.hashing import Hashes, Tally, distinct, find, joined, seen_before
+from lsa_core.screening.word_stream import WordStream
+
+# Frequencies are on the Zipf scale, the logarithm of uses in a billion words: "the" is near 8,
+# "essay" near 4, and below 2 the lists hold more misspellings than words.
+RAREST = 2.0
+# A pair of words that so many other essays have is a familiar one.
+FAMILIAR = 2
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """`zipf` and `given` have an entry for each of `words`, and a last one for unknown words."""
+
+    words: Hashes
+    zipf: Vector
+    # Whether the prompt or a domain text has the word.
+    given: Mask
+    essays: int
+    essays_with_stem: Tally
+    essays_with_pair: Tally
+
+    @classmethod
+    def fit(cls, essays: WordStream, given: WordStream, language: str) -> Self:
+        listed, frequencies = _word_list(language)
+        if not len(listed):
+            # With no list for the language, the class's own usage stands in for it.
+            listed = np.concatenate([essays.hashes, given.hashes])
+            frequencies = np.full(len(listed), 1 / max(len(listed), 1))
+        words = distinct(np.concatenate([listed, given.hashes]))
+        frequency = np.bincount(find(words, listed), frequencies, len(words) + 1)
+        in_given = np.bincount(find(words, given.hashes), minlength=len(words) + 1) > 0
+        return cls(
+            words=words,
+            zipf=np.log10((frequency * 1e9).clip(min=1)).astype(np.float32),
+            given=in_given,
+            essays=len(essays.sizes),
+            essays_with_stem=_essays_with(essays.stems, essays),
+            essays_with_pair=_essays_with(word_pairs(essays), essays),
+        )
+
+
+def word_pairs(stream: WordStream) -> Hashes:
+    """Each word with the one before it in its sentence."""
+    return joined(np.roll(stream.hashes, 1) * ~stream.opens_sentence, stream.hashes)
+
+
+def _essays_with(hashes: Hashes, stream: WordStream) -> Tally:
+    tally = Tally.of(hashes[~seen_before(stream.within_text(hashes))])
+    kept = tally.counts >= FAMILIAR
+    return Tally(tally.keys[kept[:-1]], np.append(tally.counts[kept], 0))
+
+
+@cache
+def _word_list(language: str) -> tuple[Hashes, Vector]:
+    # Imported here, as only training needs it and it is slow to load.
+    import wordfreq
+
+    listed = language in wordfreq.available_languages()
+    # Band n holds the words whose frequency is n hundredths of a power of ten below one.
+    bands = wordfreq.get_frequency_list(language)[: round(100 * (9 - RAREST))] if listed else []
+    stream = WordStream([" ".join(band) for band in bands])
+    return stream.hashes, 10 ** (-stream.text / 100)

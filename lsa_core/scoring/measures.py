@@ -1,0 +1,155 @@
+"""Measures of style, in the parts by which a score is explained.
+
+Counts are taken as logarithms and rates as square roots, which makes them roughly normal.
+"""
+
+import numpy as np
+
+from lsa_core.arrays import Indices, Mask, Matrix, Vector
+from lsa_core.scoring.lexicon import FAMILIAR, RAREST, Lexicon
+from lsa_core.scoring.prose import SPACE, WELL_KNOWN, Prose
+from lsa_core.screening.hashing import seen_before
+
+_FUNCTION_WORD, _UNCOMMON, _RARE, _VERY_RARE = 6.0, 5.2, 4.5, 4.0
+_MARKS = {
+    "commas": ",，、،",
+    "quotation marks": '"«»「」',
+    "questions": "?？؟",
+    "exclamations": "!！",
+    "colons": ":;：；",
+    "apostrophes": "'",
+    "asides": "(（-–—",
+}
+_RUN_ON, _FRAGMENT = 35, 6
+
+Measures = dict[str, Vector]
+
+
+def measure(
+    prose: Prose, lexicon: Lexicon, phrasings: Indices, in_class: Mask, *, mechanics: bool
+) -> dict[str, Measures]:
+    """Each part's measures by name. Essays `in_class` are among those that the lexicon counted."""
+    words = prose.stream.sizes.clip(min=1)
+    own = in_class[prose.stream.text]
+    return {
+        "length": {
+            "words": np.log1p(prose.stream.sizes),
+            "root of words": np.sqrt(prose.stream.sizes),
+            "letters": np.log1p(prose.total(prose.stream.letters)),
+            # Like the compressed size, this grows only with text that is new.
+            "phrasings": np.log1p(phrasings),
+        },
+        "vocabulary": _vocabulary(prose, lexicon, own, words, forgiving=not mechanics),
+        "sentences": _sentences(prose, words) | _phrasing(prose, lexicon, own),
+        "mechanics": _mechanics(prose, words) if mechanics else {},
+    }
+
+
+def _vocabulary(
+    prose: Prose, lexicon: Lexicon, own: Mask, words: Indices, *, forgiving: bool
+) -> Measures:
+    at = np.flatnonzero(prose.first_use & ~prose.stream.is_number)
+    zipf, letters = prose.zipf[at], prose.stream.letters[at]
+    others = lexicon.essays_with_stem[prose.stream.stems[at]] - own[at]
+    shared = others >= FAMILIAR
+    known = (zipf >= WELL_KNOWN) | prose.given[at]
+    if forgiving:
+        # A misspelled word counts as the middling word that it most likely stands for.
+        zipf, known = np.where(known, zipf, _RARE), np.ones(len(at), bool)
+    zipf = zipf.clip(min=WELL_KNOWN)
+
+    def count(values: Vector | Mask) -> Vector:
+        return prose.total(values, at)
+
+    distinct, good = count(np.ones(len(at))), count(known)
+    mean_zipf = (count(zipf * known) + _FUNCTION_WORD) / (good + 1)
+    spread = (count(zipf**2 * known) + _FUNCTION_WORD**2) / (good + 1) - mean_zipf**2
+    # How much likelier an essay of this class is to have the word than any 150 words are.
+    by_chance = 1e-3 - np.expm1(-150 * 10 ** (zipf - 9))
+    topical = np.log((others.clip(min=1) / lexicon.essays / by_chance).clip(min=1)) * shared
+    given = count(prose.given[at] & (zipf < 5.5))
+    return {
+        "distinct words": np.log1p(good),
+        "uncommon words": np.log1p(count(known & (zipf < _UNCOMMON))),
+        "rare words": np.log1p(count(known & (zipf < _RARE))),
+        "very rare words": np.log1p(count(known & (zipf < _VERY_RARE))),
+        "long words": np.log1p(count(known & (letters >= 7))),
+        "very long words": np.log1p(count(known & (letters >= 9))),
+        "information": np.log1p(count(known * (8 - zipf).clip(min=0))),
+        "topic words": np.log1p(count(topical)),
+        "given words": np.log1p(given),
+        "share of given words": given / (distinct + 5),
+        "share of shared words": (count(shared) + 4) / (distinct + 5),
+        "variety": distinct / np.sqrt(words),
+        "share of distinct words": distinct / words,
+        "commonness": mean_zipf,
+        "spread of commonness": np.sqrt(spread.clip(min=0)),
+        "word length": (prose.total(prose.stream.letters.clip(max=20)) + 20) / (words + 5),
+        "length of distinct words": (count(letters.clip(max=20)) + 20) / (distinct + 5),
+        "function words": np.log1p(count(zipf >= _FUNCTION_WORD)),
+        "share of function words": (prose.total(prose.zipf >= _FUNCTION_WORD) + 2) / (words + 4),
+        "numbers": np.log1p(prose.total(prose.stream.is_number)),
+    }
+
+
+def _sentences(prose: Prose, words: Indices) -> Measures:
+    stream = prose.stream
+    at = np.flatnonzero(stream.opens_sentence)
+    lengths = np.diff(at, append=len(stream))
+    sentences = prose.total(np.ones(len(at)), at)
+    some = sentences.clip(min=1)
+    logs = np.log(lengths)
+    variance = prose.total(logs**2, at) / some - (prose.total(logs, at) / some) ** 2
+    new_opening = ~seen_before(stream.within_text(stream.hashes[at], at))
+    return {
+        "sentences": np.log1p(sentences),
+        "sentence length": np.log(words / some),
+        "length of a word's sentence": np.log1p(prose.total(lengths**2, at) / words),
+        "variety of lengths": np.sqrt(variance.round(9).clip(min=0)),
+        "run-ons": prose.total(lengths * (lengths > _RUN_ON), at) / words,
+        "fragments": prose.total(lengths < _FRAGMENT, at) / (sentences + 1),
+        "variety of openings": (prose.total(new_opening, at) + 1) / (sentences + 1),
+    }
+
+
+def _phrasing(prose: Prose, lexicon: Lexicon, own: Mask) -> Measures:
+    at = np.flatnonzero(~seen_before(prose.stream.within_text(prose.pairs)))
+    familiar = lexicon.essays_with_pair[prose.pairs[at]] - own[at] >= FAMILIAR
+    # Two very common words that nobody else puts together are most often a slip of grammar.
+    common = np.minimum(prose.zipf, np.roll(prose.zipf, 1))[at] >= 5.5
+    common &= ~prose.stream.opens_sentence[at]
+    pairs = prose.total(np.ones(len(at)), at)
+    odd = (prose.total(common & ~familiar, at) + 1) / (prose.total(common, at) + 5)
+    return {
+        "distinct pairs": np.log1p(pairs),
+        "repeated pairs": 1 - (pairs + 1) / (prose.stream.sizes + 1),
+        "familiar pairs": (prose.total(familiar, at) + 2) / (pairs + 4),
+        "odd pairs": np.sqrt(odd),
+    }
+
+
+def _mechanics(prose: Prose, words: Indices) -> Measures:
+    stream = prose.stream
+    opening = stream.opens_sentence
+    # Capitals inside a sentence mark names, which no word list can be expected to have.
+    checked = prose.first_use & ~stream.is_number & ~prose.given & (opening | ~prose.capital)
+    chances = prose.total(checked) + 10
+    marks = dict(zip(_MARKS, prose.marks(list(_MARKS.values())), strict=True))
+    after, next_after = prose.codes[prose.ends], prose.codes[prose.ends + 1]
+    spaced = (after == SPACE) & _is_stop_or_comma(next_after)
+    spaced |= _is_stop_or_comma(after) & (next_after > ord("@")) & ~stream.is_character
+    kinds: Matrix = np.sign(list(marks.values()))
+    return {name: np.log1p(counts) for name, counts in marks.items()} | {
+        "rate of commas": np.sqrt(marks["commas"] / words),
+        "kinds of punctuation": kinds.sum(axis=0),
+        "doubtful spellings": np.sqrt(prose.total(checked & (prose.zipf < WELL_KNOWN)) / chances),
+        "misspellings": np.sqrt(prose.total(checked & (prose.zipf < RAREST)) / chances),
+        "opening capitals": (prose.total(opening & prose.capital) + 1) / (prose.total(opening) + 1),
+        "inner capitals": np.sqrt(prose.total(~opening & prose.capital) / words),
+        "distinct names": np.log1p(prose.total(~opening & prose.capital & prose.first_use)),
+        "misplaced spaces": np.sqrt(prose.total(spaced) / words),
+    }
+
+
+def _is_stop_or_comma(codes: Indices) -> Mask:
+    return (codes == ord(".")) | (codes == ord(","))

@@ -1,0 +1,112 @@
+"""Essays as places in the semantic space, and the graded essays nearest to each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from lsa_core.arrays import Indices, Mask, Matrix, Vector
+from lsa_core.screening.hashing import Hashes
+from lsa_core.space.cosine import unit_rows
+
+NEIGHBOURS = 10
+EPSILON = 1e-6
+# Below any cosine: the mark of an essay that may not serve as evidence.
+EXCLUDED = -2.0
+_BLOCK_CELLS = 2**19
+_GRID = 2.0**11
+
+
+@dataclass(frozen=True)
+class Places:
+    """A row for each essay. Those that share a tie other than zero are no evidence for each other.
+
+    The ties are its wording, its author and, among graded essays, its family.
+    """
+
+    positions: Matrix
+    words: Indices
+    ties: Hashes
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def take(self, rows: Indices | slice) -> "Places":
+        return Places(self.positions[rows], self.words[rows], self.ties[rows])
+
+    def tied_to(self, others: "Places") -> Mask:
+        tied = np.zeros((len(self), len(others)), bool)
+        for mine, theirs in zip(self.ties.T, others.ties.T, strict=True):
+            if mine.any():
+                tied |= (mine[:, None] == np.ascontiguousarray(theirs)) & (theirs != 0)
+        return tied
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """Each essay's nearest graded essays, in no order, and what their grades suggest."""
+
+    indices: Indices
+    cosines: Matrix
+    score: Vector
+    # How far the score lies above the mean of all the grades that it could draw on. Unlike the
+    # score itself, this does not fall as a graded essay's own grade rises.
+    lead: Vector
+    # The closest of the graded essays that are tied to it, and its cosine or EXCLUDED.
+    own: Indices
+    own_cosine: Vector
+
+
+@dataclass(frozen=True)
+class GradedEssays:
+    """The graded essays, cut to the dimensions in which they are compared."""
+
+    places: Places
+    grades: Vector
+
+    @classmethod
+    def within(cls, dimensions: int, places: Places, grades: Vector) -> Self:
+        return cls(Places(places.positions[:, :dimensions], places.words, places.ties), grades)
+
+    @cached_property
+    def _directions(self) -> Matrix:
+        return _directions(self.places.positions)
+
+    def nearest(self, essays: Places) -> Nearest:
+        size = max(_BLOCK_CELLS // len(self.grades), 64)
+        blocks = [
+            self._search(essays.take(slice(start, start + size)))
+            for start in range(0, max(len(essays), 1), size)
+        ]
+        return Nearest(*map(np.concatenate, zip(*blocks, strict=True)))
+
+    def _search(self, essays: Places) -> tuple[np.ndarray, ...]:
+        count, dimensions = self.places.positions.shape
+        all_cosines = _directions(essays.positions[:, :dimensions]) @ self._directions.T
+        rows, tied = np.divmod(np.flatnonzero(essays.tied_to(self.places)), count)
+        own, own_cosine = np.zeros(len(essays), int), np.full(len(essays), EXCLUDED)
+        closest_last = np.argsort(all_cosines[rows, tied], stable=True)
+        own[rows[closest_last]] = tied[closest_last]
+        own_cosine[rows] = all_cosines[rows, own[rows]]
+        all_cosines[rows, tied] = EXCLUDED
+
+        first = max(count - NEIGHBOURS, 0)
+        indices = np.argpartition(all_cosines, first, axis=1)[:, first:]
+        cosines = np.take_along_axis(all_cosines, indices, axis=1).astype(float).clip(max=1)
+        others = count - np.bincount(rows, minlength=len(essays))
+        total = self.grades.sum() - np.bincount(rows, self.grades[tied], len(essays))
+        mean = np.where(others > 0, total / others.clip(min=1), self.grades.mean())
+        # A negative weight could push the average off the scale.
+        weights = cosines.clip(min=EPSILON) * (cosines > EXCLUDED)
+        lead = (weights * (self.grades[indices] - mean[:, None])).sum(axis=1)
+        lead /= weights.sum(axis=1).clip(min=EPSILON)
+        return indices, cosines, mean + lead, lead, own, own_cosine
+
+
+def _directions(positions: Matrix) -> Matrix:
+    """Unit vectors on a grid so coarse that float32 adds up their products without rounding.
+
+    A cosine, good to three places, is then the same in any batch and on any number of threads.
+    """
+    return np.rint(unit_rows(positions) * _GRID).astype(np.float32) / _GRID

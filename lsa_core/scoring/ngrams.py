@@ -1,0 +1,125 @@
+"""Which of the class's commonest runs of letters, phrases and nearby words each essay has."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from lsa_core.arrays import Indices
+from lsa_core.scoring.prose import SPACE, Prose
+from lsa_core.screening.hashing import MULTIPLIER, Hashes, changes, joined
+from lsa_core.text.words import Tokens
+
+# How many are kept of each kind: runs of letters, phrases, and words near each other.
+WIDTHS = (4000, 2000, 2000)
+_BITS = 20
+# In bytes of UTF-8, so that a run of Chinese is one or two characters long.
+_RUNS = (4, 7)
+_WINDOW = 4
+_CARRIES_MEANING = 6.8
+
+# The essay and the bucket of each n-gram, for each kind.
+Found = list[tuple[Indices, Indices]]
+
+
+def find_ngrams(prose: Prose, tokens: Tokens) -> Found:
+    return [_bucketed(_letters(tokens)), _bucketed(_phrases(prose)), _bucketed(_nearby(prose))]
+
+
+def count_phrasings(found: Found, essays: int) -> Indices:
+    """How many distinct short runs of letters each essay has."""
+    owners, buckets = found[0]
+    short = slice(len(owners) // len(_RUNS))
+    return np.bincount(_distinct(owners[short], buckets[short]) >> _BITS, minlength=essays)
+
+
+def count_essays(found: Found) -> Indices:
+    """For each kind and bucket, how many essays have it."""
+    buckets = (_distinct(*kind) & (2**_BITS - 1) for kind in found)
+    return np.stack([np.bincount(each, minlength=2**_BITS) for each in buckets])
+
+
+@dataclass(frozen=True)
+class Ngrams:
+    """The buckets that are kept, a column for each, kind after kind."""
+
+    buckets: Indices
+    widths: Indices
+
+    @classmethod
+    def commonest(cls, essays_with: Indices) -> Self:
+        kept = []
+        for counts, width in zip(essays_with, WIDTHS, strict=True):
+            used = np.flatnonzero(counts)
+            kept.append(np.sort(used[np.argsort(-counts[used], stable=True)[:width]]))
+        return cls(np.concatenate(kept).astype(np.int32), np.array([len(each) for each in kept]))
+
+    @cached_property
+    def _columns(self) -> Indices:
+        """For each kind, each bucket's column. Those not kept share one past the last."""
+        columns = np.full((len(self.widths), 2**_BITS), len(self.buckets), np.int16)
+        kinds = np.repeat(np.arange(len(self.widths)), self.widths)
+        columns[kinds, self.buckets] = np.arange(len(self.buckets))
+        return columns
+
+    def presence(self, found: Found, essays: int) -> sparse.csr_array:
+        """A row for each essay, in which each kind has a length just under one."""
+        width, kinds = len(self.buckets), len(self.widths)
+        present = np.zeros((essays, width + 1), bool)
+        for (owners, buckets), columns in zip(found, self._columns, strict=True):
+            present.ravel()[owners * (width + 1) + columns.take(buckets)] = True
+        present[:, width] = False
+        cells = np.flatnonzero(present)
+        firsts = np.arange(essays)[:, None] * (width + 1) + np.cumsum(self.widths) - self.widths
+        bounds = np.append(cells.searchsorted(firsts.ravel()), len(cells)).astype(np.int32)
+        sizes = np.diff(bounds)
+        # The constant keeps the few n-grams of a very short answer from weighing too much.
+        values = np.repeat((sizes + 10).astype(np.float32) ** -0.5, sizes)
+        indices = cells.astype(np.int32) % (width + 1)
+        return sparse.csr_array((values, indices, bounds[::kinds]), shape=(essays, width))
+
+
+def _letters(tokens: Tokens) -> list[tuple[Indices, Hashes]]:
+    words = np.array([word.encode() for word in tokens.words], object)[tokens.ids].tolist()
+    bounds = tokens.bounds.tolist()
+    # The padding keeps a run from reaching into the next essay.
+    texts = [b" ".join([b" " * 6, *words[a:b], b""]) for a, b in pairwise(bounds)]
+    owners = np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) for text in texts])
+    # Each byte with the seven after it, read as one number.
+    windows = np.ndarray(len(owners), "<u8", b"".join([*texts, b" " * 8]), strides=(1,))
+    runs = [windows << np.uint64(64 - 8 * size) for size in _RUNS]
+    return [(owners, run ^ (run >> np.uint64(29))) for run in runs]
+
+
+def _phrases(prose: Prose) -> list[tuple[Indices, Hashes]]:
+    owners, hashes = prose.stream.text, prose.stream.hashes
+    marked = prose.following != SPACE
+    with_mark = joined(hashes[marked], prose.following[marked].astype(np.uint64))
+    return [(owners, hashes), (owners, prose.pairs * MULTIPLIER), (owners[marked], with_mark)]
+
+
+def _nearby(prose: Prose) -> list[tuple[Indices, Hashes]]:
+    meaningful = prose.zipf < _CARRIES_MEANING
+    owners, stems = prose.stream.text[meaningful], prose.stream.stems[meaningful]
+    found = []
+    for apart in range(1, _WINDOW + 1):
+        same = owners[apart:] == owners[:-apart]
+        found.append((owners[apart:][same], (stems[apart:] + stems[:-apart])[same]))
+    return found
+
+
+def _bucketed(found: list[tuple[Indices, Hashes]]) -> tuple[Indices, Indices]:
+    buckets = [((hashes * MULTIPLIER) >> np.uint64(64 - _BITS)) for _, hashes in found]
+    return (
+        np.concatenate([owners for owners, _ in found], dtype=np.int32),
+        np.concatenate(buckets, dtype=np.int32, casting="unsafe"),
+    )
+
+
+def _distinct(owners: Indices, buckets: Indices) -> Indices:
+    """Each essay's buckets once, the essay in the upper bits. A block has under 2,048 essays."""
+    cells = np.sort(owners << _BITS | buckets)
+    return cells[changes(cells)]

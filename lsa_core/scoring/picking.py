@@ -1,0 +1,87 @@
+"""Which essays to grade next, so that few grades teach the model most."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from lsa_core.arrays import Indices, Mask, Matrix
+from lsa_core.progress import silent
+from lsa_core.scoring.basis import PRIORS, Basis
+from lsa_core.scoring.checks import checked_essays
+from lsa_core.scoring.essays import Essays
+from lsa_core.scoring.reader import Reader
+from lsa_core.scoring.sampling import even_sample
+from lsa_core.screening.screen import Screen
+from lsa_core.text.language import detect_language
+
+# Of a larger class, an even sample offers as good a choice.
+MOST_CANDIDATES = 1000
+
+
+def pick_essays(
+    ungraded: Iterable[str], count: int, graded: Iterable[str] = (), language: str | None = None
+) -> list[int]:
+    """The places in `ungraded` of up to `count` essays, in the order to grade them.
+
+    Each pick is the essay whose grade would most reduce the model's doubt about the whole class.
+    That does not depend on what the grades turn out to be, so none are needed. Blank essays,
+    copies and essays that screening would hold come last.
+    """
+    pool, done = checked_essays(ungraded), checked_essays(graded, "Graded essay")
+    count = min(max(count, 0), len(pool))
+    candidates = even_sample(len(pool), max(MOST_CANDIDATES, count))
+    known = [done[row] for row in even_sample(len(done), MOST_CANDIDATES)]
+    texts = known + [pool[row] for row in candidates]
+    if not count:
+        return []
+    language = language or detect_language(texts)
+    screen = Screen.fit(texts, language=language)
+    screened = screen.check(texts, graded=True)
+    counted = [each.counted for each in screened]
+    useful = np.array([not each.held for each in screened])
+    useful &= screen.copy_groups() == np.arange(len(texts))
+    useful[: len(known)] = False
+    picks: Indices = np.zeros(0, int)
+    if useful.sum() > 2 and len(set(counted)) > 2:
+        reader, essays = Reader.fit(
+            counted,
+            None,
+            domain_texts=(),
+            prompt="",
+            language=language,
+            with_style=True,
+            mechanics=True,
+            progress=silent,
+        )
+        assert reader.basis
+        picks = _most_telling(_covariance(reader.basis, essays), len(known), useful, count)
+    rest = np.setdiff1d(np.arange(len(known), len(texts)), picks)
+    order = np.concatenate([picks, rest[np.argsort(~useful[rest], stable=True)]])
+    return candidates[order[:count] - len(known)].tolist()
+
+
+def _covariance(basis: Basis, essays: Essays) -> Matrix:
+    """How the full method expects the essays' grades to vary together, before it has seen any."""
+    dense = basis.dense(essays.styles.measures, essays.places.positions)
+    features = np.hstack([*dense, essays.styles.ngrams.toarray()], dtype=np.float32)
+    features -= features.mean(axis=0)
+    priors = np.array(list(PRIORS.values()))[: len(basis.widths)]
+    features *= np.repeat(np.sqrt(priors / basis.variances), basis.widths)
+    # The class's mean grade is as unknown as anything else.
+    return features @ features.T + 1
+
+
+def _most_telling(covariance: Matrix, known: int, useful: Mask, count: int) -> Indices:
+    """Greedily minimise the summed posterior variance, given the first `known` essays' grades."""
+    noise = PRIORS["noise"]
+    given = covariance[:known, :known] + noise * np.eye(known)
+    covariance = covariance - covariance[:, :known] @ np.linalg.solve(given, covariance[:known])
+    rows = np.flatnonzero(useful)
+    covariance, picks = covariance[np.ix_(rows, rows)], []
+    for _ in range(min(count, len(rows))):
+        variances = covariance.diagonal() + noise
+        gains = np.einsum("ij,ij->i", covariance, covariance) / variances
+        gains[picks] = -1
+        picks.append(best := int(gains.argmax()))
+        covariance -= np.outer(covariance[best], covariance[best] / variances[best])
+    return rows[picks]

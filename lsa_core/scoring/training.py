@@ -1,0 +1,74 @@
+"""A class's essays, read once, from which any selection of the grades can be learned."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from lsa_core.arrays import Indices, Vector
+from lsa_core.progress import Progress, silent
+from lsa_core.scoring.basis import Basis
+from lsa_core.scoring.classic import by_length_alone
+from lsa_core.scoring.essays import Essays
+from lsa_core.scoring.grader import Grader
+from lsa_core.scoring.scale import Scale, Trait
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Scores of essays whose grades were kept back, by "full", "classic" and "length" alone."""
+
+    scores: dict[str, Vector]
+    raw: dict[str, Vector]
+    traits: dict[str, Vector]
+
+
+@dataclass(frozen=True)
+class Training:
+    """The graded essays come first in `whole_class`."""
+
+    basis: Basis | None
+    whole_class: Essays
+    scale: Scale
+    grades: Vector
+    traits: Sequence[tuple[Trait, Vector]]
+    total: bool
+
+    def grader(self, rows: Indices, progress: Progress = silent) -> Grader:
+        return Grader.fit(
+            self.basis,
+            self.whole_class,
+            rows,
+            overall=(self.scale, self.grades),
+            traits=self.traits,
+            total=self.total,
+            progress=progress,
+        )
+
+    def held_out(self, train: Indices, test: Indices) -> HeldOut:
+        essays = self.whole_class.take(test)
+        overall, traits = self.grader(train).judge(self.basis, essays, with_traits=True)
+        methods = {"classic": overall.classic} | ({"full": overall.chosen} if self.basis else {})
+        words = self.whole_class.places.words
+        others = np.concatenate([test, np.delete(np.arange(len(words)), np.append(train, test))])
+        length = by_length_alone(words[train], self.grades[train], words[others], self.scale).raw
+        length = length[: len(test)]
+        scores: Mapping[str, Vector] = {name: each.scores for name, each in methods.items()}
+        return HeldOut(
+            scores={**scores, "length": self.scale.snap(length)},
+            raw={name: each.estimates.raw for name, each in methods.items()} | {"length": length},
+            traits={name: each.chosen.scores for name, each in traits.items()},
+        )
+
+
+def families(ties: Indices) -> Indices:
+    """A label for each row, shared by all that a chain of ties other than zero joins."""
+    count, pairs = len(ties), []
+    for column in ties.T:
+        _, firsts, kinds = np.unique(column, return_index=True, return_inverse=True)
+        pairs.append(np.where(column != 0, firsts[kinds], np.arange(count)))
+    edges = np.tile(np.arange(count), len(pairs)), np.concatenate(pairs)
+    graph = sparse.csr_array((np.ones(len(edges[0])), edges), shape=(count, count))
+    return connected_components(graph, directed=False)[1]

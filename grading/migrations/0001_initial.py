@@ -103,6 +103,12 @@ class Migration(migrations.Migration):
                 ),
                 ("submitted_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
+                    "dated",
+                    models.BooleanField(
+                        default=True, help_text="False if only its upload's time is known."
+                    ),
+                ),
+                (
                     "marked_late",
                     models.BooleanField(default=False, help_text="By the platform it came from."),
                 ),
@@ -447,6 +453,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="DomainTextFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=1000)),
+                ("size", models.PositiveBigIntegerField()),
+                ("file", models.FileField(blank=True, upload_to=grading.models.files.stored_name)),
+                ("problem", models.TextField(blank=True)),
+                ("assignments", models.ManyToManyField(related_name="+", to="grading.assignment")),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="domain_text_files",
+                        to="grading.course",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Feedback",
             fields=[
                 (
@@ -642,6 +676,62 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("title", models.CharField(blank=True, max_length=255)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("reading", "Being read"),
+                            ("preview", "Waiting for you"),
+                            ("storing", "Being imported"),
+                            ("done", "Imported"),
+                            ("undoing", "Being undone"),
+                            ("undone", "Undone"),
+                            ("failed", "Could not be read"),
+                        ],
+                        default="reading",
+                        max_length=16,
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                (
+                    "examples",
+                    models.BooleanField(
+                        default=False, help_text="From another class, only to train."
+                    ),
+                ),
+                (
+                    "contents",
+                    models.FileField(
+                        blank=True,
+                        help_text="As read, in JSON.",
+                        upload_to=grading.models.files.stored_name,
+                    ),
+                ),
+                (
+                    "columns",
+                    models.JSONField(
+                        default=dict, help_text="Chosen, by table; null leaves one out."
+                    ),
+                ),
+                (
+                    "authors",
+                    models.JSONField(
+                        default=dict, help_text="Chosen students, by place; null is new."
+                    ),
+                ),
+                ("left_out", models.JSONField(default=list, help_text="Names of documents.")),
+                ("skip_problems", models.BooleanField(default=False)),
+                (
+                    "outcome",
+                    models.JSONField(
+                        default=dict, help_text="Counts of what it added and skipped."
+                    ),
+                ),
+                (
+                    "new_student_ids",
+                    models.JSONField(default=list, help_text="What an undo takes off the list."),
+                ),
                 (
                     "assignment",
                     models.ForeignKey(
@@ -660,6 +750,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "ordering": ["-pk"],
+            },
         ),
         migrations.AddField(
             model_name="grade",
@@ -680,6 +773,32 @@ class Migration(migrations.Migration):
                 related_name="essays",
                 to="grading.import",
             ),
+        ),
+        migrations.CreateModel(
+            name="ImportFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=1000)),
+                ("size", models.PositiveBigIntegerField()),
+                ("file", models.FileField(blank=True, upload_to=grading.models.files.stored_name)),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="grading.import",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Job",

@@ -55,27 +55,27 @@ class Screen:
         word_limit: int | None = None,
     ) -> Self:
         bodies = [Body(text).cleaned for text in essays]
-        others = [Body(text).cleaned for text in _sample(ungraded)]
+        others = [Body(text).cleaned for text in sample_of(ungraded)]
         given = [prompt, *domain_texts]
         phrases = np.concatenate(
             [entries(WordStream(bodies[block]), block.start) for block in blocks(bodies)]
         )
         sizes = sizes_of(phrases, len(bodies))
-        readings = [clean(part) for part in _sample(overlap.parts(given))]
+        readings = [clean(part) for part in sample_of(overlap.parts(given))]
         return cls(
             word_limit=word_limit or 0,
             prompt=overlap.source_phrases([prompt]),
             sources=overlap.source_phrases(domain_texts),
-            doubts=Doubts.fit(_sample([*bodies, *others]), readings, language),
+            doubts=Doubts.fit(sample_of([*bodies, *others]), readings, language),
             graded=CopyIndex.of(phrases, sizes, given),
-            authors=_author_hashes(authors, len(bodies)),
+            authors=author_hashes(authors, len(bodies)),
         )
 
     def check(
         self, texts: Sequence[str], authors: Authors = None, *, graded: bool = False
     ) -> list[Screened]:
         """Screen each text. `graded` says they are the graded essays, and so no copies of them."""
-        writers = None if graded else _author_hashes(authors, len(texts))
+        writers = None if graded else author_hashes(authors, len(texts))
         return [
             screened
             for block in blocks(texts)
@@ -139,11 +139,11 @@ class Screen:
         return set(new[~own].tolist())
 
 
-def _sample(texts: Sequence[str]) -> Sequence[str]:
+def sample_of(texts: Sequence[str]) -> Sequence[str]:
     return texts[:: 1 + sum(map(len, texts)) // _MOST_CHARACTERS]
 
 
-def _author_hashes(authors: Authors, count: int) -> Hashes:
+def author_hashes(authors: Authors, count: int) -> Hashes:
     """Authors as numbers, so that a model file names nobody."""
     if authors is None:
         return np.full(count, _NOBODY, np.uint64)

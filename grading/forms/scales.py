@@ -62,6 +62,10 @@ class TraitForm(ScaleFields):
         super().__init__(*args, **kwargs)
         self.initial = scale_initial(scales.Scale(1, 4)) | dict(self.initial)
 
+    def has_changed(self) -> bool:
+        """A trait that was added and left blank is ignored."""
+        return bool({"name", "levels"} & set(self.changed_data))
+
     def clean(self) -> None:
         super().clean()
         data = self.cleaned_data

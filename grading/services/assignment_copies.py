@@ -8,7 +8,7 @@ from grading.services import assignments, essays, grades, versions
 # Dates belong to one term, and the model is trained again from the copied grades.
 COPIED = (
     *("prompt", "scale", "language", "method", "overall", "mechanics", "min_words", "max_words"),
-    *("accepts_late", "attempts", "practice", "hide_names"),
+    *("accepts_late", "attempts", "practice", "hide_names", "label_percents"),
 )
 
 

@@ -159,6 +159,9 @@ def _essays(
 
     columns = reading.named_columns(arguments, list(reading.COLUMNS))
     batch = reading.read(arguments.graded, columns, scale, traits)
+    for trait in traits:
+        if not batch.problems and not any(trait.name in essay.traits for essay in batch.essays):
+            raise InputError(f"No essay has a grade for '{trait.name}'. Head a column with it.")
     graded, ungraded = [], []
     for essay in batch.essays:
         if arguments.overall == "total" and (essay.traits or essay.grade is not None):

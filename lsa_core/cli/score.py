@@ -76,5 +76,6 @@ def _row(essay: FoundEssay, found: "Assessment", scorer: "EssayScorer") -> dict[
         **{
             _trait_column(trait.name): mark_cell(found.traits[trait.name].score, trait.scale)
             for trait in scorer.traits
+            if trait.name in found.traits
         },
     }

@@ -137,6 +137,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "listed",
+                    models.BooleanField(default=False, help_text="It counts, or awaits a review."),
+                ),
+                (
                     "state",
                     models.CharField(
                         choices=[
@@ -1650,15 +1654,15 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="essay",
             index=models.Index(
-                condition=models.Q(("counts", True)),
-                fields=["assignment", "state", "mark", "counts"],
+                condition=models.Q(("listed", True)),
+                fields=["assignment", "state", "mark", "listed"],
                 name="essay_tally",
             ),
         ),
         migrations.AddIndex(
             model_name="essay",
             index=models.Index(
-                condition=models.Q(("counts", True)),
+                condition=models.Q(("listed", True)),
                 fields=["assignment", "-urgency", "id"],
                 name="essay_queue",
             ),

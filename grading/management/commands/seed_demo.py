@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from grading.models import User
+from grading.services import accounts, demo
+from lsa_core import InputError
+
+
+class Command(BaseCommand):
+    help = "Make the sample course if it is not there, and print one-time links into it."
+
+    def handle(self, **options: Any) -> None:
+        try:
+            demo.seed()
+        except InputError as failure:
+            raise CommandError(failure) from None
+        self.stdout.write(
+            "The sample course is ready. Its essays and grades are model-written.\n\n"
+        )
+        for role, username in (("instructor", demo.INSTRUCTOR), ("student", demo.STUDENT)):
+            if user := User.objects.filter(username=username, is_active=True).first():
+                link = settings.SITE_URL + accounts.sign_in_path(user)
+                self.stdout.write(f"  Enter as the sample {role + ':':11} {link}")
+        self.stdout.write(
+            "\nEach link works once, and each start prints new ones. "
+            "To be both people at once, open one in a private window."
+        )

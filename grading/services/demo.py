@@ -1,0 +1,170 @@
+"""The demo's courses, made from the sample files through the services that real ones use."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from grading import sample
+from grading.models import Assignment, Course, Essay, Grade, Job, Role, Student, User
+from grading.services import (
+    adjustments,
+    assignments,
+    courses,
+    domain_texts,
+    essays,
+    grades,
+    job_runner,
+    jobs,
+    releases,
+    review_requests,
+    submissions,
+    versions,
+)
+from lsa_core import InputError
+from lsa_core.scoring.scale import Scale, Trait
+
+INSTRUCTOR, STUDENT = "sample-instructor", "sample-student-01"
+TERM = "Model-written sample"
+# Each trait's levels, from 1 up.
+RUBRIC = {
+    "Science": (
+        "Gives a wrong cause, or none.",
+        "Names a real factor, but mixes it with a mistake.",
+        "Explains the tilt and one of its effects.",
+        "Explains how the tilt changes both the angle and the hours of sunlight.",
+    ),
+    "Evidence": (
+        "Offers no evidence.",
+        "Mentions facts without saying what they show.",
+        "Uses a fact to rule out distance.",
+        "Uses several facts, and says why each one matters.",
+    ),
+    "Clarity": (
+        "Hard to follow.",
+        "Can be followed with some effort.",
+        "Clear, with a few slips.",
+        "Clear, orderly and precise.",
+    ),
+}
+
+
+@transaction.atomic
+def seed() -> None:
+    """Make all of it or none, and only once: what people change in the demo stays changed."""
+    if User.objects.filter(username=INSTRUCTOR).exists():
+        return
+    instructor = User.objects.create_user(INSTRUCTOR, name="Sample Instructor", can_teach=True)
+    _course_with_nothing_graded(instructor)
+    course = _course("Earth Science (sample)", instructor)
+    people = {row["id"]: _enrol(course, row["name"]) for row in sample.rows("submissions.csv")}
+    _enrol(course, f"Sample Student {len(people) + 1}")
+    due_at = timezone.now().replace(minute=0, second=0, microsecond=0) - timedelta(days=1)
+    practice = _trained(course, instructor, title="Practice: explain the seasons", practice=True)
+    graded = _trained(
+        course, instructor, title="Why do we have seasons?", due_at=due_at, attempts=3
+    )
+    texts = {row["id"]: row["text"] for row in sample.rows("submissions.csv")}
+    for earlier in ("S04", "S10"):
+        submissions.submit(practice, people["S01"], texts[earlier])
+    handed_in = {}
+    for number, (key, text) in enumerate(texts.items()):
+        student = essays.student_for(course.pk, people[key])
+        hours_early = -5 if key == "S07" else 2 + 3 * number
+        submitted_at = due_at - timedelta(hours=hours_early, minutes=7 * number)
+        handed_in[key] = Essay(student=student, text=text, submitted_at=submitted_at)
+    essays.store(graded, list(handed_in.values()))
+    _run_jobs()
+    _review(graded, handed_in, instructor)
+    # The grades just given would otherwise start a training as soon as the demo opens.
+    _run_jobs()
+
+
+def _course(title: str, instructor: User) -> Course:
+    course = courses.create(title, TERM, by=instructor)
+    domain_texts.add(course, "Why the Earth has seasons", sample.text("reading.md"))
+    return course
+
+
+def _enrol(course: Course, name: str) -> User:
+    user = User.objects.create_user(name.lower().replace(" ", "-"), name=name)
+    courses.enrol(course, user, Role.STUDENT)
+    return user
+
+
+def _assignment(course: Course, traits: list[Trait], **fields: Any) -> Assignment:
+    fields |= {"prompt": sample.text("prompt.txt").strip(), "scale": Scale(1, 6), "max_words": 300}
+    settings = assignments.Settings(
+        fields, [(None, trait) for trait in traits], domain_texts=list(course.domain_texts.all())
+    )
+    return assignments.create(course, settings)
+
+
+def _course_with_nothing_graded(instructor: User) -> None:
+    """It has a class of its own, as it takes more essays than the other class has students."""
+    course = _course("Earth Science, second class (sample)", instructor)
+    assignment = _assignment(course, [], title="Seasons: start with nothing graded")
+    written = []
+    for number, row in enumerate(sample.rows("essays.csv"), start=21):
+        student = Student.objects.create(course=course, name=f"Sample Student {number}")
+        written.append(Essay(student=student, text=row["text"]))
+    essays.store(assignment, written)
+
+
+def _trained(course: Course, instructor: User, **fields: Any) -> Assignment:
+    traits = [
+        Trait(name, Scale(1, 4), levels={str(n): level for n, level in enumerate(levels, start=1)})
+        for name, levels in RUBRIC.items()
+    ]
+    assignment = _assignment(course, traits, **fields)
+    keys = {trait.name.lower(): trait.key for trait in assignment.traits.all()}
+    rows = sample.rows("essays.csv")
+    examples = [Essay(text=row["text"], external_id=row["id"]) for row in rows]
+    uploaded = [
+        Grade(
+            essay=essay,
+            value=float(row["grade"]),
+            traits={key: float(row[column]) for column, key in keys.items()},
+            reason=Grade.Reason.UPLOADED,
+            by=instructor,
+        )
+        for essay, row in zip(essays.store(assignment, examples), rows, strict=True)
+    ]
+    grades.record_uploaded(assignment, uploaded)
+    versions.train_now(assignment)
+    return assignment
+
+
+def _review(assignment: Assignment, handed_in: dict[str, Essay], instructor: User) -> None:
+    """Leave the class part-way through a review, with an essay in each state."""
+    keys = [trait.key for trait in assignment.traits.all()]
+
+    def grade(key: str, value: float, traits: tuple[float, ...], comment: str) -> None:
+        entry = grades.Entry(value, dict(zip(keys, traits, strict=True)), comment)
+        grades.give(handed_in[key], entry, by=instructor)
+
+    grade("S02", 6, (4, 4, 4), "You test the idea before you replace it. Excellent.")
+    grade("S06", 2, (1, 1, 3), "This reads well, but it never says what causes the seasons.")
+    grade("S07", 4, (4, 3, 2), "The science is right. Break it into shorter sentences.")
+    for key, terms in (("S07", {"penalty": 1}), ("S12", {"excused": True})):
+        student = handed_in[key].student
+        assert student
+        adjustments.adjust(assignment, student, by=instructor, **terms)
+    for key in ("S01", "S02", "S05", "S07"):
+        releases.release_one(handed_in[key], by=instructor)
+    review_requests.ask(
+        handed_in["S05"],
+        "My answer is short, but it gives both effects and both kinds of evidence.",
+    )
+
+
+def _run_jobs() -> None:
+    """The workers have not started yet, so their work is done here, without its pauses."""
+    waiting = Job.objects.filter(state__in=jobs.WAITING).order_by("pk")
+    while job := waiting.first():
+        waiting.update(run_after=timezone.now())
+        job_runner.run(job.pk)
+        job.refresh_from_db()
+        if job.error:
+            raise InputError(f"The sample course could not be made. {job.error}")

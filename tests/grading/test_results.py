@@ -1,0 +1,172 @@
+from dataclasses import asdict
+
+import pytest
+from django.urls import reverse
+
+from grading.models import Essay, Role, State
+from grading.services import adjustments, releases, results, review_requests, submissions
+from grading.services.result_parts import Source, Status
+from lsa_core import InputError
+from tests.grading import factories
+
+pytestmark = pytest.mark.django_db
+
+SUBMISSIONS = {row["id"]: row["text"] for row in factories.sample_rows("submissions.csv")}
+
+
+def hand_in(assignment, text=SUBMISSIONS["S01"], user=None):
+    essay = submissions.submit(assignment, user or factories.make_member(assignment.course), text)
+    factories.run_jobs()
+    return fresh(essay)
+
+
+def fresh(essay):
+    return Essay.objects.get(pk=essay.pk)
+
+
+def seen(essay):
+    return results.result_of(fresh(essay))
+
+
+def page(client, essay):
+    client.force_login(essay.student.user)
+    return client.get(reverse("result", args=[essay.pk])).text
+
+
+def release(essay):
+    releases.release_one(essay, by=factories.instructor_of(essay.assignment))
+
+
+def test_nothing_is_seen_before_a_release_or_after_its_withdrawal(client):
+    assignment = factories.trained_assignment(verdict="ready")
+    essay = hand_in(assignment)
+    hidden = seen(essay)
+    assert {name for name, value in asdict(hidden).items() if value} == {"status"}
+    factories.give_grade(essay, 5, comment="Not for your eyes yet")
+    assert seen(essay) == hidden
+    assert "Not for your eyes yet" not in page(client, essay)
+    release(essay)
+    assert "Not for your eyes yet" in page(client, essay)
+    releases.withdraw(assignment, by=factories.instructor_of(assignment))
+    assert seen(essay) == hidden
+
+
+def test_a_released_score_is_explained_without_any_other_essay(client):
+    essay = hand_in(factories.trained_assignment())
+    release(essay)
+    result, shown = seen(essay), page(client, essay)
+    assert (result.mark.source, result.mark.point.value) == (Source.MODEL, essay.assessment.score)
+    assert sum(part.amount for part in result.influences) == pytest.approx(essay.assessment.score)
+    for heading in ("Scored by the model", "Why did I get", "What you covered", "Read this next"):
+        assert heading in shown
+    for other in essay.assignment.essays.exclude(pk=essay.pk):
+        assert other.text[:40] not in shown + repr(result)
+
+
+def test_a_persons_grade_shows_its_penalty_and_traits_but_not_the_models_score(client):
+    assignment = factories.trained_assignment()
+    trait = assignment.traits.create(name="Evidence", scale_high=4, levels={"3": "Uses a fact."})
+    essay = hand_in(assignment)
+    factories.give_grade(essay, 5, traits={trait.key: 3})
+    adjustments.adjust(assignment, essay.student, by=factories.instructor_of(assignment), penalty=1)
+    release(essay)
+    result, shown = seen(essay), page(client, essay)
+    assert (result.mark.point.value, result.mark.low, result.influences) == (4, None, [])
+    for words in ("Graded by a person", "earned 5", "penalty of 1 point ", "Uses a fact."):
+        assert words in shown
+
+
+def test_a_letter_is_shown_as_a_letter(client):
+    letters = {"scale_low": 0, "scale_high": 4, "scale_labels": list("FDCBA")}
+    essay = hand_in(factories.make_assignment(**letters))
+    factories.give_grade(essay, 3)
+    release(essay)
+    assert '<p class="score"><strong>B</strong></p>' in page(client, essay)
+
+
+def test_practice_shows_as_much_as_the_verdict_allows(client):
+    assignment = factories.trained_assignment(practice=True, verdict="ready")
+    essay = hand_in(assignment)
+    assert seen(essay).mark.point.value == essay.assessment.score
+    assert "Automatic estimate" in page(client, essay)
+
+    assignment.versions.update(verdict="unproven")
+    ranged = seen(essay)
+    assert (ranged.mark.point, ranged.mark.high.value) == (None, essay.assessment.high)
+    assert {part.amount for part in ranged.influences} == {None}
+    assert "only a range" in page(client, essay)
+
+    assignment.versions.update(verdict="not_usable")
+    bare = seen(essay)
+    assert (bare.status, bare.mark, bare.influences) == (Status.FEEDBACK_ONLY, None, [])
+    assert "What you covered" in page(client, essay)
+
+
+def test_a_held_essay_has_no_estimate_and_a_copy_is_never_mentioned(client):
+    assignment = factories.trained_assignment(practice=True, verdict="ready")
+    repeated, first, second = (hand_in(assignment, SUBMISSIONS[k]) for k in ("S15", "S17", "S18"))
+    for essay in (repeated, first, second):
+        assert (seen(essay).status, seen(essay).mark) == (Status.HELD, None)
+    assert "What did not count" in page(client, repeated)
+    assert "another essay" not in page(client, second)
+    assert first.student.name not in page(client, second)
+
+
+def test_retraining_on_an_unreleased_grade_does_not_move_its_authors_estimate():
+    assignment = factories.trained_assignment(practice=True, verdict="ready")
+    essay = hand_in(assignment)
+    before = seen(essay)
+    factories.give_grade(essay, 1)
+    factories.run_jobs(delayed=True)
+    assert fresh(essay).assessment.learned_from
+    assert (seen(essay).mark, seen(essay).influences) == (before.mark, before.influences)
+
+
+def test_the_page_polls_until_the_result_comes_and_then_shows_progress(client):
+    assignment = factories.trained_assignment(practice=True, verdict="ready")
+    user = hand_in(assignment, SUBMISSIONS["S04"]).student.user
+    essay = submissions.submit(assignment, user, SUBMISSIONS["S02"])
+    assert "Reading your essay" in page(client, essay)
+    news = reverse("result_news", args=[essay.pk]), {"awaited": "score", "waited": "9999"}
+    assert "delay:10000ms" in client.get(*news).text
+    factories.run_jobs()
+    arrived = client.get(*news)
+    assert arrived["HX-Retarget"] == "#result"
+    assert "hx-get" not in arrived.text
+    assert "Your progress" in arrived.text
+    assert "Attempt 1" in arrived.text
+
+
+def test_a_result_is_for_its_author_alone(client):
+    essay = hand_in(factories.make_assignment(practice=True))
+    client.force_login(factories.make_member(essay.assignment.course))
+    for name in ("result", "result_news"):
+        assert client.get(reverse(name, args=[essay.pk])).status_code == 404
+
+
+def test_a_review_is_asked_once_and_its_reply_comes_back(client):
+    assignment = factories.make_assignment()
+    essay = hand_in(assignment)
+    with pytest.raises(InputError, match=r"once this essay's mark is released"):
+        review_requests.ask(essay, "Too soon")
+    assistant = factories.make_member(assignment.course, Role.ASSISTANT)
+    factories.give_grade(essay, 2, by=assistant)
+    release(essay)
+    client.force_login(essay.student.user)
+    url = reverse("result", args=[essay.pk])
+    assert "Say what you would like" in client.post(url, {"reason": " "}).text
+    for _ in range(2):
+        assert client.post(url, {"reason": "I gave <two> reasons."}).status_code == 302
+    another = client.post(url, {"reason": "And another thing"}).text
+    assert "already asked" in another
+    assert "And another thing" in another
+    assert (essay.requests.count(), fresh(essay).state) == (1, State.REQUESTED)
+
+    factories.give_grade(essay, 5, by=assistant, reply="So you did.")
+    answered = page(client, essay)
+    for words in ("I gave &lt;two&gt; reasons.", "So you did.", "when your instructor releases it"):
+        assert words in answered
+    assert seen(essay).mark.point.value == 2
+    release(essay)
+    assert seen(essay).mark.point.value == 5
+    assert "when your instructor releases it" not in page(client, essay)

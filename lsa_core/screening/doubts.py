@@ -26,11 +26,12 @@ REASONS = (
     Reason.OFF_TOPIC,
 )
 # The evidence, in nats, that a stretch needs at the least.
-_LEAST_COSTS = np.array([14.0, 14.0, 36.0, 8.0, 10.0])
+_LEAST_COSTS = np.array([14.0, 14.0, 36.0, 8.0, 18.0])
 # It needs more where one essay in five of this class comes near that.
-_MARGINS = np.array([3.0, 3.0, 5.0, 3.0, 2.2])
+_MARGINS = np.array([3.0, 3.0, 5.0, 3.0, 2.0])
 # So many times the needed evidence is seldom seen in honest writing.
 _CLEAR = 2.0
+_AT_AN_END = 3.0
 _USUAL_WORD, _LONGEST_WORD = 8, 64
 # How often each sign shows in mash (non-words), a list (content words) and a reworded repeat.
 _SUSPECT_RATES = np.array([[0.7], [0.95], [0.85]])
@@ -106,4 +107,9 @@ def _evidence(reading: Reading, signs: Mask, rates: Matrix, order: Order, topic:
     # A very long run of letters is as much mash as the words that would fill its place.
     endless = stream.letters > _LONGEST_WORD
     simple[0, endless] = np.log(suspect[0] / rates[0]) * stream.letters[endless] / _USUAL_WORD
-    return np.vstack([simple, order.against(reading), topic.against(reading)])
+    # Honest digressions lie inside an essay, and padding is mostly put at an end.
+    off_topic = topic.against(reading)
+    worded = stream.sizes > 0
+    off_topic[stream.bounds[:-1][worded]] += _AT_AN_END
+    off_topic[stream.bounds[1:][worded] - 1] += _AT_AN_END
+    return np.vstack([simple, order.against(reading), off_topic])

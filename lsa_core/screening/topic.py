@@ -6,13 +6,12 @@ Those shares are measured with each essay left out, so they are right for ten es
 and the evidence fades by itself when the essays answer many prompts.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from lsa_core.arrays import Indices, Vector
-from lsa_core.screening.hashing import seen_before
 from lsa_core.screening.vocabulary import FUNCTION_WORD, RAREST, Reading, Vocabulary
 
 _FREQUENCY_EDGES = np.array([3e-6, 3e-5, 2e-4])
@@ -23,8 +22,10 @@ _FIRST_SEEN = _FIRST_NEW + len(_FREQUENCY_EDGES) + 1
 _KINDS = _FIRST_SEEN + 2 * (len(_KEYNESS_EDGES) + 1)
 # Another essay by a student sounds more like this class than the language at large does.
 _LIKE_THE_CLASS = 0.15
-# What a word says of the topic when it is used again, and when it is a function word.
-_AGAIN, _VOICE = 0.5, 0.7
+# Text with no sign either way is suspect too, by this share of an ordinary word's reassurance.
+_DRIFT = 0.3
+# A function word says less of the topic than other words do.
+_VOICE = 0.7
 _BY_CHANCE = 3
 # Being in the readings says less than being in the essays.
 _GIVEN = 0.25
@@ -38,6 +39,7 @@ class Topic:
     essays: int
     words: int
     given_words: int
+    drift: float = 0.0
 
     @classmethod
     def fit(cls, reading: Reading, vocabulary: Vocabulary) -> Self:
@@ -51,20 +53,19 @@ class Topic:
         in_class, in_language = (share / share[1:].sum() for share in (in_class, in_language))
         evidence = _log_odds(in_language / in_class)
         evidence[_NO_TOPIC] = 0
-        return cls(evidence, function_words, *sizes)
+        topic = replace(blank, evidence=evidence)
+        ordinary = topic.against(reading).sum() / max(len(reading.stream), 1)
+        return replace(topic, drift=-_DRIFT * min(float(ordinary), 0.0))
 
     def against(self, reading: Reading) -> Vector:
-        evidence = self.evidence[self._kinds_in(reading)]
-        # A writer's own example brings its word again and again, which is one surprise, not many.
-        surprises = np.flatnonzero(evidence > 0)
-        again = seen_before(reading.stream.within_text(reading.stream.stems[surprises], surprises))
-        evidence[surprises[again]] *= _AGAIN
+        stream = reading.stream
         # A story says "I was" where an argument says "they can".
         used = self.function_words[reading.function_word] - reading.own
         voice = _log_odds((self.words * reading.frequency + _BY_CHANCE) / (used + _BY_CHANCE))
-        evidence = np.where(reading.function_word, _VOICE * voice, evidence)
+        subject = self.evidence[self._kinds_in(reading)]
+        evidence = np.where(reading.function_word, _VOICE * voice, subject)
         # The two characters of one Chinese word are one piece of evidence.
-        return evidence / (1 + reading.stream.is_character)
+        return evidence / (1 + stream.is_character) + self.drift
 
     def _kinds_in(self, reading: Reading) -> Indices:
         kinds = self._kinds(reading.frequency, reading.essays, reading.given)

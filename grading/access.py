@@ -20,6 +20,7 @@ from grading.models import (
     DomainText,
     Essay,
     Grade,
+    Import,
     Membership,
     NearCopy,
     Role,
@@ -151,6 +152,11 @@ def domain_texts_readable_by(user: User) -> QuerySet[DomainText]:
 
 def domain_texts_taught_by(user: User) -> QuerySet[DomainText]:
     return DomainText.objects.filter(course_id__in=_course_ids(user, Role.INSTRUCTOR))
+
+
+def imports_taught_by(user: User) -> QuerySet[Import]:
+    imports = Import.objects.filter(assignment__course_id__in=_course_ids(user, Role.INSTRUCTOR))
+    return imports.select_related("assignment__course", "created_by")
 
 
 def author_shown(essay: Essay) -> str:

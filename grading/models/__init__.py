@@ -2,7 +2,7 @@ from grading.models.assignments import Adjustment, Assignment, DomainText, Scale
 from grading.models.credentials import Identity, OneTimeLink, Tally
 from grading.models.essays import Draft, Essay, ReviewRequest, State
 from grading.models.grades import Grade, Pick, Release
-from grading.models.imports import Import
+from grading.models.imports import DomainTextFile, Import, ImportFile
 from grading.models.jobs import Heartbeat, Job
 from grading.models.people import Course, Membership, Role, Student, User
 from grading.models.platforms import GradeColumn, Platform, PlatformCourse, SentGrade

@@ -35,6 +35,7 @@ class Essay(models.Model):
     attempt = models.PositiveIntegerField(default=1)
     chosen = models.BooleanField(default=False, help_text="Staff chose this attempt to count.")
     submitted_at = models.DateTimeField(default=timezone.now)
+    dated = models.BooleanField(default=True, help_text="False if only its upload's time is known.")
     marked_late = models.BooleanField(default=False, help_text="By the platform it came from.")
     submission_key = models.CharField(
         max_length=100, blank=True, help_text="Makes a repeated request store one essay."
@@ -56,6 +57,7 @@ class Essay(models.Model):
     grade = models.ForeignKey("Grade", models.SET_NULL, null=True, related_name="+")
     release = models.ForeignKey("Release", models.SET_NULL, null=True, related_name="+")
     counts = models.BooleanField(default=False, help_text="The class's attempt that counts.")
+    listed = models.BooleanField(default=False, help_text="It counts, or awaits a review.")
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     held = models.BooleanField(default=False, help_text="Its score must not be used.")
     blind = models.BooleanField(default=False, help_text="Staff must grade it without its score.")
@@ -77,13 +79,13 @@ class Essay(models.Model):
         ]
         indexes = [
             models.Index(
-                fields=["assignment", "state", "mark", "counts"],
-                condition=models.Q(counts=True),
+                fields=["assignment", "state", "mark", "listed"],
+                condition=models.Q(listed=True),
                 name="essay_tally",
             ),
             models.Index(
                 fields=["assignment", "-urgency", "id"],
-                condition=models.Q(counts=True),
+                condition=models.Q(listed=True),
                 name="essay_queue",
             ),
             models.Index(fields=["assignment", "student", "counts"], name="essay_author"),

@@ -18,6 +18,8 @@ class Kind:
 SCORE = Kind("score", "grading.services.scoring.run", QUICK, tries=6)
 PICK = Kind("pick", "grading.services.picks.run", QUICK)
 TRAIN = Kind("train", "grading.services.training.run", LONG)
+IMPORT = Kind("import", "grading.services.imports.run", LONG)
+READ_TEXTS = Kind("read_texts", "grading.services.domain_texts.run", LONG)
 GUIDE = Kind("guide", "grading.services.guides.run", LONG)
 # With the wait doubling up to an hour, these tries outlast a day's outage.
 RETURN_GRADES = Kind("return_grades", "grading.lms.sending.run", LONG, tries=30)

@@ -7,6 +7,7 @@ AREAS: list[str] = [
     "courses",
     "school",
     "review",
+    "uploads",
     "student",
     "exports",
     "privacy",

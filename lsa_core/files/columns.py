@@ -137,6 +137,9 @@ def guess_columns(
         if role is Role.ESSAY:
             best.sort(key=lambda index: -_distinct_length(sample[index]))
             best = [best[0], *(index for index in best[1:] if _is_prose(sample[index]))]
+        if role is Role.GRADE:
+            # Beside a grade, a "score" is more likely a machine's.
+            best.sort(key=lambda index: "score" in _key(header[index]))
         columns[role.value] = best[0]
         if len(best) > 1 and role in (Role.ESSAY, Role.GRADE):
             rivals[role.value] = best

@@ -36,6 +36,16 @@ def name_key(name: str) -> str:
     return " ".join(sorted(plain_words(name)))
 
 
+def could_be_one_person(first: str, second: str) -> bool:
+    """False only if both names are known, and no part of one is in the other."""
+    ours, theirs = plain_words(first), plain_words(second)
+    return (
+        not (ours and theirs)
+        or any(word in "".join(theirs) for word in ours if len(word) > 1)
+        or any(word in "".join(ours) for word in theirs if len(word) > 1)
+    )
+
+
 class Roster:
     """People, each with a name and any ids. What fits two of them equally matches neither."""
 
@@ -52,18 +62,17 @@ class Roster:
                 self._by_id[identifier.casefold()].add(index)
             if words:
                 self._by_name[name_key(name)].add(index)
-            # Each turn of the name, run together, as in "janedoe" and Canvas's "doejane".
-            for turn in range(len(words)):
-                self._by_spelling["".join(words[turn:] + words[:turn])].add(index)
-                self._by_word[words[turn]].add(index)
+            for word, turn in zip(words, _turns(words), strict=False):
+                self._by_spelling[turn].add(index)
+                self._by_word[word].add(index)
 
     def with_id(self, identifier: str) -> int | None:
         return _only(self._by_id.get(identifier.casefold(), set()))
 
     def named(self, name: str) -> set[int]:
         """Everyone whose whole name this is, in any order of its parts."""
-        spelling = "".join(plain_words(name))
-        return self._by_name.get(name_key(name)) or self._by_spelling.get(spelling, set())
+        spellings = (self._by_spelling.get(turn, ()) for turn in _turns(plain_words(name)))
+        return self._by_name.get(name_key(name)) or {i for found in spellings for i in found}
 
     def match(self, label: str) -> Match | None:
         """The one person in a label such as "Doe, Jane", "1001" or "Essay 2 - jane_doe"."""
@@ -109,6 +118,11 @@ class Roster:
                     shared[index] += 1
         most = max(shared.values(), default=0)
         return _only({index for index, count in shared.items() if count == most})
+
+
+def _turns(words: list[str]) -> list[str]:
+    """A name run together from each of its parts, as in "janedoe" and Canvas's "doejane"."""
+    return ["".join(words[turn:] + words[:turn]) for turn in range(min(len(words), 20))]
 
 
 def _only(indices: set[int]) -> int | None:

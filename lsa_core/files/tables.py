@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from lsa_core.errors import InputError
@@ -137,6 +138,7 @@ def _essay(
     )
 
 
+@lru_cache(maxsize=4096)
 def _grade(cell: str, scale: Scale | None, which: str = "") -> float | None:
     if scale is None:
         return None

@@ -1,0 +1,120 @@
+"""A course's readings."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models.functions import Length, Substr
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from grading import access
+from grading.forms.domain_texts import PastedTextForm, TextFilesForm, TitleForm
+from grading.models import Course, DomainText
+from grading.services import domain_texts, job_kinds, jobs
+from grading.views import refusals
+
+PAGE_SIZE = 50
+SHOWN_CHARACTERS = 40_000
+
+
+@access.rule(access.Rule.INSTRUCTOR)
+def course_texts(request: access.SignedInRequest, course_id: int) -> HttpResponse:
+    course = _course(request, course_id)
+    asked = request.GET.get("assignment", "")
+    suggested = course.assignments.filter(pk=asked) if asked.isdecimal() else course.assignments
+    initial = {"used_by": suggested.order_by("-pk")[:1]}
+    pasting = "text" in request.POST
+    uploading = request.method == "POST" and not pasting
+    pasted = PastedTextForm(
+        course, request.POST if pasting else None, initial=initial, auto_id="paste_%s"
+    )
+    files = TextFilesForm(
+        course, *((request.POST, request.FILES) if uploading else ()), initial=initial
+    )
+    if pasted.is_valid():
+        with refusals.on_form(pasted):
+            text = domain_texts.add(course, **pasted.cleaned_data)
+            messages.success(request, f"'{text}' is among the domain texts.")
+            return redirect(request.get_full_path())
+    if files.is_valid():
+        with refusals.on_form(files):
+            domain_texts.upload(course, **files.cleaned_data)
+            return redirect(request.get_full_path())
+    texts = course.domain_texts.defer("text").prefetch_related("assignments")
+    waiting = course.domain_text_files.filter(problem="").count()
+    context = {
+        "course": course,
+        "files": files,
+        "pasted": pasted,
+        "page": Paginator(texts, PAGE_SIZE).get_page(request.GET.get("page")),
+        "unreadable": course.domain_text_files.exclude(problem=""),
+        "waiting": waiting,
+        "job": jobs.latest(job_kinds.READ_TEXTS, course) if waiting else None,
+        "back_to": suggested.first() if asked.isdecimal() else None,
+    }
+    return render(request, "domain_texts/list.html", context)
+
+
+@access.rule(access.Rule.INSTRUCTOR)
+def one_text(request: access.SignedInRequest, domaintext_id: int) -> HttpResponse:
+    text = _text(request, domaintext_id)
+    initial = {"title": text.title, "used_by": text.assignments.all()}
+    form = TitleForm(text.course, request.POST or None, initial=initial)
+    if form.is_valid():
+        with refusals.on_form(form):
+            domain_texts.change(text, **form.cleaned_data)
+            messages.success(request, f"'{text}' is saved.")
+            return redirect("domain_texts", text.course_id)
+    # A whole textbook is neither loaded nor shown at once.
+    stored = DomainText.objects.filter(pk=text.pk)
+    starts = range(0, stored.values_list(Length("text"), flat=True).get(), SHOWN_CHARACTERS)
+    page = Paginator(starts, 1).get_page(request.GET.get("page"))
+    shown = Substr("text", (page.number - 1) * SHOWN_CHARACTERS + 1, SHOWN_CHARACTERS)
+    lines = stored.values_list(shown, flat=True).get().split("\n")
+    context = {
+        "course": text.course,
+        "current_tab": "domain_texts",
+        "text": text,
+        "form": form,
+        "page": page,
+        "lines": [(line.startswith("# "), line.removeprefix("# ")) for line in lines if line],
+    }
+    return render(request, "domain_texts/text.html", context)
+
+
+@access.rule(access.Rule.INSTRUCTOR)
+def text_file(request: access.SignedInRequest, domaintext_id: int) -> FileResponse:
+    with_files = access.domain_texts_taught_by(request.user).exclude(file="").defer("text")
+    text = get_object_or_404(with_files, pk=domaintext_id)
+    return FileResponse(
+        text.file.open(),
+        as_attachment=True,
+        filename=text.file_name,
+        content_type="application/octet-stream",
+    )
+
+
+@access.rule(access.Rule.INSTRUCTOR)
+@require_POST
+def remove_text(request: access.SignedInRequest, domaintext_id: int) -> HttpResponse:
+    text = _text(request, domaintext_id)
+    with refusals.as_message(request):
+        domain_texts.remove(text)
+        messages.success(request, f"'{text}' is removed.")
+    return redirect("domain_texts", text.course_id)
+
+
+@access.rule(access.Rule.INSTRUCTOR)
+@require_POST
+def dismiss_problems(request: access.SignedInRequest, course_id: int) -> HttpResponse:
+    domain_texts.dismiss_problems(_course(request, course_id))
+    return redirect("domain_texts", course_id)
+
+
+def _course(request: access.SignedInRequest, course_id: int) -> Course:
+    return get_object_or_404(access.courses_taught_by(request.user), pk=course_id)
+
+
+def _text(request: access.SignedInRequest, domaintext_id: int) -> DomainText:
+    texts = access.domain_texts_taught_by(request.user).defer("text")
+    return get_object_or_404(texts, pk=domaintext_id)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lsa_core.applications.familiarity import familiarity
 from lsa_core.applications.index import Index
 from lsa_core.arrays import Vector
 from lsa_core.text.words import Tokens, tokenize
@@ -13,9 +14,11 @@ WINDOWS_AT_ONCE = 100
 # Sections of one text share a subject, and it is their own terms that tell them apart.
 WORD_MATCHING = 0.7
 # One shared word may be chance. A match counts in full from this much shared weight.
-FULL_SUPPORT = 3.0
+FULL_SUPPORT = 5.0
+# And in full where this much of the window is in the passages' own vocabulary.
+ON_TOPIC = 0.6
 # The match at which strength is one half, and a passage is covered.
-ENOUGH = 0.2
+ENOUGH = 0.15
 COVERED = 0.5
 
 
@@ -34,4 +37,5 @@ def passage_strengths(index: Index, essay: str) -> Vector:
 
 def _evidence(index: Index, windows: Tokens) -> Vector:
     support = np.minimum(index.shared_weight(windows) / FULL_SUPPORT, 1)
+    support *= np.minimum(familiarity(index.space, windows) / ON_TOPIC, 1)[:, np.newaxis]
     return (index.match(windows, WORD_MATCHING) * support).max(axis=0)

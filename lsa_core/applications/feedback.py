@@ -18,8 +18,6 @@ from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
 from lsa_core.text.words import as_texts
 
 READINGS = 3
-# Sentences are short, and only in few dimensions do related ones meet without sharing a word.
-COHERENCE_DIMENSIONS = 100
 
 
 @dataclass(frozen=True)
@@ -103,8 +101,8 @@ class Guide:
         passages = [passage.text for passage in syllabus.passages] if syllabus else []
         texts = passages + as_texts(essays)
         with suppress(NoSpaceError):
-            dimensions = min(COHERENCE_DIMENSIONS, max(len(texts) // 3, 2))
-            space = SemanticSpace(dimensions, discount_common=True).fit(texts)
+            # Words of one essay alone would be placed by that essay, and so vouch for it.
+            space = SemanticSpace(discount_common=True, min_passages=2).fit(texts)
         return cls(syllabus, space)
 
     @property

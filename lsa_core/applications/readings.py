@@ -17,8 +17,8 @@ STEP = 0.25
 TOLERANCE = 1.0
 # A run-on sentence is no sign of an advanced writer.
 LONGEST_SENTENCE = 35
-# What is left of a passage's appeal once the essay has covered it.
-ALREADY_COVERED = 0.25
+# What is left of a passage's appeal once the essay has covered it, and again for its topic.
+ALREADY_COVERED = 0.5
 
 
 def reading_levels(texts: Sequence[str], language: str) -> Vector:
@@ -54,7 +54,9 @@ def choose_readings(
     # A writer above or below every text is sent to the hardest or the easiest.
     target = np.clip(level + STEP, levels.min(), levels.max())
     suits = np.exp(-0.5 * ((levels - target) / TOLERANCE) ** 2)
-    appeal = closeness * suits * np.where(strengths >= COVERED, ALREADY_COVERED, 1)
+    covered = strengths >= COVERED
+    appeal = closeness * suits * np.where(covered, ALREADY_COVERED, 1)
+    appeal[np.isin(topics, topics[covered])] *= ALREADY_COVERED
     chosen: list[int] = []
     while len(chosen) < count and (top := best(appeal, 1)):
         chosen += top

@@ -1,6 +1,6 @@
 import numpy as np
 
-from lsa_core.arrays import Matrix
+from lsa_core.arrays import Matrix, Vector
 
 
 def unit_rows(vectors: Matrix) -> Matrix:
@@ -12,3 +12,8 @@ def unit_rows(vectors: Matrix) -> Matrix:
 def cosines(rows: Matrix, columns: Matrix) -> Matrix:
     """The cosine of each of the first vectors with each of the second."""
     return (unit_rows(rows) @ unit_rows(columns).T).clip(-1, 1)
+
+
+def paired_cosines(first: Matrix, second: Matrix) -> Vector:
+    """The cosine of each row with the same row of the second matrix."""
+    return (unit_rows(first) * unit_rows(second)).sum(axis=-1).clip(-1, 1)

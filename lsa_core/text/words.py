@@ -65,7 +65,7 @@ class Tokens:
 
     def stretches(self, starts: Indices, sizes: Indices) -> "Tokens":
         """New texts, each a run of `ids`."""
-        positions, bounds = _ranges(starts, sizes)
+        positions, bounds = ranges(starts, sizes)
         return Tokens(self.words, self.ids[positions], bounds)
 
     def counts(self, columns: Indices | None = None, width: int = 0) -> sparse.csr_array:
@@ -120,11 +120,11 @@ def tokenize(texts: Iterable[str] | Tokens) -> Tokens:
     ids = np.fromiter(map(word_ids.__getitem__, chain.from_iterable(spelled)), np.int32)
     sizes = np.fromiter(map(len, spelled), np.int32, len(spelled))
     starts = np.cumsum(sizes, dtype=np.int32) - sizes
-    positions, bounds = _ranges(starts[order], sizes[order])
+    positions, bounds = ranges(starts[order], sizes[order])
     return Tokens(list(word_ids), ids[positions], bounds[ends])
 
 
-def _ranges(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
+def ranges(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
     """Every `range(start, start + size)` end to end, and the bounds of each in the result."""
     bounds = np.zeros(len(sizes) + 1, dtype=np.int32)
     np.cumsum(sizes, out=bounds[1:])

@@ -134,7 +134,8 @@ class CopyForm(forms.Form):
         required=False,
         initial=True,
         help_text="They become examples that train the copy's model, without their authors, files "
-        "or comments. That course's staff can read them, with any name written in the text.",
+        "or comments. If they were picked, others come too, ungraded, to show what is typical. "
+        "That course's staff can read them, with any name written in the text.",
     )
 
     def __init__(self, data: Any, assignment: Assignment, courses: QuerySet[Course]) -> None:

@@ -1,10 +1,12 @@
 """Copying an assignment to another course, with what its model needs to learn again."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from grading.models import Assignment, Course, DomainText, Essay, Grade, User
 from grading.services import assignments, essays, grades, versions
 
+MOST_UNGRADED = 300
 # Dates belong to one term, and the model is trained again from the copied grades.
 COPIED = (
     *("prompt", "scale", "language", "method", "overall", "mechanics", "min_words", "max_words"),
@@ -62,6 +64,10 @@ def _copy_graded(source: Assignment, made: Assignment, keys: dict[str, str], by:
         essay__assignment=source, reason=Grade.Reason.SECOND, retracted_at=None
     )
     given = [essay.grade for essay in originals if essay.grade] + list(second)
+    if any(grade.reason == Grade.Reason.PICKED for grade in given):
+        # Picked essays alone would pass for a class, and flatter the copy's model.
+        rest = source.essays.filter(grade=None, problem="").filter(Q(counts=True) | Q(student=None))
+        essays.store(made, list(map(_example, rest.order_by("digest")[:MOST_UNGRADED])))
     lasting = (Grade.Reason.SECOND, Grade.Reason.PICKED)
     grades.record_uploaded(
         made,

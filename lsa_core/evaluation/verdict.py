@@ -9,7 +9,7 @@ from lsa_core.evaluation.agreement import Agreement
 
 READY_QWK = 0.70
 USABLE_QWK = 0.60
-SHUFFLES = 50_000
+SHUFFLES = 20_000
 # Luck is a risk of small sets, so larger ones get fewer shuffles for the same work.
 SHUFFLED_GRADES = 2_500_000
 

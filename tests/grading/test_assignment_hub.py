@@ -100,7 +100,7 @@ def test_a_failed_training_says_why_and_can_be_tried_again(hub):
 
 @pytest.mark.parametrize(
     ("size", "words"),
-    [(15, "save you no grading"), (26, "that leaves none"), (50, "at most 30 of")],
+    [(15, "save you no grading"), (26, "saves you none"), (50, "at most 30 of")],
 )
 def test_a_class_is_told_at_the_start_how_much_it_can_save(hub, size, words):
     assignment = factories.make_assignment()

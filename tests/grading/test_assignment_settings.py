@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from grading.models import Assignment, DomainText, Essay, Grade, Job, Role, Trait
-from grading.services import adjustments, history, releases
+from grading.services import adjustments, assignment_copies, grades, history, picks, releases
 from lsa_core import Scale
 from tests.grading import factories
 
@@ -237,6 +237,16 @@ def test_a_copy_brings_texts_rubric_and_grades_but_no_student(client, assignment
     assert new_trait.levels == {"3": "Fair"}
     assert made.domain_texts.get() == next_term.domain_texts.get()
     assert made.jobs.filter(kind="train").exists()
+
+
+def test_picked_essays_are_copied_with_the_class_that_they_were_picked_from(assignment):
+    teacher = factories.instructor_of(assignment)
+    grades.give(factories.make_essay(assignment), grades.Entry(6), by=teacher, picked=True)
+    factories.make_essay(assignment, "A typical essay.")
+    made = assignment_copies.copy(assignment, assignment.course, title="Again", by=teacher)
+    assert made.essays.get(grade=None).text == "A typical essay."
+    assert made.essays.get(mark=6).grade.reason == Grade.Reason.PICKED
+    assert not picks.candidates(made).exists()
 
 
 def test_a_copy_goes_only_to_a_course_that_one_teaches(client, assignment):

@@ -45,17 +45,19 @@ class Custom(Claims):
 
 
 class Message(Person):
-    version: Literal["1.3.0"] = Field(alias=f"{LTI}version")
+    version: Literal["1.3.0"] = Field(validation_alias=f"{LTI}version")
     kind: Literal["LtiResourceLinkRequest", "LtiDeepLinkingRequest"] = Field(
-        alias=f"{LTI}message_type"
+        validation_alias=f"{LTI}message_type"
     )
-    deployment_id: Identifier = Field(alias=f"{LTI}deployment_id")
-    roles: list[str] = Field(alias=f"{LTI}roles")
-    context: Titled = Field(alias=f"{LTI}context")
-    link: Titled | None = Field(None, alias=f"{LTI}resource_link")
-    custom: Custom = Field(Custom(), alias=f"{LTI}custom")
-    gradebook: Gradebook = Field(Gradebook(), alias=f"{GRADES}claim/endpoint")
-    deep_linking: DeepLinking | None = Field(None, alias=f"{DEEP_LINKING}deep_linking_settings")
+    deployment_id: Identifier = Field(validation_alias=f"{LTI}deployment_id")
+    roles: list[str] = Field(validation_alias=f"{LTI}roles")
+    context: Titled = Field(validation_alias=f"{LTI}context")
+    link: Titled | None = Field(None, validation_alias=f"{LTI}resource_link")
+    custom: Custom = Field(Custom(), validation_alias=f"{LTI}custom")
+    gradebook: Gradebook = Field(Gradebook(), validation_alias=f"{GRADES}claim/endpoint")
+    deep_linking: DeepLinking | None = Field(
+        None, validation_alias=f"{DEEP_LINKING}deep_linking_settings"
+    )
 
     @property
     def role(self) -> Role | None:

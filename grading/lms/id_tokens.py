@@ -16,7 +16,7 @@ ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "ES256"]
 CLOCK_SKEW_SECONDS = 60
 KEYS_KEPT_SECONDS = 600
 
-FAULTS = {
+FAULTS: dict[type[jwt.PyJWTError], str] = {
     jwt.ExpiredSignatureError: "has expired",
     jwt.ImmatureSignatureError: "is dated in the future, so one of the two clocks is wrong",
     jwt.InvalidSignatureError: "is wrongly signed",
@@ -31,7 +31,7 @@ Identifier = Annotated[Text, StringConstraints(min_length=1, max_length=255)]
 
 
 class Claims(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, serialize_by_alias=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
 class Person(Claims):

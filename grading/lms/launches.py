@@ -83,7 +83,7 @@ def verify(parameters: Mapping[str, Any]) -> Launch:
 
 def resume(ticket: str) -> Launch:
     platform, nonce, claims = _unsign(ticket, "ticket")
-    return Launch(platform, Message.model_validate(claims), nonce)
+    return Launch(platform, Message.model_validate(claims, by_name=True), nonce)
 
 
 def use_once(step: str, nonce: str) -> None:

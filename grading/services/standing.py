@@ -29,7 +29,10 @@ from lsa_core import InputError
 
 # Well within the fewest parameters that a supported database allows in one query.
 CHUNK = 2000
-DERIVED = ("grade_id", "release_id", "counts", "state", "held", "blind", "late", "mark", "urgency")
+DERIVED = (
+    *("grade_id", "release_id", "counts", "listed", "state"),
+    *("held", "blind", "late", "mark", "urgency"),
+)
 # A scored essay's urgency is its doubt, squeezed between those of the states around it.
 URGENCY = {
     State.HELD: 3,
@@ -124,6 +127,7 @@ def _refresh(assignment: Assignment, ids: list[int]) -> None:
             "grade_id": grade_id,
             "release_id": release.pk if release else None,
             "counts": essay.id in counting,
+            "listed": essay.id in counting or state == State.REQUESTED,
             "state": state,
             "held": held,
             "blind": blind,
@@ -134,7 +138,7 @@ def _refresh(assignment: Assignment, ids: list[int]) -> None:
         if any(getattr(essay, column) != row[column] for column in DERIVED):
             changed.append({"id": essay.id, **row})
     save_columns(assignment, changed)
-    if changed and (releases or any(essay.release_id for essay in essays)):
+    if releases or any(essay.release_id for essay in essays):
         grade_return.request(assignment)
 
 

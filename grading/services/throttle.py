@@ -24,7 +24,7 @@ class Limit:
 
 
 SIGN_IN = Limit("tries at this account's password", most=10, minutes=15)
-JOINS = Limit("new accounts from this link", most=2000, minutes=60)
+JOINS = Limit("people joining by this link", most=2000, minutes=60)
 DEAD_LINKS = Limit("tries at links that do not work", most=30, minutes=15)
 SUBMISSIONS = Limit("submissions", most=20, minutes=10)
 PRACTICE = Limit("practice attempts", most=12, minutes=60)

@@ -4,7 +4,7 @@ from django.test import Client
 
 from grading.lms import sending
 from grading.models import Course, Job, Platform
-from grading.services import essays, percentages, releases
+from grading.services import class_lists, essays, percentages, releases
 from lsa_core.scoring.scale import Scale
 from tests.grading.factories import give_grade, instructor_of, make_assignment, make_essay, run_jobs
 from tests.integrations.launching import launch
@@ -151,5 +151,15 @@ def test_letters_wait_for_their_percentages(platform, assignment):
     assert platform.scores == []
     assert "Nothing is being sent" in status_page(assignment)
     percentages.confirm(assignment, {"F": 40, "C": 75, "A": 95})
+    run_jobs()
+    assert platform.percent_of("ada") == 75
+
+
+def test_an_uploaded_essays_mark_is_sent_once_its_line_is_tied_to_an_account(platform, assignment):
+    entered = launch(platform, "ada", LEARNER, custom={"assignment": str(assignment.pk)})
+    uploaded = make_essay(assignment)
+    release(uploaded, 3)
+    run_jobs()
+    class_lists.join(uploaded.student, get_user(entered.client).students.get())
     run_jobs()
     assert platform.percent_of("ada") == 75

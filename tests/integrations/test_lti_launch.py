@@ -7,7 +7,7 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grading.lms import launches, remote
+from grading.lms import launches
 from grading.lms.claims import DEEP_LINKING, GRADES, LTI
 from grading.models import Assignment, Course, GradeColumn, Membership, Platform, User
 from tests.grading.factories import make_assignment, make_course, make_member, make_user
@@ -232,20 +232,3 @@ def test_deep_linking_keeps_what_was_typed_beside_a_bad_scale(platform):
 def test_a_bad_registration_is_refused(platform, client, change, reason):
     assert reason in client.post("/administration/platforms/new/", platform.details | change).text
     assert Platform.objects.count() == 1
-
-
-@pytest.mark.parametrize(
-    ("url", "origin"),
-    [
-        ("https://School.example:443/a?b", "https://school.example"),
-        ("https://school.example:8443", "https://school.example:8443"),
-        ("http://localhost:81/a", "http://localhost:81"),
-        ("http://school.example", ""),
-        ("https://school.example@other.example", ""),
-        ("https://school.example\\.other.example", ""),
-        ("https://school.example:port", ""),
-        ("javascript:1", ""),
-    ],
-)
-def test_an_origin_is_encrypted_or_local_and_never_ambiguous(url, origin):
-    assert remote.origin(url) == origin

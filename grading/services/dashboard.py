@@ -45,7 +45,7 @@ class Tally:
 
 def tally(assignment: Assignment) -> Tally:
     groups = (
-        assignment.essays.filter(counts=True).values_list("state", "mark").annotate(Count("pk"))
+        assignment.essays.filter(listed=True).values_list("state", "mark").annotate(Count("pk"))
     )
     by_state = dict.fromkeys(State.values, 0)
     by_mark: Counter[float] = Counter()
@@ -63,10 +63,10 @@ def listing(
     subsets = {
         "examples": Q(student=None),
         "attempts": Q(student__isnull=False),
-        "late": Q(counts=True, late=True),
-        "mine": Q(counts=True, grader=viewer),
+        "late": Q(listed=True, late=True),
+        "mine": Q(listed=True, grader=viewer),
     }
-    essays = assignment.essays.filter(subsets.get(show, Q(counts=True)))
+    essays = assignment.essays.filter(subsets.get(show, Q(listed=True)))
     if state:
         essays = essays.filter(state=state)
     if search:
@@ -89,7 +89,7 @@ def next_to_review(
 ) -> Essay | None:
     """The queue's next essay that is not another grader's, going round to its start."""
     queue = assignment.essays.filter(
-        Q(grader=None) | Q(grader=grader), counts=True, state__in=standing.TO_REVIEW
+        Q(grader=None) | Q(grader=grader), listed=True, state__in=standing.TO_REVIEW
     ).order_by(*ORDERS["queue"])
     if after is None:
         return queue.first()

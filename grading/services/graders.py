@@ -36,7 +36,7 @@ def share_queue(assignment: Assignment, graders: Sequence[User]) -> int:
     """Deal the unreviewed essays out in turn, so each gets a like share of the hard ones."""
     with standing.locked(assignment) as current:
         current.essays.exclude(grader=None).update(grader=None)
-        queue = current.essays.filter(counts=True, state__in=standing.TO_REVIEW)
+        queue = current.essays.filter(listed=True, state__in=standing.TO_REVIEW)
         ids = list(queue.order_by(*dashboard.ORDERS["queue"]).values_list("pk", flat=True))
         for turn, grader in enumerate(graders):
             for share in standing.chunks(ids[turn :: len(graders)]):
@@ -45,7 +45,7 @@ def share_queue(assignment: Assignment, graders: Sequence[User]) -> int:
 
 
 def compare(assignment: Assignment) -> list[Grader]:
-    queue = assignment.essays.filter(counts=True, state__in=standing.TO_REVIEW)
+    queue = assignment.essays.filter(listed=True, state__in=standing.TO_REVIEW)
     waiting = dict(queue.filter(grader__isnull=False).values_list("grader").annotate(Count("pk")))
     given = Grade.objects.filter(essay__assignment=assignment, retracted_at=None).exclude(
         reason__in=[Grade.Reason.UPLOADED, Grade.Reason.SECOND]

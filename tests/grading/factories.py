@@ -17,6 +17,7 @@ from grading.models import (
     Job,
     Membership,
     Role,
+    State,
     Student,
     User,
 )
@@ -118,6 +119,17 @@ def trained_assignment(course=None, examples=24, verdict=None, **fields):
         assignment.versions.update(verdict=verdict)
     assignment.refresh_from_db()
     return assignment
+
+
+def scored_essays(assignment, count):
+    """Essays of the class that a `trained_assignment` has scored and has not held."""
+    texts = sorted((row["text"] for row in sample_rows()[24:]), key=len, reverse=True)
+    made = [make_essay(assignment, text).pk for text in texts[: count + 4]]
+    run_jobs()
+    kept = list(Essay.objects.filter(pk__in=made, state=State.SCORED).order_by("pk")[:count])
+    essays.remove(assignment, set(made) - {essay.pk for essay in kept})
+    assert len(kept) == count
+    return kept
 
 
 def run_jobs(delayed=False):

@@ -1,6 +1,7 @@
 """Every route, as every kind of person."""
 
 import re
+from copy import deepcopy
 from dataclasses import dataclass
 
 import pytest
@@ -12,7 +13,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
 from grading.access import Rule
-from grading.models import Course, DomainText, Import, NearCopy, Role, Student, Trait
+from grading.lms import signing
+from grading.models import DomainText, Import, NearCopy, Platform, Role, Student, Trait
 from grading.services import invitations, releases, review_requests
 from tests.grading.factories import (
     give_grade,
@@ -68,6 +70,7 @@ def world():
     assignment = trained_assignment(course, title=SCRIPT, verdict="ready")
     Trait.objects.create(assignment=assignment, name=SCRIPT, levels={"1": SCRIPT})
     DomainText.objects.update(title=SCRIPT, file_name=SCRIPT)
+    DomainText.objects.get().file.save("a", ContentFile(SCRIPT))
     author = make_member(course, name=SCRIPT)
     text = f"{sample_rows()[30]['text']} {SCRIPT}"
     essay = make_essay(
@@ -92,6 +95,12 @@ def world():
         "other instructor": make_course().instructor,
         "administrator": administrator,
     }
+    invitations.invite(SCRIPT, by=administrator)
+    platform = Platform.objects.create(
+        name=SCRIPT, origins=[], deployment_ids=[SCRIPT], private_key=signing.new_private_key()
+    )
+    linked = platform.courses.create(course=course)
+    linked.columns.create(assignment=assignment, title=SCRIPT, problem=SCRIPT)
     Import.objects.create(assignment=assignment, created_by=instructor)
     ids = {
         "course": course.pk,
@@ -101,9 +110,7 @@ def world():
         "user": author.pk,
         "membership": author.memberships.get().pk,
         "copy": NearCopy.objects.get().pk,
-        "version": assignment.model_id,
     }
-    assert Course.objects.count() == 2
     return people, ids
 
 
@@ -113,21 +120,22 @@ def address(route, ids):
     def value(argument):
         name = argument[1].removesuffix("_id").replace("_", "")
         if name == argument[1]:
-            return "none"
+            return "1"
         return str(ids.get(name) or apps.get_model("grading", name).objects.earliest("pk").pk)
 
+    if route.rule is Rule.ADMINISTRATOR:
+        ids = ids | {"onetimelink": invitations.waiting(None).get().pk}
     return re.sub(r"<(?:\w+:)?(\w+)>", value, route.path)
 
 
-def visit(person, method, url):
+def visit(client, method, url):
     """The response, and whether the request changed the product's data, which is then undone."""
-    client = Client()
+    cookies = deepcopy(client.cookies)
     with transaction.atomic():
-        if person:
-            client.force_login(person)
         with CaptureQueriesContext(connection) as queries:
             response = client.generic(method, url)
         transaction.set_rollback(True)
+    client.cookies = cookies
     writes = r'(UPDATE|DELETE FROM|INSERT INTO) "grading_'
     return response, any(re.match(writes, query["sql"]) for query in queries)
 
@@ -137,8 +145,8 @@ def is_refusal(response):
     return response.status_code in (401, 403, 404, 405) or to_sign_in
 
 
-def faults_of(route, name, person, url):
-    answers = [visit(person, method, url) for method in route.methods]
+def faults_of(route, name, client, url):
+    answers = [visit(client, method, url) for method in route.methods]
     if name not in ALLOWED[route.rule]:
         if not all(is_refusal(response) and not wrote for response, wrote in answers):
             yield "is let in"
@@ -163,10 +171,13 @@ def test_every_route_declares_who_may_use_it():
 
 def test_every_route_keeps_its_rule_and_keeps_text_as_text(world):
     people, ids = world
+    clients = {name: Client() for name in people}
+    for name in SIGNED_IN:
+        clients[name].force_login(people[name])
     faults = [
         f"{route.path}: {name} {fault}"
         for route in routes()
-        for name, person in people.items()
-        for fault in faults_of(route, name, person, address(route, ids))
+        for name, client in clients.items()
+        for fault in faults_of(route, name, client, address(route, ids))
     ]
     assert not faults, "\n".join(faults)

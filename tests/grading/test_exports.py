@@ -15,7 +15,7 @@ from tests.grading.factories import (
     make_assignment,
     make_essay,
     run_jobs,
-    sample_rows,
+    scored_essays,
     trained_assignment,
 )
 
@@ -69,10 +69,11 @@ def test_the_csv_follows_the_class_list_and_keeps_text_as_text(client):
 @pytest.mark.parametrize(("verdict", "exported"), [("ready", True), ("unproven", False)])
 def test_a_score_leaves_as_a_mark_only_if_it_could_be_released(verdict, exported):
     assignment = trained_assignment(verdict=verdict)
-    hand_in(assignment, "A", text=max((row["text"] for row in sample_rows()[24:]), key=len))
-    hand_in(assignment, "B", text="asdf qwer " * 100)
+    scored_essays(assignment, 1)
+    hand_in(assignment, "Sample Zed", text="asdf qwer " * 100)
     run_jobs()
-    assert [line.mark is not None for line in exports.lines(assignment)] == [exported, False]
+    marked = [line.mark is not None for line in exports.lines(assignment) if line.essay]
+    assert marked == [exported, False]
 
 
 def test_a_gradebook_is_scaled_and_its_grades_replaced_only_on_request(client):

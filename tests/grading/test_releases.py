@@ -13,7 +13,7 @@ from tests.grading.factories import (
     make_assignment,
     make_essay,
     run_jobs,
-    sample_rows,
+    scored_essays,
     trained_assignment,
 )
 
@@ -22,11 +22,7 @@ pytestmark = pytest.mark.django_db
 
 def scored_class(size=3, verdict="ready"):
     assignment = trained_assignment(verdict=verdict)
-    longest = sorted(sample_rows()[24:], key=lambda row: -len(row["text"]))
-    for row in longest[:size]:
-        make_essay(assignment, row["text"])
-    run_jobs()
-    return assignment, list(assignment.essays.filter(counts=True).order_by("pk"))
+    return assignment, scored_essays(assignment, size)
 
 
 def release_all(assignment):

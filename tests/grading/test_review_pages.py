@@ -16,6 +16,7 @@ from tests.grading.factories import (
     make_member,
     run_jobs,
     sample_rows,
+    scored_essays,
     trained_assignment,
 )
 
@@ -31,9 +32,10 @@ def page(client, name, assignment, query=""):
 
 def test_the_queue_is_held_essays_then_requests_then_the_most_doubtful(client):
     assignment = trained_assignment()
-    *scored, asked = (make_essay(assignment, text) for text in LONGEST[:4])
+    *scored, asked = scored_essays(assignment, 4)
     held = make_essay(assignment, "asdf qwer " * 100)
     ReviewRequest.objects.create(essay=asked, reason="Why?")
+    standing.refresh(assignment)
     run_jobs()
     listed = page(client, "dashboard", assignment).context["essays"]
     assert listed[:2] == [held, asked]
@@ -43,6 +45,13 @@ def test_the_queue_is_held_essays_then_requests_then_the_most_doubtful(client):
 
     saved = client.post(held.get_absolute_url(), {"value": "1", "last_seen": 0})
     assert saved.url == asked.get_absolute_url()
+
+
+def test_a_request_stays_in_the_queue_when_its_student_submits_again():
+    asked = make_essay(make_assignment())
+    ReviewRequest.objects.create(essay=asked, reason="Why?")
+    make_essay(asked.assignment, student=asked.student)
+    assert dashboard.next_to_review(asked.assignment, instructor_of(asked.assignment)) == asked
 
 
 def test_the_review_page_shows_how_the_score_was_made(client):

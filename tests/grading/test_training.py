@@ -22,7 +22,7 @@ LONG = max((row["text"] for row in sample_rows()[24:]), key=len)
 
 def test_an_essay_that_came_before_the_model_is_scored_when_there_is_one():
     assignment = make_assignment()
-    essay = make_essay(assignment, LONG)
+    essay = make_essay(assignment, sample_rows()[24]["text"])
     run_jobs()
     assert Essay.objects.get().state == State.WAITING
     add_examples(assignment, sample_rows()[:20])

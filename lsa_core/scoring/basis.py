@@ -21,7 +21,6 @@ PRIORS = {
     "runs of letters": 0.03,
     "phrases": 0.02,
     "nearby words": 0.015,
-    "neighbours": 0.005,
     "noise": 0.25,
 }
 LANDMARKS = 300
@@ -35,7 +34,7 @@ class Basis:
     index_curve: Curves
     measure_curves: Curves
     meaning_curves: Curves
-    # For each group in the order of PRIORS: its number of columns and its variance unscaled.
+    # For each group, in the order of PRIORS: its number of columns and its variance unscaled.
     widths: Indices
     variances: Vector
 

@@ -11,8 +11,9 @@ from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.scoring.assessment import PARTS
 from lsa_core.scoring.basis import PRIORS, Basis, Weights
 from lsa_core.scoring.calibration import Calibration, Estimates
+from lsa_core.scoring.classic import Classic
 from lsa_core.scoring.essays import Essays
-from lsa_core.scoring.neighbours import GradedEssays, Nearest
+from lsa_core.scoring.neighbours import FAMILY, Nearest
 from lsa_core.scoring.ridge import fit_ridge
 from lsa_core.scoring.scale import Scale
 
@@ -26,6 +27,9 @@ _SHAPLEY = np.array(
     ]
 )
 _EXPLAINED_AT_ONCE = 32
+# How much of the classic method's neighbour term is kept. It is not learned beside the other
+# weights: it is made of other essays' grades, so a regression could read their grades back from it.
+NEIGHBOURS_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -71,32 +75,32 @@ class Full:
 
     @classmethod
     def fit(
-        cls, basis: Basis, graded: GradedEssays, essays: Essays, others: Essays, scale: Scale
+        cls, basis: Basis, classic: Classic, essays: Essays, others: Essays, scale: Scale
     ) -> Self:
-        places, styles = essays.places, essays.styles
-        lead = graded.nearest(places).lead
+        places, styles, graded = essays.places, essays.styles, classic.graded
         dense = np.hstack(basis.dense(styles.measures, places.positions), dtype=np.float32)
-        # The lead is a share of the grades' own spread, and is small where it says little.
-        variances = np.append(basis.variances, max(graded.grades.var() / 4, 1e-9))
-        widths = [*basis.widths.tolist(), 1]
-        scales = np.repeat(variances**-0.5, widths).astype(np.float32)
+        scales = np.repeat(basis.variances**-0.5, basis.widths).astype(np.float32)
 
         def design(rows: Indices) -> Matrix:
-            columns = [dense[rows], styles.ngrams[rows].toarray(), lead[rows, None]]
-            features = np.hstack(columns, dtype=np.float32)
+            features = np.hstack([dense[rows], styles.ngrams[rows].toarray()])
             features *= scales
             return features
 
-        priors = np.array(list(PRIORS.values()))
-        fit = fit_ridge(design, widths, priors, graded.grades, places.ties[:, -1])
-        weights = fit.weights * scales
-        folded = basis.folded(weights[:-1])
-        content = basis.of_content(folded, styles, places.positions)
-        regression = Regression(folded, weights[-1], fit.intercept, content.mean(), fit.pull)
-        outputs = regression.parts(basis, others, graded.nearest(others.places), explained=False)
-        return cls(
-            regression, Calibration.fit(fit.unseen, graded.grades, outputs.sum(axis=1), scale)
+        lead_weight = NEIGHBOURS_SHARE * classic.line.slopes[0]
+        from_neighbours = lead_weight * graded.nearest(places).lead
+        fit = fit_ridge(
+            design,
+            basis.widths.tolist(),
+            np.array(list(PRIORS.values())),
+            graded.grades - from_neighbours,
+            places.ties[:, FAMILY],
         )
+        weights = basis.folded(fit.weights * scales)
+        content = basis.of_content(weights, styles, places.positions)
+        regression = Regression(weights, lead_weight, fit.intercept, content.mean(), fit.pull)
+        unseen = fit.unseen + from_neighbours
+        outputs = regression.parts(basis, others, graded.nearest(others.places), explained=False)
+        return cls(regression, Calibration.fit(unseen, graded.grades, outputs.sum(axis=1), scale))
 
     def estimates(
         self, basis: Basis, essays: Essays, nearest: Nearest, scale: Scale, *, explained: bool

@@ -14,16 +14,15 @@ NEIGHBOURS = 10
 EPSILON = 1e-6
 # Below any cosine: the mark of an essay that may not serve as evidence.
 EXCLUDED = -2.0
+# The columns of an essay's ties. Only graded essays have a family.
+WORDING, AUTHOR, FAMILY = range(3)
 _BLOCK_CELLS = 2**19
 _GRID = 2.0**11
 
 
 @dataclass(frozen=True)
 class Places:
-    """A row for each essay. Those that share a tie other than zero are no evidence for each other.
-
-    The ties are its wording, its author and, among graded essays, its family.
-    """
+    """A row for each essay. Two that share a nonzero tie are no evidence for each other."""
 
     positions: Matrix
     words: Indices

@@ -13,7 +13,7 @@ from lsa_core.progress import Progress, portion
 from lsa_core.scoring.basis import Basis
 from lsa_core.scoring.classic import DIMENSIONS
 from lsa_core.scoring.essays import Essays
-from lsa_core.scoring.neighbours import Places
+from lsa_core.scoring.neighbours import AUTHOR, FAMILY, WORDING, Places
 from lsa_core.scoring.sampling import even_sample
 from lsa_core.scoring.style import StyleReader
 from lsa_core.screening.hashing import Hashes, joined, scrambled
@@ -86,12 +86,10 @@ class Reader:
 def _place(space: SemanticSpace, tokens: Tokens, authors: Authors) -> tuple[Places, Hashes]:
     weighted, words = space.weigh(tokens), tokens.lengths
     wordings = _wordings(weighted, words)
-    ties = [
-        wordings * (words >= FEWEST_WORDS_OF_A_DUPLICATE),
-        author_hashes(authors, len(words)),
-        np.zeros(len(words), np.uint64),
-    ]
-    return Places(space.fold_in(weighted), words, np.column_stack(ties)), wordings
+    ties = np.zeros((len(words), FAMILY + 1), np.uint64)
+    ties[:, WORDING] = wordings * (words >= FEWEST_WORDS_OF_A_DUPLICATE)
+    ties[:, AUTHOR] = author_hashes(authors, len(words))
+    return Places(space.fold_in(weighted), words, ties), wordings
 
 
 def _wordings(weighted: sparse.csr_array, words: Indices) -> Hashes:

@@ -20,6 +20,7 @@ TOLERANCE = 1e-6
 _NUMBER = r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _GRADE = re.compile(rf"({_NUMBER})(?:(%)|(?:/|outof)({_NUMBER}))?")
 _RANGE = re.compile(rf"({_NUMBER})(?:-|to)({_NUMBER})")
+_LETTER = re.compile(r"[a-f][+*-]?")
 _DASHES = str.maketrans("‐‑–—−⁄", "-----/")
 
 
@@ -60,6 +61,11 @@ class Scale:
         labels = tuple(label.strip() for label in labels)
         if len(labels) < 2:
             raise InputError("A scale needs at least two labels, lowest first, such as F,D,C,B,A.")
+        if all(_LETTER.fullmatch(_plain(label)) for label in labels) and _falls(labels):
+            raise InputError(
+                "The labels seem to start with the best grade. List them from the lowest up: "
+                f"{','.join(reversed(labels))}."
+            )
         return cls(0, len(labels) - 1, 1, labels)
 
     @classmethod
@@ -178,6 +184,10 @@ def _plain(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).translate(_DASHES).casefold()
     # A space between digits stays, or "1 0" would read as ten.
     return re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", plain)
+
+
+def _falls(letter_grades: Sequence[str]) -> bool:
+    return _plain(letter_grades[0])[0] < _plain(letter_grades[-1])[0]
 
 
 def _is_number(plain: str) -> bool:

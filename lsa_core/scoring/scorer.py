@@ -20,7 +20,7 @@ from lsa_core.scoring.holds import Experience
 from lsa_core.scoring.reader import Reader
 from lsa_core.scoring.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring.trained import Trained, counted
-from lsa_core.scoring.training import HeldOut, Training, families
+from lsa_core.scoring.training import HeldOut, Training, tie_families
 from lsa_core.screening.screen import Screen
 from lsa_core.text.language import LANGUAGES, detect_language
 from lsa_core.text.words import as_texts
@@ -115,11 +115,7 @@ class EssayScorer(RegressorMixin, BaseEstimator):
             mechanics=bool(self.mechanics),
             progress=portion(progress, 0.25, 0.7),
         )
-        ties = whole_class.places.ties[:count]
-        if screen:
-            ties[:, -1] = screen.copy_groups() + 1
-        family = families(ties)
-        ties[:, -1] = family + 1
+        family = tie_families(whole_class.places.ties[:count], screen and screen.copy_groups())
 
         traits = [(trait, by_trait[trait.name]) for trait in self.traits if trait.name in by_trait]
         training = Training(reader.basis, whole_class, scale, grades, traits, total)

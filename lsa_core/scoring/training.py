@@ -13,7 +13,9 @@ from lsa_core.scoring.basis import Basis
 from lsa_core.scoring.classic import by_length_alone
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.grader import Grader
+from lsa_core.scoring.neighbours import AUTHOR, FAMILY
 from lsa_core.scoring.scale import Scale, Trait
+from lsa_core.screening.hashing import Hashes
 
 
 @dataclass(frozen=True)
@@ -63,12 +65,25 @@ class Training:
         )
 
 
-def families(ties: Indices) -> Indices:
-    """A label for each row, shared by all that a chain of ties other than zero joins."""
-    count, pairs = len(ties), []
+def tie_families(ties: Hashes, copy_groups: Indices | None) -> Indices:
+    """Label the graded essays that a chain of ties or near copies joins, and tie them by it."""
+    count = len(ties)
+    # A name on most of the essays stands for nobody, as "Anonymous" does.
+    ties[_group_sizes(ties[:, AUTHOR]) > count / 2, AUTHOR] = 0
+    if copy_groups is not None:
+        # Wording that so many essays share is a frame that the class was given to fill in.
+        ties[:, FAMILY] = (copy_groups + 1) * (_group_sizes(copy_groups) <= max(count / 10, 4))
+    tied = []
     for column in ties.T:
         _, firsts, kinds = np.unique(column, return_index=True, return_inverse=True)
-        pairs.append(np.where(column != 0, firsts[kinds], np.arange(count)))
-    edges = np.tile(np.arange(count), len(pairs)), np.concatenate(pairs)
+        tied.append(np.where(column != 0, firsts[kinds], np.arange(count)))
+    edges = np.tile(np.arange(count), len(tied)), np.concatenate(tied)
     graph = sparse.csr_array((np.ones(len(edges[0])), edges), shape=(count, count))
-    return connected_components(graph, directed=False)[1]
+    _, families = connected_components(graph, directed=False)
+    ties[:, FAMILY] = families + 1
+    return families
+
+
+def _group_sizes(labels: Indices) -> Indices:
+    _, kinds, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return sizes[kinds]

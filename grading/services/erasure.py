@@ -5,7 +5,17 @@ from collections import defaultdict
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from grading.models import Assignment, Course, Essay, Guide, ModelDetail, Role, Student, User
+from grading.models import (
+    Assignment,
+    Course,
+    Essay,
+    Guide,
+    Import,
+    ModelDetail,
+    Role,
+    Student,
+    User,
+)
 from grading.services import essays, job_kinds, jobs, standing, versions
 from lsa_core import InputError
 
@@ -42,6 +52,9 @@ def erase_students(students: QuerySet[Student]) -> None:
         with standing.locked(assignment) as current:
             essays.remove(current, by_assignment[current.pk])
             _unlearn(current)
+    # An upload that was never imported may hold their essay too, and nothing says which.
+    unfinished = Import.objects.exclude(state__in=[Import.State.DONE, Import.State.UNDOING])
+    unfinished.filter(assignment__course__in=students.values("course")).delete()
     students.delete()
 
 

@@ -15,7 +15,9 @@ MOST_CANDIDATES = 600
 
 
 def candidates(assignment: Assignment) -> QuerySet[Essay]:
-    ungraded = assignment.essays.filter(Q(counts=True) | Q(student=None), grade=None, blind=False)
+    # Ungraded essays copied from last term only show the model what a class looks like.
+    own = Q(counts=True) | Q(student=None, original_author=None)
+    ungraded = assignment.essays.filter(own, grade=None, blind=False)
     return ungraded.filter(state__in=[State.WAITING, State.SCORED])
 
 

@@ -90,6 +90,7 @@ def _refresh(assignment: Assignment, ids: list[int]) -> None:
         .select_for_update(of=["self"])
         .values_list(
             *("id", "student_id", "attempt", "chosen", "submitted_at", "marked_late", "problem"),
+            "dated",
             *("assessment__score", "assessment__held", "assessment__doubt", *DERIVED),
             named=True,
         )
@@ -174,5 +175,5 @@ def _is_current(
 
 def _is_late(essay: Any, assignment: Assignment, adjustment: Adjustment | None) -> bool:
     due = due_at(assignment, adjustment)
-    past_due = due is not None and essay.submitted_at > due
+    past_due = due is not None and essay.dated and essay.submitted_at > due
     return past_due or (essay.marked_late and not (adjustment and adjustment.due_at))

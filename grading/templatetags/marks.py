@@ -29,6 +29,11 @@ def on(value: float | None, scale: Scale) -> str:
     return "–" if value is None or isinstance(value, str) else scale.label(value)
 
 
+@register.simple_tag
+def between(low: float, high: float, scale: Scale) -> str:
+    return scale.label(low) if low == high else f"{scale.label(low)} to {scale.label(high)}"
+
+
 @register.filter
 def tone(state: str) -> str:
     return TONES.get(state, "")

@@ -1,0 +1,59 @@
+"""Every page of the sample course, with the person who may see it."""
+
+from django.urls import reverse
+
+from grading.models import Assignment, Essay, NearCopy, State, User
+from grading.services import demo
+
+
+def stops():
+    """Seed the sample course, and return `{name: (person, address)}`."""
+    demo.seed()
+    instructor, student = (
+        User.objects.get(username=name) for name in (demo.INSTRUCTOR, demo.STUDENT)
+    )
+    administrator, _ = User.objects.get_or_create(
+        username="sample-administrator", name="Sample Administrator", is_superuser=True
+    )
+    taught = Assignment.objects.filter(course__memberships__user=instructor)
+    graded = taught.get(due_at__isnull=False)
+    practice = taught.get(practice=True)
+    untouched = taught.get(model=None)
+    course, essays = graded.course, graded.essays.filter(counts=True).order_by("pk")
+    own = Essay.objects.filter(student__user=student).order_by("pk")
+
+    def pages(person, subject, *names):
+        arguments = [subject.pk] if subject else []
+        return {name: (person, reverse(name, args=arguments)) for name in names}
+
+    def review(state):
+        return instructor, essays.filter(state=state).first().get_absolute_url()
+
+    return {
+        **pages(None, None, "sign_in"),
+        **pages(instructor, None, "home", "profile", "course_new"),
+        **pages(instructor, course, "course", "people", "invite_staff", "course_settings"),
+        **pages(instructor, course, "class_list", "domain_texts", "assignment_new"),
+        **pages(instructor, course.domain_texts.first(), "domain_text"),
+        **pages(instructor, course.students.first(), "class_line"),
+        **pages(instructor, graded, "assignment", "assignment_settings", "import_essays", "model"),
+        **pages(instructor, graded, "dashboard", "missing", "copies", "graders", "spot_check"),
+        **pages(instructor, graded, "release", "exports", "feedback_sheets"),
+        **pages(instructor, NearCopy.objects.get(first__assignment=graded), "near_copy"),
+        "nothing_graded": (instructor, untouched.get_absolute_url()),
+        "review": review(State.SCORED),
+        "review_held": review(State.HELD),
+        "review_request": review(State.REQUESTED),
+        "adjustment": (instructor, reverse("adjustment", args=[graded.pk, essays[0].student_id])),
+        "student_home": (student, reverse("home")),
+        **pages(student, practice, "student_assignment"),
+        **pages(student, own.filter(assignment=graded).last(), "result"),
+        "practice_result": (
+            student,
+            reverse("result", args=[own.filter(assignment=practice).last().pk]),
+        ),
+        **pages(
+            administrator, None, "administration", "invite_instructor", "platforms", "erasable"
+        ),
+        **pages(administrator, student, "account", "erase_account"),
+    }

@@ -1669,6 +1669,14 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="essay",
+            index=models.Index(
+                condition=models.Q(("counts", True)),
+                fields=["assignment", "digest"],
+                name="essay_sample",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="essay",
             index=models.Index(fields=["assignment", "student", "counts"], name="essay_author"),
         ),
         migrations.AddIndex(

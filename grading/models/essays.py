@@ -88,6 +88,11 @@ class Essay(models.Model):
                 condition=models.Q(listed=True),
                 name="essay_queue",
             ),
+            models.Index(
+                fields=["assignment", "digest"],
+                condition=models.Q(counts=True),
+                name="essay_sample",
+            ),
             models.Index(fields=["assignment", "student", "counts"], name="essay_author"),
             models.Index(fields=["assignment", "grade"], name="essay_graded"),
             *(

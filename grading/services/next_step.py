@@ -135,7 +135,7 @@ def _with_model(assignment: Assignment, tally: dashboard.Tally, graded: int) -> 
         return None
     if not tally.total:
         return Step.COLLECT
-    if scored and spot_checks.waiting(assignment).exists():
+    if spot_checks.waiting(assignment).exists():
         return Step.SPOT_CHECK
     if not scored or not releases.why_scores_are_barred(assignment):
         return None

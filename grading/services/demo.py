@@ -61,7 +61,7 @@ def seed() -> None:
     people = {row["id"]: _enrol(course, row["name"]) for row in sample.rows("submissions.csv")}
     _enrol(course, f"Sample Student {len(people) + 1}")
     due_at = timezone.now().replace(minute=0, second=0, microsecond=0) - timedelta(days=1)
-    practice = _trained(course, instructor, title="Practice: explain the seasons", practice=True)
+    practice = _trained(course, instructor, title="Explain the seasons to a friend", practice=True)
     graded = _trained(
         course, instructor, title="Why do we have seasons?", due_at=due_at, attempts=3
     )

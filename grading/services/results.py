@@ -13,6 +13,8 @@ Verdict = ModelVersion.Verdict
 
 # In steps of the scale: a part of an explanation this small is called neither help nor harm.
 SLIGHT = 0.05
+# A copy is a fact about another's essay too, and a stretch that the model is unsure of did count.
+FOR_STAFF = (Reason.NEAR_COPY, Reason.UNSURE)
 MEANINGS = {
     "content": "How close your ideas are to those of essays that were graded well",
     "length": "How much you wrote that counted",
@@ -46,7 +48,7 @@ def result_of(essay: Essay) -> Result:
         status=_status(essay, mark, assessment),
         mark=mark,
         influences=_influences(assessment, mark, essay.assignment.scale),
-        flags=_flags(assessment) if assessment else [],
+        flags=_flags(assessment, mark) if assessment else [],
         coverage=found.get("coverage", []),
         breaks=found.get("breaks", []),
         readings=found.get("readings", []),
@@ -98,9 +100,10 @@ def _status(essay: Essay, mark: Mark | None, assessment: Assessment | None) -> S
 def _released(essay: Essay, release: Release) -> Mark:
     scale = essay.assignment.scale
     # A range belongs to the score that was earned, and would mislead beside a reduced one.
-    ranged = None if release.penalty else release.assessment
+    scored = release.assessment
+    ends = (scored.low, scored.high) if scored and not release.penalty else ()
     return Mark(
-        **_place(scale, release.value, ranged and ranged.low, ranged and ranged.high),
+        **_place(scale, release.value, *ends),
         source=Source.MODEL if release.automatic else Source.PERSON,
         traits=[
             _trait(trait, release.traits[trait.key])
@@ -134,7 +137,7 @@ def _trait(trait: Trait, value: float | None, *ends: float) -> TraitMark:
 
 def _place(
     scale: Scale, value: float | None, low: float | None = None, high: float | None = None
-) -> dict[str, Point | None]:
+) -> dict[str, Any]:
     places = {"point": value, "low": low, "high": high}
     places["out_of"] = None if scale.labels else scale.high
     return {name: _point(scale, place) for name, place in places.items()}
@@ -162,10 +165,11 @@ def _influences(assessment: Assessment | None, mark: Mark | None, scale: Scale) 
     ]
 
 
-def _flags(assessment: Assessment) -> list[dict[str, Any]]:
-    # That another essay resembles theirs is a fact about that essay too.
+def _flags(assessment: Assessment, mark: Mark | None) -> list[dict[str, Any]]:
+    # Doubts about the model's score as a whole are beside the point once a person has graded.
+    graded = mark is not None and mark.source == Source.PERSON
     return [
         {name: flag[name] for name in ("reason", "message", "start", "end")}
         for flag in assessment.flags
-        if flag["reason"] != Reason.NEAR_COPY
+        if flag["reason"] not in FOR_STAFF and not (graded and flag["start"] is None)
     ]

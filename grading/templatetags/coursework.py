@@ -52,7 +52,7 @@ def stretches_in(result: Result, text: str) -> list[Mapping[str, Any]]:
     """What to mark in the essay, each with its words, in the order that they come."""
     uncounted = [flag | {"kind": "uncounted"} for flag in result.flags if flag["start"] is not None]
     breaks = [gap | {"kind": "info", "message": BREAKS[gap["kind"]]} for gap in result.breaks]
-    found = sorted(uncounted + breaks, key=lambda stretch: stretch["start"])
+    found: list[dict[str, Any]] = sorted(uncounted + breaks, key=lambda stretch: stretch["start"])
     return [stretch | {"words": text[stretch["start"] : stretch["end"]]} for stretch in found]
 
 

@@ -5,6 +5,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from grading.models import Draft, Essay
+from lsa_core import limits
 from lsa_core.text.length import count_words
 from tests.grading import factories
 from tests.harness.browser import assert_accessible
@@ -129,6 +130,22 @@ def test_a_draft_written_offline_never_overwrites_a_newer_one_unasked(at_editor,
     assert work.drafts() == ["Written at home."]
     press(page, "Keep the one in the editor")
     wait_until(lambda: work.drafts() == ["Written on the train."], "the chosen draft")
+
+
+def test_a_huge_file_or_a_declined_last_attempt_sends_nothing(at_editor, tmp_path):
+    page, work = at_editor(attempts=1)
+    editor(page).fill(TEXT)
+    huge = tmp_path / "huge.txt"
+    huge.write_bytes(bytes(limits.ESSAY_BYTES + 1))
+    page.get_by_label("Or upload a document").set_input_files(huge)
+    expect(page.get_by_text("That file is past the limit of 25")).to_be_visible()
+    page.once("dialog", lambda question: question.dismiss())
+    press(page, "Submit")
+    expect(page.locator("#draft-state")).to_have_text("Draft saved")
+    assert work.essays() == []
+    page.once("dialog", lambda question: question.accept())
+    press(page, "Submit")
+    expect_receipt(page)
 
 
 def test_a_double_click_submits_once(at_editor):

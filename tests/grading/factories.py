@@ -1,13 +1,12 @@
 """Courses, people and essays for tests, made through the services."""
 
-import csv
 from functools import cache
 from itertools import count
 from pathlib import Path
 
 from django.utils import timezone
 
-import grading
+from grading import sample
 from grading.models import (
     Assignment,
     Course,
@@ -23,19 +22,17 @@ from grading.models import (
 )
 from grading.services import essays, grades, job_runner, jobs, versions
 
-SAMPLE = Path(grading.__file__).parent / "sample"
+SAMPLE = Path(sample.__file__).parent
 PASSWORD = "a sample password"
 _numbers = count(1)
 
 
 @cache
 def sample_rows(name="essays.csv"):
-    with (SAMPLE / name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+    return sample.rows(name)
 
 
-def sample_text(name):
-    return (SAMPLE / name).read_text(encoding="utf-8")
+sample_text = sample.text
 
 
 def make_user(name="", **fields):

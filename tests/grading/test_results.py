@@ -7,6 +7,7 @@ from grading.models import Essay, Role, State
 from grading.services import adjustments, releases, results, review_requests, submissions
 from grading.services.result_parts import Source, Status
 from lsa_core import InputError
+from lsa_core.screening.flags import Reason, flag
 from tests.grading import factories
 
 pytestmark = pytest.mark.django_db
@@ -170,3 +171,15 @@ def test_a_review_is_asked_once_and_its_reply_comes_back(client):
     release(essay)
     assert seen(essay).mark.point.value == 5
     assert "when your instructor releases it" not in page(client, essay)
+
+
+def test_remarks_meant_for_staff_are_not_shown():
+    essay = hand_in(factories.trained_assignment(practice=True))
+    flags = [flag(Reason.UNSURE, 0, 9), flag(Reason.NEAR_COPY), flag(Reason.UNUSUAL)]
+    essay.assessments.update(
+        flags=[asdict(each) for each in (*flags, flag(Reason.REPEATED, 9, 20))]
+    )
+    assert [each["reason"] for each in seen(essay).flags] == ["unusual", "repeated"]
+    factories.give_grade(essay, 5)
+    release(essay)
+    assert [each["reason"] for each in seen(essay).flags] == ["repeated"]

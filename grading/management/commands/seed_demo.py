@@ -12,13 +12,13 @@ class Command(BaseCommand):
     help = "Make the sample course if it is not there, and print one-time links into it."
 
     def handle(self, **options: Any) -> None:
+        self.stdout.write("Preparing the sample course.")
+        self.stdout.flush()
         try:
             demo.seed()
         except InputError as failure:
             raise CommandError(failure) from None
-        self.stdout.write(
-            "The sample course is ready. Its essays and grades are model-written.\n\n"
-        )
+        self.stdout.write("It is ready. Its essays and grades are model-written.\n\n")
         for role, username in (("instructor", demo.INSTRUCTOR), ("student", demo.STUDENT)):
             if user := User.objects.filter(username=username, is_active=True).first():
                 link = settings.SITE_URL + accounts.sign_in_path(user)

@@ -59,10 +59,8 @@ form.addEventListener("submit", (event) => {
   const news = event.submitter && warned.value === "true" && !wasWarned;
   const tooLarge = file?.files[0]?.size > Number(form.dataset.mostBytes);
   if (tooLarge) {
-    file.setCustomValidity(`This file is past the limit of ${form.dataset.mostBytes / 2 ** 20} MB.`);
-    file.reportValidity();
+    form.querySelector("[data-too-large]").hidden = false;
     file.value = "";
-    form.noValidate = true;
   }
   if (sending || news || tooLarge) {
     event.preventDefault();

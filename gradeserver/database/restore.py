@@ -113,6 +113,9 @@ def _drop(present: list[tables.Table]) -> None:
 def _load(archive: ZipFile, manifest: dict[str, Any], old_ids: dict[str, int]) -> None:
     """Into the schema that the backup was made from, so that migrations can take it from there."""
     MigrationExecutor(connection).migrate(manifest["migrations"])
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Migrating makes some immediate.
     for table in tables.tables_after(manifest["migrations"]):
         if table._meta.db_table in manifest["tables"]:
             with archive.open(f"tables/{table._meta.db_table}.jsonl") as lines:

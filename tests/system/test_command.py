@@ -16,7 +16,7 @@ PUBLIC = "https://grades.example.edu"
 
 
 def test_the_first_start_serves_on_loopback_and_prints_the_administrators_link(tmp_path):
-    with Installation(tmp_path) as site:
+    with Installation(tmp_path, "web") as site:
         [link] = re.findall(r"http://\S+/welcome/\S+", site.log)
         assert requests.get(link).status_code == 200
         sockets = site.process("site").net_connections()

@@ -48,9 +48,11 @@ class Doubts:
     holds: Holds
 
     @classmethod
-    def fit(cls, essays: Sequence[str], given: Sequence[str], language: str) -> Self:
+    def fit(
+        cls, graded: Sequence[str], ungraded: Sequence[str], given: Sequence[str], language: str
+    ) -> Self:
         """Learn from cleaned texts what this class's writing is like."""
-        stream = WordStream(essays)
+        stream = WordStream([*graded, *ungraded])
         # Each distinct sentence teaches once, so a paragraph pasted into ten essays is no topic.
         fresh = stream.by_word(~seen_before(stream.piece_hashes))
         vocabulary = Vocabulary.fit(stream, fresh, WordStream(given), language)
@@ -59,7 +61,7 @@ class Doubts:
         signs = _signs(reading)
         rates = (signs.sum(axis=1, where=fresh, keepdims=True) + 1) / (fresh.sum() + 2)
         evidence = _evidence(reading, signs, rates, order, topic) * fresh
-        costs = _costs(strongest(stream, by_piece(stream, evidence)))
+        costs = _costs(strongest(stream, by_piece(stream, evidence)), len(graded))
         sentences = distinct(stream.piece_hashes)
         return cls(vocabulary, topic, order, sentences, rates, costs, Holds.fit(reading, language))
 
@@ -79,12 +81,16 @@ class Doubts:
         return np.repeat(chosen, stream.piece_sizes, axis=1), strengths.max(axis=0) >= _CLEAR
 
 
-def _costs(strengths: Matrix) -> Vector:
+def _costs(strengths: Matrix, graded: int) -> Vector:
     """The evidence that a stretch needs, given the strongest of each of this class's essays."""
-    ordinary, rare = np.quantile(strengths, [0.8, 0.95], axis=1)
-    costs = np.maximum(_LEAST_COSTS, _MARGINS * ordinary)
-    # Mixed prompts give a long tail. So do a few cheats, who must not be able to raise the bar far.
-    return np.clip(1.5 * rare, costs, 2 * costs)
+    costs = np.maximum(_LEAST_COSTS, _MARGINS * np.quantile(strengths, 0.8, axis=1))
+    # Mixed prompts give a long tail. So would a few cheats, so only essays that a person has read
+    # may raise the bar, and not without limit.
+    read = strengths[:, :graded]
+    tail = np.maximum(
+        1.5 * np.quantile(read, 0.95, axis=1), 1.2 * np.quantile(read, 0.98, axis=1, method="lower")
+    )
+    return np.clip(tail, costs, 3 * costs)
 
 
 def _signs(reading: Reading) -> Mask:

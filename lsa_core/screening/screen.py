@@ -66,7 +66,7 @@ class Screen:
             word_limit=word_limit or 0,
             prompt=overlap.source_phrases([prompt]),
             sources=overlap.source_phrases(domain_texts),
-            doubts=Doubts.fit(sample_of([*bodies, *others]), readings, language),
+            doubts=Doubts.fit(sample_of(bodies), others, readings, language),
             graded=CopyIndex.of(phrases, sizes, given),
             authors=author_hashes(authors, len(bodies)),
         )

@@ -22,8 +22,9 @@ _FIRST_SEEN = _FIRST_NEW + len(_FREQUENCY_EDGES) + 1
 _KINDS = _FIRST_SEEN + 2 * (len(_KEYNESS_EDGES) + 1)
 # Another essay by a student sounds more like this class than the language at large does.
 _LIKE_THE_CLASS = 0.15
-# Text with no sign either way is suspect too, by this share of an ordinary word's reassurance.
-_DRIFT = 0.3
+# Text with no sign either way is suspect too, by this share of the evidence in favour of the
+# class's least typical essays.
+_DRIFT = 0.4
 # A function word says less of the topic than other words do.
 _VOICE = 0.7
 _BY_CHANCE = 3
@@ -54,8 +55,8 @@ class Topic:
         evidence = _log_odds(in_language / in_class)
         evidence[_NO_TOPIC] = 0
         topic = replace(blank, evidence=evidence)
-        ordinary = topic.against(reading).sum() / max(len(reading.stream), 1)
-        return replace(topic, drift=-_DRIFT * min(float(ordinary), 0.0))
+        reassurance = -reading.stream.share_by_text(topic.against(reading))
+        return replace(topic, drift=_DRIFT * max(float(np.quantile(reassurance, 0.1)), 0.0))
 
     def against(self, reading: Reading) -> Vector:
         stream = reading.stream

@@ -7,8 +7,10 @@ points and never makes a string of a word. Case, accents and apostrophes are ign
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lsa_core.arrays import Indices, Mask, Vector
 from lsa_core.screening.hashing import Hashes, changes, joined, ranges, run_hashes, scrambled
@@ -102,12 +104,12 @@ class WordStream:
     def by_word(self, of_pieces: Mask) -> Mask:
         return np.repeat(of_pieces, self.piece_sizes)
 
-    def sum_by_text(self, of_words: Indices | Mask) -> Indices:
+    def sum_by_text(self, of_words: Vector | Indices | Mask) -> NDArray[Any]:
         totals = np.concatenate([[0], np.cumsum(of_words)])
         return totals[self.bounds[1:]] - totals[self.bounds[:-1]]
 
-    def share_by_text(self, marked: Mask) -> Vector:
-        return self.sum_by_text(marked) / np.maximum(self.sizes, 1)
+    def share_by_text(self, of_words: Vector | Mask) -> Vector:
+        return self.sum_by_text(of_words) / np.maximum(self.sizes, 1)
 
     def within_text(self, hashes: Hashes, at: Indices | slice = slice(None)) -> Hashes:
         """Hashes that are equal only when they also come from the same text."""

@@ -137,6 +137,13 @@ def test_padding_seen_in_training_is_no_evidence_for_itself():
     assert [result.counted for result in results] == [essay(200), HONEST]
 
 
+def test_many_cheats_among_the_ungraded_do_not_raise_the_bar(screen):
+    padded = [f"{essay(seed)} {shuffled(essay(seed + 9))}" for seed in range(200, 204)]
+    with_cheats = Screen.fit(GRADED, prompt=PROMPT, domain_texts=[READING], ungraded=padded)
+    assert with_cheats.doubts.costs.tolist() == pytest.approx(screen.doubts.costs.tolist(), rel=0.3)
+    assert all(result.held for result in with_cheats.check(padded))
+
+
 def test_copies_among_graded_essays_share_a_group():
     screen = Screen.fit([*GRADED[:10], reworded(GRADED[2]), GRADED[2]])
     assert screen.copy_groups().tolist() == [*range(10), 2, 2]

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.forms.models import model_to_dict
 
 from grading.forms.scales import ScaleFields, TraitForms, scale_initial, trait_initial
-from grading.models import Assignment, Course
+from grading.models import Assignment, Course, DomainText
 from grading.services.assignments import Settings
 from grading.services.rescaling import Way
 from lsa_core import limits
@@ -29,7 +29,10 @@ class AssignmentForm(ScaleFields):
         help_text="The question as students see it. Text copied from it earns no marks.",
     )
     domain_texts = forms.ModelMultipleChoiceField(
-        None, required=False, widget=forms.CheckboxSelectMultiple, label="Domain texts to use"
+        DomainText.objects.none(),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        label="Domain texts to use",
     )
     overall = forms.ChoiceField(
         label="With traits, the overall mark is",

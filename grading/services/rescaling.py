@@ -97,7 +97,9 @@ def carry_over(assignment: Assignment, old: Rubric, way: Way | None, token: str)
         if penalised:
             _carry_penalties(assignment, old.scale, way)
     if rescaled:
-        ScaleChange.objects.create(assignment=assignment, scale=old.scale)
+        change = ScaleChange(assignment=assignment)
+        change.scale = old.scale
+        change.save()
     if way and affected and (rescaled or moved or way is not Way.KEEP):
         # All of an essay's grades are given again in their order, so the same one prevails.
         essays = {grade.essay_id for grade in affected}
@@ -180,5 +182,6 @@ def _carry_penalties(assignment: Assignment, old: Scale, way: Way) -> None:
     factor = 1 if way is Way.KEEP else (new.high - new.low) / (old.high - old.low)
     for adjustment in assignment.adjustments.filter(penalty__gt=0):
         # Snapped from the top, so that half a step rounds in the student's favour.
-        adjustment.penalty = round(new.high - new.snap(new.high - adjustment.penalty * factor), 9)
+        left = float(new.snap(new.high - adjustment.penalty * factor))
+        adjustment.penalty = round(new.high - left, 9)
         adjustment.save(update_fields=["penalty"])

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 
 from grading import access, charts
 from grading.access import Rule, SignedInRequest
@@ -11,6 +12,8 @@ from grading.models import Assignment, Role
 from grading.services import (
     assignment_copies,
     assignments,
+    job_kinds,
+    jobs,
     next_step,
     rescaling,
     spot_checks,
@@ -32,7 +35,9 @@ def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "step_template": f"assignments/steps/{now.step}.html",
         "teaches": access.role_in(assignment.course_id, request.user) == Role.INSTRUCTOR,
         "no_worker": now.is_changing and workers.unattended_queues(),
-        "growth": charts.growth(assignment.versions.all()[: versions.VERSIONS_KEPT]),
+        "growth": charts.growth(list(assignment.versions.all()[: versions.VERSIONS_KEPT])),
+        "scoring": jobs.latest(job_kinds.SCORE, assignment) if now.unscored else None,
+        "more_may_come": assignment.due_at and assignment.due_at > timezone.now(),
         "check_size": spot_checks.SIZE,
         "domain_texts": assignment.domain_texts.values_list("title", flat=True),
     }

@@ -24,7 +24,7 @@ def model(request: SignedInRequest, assignment_id: int, number: int | None = Non
     assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
     version = get_object_or_404(assignment.versions, number=number) if number else assignment.model
     scales = versions.model_settings(assignment)["scales"]
-    context = {
+    context: dict[str, Any] = {
         "assignment": assignment,
         "current_tab": "model",
         "teaches": access.role_in(assignment.course_id, request.user) == Role.INSTRUCTOR,

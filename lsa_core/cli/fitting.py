@@ -12,6 +12,7 @@ from lsa_core.cli.output import tell
 from lsa_core.cli.progress_bar import progress_bar
 from lsa_core.errors import InputError
 from lsa_core.files.found import FoundEssay, Problem
+from lsa_core.limits import FEWEST_GRADED_ESSAYS
 
 if TYPE_CHECKING:
     from lsa_core.evaluation.report import Report
@@ -160,9 +161,14 @@ def _essays(
     columns = reading.named_columns(arguments, list(reading.COLUMNS))
     batch = reading.read(arguments.graded, columns, scale, traits)
     for trait in traits:
-        if not batch.problems and not any(trait.name in essay.traits for essay in batch.essays):
-            raise InputError(f"No essay has a grade for '{trait.name}'. Head a column with it.")
-    graded, ungraded = [], []
+        count = sum(trait.name in essay.traits for essay in batch.essays)
+        if count < FEWEST_GRADED_ESSAYS and not batch.problems:
+            raise InputError(
+                f"The trait '{trait.name}' needs at least {FEWEST_GRADED_ESSAYS} grades, in a "
+                f"column of that name, and has {count}."
+            )
+    graded: list[FoundEssay] = []
+    ungraded: list[FoundEssay] = []
     for essay in batch.essays:
         if arguments.overall == "total" and (essay.traits or essay.grade is not None):
             try:

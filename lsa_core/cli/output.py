@@ -12,6 +12,8 @@ from lsa_core.files.spreadsheets import Cell, csv_text, xlsx_bytes
 if TYPE_CHECKING:
     from lsa_core.scoring.scale import Scale
 
+LONGEST_WORKBOOK_CELL = 32_767
+
 
 def add_table_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -33,10 +35,15 @@ def mark_cell(mark: float, scale: "Scale") -> Cell:
     return scale.label(mark) if scale.labels else mark
 
 
-def write_table(rows: Iterable[Sequence[Cell]], path: Path | None) -> None:
+def write_table(rows: Sequence[Sequence[Cell]], path: Path | None) -> None:
     if path is None:
         sys.stdout.buffer.write(csv_text(rows).encode())
     elif path.suffix.lower() == ".xlsx":
+        if any(len(str(cell)) > LONGEST_WORKBOOK_CELL for row in rows for cell in row):
+            raise InputError(
+                f"A workbook would cut off text past {LONGEST_WORKBOOK_CELL:,} characters. "
+                "Write a .csv file instead."
+            )
         path.write_bytes(xlsx_bytes(rows))
     else:
         path.write_bytes(csv_text(rows).encode())

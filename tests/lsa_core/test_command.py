@@ -160,6 +160,11 @@ def test_bad_rows_are_left_out_only_on_request(lsa, tmp_path):
     assert "'9'" in result.err
 
 
+def test_a_workbook_is_refused_rather_than_cut_an_essay_short(lsa, tmp_path):
+    essays = write(tmp_path / "class.csv", [*ROWS[:3], ROWS[3] | {"text": "Long essay. " * 3000}])
+    assert "32,767" in lsa("pick", essays, "--out", tmp_path / "picks.xlsx", status=1).err
+
+
 def test_a_result_never_overwrites_an_input(lsa, model, graded):
     before = graded.read_bytes()
     assert "one of the inputs" in lsa("score", model, graded, "--out", graded, status=1).err

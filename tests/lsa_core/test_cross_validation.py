@@ -59,6 +59,14 @@ def test_a_trait_is_judged_on_the_essays_that_have_its_grade(report):
     assert report.traits["clarity"].count == 53
 
 
+def test_a_trait_with_the_fewest_grades_is_reported_though_folds_have_fewer():
+    few = np.where(np.arange(60) < 10, GRADES, np.nan)
+    scorer = EssayScorer(scale=(1, 6), traits=[Trait("few", Scale(1, 6))])
+    report = evaluate(scorer.fit(TEXTS, GRADES, trait_grades={"few": few}))
+    assert report.traits["few"].count == 10
+    json.dumps(report.to_dict(), allow_nan=False)
+
+
 def test_the_second_grader_and_the_model_are_judged_on_the_same_essays(report):
     second = report.second_grader
     assert (second.person.count, second.model.count, second.person.qwk) == (30, 30, 1)

@@ -15,3 +15,14 @@ def rows(name: str) -> list[dict[str, str]]:
 
 def text(name: str) -> str:
     return (DATA / name).read_text(encoding="utf-8")
+
+
+def wikipedia_paragraphs() -> list[str]:
+    parts = sorted(path.name for path in (DATA / "wikipedia").glob("*.csv"))
+    articles = (row["text"] for part in parts for row in rows(f"wikipedia/{part}"))
+    return [line for article in articles for line in article.splitlines() if line.strip()]
+
+
+def textbook_chapters() -> list[tuple[str, str]]:
+    """Each chapter's number and text."""
+    return [(str(n), text(f"openstax_psychology/chapters/{n:02}.txt")) for n in range(1, 17)]

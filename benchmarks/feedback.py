@@ -90,10 +90,7 @@ def measure() -> str:
     written = [row["text"] for row in data.rows("asap/2_essays.csv")]
     classroom, essays = Guide.build([], written[:ESSAYS]), written[ESSAYS : 2 * ESSAYS]
     reports = [sentences(row["text"]) for row in data.rows("lee/background.csv")]
-    chapters = [
-        (str(number), data.text(f"openstax_psychology/chapters/{number:02}.txt"))
-        for number in range(1, 17)
-    ]
+    chapters = data.textbook_chapters()
     unseen_sections = [section.text for _, text in chapters[1::2] for section in sections(text)]
     figures = [
         ("A glossary definition is placed in its own chapter of 16",

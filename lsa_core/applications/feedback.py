@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from lsa_core.applications.coherence import Break, breaks
+from lsa_core.applications.corpus import Corpus
 from lsa_core.applications.coverage import COVERED, passage_strengths
-from lsa_core.applications.index import Index
 from lsa_core.applications.outline import Documents, Passage, topics
 from lsa_core.applications.readings import choose_readings, passage_levels, reading_levels
 from lsa_core.arrays import Indices, Vector
@@ -41,49 +41,45 @@ class Syllabus:
     """The domain texts' passages in a space of their own, each with its section and level."""
 
     titles: list[str]
-    passages: list[Passage]
+    corpus: Corpus
     sections: Indices
     levels: Vector
-    index: Index
 
     @classmethod
     def build(cls, domain_texts: Documents) -> Self:
         found = topics(domain_texts)
         passages = [passage for topic in found for passage in topic.passages]
-        index = Index.build([passage.with_heading for passage in passages])
+        corpus = Corpus.of_passages(passages)
         return cls(
             titles=[topic.title for topic in found],
-            passages=passages,
+            corpus=corpus,
             sections=np.repeat(np.arange(len(found)), [len(topic.passages) for topic in found]),
-            levels=passage_levels(passages, index.space.language_),
-            index=index,
+            levels=passage_levels(passages, corpus.space.language_),
         )
 
     def review(self, essay: str) -> tuple[list[Coverage], list[Passage]]:
         """The essay's coverage of each section, and the passages that it should read next."""
-        strengths = passage_strengths(self.index, essay)
+        strengths = passage_strengths(self.corpus.index, essay)
         by_section = np.zeros(len(self.titles))
         np.maximum.at(by_section, self.sections, strengths)
         coverage = [
             Coverage(title, strength, strength >= COVERED)
             for title, strength in zip(self.titles, by_section.round(3).tolist(), strict=True)
         ]
-        level = reading_levels([essay], self.index.space.language_)[0]
-        closeness = self.index.match([essay])[0]
+        level = reading_levels([essay], self.corpus.space.language_)[0]
+        closeness = self.corpus.index.match([essay])[0]
         chosen = choose_readings(closeness, strengths, self.levels, level, self.sections, READINGS)
-        return coverage, [self.passages[number] for number in chosen]
+        return coverage, [self.corpus.passages[number] for number in chosen]
 
     def to_arrays(self) -> tuple[Header, Arrays]:
-        space, arrays = self.index.to_arrays()
-        passages = [astuple(passage) for passage in self.passages]
-        header = {"titles": self.titles, "passages": passages, "space": space}
+        corpus, arrays = self.corpus.to_arrays()
+        header = {"titles": self.titles, "corpus": corpus}
         return header, arrays | {"sections": self.sections, "levels": self.levels}
 
     @classmethod
     def from_arrays(cls, header: Header, arrays: Arrays) -> Self:
-        passages = [Passage(*fields) for fields in header["passages"]]
-        index = Index.from_arrays(header["space"], arrays)
-        return cls(header["titles"], passages, arrays["sections"], arrays["levels"], index)
+        corpus = Corpus.from_arrays(header["corpus"], arrays)
+        return cls(header["titles"], corpus, arrays["sections"], arrays["levels"])
 
 
 @dataclass(frozen=True)
@@ -98,7 +94,7 @@ class Guide:
         syllabus = space = None
         with suppress(NoSpaceError):
             syllabus = Syllabus.build(domain_texts)
-        passages = [passage.text for passage in syllabus.passages] if syllabus else []
+        passages = [passage.text for passage in syllabus.corpus.passages] if syllabus else []
         texts = passages + as_texts(essays)
         with suppress(NoSpaceError):
             # Words of one essay alone would be placed by that essay, and so vouch for it.

@@ -12,7 +12,26 @@ from importlib import import_module
 
 from lsa_core.errors import InputError
 
-SUBCOMMANDS = ("train", "score", "evaluate", "pick")
+SUBCOMMANDS = (
+    "train",
+    "score",
+    "evaluate",
+    "pick",
+    "space.coverage",
+    "space.readings",
+    "space.build",
+    "space.search",
+    "space.recommend",
+    "space.near",
+    "space.compare",
+    "space.analogy",
+    "space.sense",
+    "space.map",
+    "space.quiz",
+    "space.coherence",
+    "space.dimensions",
+    "space.growth",
+)
 
 REFUSED = 1
 INTERRUPTED = 130
@@ -25,8 +44,8 @@ def build_parser() -> argparse.ArgumentParser:
         epilog="Run 'lsa COMMAND --help' for a command's options.",
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in SUBCOMMANDS:
-        module = import_module(f"{__name__}.{name}")
+    for path in SUBCOMMANDS:
+        module, name = import_module(f"{__name__}.{path}"), path.rpartition(".")[2]
         subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(subparser)
         subparser.set_defaults(run=module.run)

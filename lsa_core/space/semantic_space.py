@@ -12,11 +12,11 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from lsa_core import limits
-from lsa_core.arrays import Matrix
+from lsa_core.arrays import Matrix, Vector
 from lsa_core.errors import InputError
 from lsa_core.files.model_file import Arrays, Header, ModelFile, read_model, write_model
 from lsa_core.progress import Progress, portion, silent
-from lsa_core.space.cosine import cosines
+from lsa_core.space.cosine import cosines, unit_rows
 from lsa_core.space.svd import truncated_svd
 from lsa_core.space.terms import Terms
 from lsa_core.space.weighting import entropy_weights, unit_length
@@ -49,8 +49,8 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         show that "what" or "however" says little.
     min_passages: leave out words in fewer passages. None is 1, or 2 for a large vocabulary.
 
-    After `fit`: `singular_values_` (Σ), `term_vectors_` (T, a row for each of `words_`), `terms_`
-    and `language_`.
+    After `fit`: `singular_values_` (Σ), `term_vectors_` (T, a row for each of `words_`),
+    `spread_` (how many passages have each word), `terms_` and `language_`.
     """
 
     def __init__(
@@ -97,9 +97,19 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     def fold_in(self, weighted: sparse.csr_array) -> Matrix:
         vectors = weighted @ self.term_vectors_
-        if self.power and self.weighting != "none":
-            vectors *= (self.singular_values_**self.power).astype(np.float32)
+        vectors *= self._stretch
         return vectors
+
+    def word_cosines(self, point: Vector) -> Vector:
+        """The cosine of a point with each of `words_`, or 0 for a word of no weight."""
+        vectors, stretch = self.term_vectors_, self._stretch
+        lengths = np.sqrt(np.einsum("ij,ij,j->i", vectors, vectors, stretch**2))
+        return vectors @ (stretch * unit_rows(point)) / np.where(lengths > 1e-6, lengths, np.inf)
+
+    @property
+    def _stretch(self) -> Vector:
+        power = 0 if self.weighting == "none" else self.power
+        return (self.singular_values_**power).astype(np.float32)
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two texts or words; 0 if either has no known word."""
@@ -124,13 +134,14 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 weights *= content_weights(spellings, language)
             terms = replace(terms, weights=weights)
         weighted = terms.weigh(counts)
+        spread = np.bincount(counts.indices, minlength=len(spellings)).astype(np.int32)
         del counts
         matrix = unit_length(weighted) if self.normalize and is_weighted else weighted
         values, vectors = truncated_svd(matrix, self.dimensions, portion(progress, 0.2, 1))
         if not len(values):
             raise NoSpaceError("No word tells these passages apart, so they make no space.")
         self.terms_, self.words_, self.language_ = terms, spellings, language
-        self.singular_values_, self.term_vectors_ = values, vectors
+        self.singular_values_, self.term_vectors_, self.spread_ = values, vectors, spread
         return weighted
 
     def _count(self, tokens: Tokens, stemmed_as: str | None) -> tuple[Terms, sparse.csr_array]:
@@ -192,7 +203,11 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             "stemmed_as": self.terms_.language,
             "language": self.language_,
         }
-        arrays = {"space_values": self.singular_values_, "space_vectors": self.term_vectors_}
+        arrays = {
+            "space_values": self.singular_values_,
+            "space_vectors": self.term_vectors_,
+            "space_spread": self.spread_,
+        }
         if self.terms_.weights is not None:
             arrays["space_weights"] = self.terms_.weights
         return header, arrays
@@ -206,6 +221,7 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         space.words_ = header["words"] or header["terms"]
         space.singular_values_ = arrays["space_values"]
         space.term_vectors_ = arrays["space_vectors"]
+        space.spread_ = arrays["space_spread"]
         return space
 
 

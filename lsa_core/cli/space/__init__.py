@@ -1,0 +1,1 @@
+"""The subcommands that build a semantic space and ask it questions."""

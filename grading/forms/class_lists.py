@@ -33,7 +33,7 @@ class LineField(forms.ModelChoiceField):
 
 
 class JoinForm(forms.Form):
-    other = LineField(Student.objects.none(), label="The same person as")
+    other = LineField(Student.objects.none(), label="The same person as", empty_label="Choose…")
 
     def __init__(self, student: Student, data: Any) -> None:
         super().__init__(data)

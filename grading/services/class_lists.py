@@ -9,7 +9,7 @@ from django.core.files import File
 from django.db import transaction
 from django.db.models import F, Q
 
-from grading.models import Assignment, Course, NearCopy, Student
+from grading.models import Assignment, Course, Essay, NearCopy, Student
 from grading.services import attempts, standing
 from lsa_core import InputError, limits
 from lsa_core.files.class_lists import Listed, read_class_list
@@ -37,8 +37,8 @@ def add(course: Course, listed: Sequence[Listed]) -> Outcome:
     """Nobody is removed. A list of most of the class sets the order; a few more go at the end."""
     Course.objects.select_for_update(no_key=True).get(pk=course.pk)
     # What someone typed when they joined proves nothing, so only `join` ties an account.
-    known = [student for student in course.students.all() if not _is_untied_account(student)]
-    roster = Roster((student.name, (student.external_id, student.email)) for student in known)
+    known = [student for student in course.students.all() if not is_untied(student)]
+    roster = roster_of(known)
     namesakes = Counter(name_key(line.name) for line in listed)
     lines: dict[int, Student] = {}
     for line in listed:
@@ -91,7 +91,7 @@ def likely_pairs(course: Course) -> list[tuple[Student, Student]]:
     if not accounts.exists():
         return []
     lines = list(course.students.filter(user=None))
-    roster = Roster((line.name, (line.email, line.external_id)) for line in lines)
+    roster = roster_of(lines)
     found = {}
     for account in accounts.select_related("user"):
         by_address = roster.with_id(account.email)
@@ -120,12 +120,11 @@ def join(line: Student, other: Student) -> Student:
         with standing.locked(assignment) as current:
             _move(current, gone, kept)
     # The instructor's list knows better than what was typed at sign-up.
-    trusted, rest = (
-        (kept, gone) if gone.position is None and not _is_untied_account(kept) else (gone, kept)
-    )
+    trusted, rest = (kept, gone) if gone.position is None and not is_untied(kept) else (gone, kept)
     for column in ("name", "external_id", "email"):
         setattr(kept, column, getattr(trusted, column) or getattr(rest, column))
     kept.position = rest.position if trusted.position is None else trusted.position
+    Essay.objects.filter(original_author=gone).update(original_author=kept)
     gone.delete()
     kept.save()
     return kept
@@ -143,7 +142,12 @@ def _move(assignment: Assignment, gone: Student, kept: Student) -> None:
     assignment.essays.filter(student=kept, release=None, problem="").update(needs_score=True)
 
 
-def _is_untied_account(student: Student) -> bool:
+def roster_of(students: Sequence[Student]) -> Roster:
+    return Roster((student.name, (student.external_id, student.email)) for student in students)
+
+
+def is_untied(student: Student) -> bool:
+    """An account that no instructor has tied to the class list."""
     return student.user_id is not None and student.position is None and not student.external_id
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from grading.models import Assignment, Essay, Student
+from grading.services import class_lists
 from lsa_core.files.batches import label_of
 from lsa_core.files.found import FoundEssay
-from lsa_core.files.names import Roster, could_be_one_person, name_key
+from lsa_core.files.names import Match, Roster, could_be_one_person, name_key
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Author:
 
     student: Student
     suggestion: Student | None = None
+    # New, though someone on the class list has this name.
+    has_namesake: bool = False
 
 
 def find(
@@ -41,9 +44,11 @@ def find(
         student, sure = guesses[person]
         if person in choices:
             student, sure = known.by_pk.get(choices[person]), True
-        authors[person] = (
-            Author(student) if student and sure else Author(_new(assignment, essay), student)
-        )
+        if student and sure:
+            authors[person] = Author(student)
+        else:
+            namesakes = person not in choices and not student and known.listed.named(essay.name)
+            authors[person] = Author(_new(assignment, essay), student, bool(namesakes))
     return [authors[_person(essay)] for essay in found]
 
 
@@ -72,9 +77,11 @@ def _new(assignment: Assignment, essay: FoundEssay) -> Student:
 
 class _Class:
     def __init__(self, assignment: Assignment) -> None:
-        self.students = list(Student.objects.filter(course=assignment.course_id))
-        self.by_pk: dict[int | None, Student] = {student.pk: student for student in self.students}
-        self.roster = Roster((s.name, (s.external_id, s.email)) for s in self.students)
+        students = list(Student.objects.filter(course=assignment.course_id))
+        self.by_pk: dict[int | None, Student] = {student.pk: student for student in students}
+        self.lines = [student for student in students if not class_lists.is_untied(student)]
+        self.accounts = [student for student in students if class_lists.is_untied(student)]
+        self.listed, self.joined = map(class_lists.roster_of, (self.lines, self.accounts))
         # A platform's id need not be the class list's, but earlier essays have tied the two.
         earlier = Essay.objects.filter(
             assignment__course=assignment.course_id, student__isnull=False
@@ -88,27 +95,35 @@ class _Class:
     def by_id(self, essay: FoundEssay) -> Student | None:
         if essay.anonymous:
             return None
-        listed = (self.roster.with_id(identifier) for identifier in (essay.id, essay.email))
-        candidates = [self.students[index] for index in listed if index is not None]
-        candidates.append(self.by_pk.get(self.tied.get(essay.id.casefold())))
-        return next((s for s in candidates if s and could_be_one_person(s.name, essay.name)), None)
+        listed = (self.listed.with_id(identifier) for identifier in (essay.id, essay.email))
+        candidates = [self.lines[index] for index in listed if index is not None]
+        tied = self.by_pk.get(self.tied.get(essay.id.casefold()))
+        fitting = (s for s in (*candidates, tied) if s and could_be_one_person(s.name, essay.name))
+        return next(fitting, None)
 
     def guess(self, essay: FoundEssay) -> tuple[Student | None, bool]:
+        """The likeliest student, and whether that is sure."""
         if student := self.by_id(essay):
             return student, True
-        if essay.name:
-            match = self.roster.match(essay.name)
-        elif essay.files and essay.anonymous:
-            match = self.roster.match(essay.id) if essay.id != essay.place else None
-            if not (match and match.sure):
-                match = self.roster.match(label_of(essay.place))
-        else:
-            match = None
-        if match is None:
+        listed, joined = (_match(roster, essay) for roster in (self.listed, self.joined))
+        # An account would be shown the essay, and anyone can join under a classmate's name.
+        if joined and not (listed and listed.sure >= joined.sure):
+            return self.accounts[joined.index], False
+        if listed is None:
             return None, False
-        student = self.students[match.index]
+        student = self.lines[listed.index]
         # Another id under the same name may be a namesake's. A platform's ids are its own.
-        other_id = bool(student.external_id) and not (essay.anonymous or essay.platform)
-        if not essay.anonymous and not match.sure and student.external_id and not essay.platform:
-            return None, False
-        return student, match.sure and not other_id
+        if student.external_id and not (essay.anonymous or essay.platform):
+            return student if listed.sure else None, False
+        return student, listed.sure
+
+
+def _match(roster: Roster, essay: FoundEssay) -> Match | None:
+    if (index := roster.with_id(essay.email)) is not None:
+        return Match(index, True)
+    if essay.name:
+        return roster.match(essay.name)
+    if not (essay.files and essay.anonymous):
+        return None
+    by_stem = roster.match(essay.id) if essay.id != essay.place else None
+    return by_stem if by_stem and by_stem.sure else roster.match(label_of(essay.place))

@@ -1,7 +1,8 @@
 """What each row of an import means, given the essays and grades that are already there."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from grading.models import Essay, Grade, Import
 from grading.services import essays, grades
@@ -27,65 +28,66 @@ class Row:
         return self.existing_id is None and not self.problem
 
 
+# Equal texts this long are one essay. Shorter ones, such as "I don't know", need not be.
+DISTINCTIVE_LENGTH = 200
+
+
 class Stored:
     """The assignment's essays and grades as they are, which each row is set against in turn."""
 
     def __init__(self, source: Import) -> None:
         self.assignment = source.assignment
         self.traits = list(self.assignment.traits.all())
-        self.by_digest: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        # An essay's author is a student's key or, for an example, its id.
         self.by_author: dict[tuple[object, str], int] = {}
         self.counting: dict[object, int] = {}
+        # What tells an essay with no known author: its file's name, if any, and its text.
+        self.unsigned: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
+        self.of_other_purpose: set[str] = set()
         self.graded: dict[int, tuple[float, dict[str, float]]] = {}
         self.seen: dict[tuple[int, str], Row] = {}
-        columns = (
-            "pk",
-            "student",
-            "external_id",
-            "digest",
-            "counts",
-            "grade__value",
-            "grade__traits",
-        )
-        stored = Essay.objects.filter(assignment=self.assignment).order_by("pk")
-        for pk, student, identifier, digest, counts, value, traits in stored.values_list(*columns):
-            # An example has no student, and is known by its id.
-            author = student or identifier.casefold()
-            self.by_digest[digest][pk] = None
-            self.by_author[author, digest] = pk
-            if counts or not student:
-                self.counting[author] = pk
-            if value is not None:
-                self.graded[pk] = value, traits
+        for essay in (
+            Essay.objects.filter(assignment=self.assignment)
+            .order_by("pk")
+            .values_list(
+                *("pk", "student_id", "source_id", "external_id", "file_name", "digest", "counts"),
+                *("grade__value", "grade__traits"),
+                named=True,
+            )
+        ):
+            if source.examples != (essay.student_id is None):
+                self.of_other_purpose.add(essay.digest)
+                continue
+            author = essay.student_id or essay.external_id.casefold()
+            self.by_author[author, essay.digest] = essay.pk
+            if essay.counts or source.examples:
+                self.counting[author] = essay.pk
+            if source.examples or (essay.source_id and not essay.external_id):
+                self.unsigned[essay.file_name, essay.digest].append(essay.pk)
+            if essay.grade__value is not None:
+                self.graded[essay.pk] = essay.grade__value, essay.grade__traits
         uploaded = Grade.objects.filter(
             essay__assignment=self.assignment,
             reason__in=(Grade.Reason.UPLOADED, Grade.Reason.SECOND),
             retracted_at=None,
-        )
-        self.uploaded = {
-            (essay, reason): (value, traits)
-            for essay, reason, value, traits in uploaded.values_list(
-                "essay", "reason", "value", "traits"
-            )
-        }
+        ).values_list("essay", "reason", "value", "traits")
+        self.uploaded = {(pk, reason): (value, traits) for pk, reason, value, traits in uploaded}
 
     def place(self, row: Row) -> None:
+        """Find the essay that the row repeats or grades, if there is one."""
         found, student = row.found, row.author.student if row.author else None
-        identifier = "" if found.anonymous and not found.files else found.id.casefold()
-        author = student.pk if student else identifier
+        author = student.pk if student else None if found.anonymous else found.id.casefold()
         if found.failure and (student is None or (found.anonymous and not student.pk)):
             raise InputError(found.failure)
-        if not found.text and not found.failure:
-            row.existing_id = self.counting.get(author or None) or self.counting.get(
-                identifier or None
-            )
+        if found.text or found.failure:
+            row.existing_id = self._repeated(row, author)
+        else:
+            row.existing_id = self.counting.get(author)
             if row.existing_id is None:
                 raise InputError(
                     "This row has no essay, and none here is by this student. "
                     "Choose the essay column, or the student, or upload their essay first."
                 )
-        else:
-            self._find_repeat(row, author, identifier)
         if student:
             row.follows_attempt = student.pk in self.counting
             first = self.seen.setdefault((id(student), found.attempt), row)
@@ -95,18 +97,20 @@ class Stored:
                     "another student, or number them in a column headed 'attempt'."
                 )
 
-    def _find_repeat(self, row: Row, author: object, identifier: str) -> None:
-        digest = essays.digest(row.found.text)
-        same_text = self.by_digest[digest]
-        row.existing_id = self.by_author.get((author, digest)) if author else None
-        if row.existing_id is None and row.found.text:
-            if row.author is None or (row.found.anonymous and not row.found.name and not author):
-                # With no author to tell them apart, equal texts pair off one to one.
-                row.existing_id = next(iter(same_text), None)
-            elif identifier and (identifier, digest) in self.by_author:
-                raise InputError("It is already here as an example. Undo that import first.")
-        if row.existing_id:
-            same_text.pop(row.existing_id, None)
+    def _repeated(self, row: Row, author: object) -> int | None:
+        found, digest = row.found, essays.digest(row.found.text)
+        if (author, digest) in self.by_author:
+            return self.by_author[author, digest]
+        if author is None and found.anonymous and not (found.name and row.author):
+            file_name = PurePosixPath(found.files[0]).name if found.files else ""
+            if same := self.unsigned.get((file_name, digest)):
+                return same.popleft()
+        # A listed student's copy of an example is let in, as their own work to answer for.
+        listed = row.author is not None and author is not None
+        if digest in self.of_other_purpose and len(found.text) > DISTINCTIVE_LENGTH and not listed:
+            purpose = "an example" if row.author else "this class's work"
+            raise InputError(f"It is already here as {purpose}. Skip it, or undo that import.")
+        return None
 
     def grade(self, row: Row) -> None:
         found, pk = row.found, row.existing_id or 0

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict
 from datetime import timedelta
 
 from django.core.files import File
@@ -33,7 +32,7 @@ def start(
         for upload, file in zip(kept, files, strict=True):
             written.append(uploads.write(upload, file))
         quick = uploads.are_quick_to_read(kept)
-        title = kept[0].name[-255:] if len(kept) == 1 else f"{len(kept):,} files"
+        title = kept[0].name[-200:] + f" and {len(kept) - 1:,} more" * (len(kept) > 1)
         with transaction.atomic():
             source = assignment.imports.create(created_by=by, title=title, examples=examples)
             for upload in kept:
@@ -159,7 +158,7 @@ def _read(source: Import, progress: Progress) -> None:
     only = contents.pieces[0] if len(contents.pieces) == 1 and not contents.tables else None
     if only and only.failure and not only.origin:
         raise InputError(f"{only.name}: {only.failure}")
-    stored = ContentFile(json.dumps(asdict(contents), ensure_ascii=False).encode())
+    stored = ContentFile(json.dumps(contents, default=vars, ensure_ascii=False).encode())
     with uploads.all_or_none() as written:
         source.contents.save("contents.json", stored, save=False)
         written.append(source.contents)

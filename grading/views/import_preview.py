@@ -26,6 +26,9 @@ def respond(request: access.SignedInRequest, source: Import) -> HttpResponse:
             reshaped = _revise(source, request.POST)
             if "confirm" in request.POST and reshaped:
                 messages.info(request, "The preview has changed. Check it, and then import.")
+            elif "confirm" in request.POST and _has_guesses(source):
+                messages.info(request, "There are more guesses. Check them, and then import.")
+                return redirect(source)
             elif "confirm" in request.POST:
                 imports.confirm(source, skip_problems="skip_problems" in request.POST)
                 return redirect(source)
@@ -65,13 +68,13 @@ def _revise(source: Import, posted: QueryDict) -> bool:
     examples = purpose.cleaned_data["examples"]
     other_columns = any(columns[sheet.table.name] != sheet.columns for sheet in sheets)
     reshaped = other_columns or examples != source.examples or left_out != set(source.left_out)
-    # A student is saved only if a person picked them, or took the suggestion that was shown.
+    # A guess is saved only once a person has changed it, or has moved on from its page.
+    accepted = set(posted.getlist("suggested")) if {"confirm", "page"} & posted.keys() else ()
+    choices = zip(*map(posted.getlist, ("place", "shown", "student")), strict=False)
     authors = {
         place: int(chosen) if chosen.isdecimal() else None
-        for place, planned, chosen in zip(
-            *map(posted.getlist, ("place", "planned", "student")), strict=False
-        )
-        if chosen != planned or (chosen == "" and place in posted.getlist("suggested"))
+        for place, shown, chosen in choices
+        if chosen != shown or place in accepted
     }
     imports.revise(
         source,
@@ -88,8 +91,18 @@ def _column_forms(source: Import, sheets: list[Sheet], data: QueryDict | None) -
     return [ColumnsForm(sheet, traits, data, f"table{n}") for n, sheet in enumerate(sheets)]
 
 
-def _need_of_a_look(row: Row) -> tuple[bool, bool]:
-    return not (row.problem or row.found.failure), not (row.author and row.author.suggestion)
+def _has_guesses(source: Import) -> bool:
+    return any(row.author and row.author.suggestion for row in import_plans.plan(source).rows)
+
+
+def _need_of_a_look(row: Row) -> tuple[bool, bool, bool]:
+    """Guesses, then problems, then namesakes sort first."""
+    author = row.author
+    return (
+        not (author and author.suggestion),
+        not (row.problem or row.found.failure),
+        not (author and author.has_namesake),
+    )
 
 
 def _student_choices(

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from lsa_core.errors import InputError
 from lsa_core.files.columns import Role, guess_columns, known_headers
 from lsa_core.files.grids import Grid, read_grids
-from lsa_core.files.names import name_key
+from lsa_core.files.names import name_key, plain_words
 from lsa_core.files.paragraphs import printable
 from lsa_core.files.tables import Table, is_gradebook_furniture, student_id, student_name
 
@@ -58,7 +58,7 @@ def _by_header(grid: Grid) -> Iterator[tuple[int, Listed]]:
             )
         email = cells.pop(Role.EMAIL, "")
         student = Listed(student_name(cells), student_id(cells), email)
-        if student != Listed("") and not is_gradebook_furniture(row):
+        if plain_words(" ".join(astuple(student))) and not is_gradebook_furniture(row):
             yield number, student
 
 
@@ -73,5 +73,5 @@ def _by_line(grid: Grid) -> Iterator[tuple[int, Listed]]:
         name = " ".join(word for word in words if word not in emails + ids).strip(" ,")
         identifier, email = max(ids, key=len, default=""), next(iter(emails), "")
         student = Listed(name, identifier.strip(","), email.strip(","))
-        if student != Listed("") and known_headers(row) < len(row):
+        if plain_words(line) and known_headers(row) < len(row):
             yield number, student

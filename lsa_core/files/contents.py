@@ -34,7 +34,7 @@ class Piece:
 
 @dataclass
 class Contents:
-    """JSON-safe by `dataclasses.asdict`."""
+    """Plain data, which can be stored as JSON."""
 
     tables: list[Table] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)

@@ -48,7 +48,9 @@ def parse_document(name: str, data: bytes, sandbox: Sandbox, limit: int) -> Docu
     refusals.check_size(len(data), limit)
     kind = _kind(suffix_of(name), data)
     if kind == "text":
-        text = printable(decode(data))
+        # Indents stay, since they may be all that marks a paragraph.
+        lines = printable(decode(data)).replace("\xa0", " ").split("\n")
+        text = "\n".join(line.rstrip() for line in lines)
         document = Document(text, text)
     else:
         cap = SMALL_FILE_CAP if limit <= limits.ESSAY_BYTES else LARGE_FILE_CAP

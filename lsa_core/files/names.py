@@ -54,10 +54,11 @@ class Roster:
         self._by_name: defaultdict[str, set[int]] = defaultdict(set)
         self._by_spelling: defaultdict[str, set[int]] = defaultdict(set)
         self._by_word: defaultdict[str, set[int]] = defaultdict(set)
-        self._words: list[list[str]] = []
+        # One word may be a first name, or any word at all. A Chinese name is one word.
+        self._is_whole: list[bool] = []
         for index, (name, ids) in enumerate(people):
             words = plain_words(name)
-            self._words.append(words)
+            self._is_whole.append(len(words) > 1 or (len(name) > 1 and name >= "\u3400"))
             for identifier in filter(None, ids):
                 self._by_id[identifier.casefold()].add(index)
             if words:
@@ -89,7 +90,7 @@ class Roster:
         if by_id or by_name:
             index = _only(by_id & by_name if by_id and by_name else by_id | by_name)
             # "Essay 101 - Bo" may be by someone who is not listed, and not by student 101.
-            sure = index in by_name and len(self._words[index]) > 1
+            sure = index in by_name and self._is_whole[index]
             return None if index is None else Match(index, sure)
         index = self._partly_in(words)
         return None if index is None else Match(index, False)

@@ -6,11 +6,11 @@ from markdown_it import MarkdownIt
 
 from lsa_core.files.decoding import decode
 from lsa_core.files.formats import html
-from lsa_core.files.paragraphs import Paragraph
+from lsa_core.files.paragraphs import Paragraph, printable
 
 # Writers indent paragraphs far more often than they quote code.
 _MARKDOWN = MarkdownIt().enable(["table", "strikethrough"]).disable("code")
 
 
 def read(data: bytes) -> list[Paragraph]:
-    return html.read(BOM_UTF8 + _MARKDOWN.render(decode(data)).encode())
+    return html.read(BOM_UTF8 + _MARKDOWN.render(printable(decode(data))).encode())

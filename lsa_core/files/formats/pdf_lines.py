@@ -62,16 +62,20 @@ class _Page:
 
     def lines(self) -> list[Line]:
         # One character to an index, which the text as a whole does not promise.
-        codes = (
-            raw.FPDFText_GetUnicode(self.handle, i) for i in range(self.characters.count_chars())
-        )
-        text = "".join(chr(code) if code <= 0x10FFFF else " " for code in codes)
+        text = "".join(map(self._character, range(self.characters.count_chars())))
         lines = []
         for line in _LINE.finditer(text):
             words = _WORD.finditer(text, line.start(), line.end())
             if seen := [word for word in words if self._is_visible(word.start())]:
                 lines.append(self._line(seen))
         return lines
+
+    def _character(self, index: int) -> str:
+        code = raw.FPDFText_GetUnicode(self.handle, index)
+        # For a glyph that stands for no letter, PDFium gives its number in the font.
+        if code > 0xFF and (code > 0x10FFFF or raw.FPDFText_HasUnicodeMapError(self.handle, index)):
+            return "\x01"
+        return chr(code)
 
     def _line(self, words: list[re.Match[str]]) -> Line:
         leftward = 2 * sum(_runs_leftward(word[0]) for word in words) > len(words)
@@ -106,7 +110,7 @@ class _Page:
         """Programs write Arabic and Hebrew letters in either order, so their places decide."""
         if not _runs_leftward(word[0]):
             return word[0]
-        in_order = sorted(range(*word.span()), key=lambda index: -self._origin(index)[0])
+        in_order = sorted(range(*word.span()), key=lambda index: self._origin(index)[0])[::-1]
         letters = "".join(word.string[index] for index in in_order)
         forward = _FORWARD_RUN.sub(lambda run: run[0][::-1], letters)
         return unicodedata.normalize("NFKC", forward)

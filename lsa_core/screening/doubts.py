@@ -17,7 +17,8 @@ from lsa_core.screening.topic import Topic
 from lsa_core.screening.vocabulary import Reading, Vocabulary
 from lsa_core.screening.word_stream import WordStream
 
-# One for each row of evidence; where stretches overlap, the earlier reason is given.
+# One for each row of evidence: non-words, no function words, reused phrases, unlikely neighbours
+# and the topic. Where stretches overlap, the earlier reason is given.
 REASONS = (
     Reason.NOT_WORDS,
     Reason.DISORDERED,
@@ -105,17 +106,19 @@ def _signs(reading: Reading) -> Mask:
 
 def _evidence(reading: Reading, signs: Mask, rates: Matrix, order: Order, topic: Topic) -> Matrix:
     suspect = np.maximum(_SUSPECT_RATES, rates)
-    simple = np.where(signs, np.log(suspect / rates), np.log((1 - suspect) / (1 - rates)))
+    mash, listing, echo = np.where(
+        signs, np.log(suspect / rates), np.log((1 - suspect) / (1 - rates))
+    )
     stream = reading.stream
     # Figures are no misspellings, and an honest answer may list a good many.
-    simple[0, stream.is_number] = 0
-    simple[1, stream.is_number] /= 2
+    mash[stream.is_number] = 0
+    listing[stream.is_number] /= 2
     # A very long run of letters is as much mash as the words that would fill its place.
     endless = stream.letters > _LONGEST_WORD
-    simple[0, endless] = np.log(suspect[0] / rates[0]) * stream.letters[endless] / _USUAL_WORD
+    mash[endless] = np.log(suspect[0] / rates[0]) * stream.letters[endless] / _USUAL_WORD
     # Honest digressions lie inside an essay, and padding is mostly put at an end.
     off_topic = topic.against(reading)
     worded = stream.sizes > 0
     off_topic[stream.bounds[:-1][worded]] += _AT_AN_END
     off_topic[stream.bounds[1:][worded] - 1] += _AT_AN_END
-    return np.vstack([simple, order.against(reading), off_topic])
+    return np.stack([mash, listing, echo, order.against(reading), off_topic])

@@ -64,7 +64,7 @@ class Holds:
         }
         reasons: list[list[Reason]] = [[] for _ in texts]
         for reason, applies in tests.items():
-            for text in np.flatnonzero(applies):
+            for text in np.flatnonzero(applies).tolist():
                 reasons[text] = reasons[text] or [reason]
         # Naming a language is slow, and unsure on poor spelling, so it needs other signs first.
         for text in np.flatnonzero(many(_strange(reading), _FEWEST_STRANGE, self.strange)).tolist():

@@ -74,7 +74,7 @@ class Screen:
     def check(
         self, texts: Sequence[str], authors: Authors = None, *, graded: bool = False
     ) -> list[Screened]:
-        """Screen each text. `graded` says they are the graded essays, and so no copies of them."""
+        """Screen each text. `graded` skips the search for copies of graded essays."""
         writers = None if graded else author_hashes(authors, len(texts))
         return [
             screened
@@ -140,6 +140,7 @@ class Screen:
 
 
 def sample_of(texts: Sequence[str]) -> Sequence[str]:
+    """Evenly spaced texts, up to a bounded size in all."""
     return texts[:: 1 + sum(map(len, texts)) // _MOST_CHARACTERS]
 
 

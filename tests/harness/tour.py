@@ -41,7 +41,10 @@ def stops():
         **pages(instructor, graded, "release", "exports", "feedback_sheets"),
         **pages(instructor, NearCopy.objects.get(first__assignment=graded), "near_copy"),
         "nothing_graded": (instructor, untouched.get_absolute_url()),
-        "review": review(State.SCORED),
+        "review": (
+            instructor,
+            essays.filter(state=State.SCORED).latest("word_count").get_absolute_url(),
+        ),
         "review_held": review(State.HELD),
         "review_request": review(State.REQUESTED),
         "adjustment": (instructor, reverse("adjustment", args=[graded.pk, essays[0].student_id])),

@@ -1571,6 +1571,38 @@ class Migration(migrations.Migration):
                 "ordering": ["position", "pk"],
             },
         ),
+        migrations.CreateModel(
+            name="CourseSpace",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "with_essays",
+                    models.BooleanField(
+                        help_text="For staff. Students' has the domain texts alone."
+                    ),
+                ),
+                ("file", models.FileField(blank=True, upload_to=grading.models.files.stored_name)),
+                ("inputs_digest", models.CharField(max_length=64)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="spaces",
+                        to="grading.course",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("course", "with_essays"), name="one_space")
+                ],
+            },
+        ),
         migrations.AddConstraint(
             model_name="identity",
             constraint=models.UniqueConstraint(

@@ -1,5 +1,5 @@
 from grading.models.assignments import Adjustment, Assignment, DomainText, ScaleChange, Trait
-from grading.models.credentials import Identity, OneTimeLink, Tally
+from grading.models.credentials import ApiToken, Identity, OneTimeLink, Tally
 from grading.models.essays import Draft, Essay, ReviewRequest, State
 from grading.models.grades import Grade, Pick, Release
 from grading.models.imports import DomainTextFile, Import, ImportFile
@@ -8,6 +8,7 @@ from grading.models.people import Course, Membership, Role, Student, User
 from grading.models.platforms import GradeColumn, Platform, PlatformCourse, SentGrade
 from grading.models.scoring import (
     Assessment,
+    CourseSpace,
     Feedback,
     Fingerprint,
     Guide,

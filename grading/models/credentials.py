@@ -28,6 +28,19 @@ class OneTimeLink(models.Model):
         ordering = ["pk"]
 
 
+class ApiToken(models.Model):
+    """Only the token's digest is kept. Revoking a token deletes it."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+
 class Identity(models.Model):
     """Who an account is at the school's sign-in service or learning platform."""
 

@@ -65,10 +65,11 @@ def update_profile(user: User, *, name: str, time_zone: str) -> None:
 
 @transaction.atomic
 def set_password(user: User, password: str) -> None:
-    """This also ends the account's other sessions, and every link into it."""
+    """This also ends the account's other sessions, and every link and token into it."""
     user.set_password(password)
     user.save(update_fields=["password"])
     user.links.all().delete()
+    user.api_tokens.all().delete()
     throttle.forgive(throttle.SIGN_IN, (user.username, ""))
 
 

@@ -99,6 +99,18 @@ class Guide(models.Model):
     inputs_digest = models.CharField(max_length=64)
 
 
+class CourseSpace(models.Model):
+    """What the Explore page searches. It has no file if the texts are too few to make a space."""
+
+    course = models.ForeignKey("Course", models.CASCADE, related_name="spaces")
+    with_essays = models.BooleanField(help_text="For staff. Students' has the domain texts alone.")
+    file = models.FileField(upload_to=stored_name, blank=True)
+    inputs_digest = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "with_essays"], name="one_space")]
+
+
 class Feedback(models.Model):
     essay = models.OneToOneField(Essay, models.CASCADE, primary_key=True, related_name="feedback")
     data = models.JSONField(help_text="The engine's feedback: coverage, breaks and readings.")

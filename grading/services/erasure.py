@@ -16,7 +16,7 @@ from grading.models import (
     Student,
     User,
 )
-from grading.services import essays, job_kinds, jobs, standing, versions
+from grading.services import essays, explore, job_kinds, jobs, standing, versions
 from lsa_core import InputError
 
 
@@ -76,6 +76,7 @@ def _unlearn(assignment: Assignment) -> None:
     ]
     assignment.versions.filter(pk__in=tainted).delete()
     Guide.objects.filter(assignment=assignment).delete()
+    explore.forget_essays(assignment.course_id)
     jobs.request(job_kinds.SCORE, assignment)
     if assignment.model_id in tainted:
         if versions.why_not_trainable(assignment):

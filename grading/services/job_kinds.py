@@ -20,6 +20,7 @@ PICK = Kind("pick", "grading.services.picks.run", QUICK)
 TRAIN = Kind("train", "grading.services.training.run", LONG)
 IMPORT = Kind("import", "grading.services.imports.run", LONG)
 READ_TEXTS = Kind("read_texts", "grading.services.domain_texts.run", LONG)
+EXPLORE = Kind("explore", "grading.services.course_spaces.run", LONG)
 GUIDE = Kind("guide", "grading.services.guides.run", LONG)
 # With the wait doubling up to an hour, these tries outlast a day's outage.
 RETURN_GRADES = Kind("return_grades", "grading.lms.sending.run", LONG, tries=30)

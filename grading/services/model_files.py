@@ -4,10 +4,10 @@ from functools import lru_cache
 from io import BytesIO
 
 from django.core.files.storage import default_storage
-from lsa_core.applications import feedback
 
 from grading.models import Guide, ModelVersion
 from lsa_core import EssayScorer, InputError
+from lsa_core.applications import feedback
 
 KEPT_IN_MEMORY = 8
 # What a file that is damaged or lost raises, unlike storage that is merely down.
@@ -32,14 +32,14 @@ def is_whole(version: ModelVersion) -> bool:
 
 @lru_cache(maxsize=KEPT_IN_MEMORY)
 def _scorer(name: str) -> EssayScorer:
-    return EssayScorer.load(_read(name))
+    return EssayScorer.load(contents(name))
 
 
 @lru_cache(maxsize=KEPT_IN_MEMORY)
 def _guide(name: str) -> feedback.Guide:
-    return feedback.Guide.load(_read(name))
+    return feedback.Guide.load(contents(name))
 
 
-def _read(name: str) -> BytesIO:
+def contents(name: str) -> BytesIO:
     with default_storage.open(name) as file:
         return BytesIO(file.read())

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.urls import include, path
 
 AREAS: list[str] = [
@@ -10,7 +11,10 @@ AREAS: list[str] = [
     "uploads",
     "student",
     "exports",
+    "explore",
     "privacy",
 ]
+if settings.API_ENABLED:
+    AREAS.append("api")
 
 urlpatterns = [path("", include(f"grading.urls.{area}")) for area in AREAS]

@@ -17,7 +17,7 @@ LETTER, LINE = 7, 14
 
 @dataclass(frozen=True)
 class Pin:
-    """A dot, and its label at the place where the text starts."""
+    """A dot, and the place of the end of its label that is nearer to it."""
 
     label: str
     x: float
@@ -28,7 +28,15 @@ class Pin:
     @property
     def is_afar(self) -> bool:
         """Whether the label needs a line to its dot."""
-        return abs(self.label_y - self.y) > LINE
+        return abs(self.label_y - 4 - self.y) > LINE / 2
+
+    @property
+    def leader(self) -> str:
+        return f"M{self.x} {self.y}L{self.label_x} {self.label_y - 4:.1f}"
+
+    @property
+    def anchor(self) -> str:
+        return "start" if self.label_x > self.x else "end"
 
 
 def pins(labels: Sequence[str], places: Matrix, width: int, height: int) -> list[Pin]:
@@ -49,7 +57,8 @@ def pins(labels: Sequence[str], places: Matrix, width: int, height: int) -> list
         ]
         left, line = min(spots, key=lambda spot: _clashes(*spot, length, taken, width, height))
         taken.append((left, left + length, line))
-        placed.append(Pin(label, *np.round([x, y, left, line], 1).tolist()))
+        near_end = left if left > x else left + length
+        placed.append(Pin(label, *np.round([x, y, near_end, line], 1).tolist()))
     return placed
 
 
@@ -70,10 +79,10 @@ def map_svg(labels: Sequence[str], places: Matrix, accented: Sequence[str] = ())
     for label, pin in zip(labels, pins(labels, places, WIDTH, height), strict=True):
         colour = ORANGE if label in accented else BLUE
         if pin.is_afar:
-            end = pin.label_x if pin.label_x > pin.x else pin.x - 7
-            parts.append(f'<path d="M{pin.x} {pin.y}L{end} {pin.label_y - 4}" stroke="#ccc"/>')
+            parts.append(f'<path d="{pin.leader}" stroke="#ccc"/>')
         parts.append(f'<circle cx="{pin.x}" cy="{pin.y}" r="4" fill="{colour}"/>')
-        parts.append(_text(pin.label_x, pin.label_y, pin.label, f'fill="{colour}"'))
+        style = f'fill="{colour}" text-anchor="{pin.anchor}"'
+        parts.append(_text(pin.label_x, pin.label_y, pin.label, style))
     return _picture(parts, WIDTH, height)
 
 

@@ -24,7 +24,7 @@ PRIORS = {
     "noise": 0.25,
 }
 LANDMARKS = 300
-MEANING_DIMENSIONS = 40
+MEANING_DIMENSIONS = 25
 
 
 @dataclass(frozen=True)

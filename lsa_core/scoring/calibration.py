@@ -14,7 +14,7 @@ COVERAGE = 0.9
 # A model with nothing to say must not have its noise stretched over the whole scale.
 MOST_STRETCH = 2.0
 # How many essays' worth of evidence it takes to bend a curve half way.
-_STIFFNESS = 20.0
+_STIFFNESS, _ERROR_STIFFNESS = 20.0, 50.0
 _KNOTS = np.linspace(-5, 5, 41)
 _BENDS = np.array([-1.5, -0.5, 0.5, 1.5])
 
@@ -55,17 +55,16 @@ class Calibration:
         centre, spread = whole_class.mean(), max(whole_class.std(), 1e-3 * scale.step)
         outputs, places = centre + spread * _KNOTS, (unseen - centre) / spread
         # Grades bunch up at the ends of a scale, which a straight line cannot follow.
-        bent = outputs + _curve(places, grades - unseen, _STIFFNESS)
-        expected = np.maximum.accumulate(bent).clip(scale.low, scale.high)
-        misses = np.abs(grades - np.interp(unseen, outputs, expected))
-        typical = max(np.sqrt(np.mean(misses**2)), 0.05 * scale.step)
+        bend, leverage = _curve(places, grades - unseen)
+        expected = np.maximum.accumulate(outputs + bend).clip(scale.low, scale.high)
+        # The curve has seen these grades, and misses new ones by more.
+        misses = np.abs(grades - np.interp(unseen, outputs, expected)) / (1 - leverage)
+        misses = misses.clip(min=0.05 * scale.step)
 
-        shape = (1 + _curve(places, misses / typical - misses.mean() / typical, _STIFFNESS)).clip(
-            0.4
-        )
-        shape *= np.sqrt(1 + _KNOTS**2 / count)
+        excess, _ = _curve(places, misses / misses.mean() - 1, _ERROR_STIFFNESS)
+        shape = (1 + excess).clip(min=0.3) * np.sqrt(1 + _KNOTS**2 / count)
         relative = misses / np.interp(unseen, outputs, shape)
-        size = max(np.sqrt(np.mean(relative**2)), 0.05 * scale.step)
+        size = np.sqrt(np.mean(relative**2))
         error = size * shape
 
         # Regression shrinks towards the mean. Scores get back the spread that its errors hold.
@@ -98,15 +97,15 @@ def likely_range(estimates: Estimates, scores: Vector, scale: Scale) -> tuple[Ve
     return np.minimum(low, scores), np.maximum(high, scores)
 
 
-def _curve(places: Vector, values: Vector, stiffness: float) -> Vector:
-    """A smooth curve through the values, at the knots. With few values it stays near zero."""
+def _curve(places: Vector, values: Vector, stiffness: float = _STIFFNESS) -> tuple[Vector, Vector]:
+    """A smooth curve at the knots, near zero if the values are few, and each value's leverage."""
 
     def basis(at: Vector) -> Matrix:
         return np.column_stack([np.ones(len(at)), np.tanh(1.5 * (at[:, None] - _BENDS))])
 
     known = basis(places)
-    penalty = stiffness * np.eye(known.shape[1])
-    return basis(_KNOTS) @ np.linalg.solve(known.T @ known + penalty, known.T @ values)
+    smoother = np.linalg.solve(known.T @ known + stiffness * np.eye(known.shape[1]), known.T)
+    return basis(_KNOTS) @ (smoother @ values), (known * smoother.T).sum(axis=1)
 
 
 def _reach(misses: Vector) -> float:

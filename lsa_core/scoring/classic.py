@@ -7,6 +7,7 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.scoring.calibration import Calibration, Estimates
+from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import GradedEssays, Nearest, Places
 from lsa_core.scoring.sampling import even_sample
 from lsa_core.scoring.scale import Scale
@@ -53,9 +54,10 @@ class Classic:
     calibration: Calibration
 
     @classmethod
-    def fit(cls, places: Places, grades: Vector, others: Places, scale: Scale) -> Self:
+    def fit(cls, known: Essays, grades: Vector, others: Places, scale: Scale) -> Self:
         """Keep the number of dimensions at which left-out essays are predicted best."""
-        sample = even_sample(len(grades), _MOST_ESSAYS)
+        places, lessons = known.places, known.lessons()
+        sample = lessons[even_sample(len(lessons), _MOST_ESSAYS)]
         essays, wanted = places.take(sample), grades[sample]
         candidates = []
         for dimensions in sorted({min(each, places.positions.shape[1]) for each in DIMENSIONS}):

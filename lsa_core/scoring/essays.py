@@ -1,10 +1,8 @@
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
-from scipy import sparse
 
-from lsa_core.arrays import Indices
+from lsa_core.arrays import Indices, Mask
 from lsa_core.scoring.neighbours import Places
 from lsa_core.scoring.style import Styles
 
@@ -15,11 +13,12 @@ class Essays:
 
     places: Places
     styles: Styles
+    # A grade teaches nothing about a blank essay, or about the scraps that screening left of one.
+    instructive: Mask
 
-    @classmethod
-    def without_style(cls, places: Places) -> Self:
-        """For the classic method, which looks at none."""
-        return cls(places, Styles(np.zeros((len(places), 0)), sparse.csr_array((len(places), 0))))
+    def lessons(self) -> Indices:
+        """The essays to learn from: the instructive ones, unless they are the exception."""
+        return np.flatnonzero(self.instructive | (self.instructive.mean() < 0.5))
 
     def take(self, rows: Indices) -> "Essays":
-        return Essays(self.places.take(rows), self.styles.take(rows))
+        return Essays(self.places.take(rows), self.styles.take(rows), self.instructive[rows])

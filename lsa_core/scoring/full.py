@@ -77,7 +77,9 @@ class Full:
     def fit(
         cls, basis: Basis, classic: Classic, essays: Essays, others: Essays, scale: Scale
     ) -> Self:
-        places, styles, graded = essays.places, essays.styles, classic.graded
+        lessons, graded = essays.lessons(), classic.graded
+        learned, grades = essays.take(lessons), graded.grades[lessons]
+        places, styles = learned.places, learned.styles
         dense = np.hstack(basis.dense(styles.measures, places.positions), dtype=np.float32)
         scales = np.repeat(basis.variances**-0.5, basis.widths).astype(np.float32)
 
@@ -92,15 +94,16 @@ class Full:
             design,
             basis.widths.tolist(),
             np.array(list(PRIORS.values())),
-            graded.grades - from_neighbours,
+            grades - from_neighbours,
             places.ties[:, FAMILY],
         )
         weights = basis.folded(fit.weights * scales)
         content = basis.of_content(weights, styles, places.positions)
-        regression = Regression(weights, lead_weight, fit.intercept, content.mean(), fit.pull)
+        pull = np.bincount(lessons, fit.pull, len(graded.grades))
+        regression = Regression(weights, lead_weight, fit.intercept, content.mean(), pull)
         unseen = fit.unseen + from_neighbours
         outputs = regression.parts(basis, others, graded.nearest(others.places), explained=False)
-        return cls(regression, Calibration.fit(unseen, graded.grades, outputs.sum(axis=1), scale))
+        return cls(regression, Calibration.fit(unseen, grades, outputs.sum(axis=1), scale))
 
     def estimates(
         self, basis: Basis, essays: Essays, nearest: Nearest, scale: Scale, *, explained: bool

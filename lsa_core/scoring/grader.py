@@ -8,6 +8,7 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Vector
 from lsa_core.progress import Progress, silent
+from lsa_core.scoring.assessment import PARTS
 from lsa_core.scoring.basis import Basis
 from lsa_core.scoring.calibration import Estimates
 from lsa_core.scoring.classic import Classic
@@ -19,6 +20,7 @@ from lsa_core.scoring.scale import Scale, Trait, unrounded_total
 
 # Enough of the rest of the class to know its mean and spread.
 _MOST_OTHERS = 2000
+_LENGTH = 1 + PARTS.index("length")
 
 
 @dataclass(frozen=True)
@@ -54,19 +56,23 @@ class Model:
         rest = np.delete(np.arange(len(whole_class.places)), rows)
         essays = whole_class.take(rows)
         others = whole_class.take(rest[even_sample(len(rest), _MOST_OTHERS)])
-        classic = Classic.fit(essays.places, grades, others.places, scale)
+        classic = Classic.fit(essays, grades, others.places, scale)
         full = basis and Full.fit(basis, classic, essays, others, scale)
         return cls(scale, classic, full)
 
     def judge(self, basis: Basis | None, essays: Essays, *, explained: bool) -> Judgement:
         nearest = self.classic.graded.nearest(essays.places)
-        classic = self._scored(self.classic.estimates(nearest, essays.places, self.scale))
+        classic = self._scored(self.classic.estimates(nearest, essays.places, self.scale), essays)
         if not (basis and self.full):
             return Judgement(nearest, classic, classic)
         full = self.full.estimates(basis, essays, nearest, self.scale, explained=explained)
-        return Judgement(nearest, classic, self._scored(full))
+        return Judgement(nearest, classic, self._scored(full, essays))
 
-    def _scored(self, estimates: Estimates) -> Scored:
+    def _scored(self, estimates: Estimates, essays: Essays) -> Scored:
+        # No regression knows what to make of no words at all.
+        fall = (estimates.raw - self.scale.low) * (essays.places.words == 0)
+        estimates.raw[:] -= fall
+        estimates.parts[:, _LENGTH] -= fall
         return Scored(self.scale.snap(estimates.raw), estimates)
 
 

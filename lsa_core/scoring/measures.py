@@ -20,13 +20,20 @@ _MARKS = {
     "apostrophes": "'",
     "asides": "(（-–—",
 }
+_MOST_QUOTED = 0.3
 _RUN_ON, _FRAGMENT = 35, 6
 
 Measures = dict[str, Vector]
 
 
 def measure(
-    prose: Prose, lexicon: Lexicon, phrasings: Indices, in_class: Mask, *, mechanics: bool
+    prose: Prose,
+    lexicon: Lexicon,
+    phrasings: Indices,
+    quoted: Indices,
+    in_class: Mask,
+    *,
+    mechanics: bool,
 ) -> dict[str, Measures]:
     """Each part's measures by name. Essays `in_class` are among those that the lexicon counted."""
     words = prose.stream.sizes.clip(min=1)
@@ -38,6 +45,8 @@ def measure(
             "letters": np.log1p(prose.total(prose.stream.letters)),
             # Like the compressed size, this grows only with text that is new.
             "phrasings": np.log1p(phrasings),
+            # Quoting is no offence, but beyond a fair share of the essay it earns nothing more.
+            "quotation": (quoted / (quoted + words)).clip(max=_MOST_QUOTED),
         },
         "vocabulary": _vocabulary(prose, lexicon, own, words, forgiving=not mechanics),
         "sentences": _sentences(prose, words) | _phrasing(prose, lexicon, own),

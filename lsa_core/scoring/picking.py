@@ -6,12 +6,13 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Matrix
 from lsa_core.progress import silent
-from lsa_core.scoring.basis import PRIORS, Basis
+from lsa_core.scoring.basis import PRIORS
 from lsa_core.scoring.checks import checked_essays
-from lsa_core.scoring.essays import Essays
+from lsa_core.scoring.counting import Counted, counted
 from lsa_core.scoring.reader import Reader
 from lsa_core.scoring.sampling import even_sample
 from lsa_core.screening.screen import Screen
+from lsa_core.space.semantic_space import NoSpaceError
 from lsa_core.text.language import detect_language
 
 # Of a larger class, an even sample offers as good a choice.
@@ -37,31 +38,34 @@ def pick_essays(
     language = language or detect_language(texts)
     screen = Screen.fit(texts, language=language)
     screened = screen.check(texts, graded=True)
-    counted = [each.counted for each in screened]
     useful = np.array([not each.held for each in screened])
     useful &= screen.copy_groups() == np.arange(len(texts))
     useful[: len(known)] = False
-    picks: Indices = np.zeros(0, int)
-    if useful.sum() > 2 and len(set(counted)) > 2:
-        reader, essays = Reader.fit(
-            counted,
-            None,
-            domain_texts=(),
-            prompt="",
-            language=language,
-            with_style=True,
-            mechanics=True,
-            progress=silent,
+    try:
+        picks = _most_telling(
+            _covariance(counted(texts, screened), language), len(known), useful, count
         )
-        assert reader.basis
-        picks = _most_telling(_covariance(reader.basis, essays), len(known), useful, count)
+    except NoSpaceError:
+        picks = np.zeros(0, int)
     rest = np.setdiff1d(np.arange(len(known), len(texts)), picks)
     order = np.concatenate([picks, rest[np.argsort(~useful[rest], stable=True)]])
     return candidates[order[:count] - len(known)].tolist()
 
 
-def _covariance(basis: Basis, essays: Essays) -> Matrix:
+def _covariance(texts: Counted, language: str) -> Matrix:
     """How the full method expects the essays' grades to vary together, before it has seen any."""
+    reader, essays = Reader.fit(
+        texts,
+        None,
+        domain_texts=(),
+        prompt="",
+        language=language,
+        with_style=True,
+        mechanics=True,
+        progress=silent,
+    )
+    basis = reader.basis
+    assert basis
     dense = basis.dense(essays.styles.measures, essays.places.positions)
     features = np.hstack([*dense, essays.styles.ngrams.toarray()], dtype=np.float32)
     features -= features.mean(axis=0)

@@ -1,26 +1,26 @@
 """All that is learned from a class's essays without their grades, and essays as read by it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Indices
-from lsa_core.errors import InputError
 from lsa_core.progress import Progress, portion
 from lsa_core.scoring.basis import Basis
 from lsa_core.scoring.classic import DIMENSIONS
+from lsa_core.scoring.counting import Authors, Counted
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import AUTHOR, FAMILY, WORDING, Places
 from lsa_core.scoring.sampling import even_sample
-from lsa_core.scoring.style import StyleReader
+from lsa_core.scoring.style import StyleReader, Styles
 from lsa_core.screening.hashing import Hashes, joined, scrambled
 from lsa_core.screening.screen import author_hashes, sample_of
-from lsa_core.space.semantic_space import SemanticSpace
+from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
 from lsa_core.text.passages import passages
-from lsa_core.text.words import Tokens, tokenize
+from lsa_core.text.words import tokenize
 
 # Shorter answers than this are often the same by chance, and are then good evidence.
 FEWEST_WORDS_OF_A_DUPLICATE = 10
@@ -28,8 +28,17 @@ FEWEST_WORDS_OF_A_DUPLICATE = 10
 # those that built the space.
 _DIMENSIONS_PER_PASSAGE = 0.25
 _MOST_FOR_NORMS = 3000
-
-Authors = Sequence[Hashable | None] | None
+_SPACE: dict[str, Any] = {
+    "stem": False,
+    "normalize": True,
+    "power": 0,
+    "discount_common": False,
+    "min_passages": 1,
+}
+_NOTHING_TO_LEARN = (
+    "The essays have no words of their own that tell them apart. "
+    "Check that the right text was read, and that it is not the prompt or a reading."
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ class Reader:
     @classmethod
     def fit(
         cls,
-        texts: Sequence[str],
+        counted: Counted,
         authors: Authors,
         *,
         domain_texts: Sequence[str],
@@ -52,39 +61,42 @@ class Reader:
         progress: Progress,
     ) -> tuple[Self, Essays]:
         """Learn from the class's essays, and read them."""
+        texts = counted.texts
         background = [passage for document in domain_texts for passage in passages(document)]
         everything = tokenize([*texts, *background])
         tokens = everything.take(np.arange(len(texts))) if background else everything
-        if not len(tokens.ids):
-            raise InputError(
-                "The essays hold no words that count. Check that they are the right ones."
-            )
         dimensions = int(np.clip(len(everything) * _DIMENSIONS_PER_PASSAGE, 2, max(DIMENSIONS)))
-        space = SemanticSpace(
-            dimensions, stem=True, language=language, normalize=True, power=0, min_passages=1
-        ).fit(everything, progress=portion(progress, 0, 0.6))
-        places, wordings = _place(space, tokens, authors)
+        space = SemanticSpace(dimensions, language=language, **_SPACE)
+        try:
+            weighted = space.fit_weigh(everything, portion(progress, 0, 0.6))[: len(texts)]
+        except NoSpaceError as error:
+            raise NoSpaceError(_NOTHING_TO_LEARN) from error
+        if not weighted.nnz:
+            raise NoSpaceError(_NOTHING_TO_LEARN)
+        places, wordings = _place(space, weighted, tokens.lengths, authors)
+        instructive = counted.whole & (places.words > 0)
         if not with_style:
-            return cls(space, None, None), Essays.without_style(places)
+            return cls(space, None, None), Essays(places, Styles.unread(len(places)), instructive)
         progress("Measuring style", 0.6)
         given = [prompt, *sample_of(background)]
         style, styles = StyleReader.fit(
-            texts, tokens, wordings, given, language, mechanics=mechanics
+            counted, tokens, wordings, given, language, mechanics=mechanics
         )
         sample = even_sample(len(texts), _MOST_FOR_NORMS)
         basis = Basis.fit(style, styles.take(sample), places.positions[sample])
-        return cls(space, style, basis), Essays(places, styles)
+        return cls(space, style, basis), Essays(places, styles, instructive)
 
-    def read(self, texts: Sequence[str], authors: Authors = None) -> Essays:
-        tokens = tokenize(texts)
-        places, wordings = _place(self.space, tokens, authors)
+    def read(self, counted: Counted, authors: Authors = None) -> Essays:
+        tokens = tokenize(counted.texts)
+        places, wordings = _place(self.space, self.space.weigh(tokens), tokens.lengths, authors)
         if not self.style:
-            return Essays.without_style(places)
-        return Essays(places, self.style.read(texts, tokens, wordings))
+            return Essays(places, Styles.unread(len(places)), counted.whole)
+        return Essays(places, self.style.read(counted, tokens, wordings), counted.whole)
 
 
-def _place(space: SemanticSpace, tokens: Tokens, authors: Authors) -> tuple[Places, Hashes]:
-    weighted, words = space.weigh(tokens), tokens.lengths
+def _place(
+    space: SemanticSpace, weighted: sparse.csr_array, words: Indices, authors: Authors
+) -> tuple[Places, Hashes]:
     wordings = _wordings(weighted, words)
     ties = np.zeros((len(words), FAMILY + 1), np.uint64)
     ties[:, WORDING] = wordings * (words >= FEWEST_WORDS_OF_A_DUPLICATE)

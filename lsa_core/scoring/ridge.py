@@ -38,7 +38,11 @@ class Fit:
 
 
 def fit_ridge(
-    design: Design, widths: Sequence[int], priors: Vector, grades: Vector, families: Indices
+    design: Design,
+    widths: Sequence[int],
+    priors: Vector,
+    grades: Vector,
+    families: Indices,
 ) -> Fit:
     """`priors` are shares of the grades' variance: one for each group, and last the noise."""
     mean, deviation = grades.mean(), grades.std() or 1.0
@@ -92,7 +96,11 @@ def _solve(
 
 
 def _variances(
-    design: Design, widths: Sequence[int], priors: Vector, targets: Vector, rows: Indices
+    design: Design,
+    widths: Sequence[int],
+    priors: Vector,
+    targets: Vector,
+    rows: Indices,
 ) -> Vector:
     """Move from the priors towards the marginal likelihood's choice, by MacKay's update."""
     count = ceil(len(rows) / _BLOCK)
@@ -101,9 +109,9 @@ def _variances(
         features = design(block)
         features -= features.mean(axis=0)
         groups = (features[:, a:b] for a, b in pairwise(np.cumsum([0, *widths])))
-        kernels = [*(group @ group.T for group in groups), np.eye(len(block), dtype=np.float32)]
+        kernels = [*(group @ group.T for group in groups), np.eye(len(block))]
         centred = (targets[block] - targets[block].mean()).astype(np.float32)
-        blocks.append((np.stack(kernels), centred))
+        blocks.append((np.stack(kernels, dtype=np.float32), centred))
     variances = priors
     for _ in range(_ROUNDS):
         squares = freedom = np.zeros(len(priors))

@@ -16,10 +16,11 @@ from lsa_core.files.model_file import ModelFile, read_model, write_model
 from lsa_core.progress import Progress, portion, silent
 from lsa_core.scoring import checks
 from lsa_core.scoring.assessment import Assessment
+from lsa_core.scoring.counting import Counter
 from lsa_core.scoring.holds import Experience
 from lsa_core.scoring.reader import Reader
 from lsa_core.scoring.scale import Scale, Trait, unrounded_total
-from lsa_core.scoring.trained import Trained, counted
+from lsa_core.scoring.trained import Trained
 from lsa_core.scoring.training import HeldOut, Training, tie_families
 from lsa_core.screening.screen import Screen
 from lsa_core.text.language import LANGUAGES, detect_language
@@ -105,8 +106,9 @@ class EssayScorer(RegressorMixin, BaseEstimator):
                 language=language,
                 word_limit=limit,
             )
+        counter = Counter(screen, limit, cleans=full)
         reader, whole_class = Reader.fit(
-            counted(texts, screen, limit, cleaned=full),
+            counter.counted(texts),
             writers,
             domain_texts=domain_texts,
             prompt=prompt,
@@ -122,7 +124,7 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         grader = training.grader(np.arange(count), portion(progress, 0.7, 1))
         experience = Experience.of(whole_class, grader.overall.classic.graded)
         self._training = training
-        self._keep(Trained(screen, limit, reader, grader, experience), language)
+        self._keep(Trained(counter, reader, grader, experience), language)
         self.families_, self.trait_grades_ = family, by_trait
         rest = whole_class.take(np.arange(count, len(texts)))
         self.ungraded_scores_ = grader.judge(reader.basis, rest, with_traits=False)[0].chosen.scores

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from lsa_core.arrays import Indices, Mask, Matrix, Vector
 from lsa_core.scoring.assessment import PARTS
+from lsa_core.scoring.counting import Counted
 from lsa_core.scoring.lexicon import Lexicon
 from lsa_core.scoring.measures import measure
 from lsa_core.scoring.ngrams import Ngrams, count_essays, count_phrasings, find_ngrams
@@ -47,6 +48,11 @@ class Styles:
     measures: Matrix
     ngrams: sparse.csr_array
 
+    @classmethod
+    def unread(cls, essays: int) -> Self:
+        """For the classic method, which looks at no style."""
+        return cls(np.zeros((essays, 0)), sparse.csr_array((essays, 0)))
+
     def take(self, rows: Indices) -> "Styles":
         return Styles(self.measures[rows], self.ngrams[rows])
 
@@ -57,7 +63,7 @@ class StyleReader:
 
     lexicon: Lexicon
     # The wordings of the essays that the lexicon counted, sorted.
-    counted: Hashes
+    wordings: Hashes
     ngrams: Ngrams
     mechanics: int
     means: Vector
@@ -68,7 +74,7 @@ class StyleReader:
     @classmethod
     def fit(
         cls,
-        texts: Sequence[str],
+        counted: Counted,
         tokens: Tokens,
         wordings: Hashes,
         given: Sequence[str],
@@ -77,7 +83,7 @@ class StyleReader:
         mechanics: bool,
     ) -> tuple[Self, Styles]:
         """Learn the class's norms from its essays, and read those essays."""
-        texts = _as_judged(texts, tokens, mechanics)
+        texts = _as_judged(counted.texts, tokens, mechanics)
         # A duplicate would make its own words look like the class's.
         unique = np.sort(np.unique(wordings, return_index=True)[1])
         most = len(texts) * _SAMPLE_CHARACTERS // max(sum(map(len, texts)), 1)
@@ -96,7 +102,7 @@ class StyleReader:
             mechanics,
             *(nothing, nothing, nothing.astype(int), nothing),
         )
-        names, measures, ngrams = reader._measure(texts, tokens, wordings)
+        names, measures, ngrams = reader._measure(texts, counted.quoted, tokens, wordings)
         # Blank essays would stretch every scale.
         written = measures[tokens.lengths > 0]
         deviations = written.std(axis=0)
@@ -109,25 +115,30 @@ class StyleReader:
         )
         return reader, Styles(reader._standardised(measures), ngrams)
 
-    def read(self, texts: Sequence[str], tokens: Tokens, wordings: Hashes) -> Styles:
-        judged = _as_judged(texts, tokens, bool(self.mechanics))
-        _, measures, ngrams = self._measure(judged, tokens, wordings)
+    def read(self, counted: Counted, tokens: Tokens, wordings: Hashes) -> Styles:
+        judged = _as_judged(counted.texts, tokens, bool(self.mechanics))
+        _, measures, ngrams = self._measure(judged, counted.quoted, tokens, wordings)
         return Styles(self._standardised(measures), ngrams)
 
     def _standardised(self, measures: Matrix) -> Matrix:
         return ((measures - self.means) * self.scales).clip(-FARTHEST, FARTHEST)
 
     def _measure(
-        self, texts: Sequence[str], tokens: Tokens, wordings: Hashes
+        self, texts: Sequence[str], quoted: Indices, tokens: Tokens, wordings: Hashes
     ) -> tuple[list[tuple[str, str]], Matrix, sparse.csr_array]:
-        in_class: Mask = find(self.counted, wordings) >= 0
+        in_class: Mask = find(self.wordings, wordings) >= 0
         measures, ngrams = [], []
         for block in _blocks(texts):
             prose = Prose(texts[block], self.lexicon)
             found = find_ngrams(prose, tokens.take(np.arange(block.start, block.stop)))
             phrasings = count_phrasings(found, prose.count)
             parts = measure(
-                prose, self.lexicon, phrasings, in_class[block], mechanics=bool(self.mechanics)
+                prose,
+                self.lexicon,
+                phrasings,
+                quoted[block],
+                in_class[block],
+                mechanics=bool(self.mechanics),
             )
             measures.append(np.array([row for part in parts.values() for row in part.values()]).T)
             ngrams.append(self.ngrams.presence(found, prose.count))

@@ -11,65 +11,58 @@ from lsa_core.files.model_file import Arrays, Header
 from lsa_core.scoring.assessment import Assessment
 from lsa_core.scoring.basis import Basis
 from lsa_core.scoring.classic import Classic
+from lsa_core.scoring.counting import Authors, Counted, Counter, counted
 from lsa_core.scoring.evidence import assessments
 from lsa_core.scoring.full import Full
 from lsa_core.scoring.grader import Grader, Model
 from lsa_core.scoring.holds import MATERIAL_LOSS, Experience
-from lsa_core.scoring.reader import Authors, Reader
+from lsa_core.scoring.reader import Reader
 from lsa_core.scoring.scale import Scale, Trait
 from lsa_core.scoring.style import StyleReader
 from lsa_core.screening.flags import Flag, Reason, flag
-from lsa_core.screening.marking import Body, Screened
+from lsa_core.screening.marking import Screened
 from lsa_core.screening.screen import Screen
 from lsa_core.screening.storage import flatten, restore
 from lsa_core.space.semantic_space import SemanticSpace
-from lsa_core.text.cleaning import clean
 
 
 @dataclass(frozen=True)
 class Trained:
-    screen: Screen | None
-    word_limit: int
+    counter: Counter
     reader: Reader
     grader: Grader
     experience: Experience
 
     def positions(self, texts: Sequence[str]) -> Matrix:
-        return self.reader.space.transform(self._counted(texts))
+        return self.reader.space.transform(self.counter.counted(texts).texts)
 
     def predict(self, texts: Sequence[str]) -> Vector:
-        essays = self.reader.read(self._counted(texts))
+        essays = self.reader.read(self.counter.counted(texts))
         return self.grader.judge(self.reader.basis, essays, with_traits=False)[0].chosen.scores
 
     def assess(self, texts: Sequence[str], authors: Authors) -> list[Assessment]:
-        screened = self._screened(texts, authors)
-        essays = self.reader.read([each.counted for each in screened], authors)
+        screened = self.counter.screened(texts, authors, find_copies=True)
+        scored = counted(texts, screened)
+        essays = self.reader.read(scored, authors)
         overall, traits = self.grader.judge(
             self.reader.basis, essays, with_traits=True, explained=True
         )
         words = essays.places.words
-        lowered = self._lowered(screened, authors, overall.chosen.estimates.raw)
+        lowered = self._lowered(screened, scored, authors, overall.chosen.estimates.raw)
         unlike = self.experience.is_unlike(essays, overall.nearest)
         flags = list(map(_flags, screened, words == 0, lowered, unlike))
         return assessments(self.grader, overall, traits, words, flags)
 
-    def _counted(self, texts: Sequence[str]) -> Sequence[str]:
-        return counted(texts, self.screen, self.word_limit, cleaned=bool(self.reader.style))
-
-    def _screened(self, texts: Sequence[str], authors: Authors) -> list[Screened]:
-        if self.screen:
-            return self.screen.check(texts, authors)
-        if self.word_limit:
-            return [Body(text, self.word_limit).screened([]) for text in texts]
-        return [Screened(text, text, ()) for text in self._counted(texts)]
-
-    def _lowered(self, screened: Sequence[Screened], authors: Authors, raw: Vector) -> Mask:
+    def _lowered(
+        self, screened: Sequence[Screened], scored: Counted, authors: Authors, raw: Vector
+    ) -> Mask:
         """Which essays would score clearly higher if their doubtful text counted."""
         lowered = np.zeros(len(screened), bool)
         rows = [row for row, each in enumerate(screened) if each.counted != each.with_doubtful]
         if rows:
+            texts = [screened[row].with_doubtful for row in rows]
             essays = self.reader.read(
-                [screened[row].with_doubtful for row in rows],
+                Counted(texts, scored.quoted[rows], scored.whole[rows]),
                 authors and [authors[row] for row in rows],
             )
             whole, _ = self.grader.judge(self.reader.basis, essays, with_traits=False)
@@ -80,8 +73,8 @@ class Trained:
     def to_arrays(self) -> tuple[Header, Arrays]:
         space, arrays = self.reader.space.to_arrays()
         arrays |= flatten(self.experience, "experience")
-        if self.screen:
-            arrays |= self.screen.to_arrays()
+        if self.counter.screen:
+            arrays |= self.counter.screen.to_arrays()
         if self.reader.style:
             arrays |= flatten(self.reader.style, "style") | flatten(self.reader.basis, "basis")
         models = [self.grader.overall, *self.grader.traits.values()]
@@ -90,9 +83,9 @@ class Trained:
             arrays |= flatten(model.full, f"full{number}") if model.full else {}
         header = {
             "space": space,
-            "screened": bool(self.screen),
+            "screened": bool(self.counter.screen),
             "styled": bool(self.reader.style),
-            "word_limit": self.word_limit,
+            "word_limit": self.counter.word_limit,
             "scales": [asdict(model.scale) for model in models],
             "traits": list(self.grader.traits),
             "total_of": [asdict(trait) for trait in self.grader.total_of],
@@ -102,6 +95,7 @@ class Trained:
     @classmethod
     def from_arrays(cls, header: Header, arrays: Arrays) -> Self:
         styled = header["styled"]
+        screen = Screen.from_arrays(arrays) if header["screened"] else None
         overall, *traits = (
             Model(
                 Scale(**scale),
@@ -111,8 +105,7 @@ class Trained:
             for number, scale in enumerate(header["scales"])
         )
         return cls(
-            screen=Screen.from_arrays(arrays) if header["screened"] else None,
-            word_limit=header["word_limit"],
+            counter=Counter(screen, header["word_limit"], cleans=styled),
             reader=Reader(
                 SemanticSpace.from_arrays(header["space"], arrays),
                 restore(StyleReader, arrays, "style") if styled else None,
@@ -125,18 +118,6 @@ class Trained:
             ),
             experience=restore(Experience, arrays, "experience"),
         )
-
-
-def counted(
-    texts: Sequence[str], screen: Screen | None, word_limit: int, *, cleaned: bool
-) -> Sequence[str]:
-    """The part of each text that is scored."""
-    if screen:
-        return [each.counted for each in screen.check(texts, graded=True)]
-    if word_limit:
-        return [Body(text, word_limit).screened([]).counted for text in texts]
-    # Counting words alone needs no cleaning, which would take as long again.
-    return list(map(clean, texts)) if cleaned else texts
 
 
 def _flags(screened: Screened, blank: bool, lowered: bool, unlike: bool) -> list[Flag]:

@@ -1,0 +1,60 @@
+"""The part of each essay that is scored, with screening or without."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lsa_core.arrays import Indices, Mask
+from lsa_core.screening.flags import Reason
+from lsa_core.screening.marking import Body, Screened
+from lsa_core.screening.screen import Screen
+from lsa_core.text.cleaning import clean
+from lsa_core.text.length import count_words
+
+# In words. A longer stretch of the prompt or a reading is pasted, and no quotation.
+LONGEST_QUOTATION = 45
+
+Authors = Sequence[Hashable | None] | None
+
+
+@dataclass(frozen=True)
+class Counted:
+    """Each essay's own words that count, and how many more it has in short quotations."""
+
+    texts: Sequence[str]
+    quoted: Indices
+    # Whether enough of the essay counts for its grade to be a grade of that text.
+    whole: Mask
+
+
+@dataclass(frozen=True)
+class Counter:
+    screen: Screen | None
+    word_limit: int
+    # Style is read from cleaned text. For words alone, cleaning would only double the time.
+    cleans: bool
+
+    def screened(
+        self, texts: Sequence[str], authors: Authors = None, *, find_copies: bool = False
+    ) -> list[Screened]:
+        if self.screen:
+            return self.screen.check(texts, authors, graded=not find_copies)
+        if self.word_limit:
+            return [Body(text, self.word_limit).screened([]) for text in texts]
+        return [Screened(text, text, ()) for text in (map(clean, texts) if self.cleans else texts)]
+
+    def counted(self, texts: Sequence[str]) -> Counted:
+        return counted(texts, self.screened(texts))
+
+
+def counted(texts: Sequence[str], screened: Sequence[Screened]) -> Counted:
+    quoted, whole = np.zeros(len(texts), int), np.ones(len(texts), bool)
+    for row, each in enumerate(screened):
+        for flag in each.flags:
+            if flag.reason in (Reason.FROM_SOURCE, Reason.FROM_PROMPT):
+                words = count_words(clean(texts[row][flag.start : flag.end]))
+                quoted[row] += words * (words <= LONGEST_QUOTATION)
+            elif flag.reason in (Reason.LITTLE_COUNTS, Reason.OTHER_LANGUAGE):
+                whole[row] = False
+    return Counted([each.counted for each in screened], quoted, whole)

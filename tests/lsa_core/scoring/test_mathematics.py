@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lsa_core import Scale
+from lsa_core.scoring import ridge
+from lsa_core.scoring.calibration import Calibration, likely_range
+from lsa_core.scoring.classic import Line
+from lsa_core.scoring.curves import Curves
+from lsa_core.scoring.neighbours import FAMILY, GradedEssays, Places
+from lsa_core.space.cosine import cosines
+
+rngs = st.integers(0, 10_000).map(np.random.default_rng)
+
+
+def places(positions, families=0):
+    ties = np.zeros((len(positions), FAMILY + 1), np.uint64)
+    ties[:, FAMILY] = families
+    return Places(positions, np.ones(len(positions), int), ties)
+
+
+@given(rngs, st.integers(2, 30))
+def test_the_neighbour_score_averages_the_ten_nearest_grades_by_cosine(rng, count):
+    known, new, grades = rng.random((count, 6)), rng.random((1, 6)), rng.random(count)
+    nearest = GradedEssays(places(known), grades).nearest(places(new))
+    exact, found = cosines(new, known)[0], nearest.indices[0]
+    assert np.sort(exact[found]) == pytest.approx(np.sort(exact)[-10:], abs=2e-3)
+    assert nearest.score[0] == pytest.approx(np.average(grades[found], weights=exact[found]), 0.01)
+
+
+@given(rngs)
+def test_an_essays_lead_does_not_depend_on_its_familys_grades(rng):
+    essays, grades = places(rng.normal(size=(14, 4)), np.arange(14) // 2 + 1), rng.random(14)
+    changed = np.r_[grades[:2] + 5, grades[2:]]
+    leads = [GradedEssays(essays, each).nearest(essays).lead[:2] for each in (grades, changed)]
+    assert leads[0] == pytest.approx(leads[1])
+
+
+@given(rngs)
+def test_resembling_better_essays_never_lowers_a_classic_score(rng):
+    line, _ = Line.fit(rng.normal(size=15), rng.integers(50, 300, 15), rng.normal(size=15))
+    assert line.slopes[0] >= 0
+
+
+@given(rngs)
+def test_the_ridges_shortcut_equals_refitting_without_the_family(rng):
+    features, targets = rng.normal(size=(12, 20)).astype(np.float32), rng.normal(size=12)
+    families = np.arange(12) // 3
+    weights, intercept, pull = ridge._solve(features.copy(), targets, 2.0, families)
+    without, offset, _ = ridge._solve(features[3:].copy(), targets[3:], 2.0, families[3:])
+    shortcut = features[:3] @ weights + intercept - pull[:3]
+    assert shortcut == pytest.approx(features[:3] @ without + offset, abs=0.05)
+
+
+@pytest.mark.parametrize("panel", [2500, 150])
+def test_the_ridge_finds_the_group_that_matters_in_one_panel_or_several(monkeypatch, panel):
+    monkeypatch.setattr(ridge, "PANEL", panel)
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(600, 80)).astype(np.float32) / np.sqrt(40, dtype=np.float32)
+    truth = np.r_[rng.normal(size=40), np.zeros(40)]
+    grades = 3 + features @ truth + rng.normal(0, 0.3, 600)
+    priors = np.array([0.1, 0.1, 0.3])
+    fit = ridge.fit_ridge(lambda rows: features[rows], [40, 40], priors, grades, np.arange(600))
+    assert fit.weights == pytest.approx(truth, abs=0.35)
+    assert fit.intercept == pytest.approx(3, abs=0.05)
+    assert 0.29 < np.std(grades - fit.unseen) < 0.36
+
+
+@given(rngs)
+def test_curves_reproduce_their_kernel_at_the_landmarks(rng):
+    points = rng.normal(size=(20, 5))
+    curves = Curves.fit(points, 20, 0.5)
+    features = curves.features(points)
+    assert features @ features.T == pytest.approx(curves.likeness(points), abs=0.01)
+
+
+@pytest.mark.parametrize("count", [20, 500])
+def test_ranges_hold_nine_grades_in_ten_and_scores_keep_the_spread(count):
+    rng, scale, held, spreads = np.random.default_rng(0), Scale(0, 100), [], []
+    for _ in range(60):
+        outputs = rng.normal(50, 8, count + 300)
+        grades = scale.snap(outputs + rng.normal(0, 6, len(outputs)))
+        calibration = Calibration.fit(outputs[:count], grades[:count], outputs[count:], scale)
+        parts = np.column_stack([np.full(300, 50), outputs[count:] - 50])
+        estimates = calibration.estimates(parts, scale)
+        low, high = likely_range(estimates, scale.snap(estimates.raw), scale)
+        held.append(np.mean((low <= grades[count:]) & (grades[count:] <= high)))
+        spreads.append(estimates.raw.std() / 10)
+    assert 0.88 < np.mean(held) < 0.93
+    assert np.mean(spreads) == pytest.approx(1, abs=0.04)

@@ -13,9 +13,11 @@ from django.db import DatabaseError, close_old_connections
 from kombu.exceptions import OperationalError as BrokerError
 
 from gradeserver.celery import app, reach_broker
-from grading.services import job_kinds, job_runner, jobs, workers
+from grading.services import housekeeping, job_kinds, job_runner, jobs, workers
 
 logger = logging.getLogger(__name__)
+
+HOUR = 3600
 
 
 def work(queue: str) -> None:
@@ -42,10 +44,14 @@ def _stop(number: int, frame: object) -> None:
 
 
 def _sweep_for_ever(queue: str) -> None:
+    next_housekeeping = 0.0
     while True:
         try:
             close_old_connections()
             jobs.sweep()
+            if time.monotonic() >= next_housekeeping:
+                next_housekeeping = time.monotonic() + HOUR
+                housekeeping.remove_expired()
             reach_broker()  # A worker that hears nothing is as good as absent.
             workers.report_alive(queue)
         except (DatabaseError, BrokerError) as error:

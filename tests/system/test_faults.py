@@ -174,9 +174,8 @@ def test_two_trainings_at_once_leave_the_newer_in_use(site, room):
         site.call(factories.add_examples, room.assignment, rows[24:26])
         older = caught()
         site.call(factories.add_examples, room.assignment, rows[26:30])
-        # Only a worker that seems dead can be overtaken: the lease runs out in the database,
-        # which suspending the process could leave locked.
         second = site.launch("worker", "--queue", "training")
+        # As the sweep does when a worker seems dead, though this one is only slow.
         [job] = room.jobs(kind="train", state="running")
         site.call(jobs.retry_or_fail, job, jobs.WORKER_DIED)
         wait_until(lambda: room.model().graded_count == 30, "the newer training to end")

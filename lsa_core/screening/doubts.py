@@ -30,8 +30,10 @@ REASONS = (
 _LEAST_COSTS = np.array([14.0, 14.0, 36.0, 8.0, 18.0])
 # It needs more where one essay in five of this class comes near that.
 _MARGINS = np.array([3.0, 3.0, 5.0, 3.0, 2.0])
-# So many times the needed evidence is seldom seen in honest writing.
+# Honest writing seldom gives so many times the needed evidence...
 _CLEAR = 2.0
+# ...except a long essay with a subject of its own, which gives less than this for each word.
+_CLEAR_FOR_A_WORD = np.array([0, 0, 0, 0, 0.35])
 _AT_AN_END = 3.0
 _USUAL_WORD, _LONGEST_WORD = 8, 64
 # How often each sign shows in mash (non-words), a list (content words) and a reworded repeat.
@@ -77,9 +79,14 @@ class Doubts:
         # Words already dropped are no evidence, but an exact repeat vouches for a reworded one.
         evidence[np.outer(np.array(REASONS) != Reason.REPEATED, dropped)] = 0
         pieces = by_piece(stream, evidence)
-        strengths = strongest(stream, pieces) / self.costs[:, None]
-        chosen = stretches(stream, pieces, self.costs, among=strengths > 1)
-        return np.repeat(chosen, stream.piece_sizes, axis=1), strengths.max(axis=0) >= _CLEAR
+        strengths, costs = strongest(stream, pieces), self.costs[:, None]
+        chosen = stretches(stream, pieces, self.costs, among=strengths > costs)
+        found = np.repeat(chosen, stream.piece_sizes, axis=1)
+        clear = np.zeros(len(stream.sizes), bool)
+        for row in np.flatnonzero(chosen.any(axis=1)):
+            dense = _CLEAR_FOR_A_WORD[row] * stream.sum_by_text(found[row])
+            clear |= strengths[row] >= np.maximum(_CLEAR * costs[row], dense)
+        return found, clear
 
 
 def _costs(strengths: Matrix, graded: int) -> Vector:

@@ -33,8 +33,7 @@ def classroom(
         outside = None if set_up == EMBEDDED else stack.enter_context(servers())
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         settings |= outside.environment if outside else {}
-        site = stack.enter_context(
-            Installation(folder, GRADESERVER_RETRAIN_PAUSE_SECONDS="0", **settings)
-        )
+        settings |= {"GRADESERVER_RETRAIN_PAUSE_SECONDS": "0", "GRADESERVER_WEB_PROCESSES": ""}
+        site = stack.enter_context(Installation(folder, **settings))
         assignment = {"prompt": data.text("asap/1_prompt.txt"), "scale_low": 2, "scale_high": 12}
         yield Classroom(site, students, essays()[-graded:], **assignment), outside

@@ -18,7 +18,11 @@ def launch(site: bool, queues: Sequence[str], demo: bool) -> None:
     ]
     if site:
         # The port is held here, so requests wait, and are not refused, while the site restarts.
-        parts.insert(0, Part("site", "gradeserver.processes.web.serve", web.listen()))
+        listener = web.listen()
+        parts += [
+            Part("web server", "gradeserver.processes.web.serve", listener)
+            for _ in range(settings.WEB_PROCESSES)
+        ]
     bring_up_to_date()
     if demo:
         call_command("seed_demo")

@@ -32,7 +32,7 @@ class Part:
     def keep_running(self) -> None:
         now = time.monotonic()
         if self.process and not self.process.is_alive():
-            print(f"The {self.name} ended with code {self.process.exitcode}.", flush=True)
+            print(f"A {self.name} ended with code {self.process.exitcode}.", flush=True)
             self.process = None
             # One that cannot start must not take all of the processor trying.
             self.pause = 0 if now - self.started_at > STEADY_SECONDS else self.pause + 0.25
@@ -44,7 +44,7 @@ class Part:
             )
             process.start()
             self.process, self.started_at = process, now
-            print(f"Started the {self.name} (process {process.pid}).", flush=True)
+            print(f"Started a {self.name} (process {process.pid}).", flush=True)
 
 
 def supervise(parts: Sequence[Part]) -> None:

@@ -1,7 +1,9 @@
 """The web server."""
 
+import gc
 import socket
 import sys
+from contextlib import suppress
 from typing import Any
 
 import waitress
@@ -9,11 +11,14 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
+from kombu.exceptions import OperationalError as BrokerError
 
 from gradeserver import environment
+from gradeserver.celery import reach_broker
 from lsa_core import limits
 
-THREADS = 8
+THREADS = 4
+SWITCH_SECONDS = 0.001
 BACKLOG = 2048
 
 
@@ -36,7 +41,10 @@ def listen() -> socket.socket:
 
 def serve(listener: socket.socket) -> None:
     application = get_wsgi_application()
-    reverse("home")  # Imports every view now, so that the first visitor does not wait for that.
+    _warm_up()
+    # A thread gives up the interpreter at every query. The sooner it has it back, the sooner it
+    # ends its transaction, which all other writers may be waiting for.
+    sys.setswitchinterval(SWITCH_SECONDS)
     waitress.serve(
         application,
         sockets=[listener],
@@ -52,6 +60,14 @@ def serve(listener: socket.socket) -> None:
         url_scheme="https" if settings.HTTPS else "http",
         **_proxy_options(),
     )
+
+
+def _warm_up() -> None:
+    """What the first visitor would otherwise wait for."""
+    reverse("home")
+    with suppress(BrokerError):
+        reach_broker()
+    gc.freeze()  # The collector need not walk the loaded code again and again.
 
 
 def _proxy_options() -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A Celery worker for one queue, with the sweep beside it."""
 
+import gc
 import logging
 import os
 import signal
@@ -26,6 +27,7 @@ def work(queue: str) -> None:
         os.nice(5)  # Pages and scores come first.
     job_runner.warm_up(queue)
     app.loader.import_default_modules()
+    gc.freeze()
     threading.Thread(target=_sweep_for_ever, args=(queue,), daemon=True).start()
     app.WorkController(
         hostname=f"{queue}-{os.getpid()}",

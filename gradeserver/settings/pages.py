@@ -17,7 +17,6 @@ INSTALLED_APPS = [
     "django.forms",
     "csp",
     "django_htmx",
-    "ninja",
 ]
 
 MIDDLEWARE = [
@@ -34,6 +33,16 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "grading.time_zones.middleware",
 ]
+
+API_ENABLED = environment.flag("GRADESERVER_API")
+if API_ENABLED:
+    INSTALLED_APPS.append("ninja")
+    MIDDLEWARE.insert(
+        MIDDLEWARE.index("csp.middleware.CSPMiddleware") + 1, "grading.api.errors.middleware"
+    )
+
+# One process can use one core.
+WEB_PROCESSES = environment.number("GRADESERVER_WEB_PROCESSES", 2, least=1, most=64)
 
 ROOT_URLCONF = "gradeserver.urls"
 WSGI_APPLICATION = "gradeserver.wsgi.application"

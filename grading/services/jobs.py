@@ -3,6 +3,7 @@
 import logging
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
 from celery import current_app
 from django.conf import settings
@@ -35,18 +36,21 @@ def request(kind: Kind, subject: Model, *, delay: timedelta = timedelta()) -> Jo
     or a row that belongs to one.
     """
     queued = Job.objects.filter(kind=kind.name, subject_id=subject.pk, state=Job.State.QUEUED)
-    run_after = timezone.now() + delay
+    now = timezone.now()
+    when: dict[str, Any] = {"run_after": now + delay} | ({"woken_at": None} if delay else {})
     with transaction.atomic():
         # The lock keeps workers from claiming the job until the caller's changes are visible.
-        job, _ = queued.select_for_update().update_or_create(
+        job, created = queued.select_for_update().update_or_create(
             kind=kind.name,
             subject_id=subject.pk,
             state=Job.State.QUEUED,
-            defaults={"run_after": run_after},
-            create_defaults={"run_after": run_after, **_owner(subject)},
+            defaults=when,
+            create_defaults={"woken_at": now, **when, **_owner(subject)},
         )
-    if not delay and job.woken_at is None:
-        transaction.on_commit(partial(wake, job))
+    if created and not delay:
+        transaction.on_commit(partial(_send, job))
+    elif job.woken_at is None and not delay:
+        transaction.on_commit(lambda: wake(job), robust=True)
     return job
 
 
@@ -57,8 +61,12 @@ def latest(kind: Kind, subject: Model) -> Job | None:
 
 
 def wake(job: Job) -> bool:
+    Job.objects.filter(pk=job.pk, state__in=WAITING).update(woken_at=timezone.now())
+    return _send(job)
+
+
+def _send(job: Job) -> bool:
     try:
-        Job.objects.filter(pk=job.pk, state__in=WAITING).update(woken_at=timezone.now())
         current_app.send_task(
             "grading.tasks.run_job", [job.pk], queue=job_kinds.named(job.kind).queue, retry=False
         )

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import prefetch_related_objects
+
 from grading.models import Assessment, Essay, Feedback, ModelVersion, Release, Trait
 from grading.services import evidence, versions
 from grading.services.result_parts import Influence, Mark, Point, Result, Source, Status, TraitMark
@@ -34,6 +36,13 @@ def mark_of(essay: Essay) -> Mark | None:
     if assessment.model.verdict == Verdict.NOT_USABLE or essay.needs_copy_check:
         return None
     return _estimate(essay, assessment, exact=assessment.model.verdict == Verdict.READY)
+
+
+def load_marks(attempts: list[Essay]) -> None:
+    """Fetch at once what `mark_of` would fetch for each of these."""
+    prefetch_related_objects(
+        attempts, "release__assessment", "assessment__model", "assignment__traits"
+    )
 
 
 def result_of(essay: Essay) -> Result:

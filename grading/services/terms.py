@@ -61,21 +61,26 @@ class Terms:
 
 
 def for_each(assignments: QuerySet[Assignment], user: User) -> list[Terms]:
-    own = {"assignment__in": assignments, "student__user": user}
-    adjustments = {each.assignment_id: each for each in Adjustment.objects.filter(**own)}
-    attempts = defaultdict(list)
-    essays = Essay.objects.filter(**own).select_related("release", "assessment__model")
-    for essay in essays.defer("text").order_by("attempt", "pk"):
-        attempts[essay.assignment_id].append(essay)
-    return [
-        _terms(assignment, adjustments.get(assignment.pk), attempts[assignment.pk])
-        for assignment in assignments.select_related("course").prefetch_related("traits")
-    ]
+    """With what a list of marks needs of each attempt."""
+    listed = list(assignments.select_related("course").prefetch_related("traits"))
+    return _for_each(listed, user, Essay.objects.select_related("release", "assessment__model"))
 
 
 def of(assignment: Assignment, user: User) -> Terms:
-    [found] = for_each(Assignment.objects.filter(pk=assignment.pk), user)
+    [found] = _for_each([assignment], user, Essay.objects.all())
     return found
+
+
+def _for_each(assignments: list[Assignment], user: User, essays: QuerySet[Essay]) -> list[Terms]:
+    own = {"assignment__in": assignments, "student__user": user}
+    adjustments = {each.assignment_id: each for each in Adjustment.objects.filter(**own)}
+    attempts = defaultdict(list)
+    for essay in essays.filter(**own).defer("text").order_by("attempt", "pk"):
+        attempts[essay.assignment_id].append(essay)
+    return [
+        _terms(assignment, adjustments.get(assignment.pk), attempts[assignment.pk])
+        for assignment in assignments
+    ]
 
 
 def outside_word_limits(assignment: Assignment, words: int) -> bool:

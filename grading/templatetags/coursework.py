@@ -40,6 +40,7 @@ def assignments_for(user: User, course: Course | None) -> list[dict[str, Any]]:
 
 @register.simple_tag
 def attempts_in(own: terms.Terms) -> list[dict[str, Any]]:
+    results.load_marks(own.attempts)
     covered = results.sections_covered(own.attempts)
     return [
         {"essay": essay, "mark": results.mark_of(essay), "covered": covered.get(essay.pk)}

@@ -15,9 +15,9 @@ from grading.services import results, review_requests, terms
 from grading.services.result_parts import Result, Status
 from grading.views import refusals
 
-# Brisk while a result is usually moments away, then ever slower.
-FIRST_WAIT_MS, LONGEST_WAIT_MS = 80, 10_000
-SLOWING = 1.15
+# Brisk while a result is usually moments away, then ever slower: a whole class may be asking.
+FIRST_WAIT_MS, LONGEST_WAIT_MS = 150, 10_000
+SLOWING = 1.3
 
 
 @access.rule(access.Rule.AUTHOR)

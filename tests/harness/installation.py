@@ -16,7 +16,7 @@ from tests.harness.waiting import PATIENCE_SECONDS, free_port, wait_until
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 GRADESERVER = [sys.executable, "-m", "gradeserver"]
-PARTS = ("site", "scoring worker", "training worker")
+PARTS = ("web server", "scoring worker", "training worker")
 OUTSIDE_SETTINGS = ("GRADESERVER_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "AWS_")
 
 
@@ -33,6 +33,7 @@ class Installation:
             "DJANGO_SETTINGS_MODULE": "gradeserver.settings",
             "GRADESERVER_DATA_DIR": str(self.folder / "data"),
             "GRADESERVER_PORT": str(self.port),
+            "GRADESERVER_WEB_PROCESSES": "1",
             **settings,
         }
         self.data = Path(self.environment["GRADESERVER_DATA_DIR"])
@@ -116,8 +117,8 @@ class Installation:
             return None
 
     def process(self, name):
-        """The latest "site", "scoring worker" or "training worker", if it is running."""
-        started = re.findall(rf"Started the {name} \(process (\d+)\)", self.log)
+        """The latest of these PARTS, if it is running."""
+        started = re.findall(rf"Started a {name} \(process (\d+)\)", self.log)
         for supervisor in self.supervisors:
             if started and supervisor.poll() is None:
                 for child in psutil.Process(supervisor.pid).children():

@@ -1,5 +1,6 @@
 """Every page of the sample course, with the person who may see it."""
 
+from django.conf import settings
 from django.urls import reverse
 
 from grading.models import Assignment, Essay, NearCopy, State, User
@@ -32,6 +33,7 @@ def stops():
     return {
         **pages(None, None, "sign_in"),
         **pages(instructor, None, "home", "profile", "course_new"),
+        **pages(instructor, None, *["api_tokens"] * settings.API_ENABLED),
         **pages(instructor, course, "course", "people", "invite_staff", "course_settings"),
         **pages(instructor, course, "class_list", "domain_texts", "assignment_new"),
         **pages(instructor, course.domain_texts.first(), "domain_text"),

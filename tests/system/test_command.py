@@ -19,7 +19,7 @@ def test_the_first_start_serves_on_loopback_and_prints_the_administrators_link(t
     with Installation(tmp_path, "web") as site:
         [link] = re.findall(r"http://\S+/welcome/\S+", site.log)
         assert requests.get(link).status_code == 200
-        sockets = site.process("site").net_connections()
+        sockets = site.process("web server").net_connections()
         assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
         assert requests.get(f"{site.url}/static/grading/site.css").status_code == 200
         assert "DEBUG" not in requests.get(f"{site.url}/no-such-page/").text

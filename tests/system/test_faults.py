@@ -83,7 +83,7 @@ def test_scores_do_not_wait_behind_a_training(room):
 def test_a_killed_web_server_loses_nothing(site, room):
     with in_mid_training(room):
         for _ in range(2):
-            site.process("site").kill()
+            site.process("web server").kill()
             room.await_receipts()
 
 

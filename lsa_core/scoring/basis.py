@@ -23,6 +23,7 @@ PRIORS = {
     "nearby words": 0.015,
     "noise": 0.25,
 }
+GIST_SHARE = 0.3
 LANDMARKS = 300
 MEANING_DIMENSIONS = 25
 
@@ -30,6 +31,8 @@ MEANING_DIMENSIONS = 25
 @dataclass(frozen=True)
 class Basis:
     index: Vector
+    # What the class's better-written essays talk about, which is added to the index.
+    gist: Vector
     parts: Indices
     index_curve: Curves
     measure_curves: Curves
@@ -41,12 +44,16 @@ class Basis:
     @classmethod
     def fit(cls, reader: StyleReader, styles: Styles, positions: Matrix) -> Self:
         index = reader.index / max((styles.measures @ reader.index).std(), 1e-6)
+        meaning = _meaning(positions)
+        centred = meaning - meaning.mean(axis=0)
+        scatter = centred.T @ centred + np.eye(meaning.shape[1])
         basis = cls(
             index=index,
+            gist=GIST_SHARE * np.linalg.solve(scatter, centred.T @ (styles.measures @ index)),
             parts=reader.parts,
             index_curve=Curves.fit(styles.measures @ index[:, None], 40, 0.5),
             measure_curves=Curves.fit(styles.measures, LANDMARKS, 0.25),
-            meaning_curves=Curves.fit(_meaning(positions), LANDMARKS, 0.5),
+            meaning_curves=Curves.fit(meaning, LANDMARKS, 0.5),
             widths=np.zeros(0, int),
             variances=np.zeros(0),
         )
@@ -65,7 +72,7 @@ class Basis:
         """The groups before the n-grams."""
         index, meaning = measures @ self.index[:, None], _meaning(positions)
         return [
-            index,
+            index + meaning @ self.gist[:, None],
             measures,
             self.index_curve.features(index),
             self.measure_curves.features(measures),
@@ -82,7 +89,7 @@ class Basis:
             measures=measures + index * self.index,
             index_curve=self.index_curve.whitening @ index_curve,
             measure_curves=self.measure_curves.whitening @ measure_curves,
-            meaning=meaning,
+            meaning=meaning + index * self.gist,
             meaning_curves=self.meaning_curves.whitening @ meaning_curves,
             ngrams=ngrams.astype(np.float32),
         )
@@ -114,4 +121,6 @@ class Weights:
 
 
 def _meaning(positions: Matrix) -> Matrix:
-    return unit_rows(positions[:, :MEANING_DIMENSIONS].astype(float))
+    # The first dimension is what all the essays share. New essays have more of it than those that
+    # built the space, so it would pass for a difference in quality.
+    return unit_rows(positions[:, 1 : 1 + MEANING_DIMENSIONS].astype(float))

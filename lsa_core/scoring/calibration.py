@@ -15,6 +15,8 @@ COVERAGE = 0.9
 MOST_STRETCH = 2.0
 # How many essays' worth of evidence it takes to bend a curve half way.
 _STIFFNESS, _ERROR_STIFFNESS = 20.0, 50.0
+# Leaving out one of very few essays tilts the fit away from it, which a curve must not learn.
+_FEW = 10_000
 _KNOTS = np.linspace(-5, 5, 41)
 _BENDS = np.array([-1.5, -0.5, 0.5, 1.5])
 
@@ -55,7 +57,7 @@ class Calibration:
         centre, spread = whole_class.mean(), max(whole_class.std(), 1e-3 * scale.step)
         outputs, places = centre + spread * _KNOTS, (unseen - centre) / spread
         # Grades bunch up at the ends of a scale, which a straight line cannot follow.
-        bend, leverage = _curve(places, grades - unseen)
+        bend, leverage = _curve(places, grades - unseen, _STIFFNESS + _FEW / count)
         expected = np.maximum.accumulate(outputs + bend).clip(scale.low, scale.high)
         # The curve has seen these grades, and misses new ones by more.
         misses = np.abs(grades - np.interp(unseen, outputs, expected)) / (1 - leverage)
@@ -97,7 +99,7 @@ def likely_range(estimates: Estimates, scores: Vector, scale: Scale) -> tuple[Ve
     return np.minimum(low, scores), np.maximum(high, scores)
 
 
-def _curve(places: Vector, values: Vector, stiffness: float = _STIFFNESS) -> tuple[Vector, Vector]:
+def _curve(places: Vector, values: Vector, stiffness: float) -> tuple[Vector, Vector]:
     """A smooth curve at the knots, near zero if the values are few, and each value's leverage."""
 
     def basis(at: Vector) -> Matrix:

@@ -69,10 +69,15 @@ def _covariance(texts: Counted, language: str) -> Matrix:
     dense = basis.dense(essays.styles.measures, essays.places.positions)
     features = np.hstack([*dense, essays.styles.ngrams.toarray()], dtype=np.float32)
     features -= features.mean(axis=0)
-    priors = np.array(list(PRIORS.values()))[: len(basis.widths)]
-    features *= np.repeat(np.sqrt(priors / basis.variances), basis.widths)
+    priors = PRIORS | {"index": 0, "curve of the index": 0}
+    shares = np.array(list(priors.values()))[: len(basis.widths)]
+    features *= np.repeat(np.sqrt(shares / basis.variances), basis.widths)
+    # A straight line is learned fastest from the two extremes, which would misrepresent the class.
+    # So an essay speaks only for those of about its rank on the index, and the picks spread out.
+    ranks = dense[0][:, 0].argsort(stable=True).argsort() / len(features)
+    by_rank = np.exp(-2 * np.abs(ranks - ranks[:, None])) / 4
     # The class's mean grade is as unknown as anything else.
-    return features @ features.T + 1
+    return features @ features.T + by_rank + 1
 
 
 def _most_telling(covariance: Matrix, known: int, useful: Mask, count: int) -> Indices:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -28,13 +28,6 @@ FEWEST_WORDS_OF_A_DUPLICATE = 10
 # those that built the space.
 _DIMENSIONS_PER_PASSAGE = 0.25
 _MOST_FOR_NORMS = 3000
-_SPACE: dict[str, Any] = {
-    "stem": False,
-    "normalize": True,
-    "power": 0,
-    "discount_common": False,
-    "min_passages": 1,
-}
 _NOTHING_TO_LEARN = (
     "The essays have no words of their own that tell them apart. "
     "Check that the right text was read, and that it is not the prompt or a reading."
@@ -66,7 +59,16 @@ class Reader:
         everything = tokenize([*texts, *background])
         tokens = everything.take(np.arange(len(texts))) if background else everything
         dimensions = int(np.clip(len(everything) * _DIMENSIONS_PER_PASSAGE, 2, max(DIMENSIONS)))
-        space = SemanticSpace(dimensions, language=language, **_SPACE)
+        space = SemanticSpace(
+            dimensions,
+            # English has few endings, and they say as much about the writing as they hide.
+            stem=language != "en",
+            language=language,
+            normalize=True,
+            power=0,
+            discount_common=False,
+            min_passages=1,
+        )
         try:
             weighted = space.fit_weigh(everything, portion(progress, 0, 0.6))[: len(texts)]
         except NoSpaceError as error:

@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["GRADESERVER_DATA_DIR"] = tempfile.mkdtemp(prefix="gradeserver-test-")
 atexit.register(shutil.rmtree, os.environ["GRADESERVER_DATA_DIR"], ignore_errors=True)
+os.environ.setdefault("GRADESERVER_API", "true")
 
 from gradeserver.settings import *
 from gradeserver.settings import DATA_DIR, DATABASES

@@ -1,5 +1,6 @@
 """An assignment's settings, its rubric, and the questions asked before copying or deleting it."""
 
+from datetime import datetime
 from operator import itemgetter
 from typing import Any
 
@@ -15,10 +16,22 @@ from lsa_core import limits
 from lsa_core.text.language import LANGUAGES
 
 MOST_ATTEMPTS = 1000
+# A date at either end of the calendar cannot be shown in every time zone.
+DUE_YEARS = range(1970, 3000)
 FIELDS = [
     *("title", "prompt", "domain_texts", "overall", "min_words", "max_words", "is_open", "due_at"),
     *("accepts_late", "attempts", "practice", "hide_names", "language", "method", "mechanics"),
 ]
+
+
+class DueField(forms.DateTimeField):
+    def __init__(self, **options: Any) -> None:
+        widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+        super().__init__(required=False, widget=widget, **options)
+
+    def validate(self, value: datetime | None) -> None:
+        if value and value.year not in DUE_YEARS:
+            raise forms.ValidationError(f"Check the year: {value.year} cannot be right.")
 
 
 class AssignmentForm(ScaleFields):
@@ -46,10 +59,8 @@ class AssignmentForm(ScaleFields):
         label="Most words", required=False, min_value=1, max_value=limits.ESSAY_WORDS
     )
     is_open = forms.BooleanField(label="Students can submit", required=False)
-    due_at = forms.DateTimeField(
+    due_at = DueField(
         label="Due",
-        required=False,
-        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
     )
     accepts_late = forms.BooleanField(
         label="Accept late essays", required=False, help_text="They are marked as late."

@@ -73,13 +73,18 @@ def save(assignment: Assignment, user: User, mine: Version, *, base: str) -> Non
         )
 
 
-def attach(assignment: Assignment, user: User, upload: File) -> None:
-    """Read a document for its author to check. What they typed stays as it is."""
+def read(user: User, upload: File) -> tuple[File, str]:
+    """A student's document as it is to be kept, and its text."""
     throttle.spend(UPLOADS, user.pk)
     name = printable(upload.name or "")
     # One byte past the limit is enough for the reader to refuse it.
     data = upload.read(limits.ESSAY_BYTES + 1)
-    text = printable(read_essay_text(name, data))
+    return ContentFile(data, name), printable(read_essay_text(name, data))
+
+
+def attach(assignment: Assignment, user: User, upload: File) -> None:
+    """Read a document for its author to check. What they typed stays as it is."""
+    document, text = read(user, upload)
     with transaction.atomic():
         student = _locked_student(assignment, user)
         typed = current(assignment, user)
@@ -89,7 +94,7 @@ def attach(assignment: Assignment, user: User, upload: File) -> None:
             defaults={"text": typed.text, "revision": typed.revision},
         )
         delete_files(Draft, draft)
-        draft.file, draft.file_name, draft.file_text = ContentFile(data, name), name, text
+        draft.file, draft.file_name, draft.file_text = document, document.name or "", text
         draft.save(update_fields=[*NO_FILE, "saved_at"])
 
 

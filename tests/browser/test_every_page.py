@@ -7,7 +7,8 @@ from tests.harness.installation import Installation
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
-    with Installation(tmp_path_factory.mktemp("demo"), command="demo") as installation:
+    folder = tmp_path_factory.mktemp("demo")
+    with Installation(folder, command="demo", GRADESERVER_API="true") as installation:
         yield installation
 
 

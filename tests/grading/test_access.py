@@ -1,4 +1,4 @@
-"""Every route, as every kind of person."""
+"""Every page and every operation of the API, as every kind of person."""
 
 import re
 from copy import deepcopy
@@ -13,9 +13,12 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
 from grading.access import Rule
+from grading.api.errors import ROOT
+from grading.api.routes import operations
 from grading.lms import signing
 from grading.models import DomainText, Import, NearCopy, Platform, Role, Student, Trait
 from grading.services import invitations, releases, review_requests
+from tests.grading.api_client import Caller, send
 from tests.grading.factories import (
     give_grade,
     instructor_of,
@@ -45,6 +48,30 @@ ALLOWED = {
     Rule.INSTRUCTOR: {"instructor"},
     Rule.ADMINISTRATOR: {"administrator"},
 }
+OPERATIONS = {
+    (ROOT + each.path[1:].replace("{", "<").replace("}", ">"), each.view_func.__name__): each
+    for each in operations()
+}
+TABLE = ("essays.csv", b"id,essay\n1,A short sample essay.")
+# With these, a request gets past validation to the rule that guards it.
+REQUESTS = {
+    "create_course": {"json": {"title": "New"}},
+    "change_course": {"json": {"title": "New"}},
+    "create_assignment": {"json": {"title": "New", "scale": {"low": 0, "high": 4}}},
+    "change_assignment": {"json": {"title": "New"}},
+    "delete_assignment": {"query": {"title": SCRIPT}},
+    "add_domain_text": {"json": {"title": "New", "text": "A new reading."}},
+    "upload_domain_texts": {"files": {"files": ("new.txt", b"A new reading.")}},
+    "upload_essays": {"files": {"files": TABLE}},
+    "correct_upload": {"json": {"examples": True}},
+    "submit": {"json": {"text": "A new essay."}},
+    "submit_file": {"files": {"file": ("new.txt", b"A new essay.")}},
+    "submit_in_bulk": {"json": {"essays": [{"external_id": "7", "text": "A new essay."}]}},
+    "request_review": {"json": {"reason": "Please look again."}},
+    "give_grade": {"json": {"last_seen": 0, "value": 3}},
+    "release_all": {"json": {"token": "stale"}},
+    "release_one": {"json": {"expected": 4}},
+}
 
 
 @dataclass(frozen=True)
@@ -52,6 +79,7 @@ class Route:
     path: str
     methods: tuple[str, ...]
     rule: Rule | None
+    operation: str = ""
 
 
 def routes(patterns=None, prefix=""):
@@ -59,6 +87,9 @@ def routes(patterns=None, prefix=""):
         path = prefix + str(pattern.pattern)
         if isinstance(pattern, URLResolver):
             yield from routes(pattern.url_patterns, path)
+        elif operation := OPERATIONS.get((path, pattern.name)):
+            rule = getattr(operation.view_func, "rule", None)
+            yield Route(f"/{path}", tuple(operation.methods), rule, pattern.name)
         else:
             yield Route(f"/{path}", ("GET", "POST"), getattr(pattern.callback, "rule", None))
 
@@ -128,12 +159,12 @@ def address(route, ids):
     return re.sub(r"<(?:\w+:)?(\w+)>", value, route.path)
 
 
-def visit(client, method, url):
+def visit(client, method, url, operation=""):
     """The response, and whether the request changed the product's data, which is then undone."""
     cookies = deepcopy(client.cookies)
     with transaction.atomic():
         with CaptureQueriesContext(connection) as queries:
-            response = client.generic(method, url)
+            response = send(client, method, url, **REQUESTS.get(operation, {}))
         transaction.set_rollback(True)
     client.cookies = cookies
     writes = r'(UPDATE|DELETE FROM|INSERT INTO) "grading_'
@@ -146,7 +177,7 @@ def is_refusal(response):
 
 
 def faults_of(route, name, client, url):
-    answers = [visit(client, method, url) for method in route.methods]
+    answers = [visit(client, method, url, route.operation) for method in route.methods]
     if name not in ALLOWED[route.rule]:
         if not all(is_refusal(response) and not wrote for response, wrote in answers):
             yield "is let in"
@@ -155,6 +186,8 @@ def faults_of(route, name, client, url):
     ):
         yield "is kept out"
     for response, _ in answers:
+        if route.operation and response.status_code in (400, 422):
+            yield "is stopped before the rule is tried: add the operation to REQUESTS"
         if response.streaming and "attachment" not in response["Content-Disposition"]:
             yield "gets a file that is not a download"
         if "html" in response.get("Content-Type", "") and response.getvalue():
@@ -174,10 +207,28 @@ def test_every_route_keeps_its_rule_and_keeps_text_as_text(world):
     clients = {name: Client() for name in people}
     for name in SIGNED_IN:
         clients[name].force_login(people[name])
+    callers = {name: Caller(person).client for name, person in people.items()}
     faults = [
-        f"{route.path}: {name} {fault}"
+        f"{route.path} {route.operation}: {name} {fault}"
         for route in routes()
-        for name, client in clients.items()
+        for name, client in (callers if route.operation else clients).items()
         for fault in faults_of(route, name, client, address(route, ids))
     ]
     assert not faults, "\n".join(faults)
+
+
+def test_the_walk_finds_every_operation_that_the_api_describes(client):
+    paths = client.get(reverse("api:openapi-json")).json()["paths"].values()
+    described = [each["operationId"] for methods in paths for each in methods.values()]
+    assert sorted(described) == sorted(route.operation for route in routes() if route.operation)
+
+
+def test_a_session_opens_no_operation_and_a_token_opens_no_page(client):
+    instructor = make_course().instructor
+    client.force_login(instructor)
+    by_token = Caller(instructor).client
+    for route in routes():
+        if route.rule is not Rule.PUBLIC:
+            url = re.sub(r"<.+?>", "1", route.path)
+            response = (client if route.operation else by_token).generic(route.methods[0], url)
+            assert response.status_code == (401 if route.operation else 302), route.path

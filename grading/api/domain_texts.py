@@ -1,0 +1,91 @@
+"""A course's readings."""
+
+from datetime import datetime
+
+from django.shortcuts import get_object_or_404
+from ninja import File, Form, Query, Router, UploadedFile
+from pydantic import Field
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.api.inputs import Id, Input, TypedId, checked
+from grading.api.outputs import Output
+from grading.api.paging import Cursor, Page
+from grading.forms.domain_texts import PastedTextForm, UsedByForm
+from grading.models import Course
+from grading.services import domain_texts
+
+router = Router(tags=["Domain texts"])
+
+
+class NewDomainText(Input):
+    title: str
+    text: str = Field(description="A line that starts with '# ' is a section's heading.")
+    used_by: list[Id] = Field([], description="The assignments that are to use it.")
+
+
+class DomainTextOut(Output):
+    id: int
+    title: str
+    word_count: int
+    file_name: str
+    created_at: datetime
+
+
+class UnreadFile(Output):
+    name: str
+    problem: str = Field(description="Why it cannot be read. Empty while it is being read.")
+
+
+@router.get("/courses/{int:course_id}/domain-texts", response=Page[DomainTextOut])
+@access.rule(Rule.INSTRUCTOR)
+def list_domain_texts(
+    request: SignedInRequest, course_id: int, cursor: Query[Cursor]
+) -> Page[DomainTextOut]:
+    texts = _course(request, course_id).domain_texts.defer("text")
+    return cursor.page(request, texts, DomainTextOut.of)
+
+
+@router.post("/courses/{int:course_id}/domain-texts", response={201: DomainTextOut})
+@access.rule(Rule.INSTRUCTOR)
+def add_domain_text(request: SignedInRequest, course_id: int, body: NewDomainText) -> DomainTextOut:
+    """The same text is kept once, however often it is sent."""
+    course = _course(request, course_id)
+    form = checked(PastedTextForm(course, body.given()))
+    return DomainTextOut.of(domain_texts.add(course, **form.cleaned_data))
+
+
+@router.post("/courses/{int:course_id}/domain-text-files", response={202: Page[UnreadFile]})
+@access.rule(Rule.INSTRUCTOR)
+def upload_domain_texts(
+    request: SignedInRequest,
+    course_id: int,
+    files: File[list[UploadedFile]],
+    used_by: Form[list[TypedId]] = [],  # noqa: B006 - only read, for the schema
+) -> Page[UnreadFile]:
+    """Documents, or ZIPs of them. Answers with the files that have not become texts: an empty
+    list means that all is read."""
+    course = _course(request, course_id)
+    form = checked(UsedByForm(course, {"used_by": used_by}))
+    domain_texts.upload(course, files, **form.cleaned_data)
+    return Cursor().page(request, course.domain_text_files.all(), UnreadFile.of)
+
+
+@router.get("/courses/{int:course_id}/domain-text-files", response=Page[UnreadFile])
+@access.rule(Rule.INSTRUCTOR)
+def list_unread_files(
+    request: SignedInRequest, course_id: int, cursor: Query[Cursor]
+) -> Page[UnreadFile]:
+    """Files that are still being read, and those of the last upload that could not be."""
+    return cursor.page(request, _course(request, course_id).domain_text_files.all(), UnreadFile.of)
+
+
+@router.delete("/domain-texts/{int:domaintext_id}", response={204: None})
+@access.rule(Rule.INSTRUCTOR)
+def remove_domain_text(request: SignedInRequest, domaintext_id: int) -> None:
+    texts = access.domain_texts_taught_by(request.user).defer("text")
+    domain_texts.remove(get_object_or_404(texts, pk=domaintext_id))
+
+
+def _course(request: SignedInRequest, course_id: int) -> Course:
+    return get_object_or_404(access.courses_taught_by(request.user), pk=course_id)

@@ -1,0 +1,205 @@
+"""Uploads of essays and grades: read, previewed, corrected, and only then confirmed."""
+
+from datetime import datetime
+from http import HTTPStatus
+
+from django.shortcuts import get_object_or_404
+from ninja import File, Form, Query, Router, UploadedFile
+from pydantic import Field, StrictInt
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.api.errors import MOST_PROBLEMS, Problem, Refusal, refusing_with
+from grading.api.inputs import Id, Input, Text, optional
+from grading.api.outputs import Output, Work
+from grading.api.paging import Cursor, Page
+from grading.models import Import
+from grading.services import import_plans, imports
+from grading.services.import_rows import Row
+from lsa_core import InputError
+from lsa_core.files import found
+
+router = Router(tags=["Uploads"])
+
+WORDS_SHOWN = 20
+
+
+class Corrections(Input):
+    examples: bool = optional()
+    columns: dict[Text, dict[Text, StrictInt] | None] = optional(
+        "By table: each role's column, counted from 0. Null leaves a table out."
+    )
+    authors: dict[Text, Id | None] = optional("By row's place: a student's id, or null if new.")
+    left_out: list[Text] = optional("Names of documents.")
+
+
+class TableOut(Output):
+    name: str
+    header: list[str]
+    columns: dict[str, int] | None = Field(description="Each role's column. Null if left out.")
+    rivals: dict[str, list[int]] = Field(description="Roles that you must choose a column for.")
+
+
+class UploadPreview(Output):
+    counts: dict[str, int]
+    tables: list[TableOut]
+    notes: list[str]
+    problems: list[Problem] = Field(description=f"The first {MOST_PROBLEMS}.")
+
+
+class UploadSummary(Output):
+    id: int
+    title: str
+    state: Import.State
+    examples: bool
+    error: str
+    outcome: dict[str, int] = Field(description="What it added, once it is done.")
+    created_at: datetime
+
+
+class UploadOut(UploadSummary):
+    job: Work | None = Field(description="While it is being read, stored or undone.")
+    preview: UploadPreview | None
+
+
+class RowOut(Output):
+    place: str
+    external_id: str
+    name: str
+    student_id: int | None = Field(description="Null for a new student, and for an example.")
+    suggested_student_id: int | None = Field(description="Used only if you choose them.")
+    existing_essay_id: int | None
+    beginning: str
+    grade: float | None
+    problem: str
+
+
+@router.get("/assignments/{int:assignment_id}/uploads", response=Page[UploadSummary])
+@access.rule(Rule.INSTRUCTOR)
+def list_uploads(
+    request: SignedInRequest, assignment_id: int, cursor: Query[Cursor]
+) -> Page[UploadSummary]:
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    return cursor.page(request, assignment.imports.all(), UploadSummary.of)
+
+
+@router.post("/assignments/{int:assignment_id}/uploads", response={201: UploadOut})
+@access.rule(Rule.INSTRUCTOR)
+def upload_essays(
+    request: SignedInRequest,
+    assignment_id: int,
+    files: File[list[UploadedFile]],
+    examples: Form[bool] = False,
+) -> UploadOut:
+    """Tables, documents or ZIPs. `examples` are from another class, and only train the model.
+    Nothing is added until you confirm. A large upload is `reading` at first: ask again."""
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    return _described(imports.start(assignment, files, by=request.user, examples=examples))
+
+
+@router.get("/uploads/{int:import_id}", response=UploadOut)
+@access.rule(Rule.INSTRUCTOR)
+def get_upload(request: SignedInRequest, import_id: int) -> UploadOut:
+    return _described(_taught(request, import_id))
+
+
+@router.patch("/uploads/{int:import_id}", response=UploadOut)
+@access.rule(Rule.INSTRUCTOR)
+def correct_upload(request: SignedInRequest, import_id: int, body: Corrections) -> UploadOut:
+    source = _taught(request, import_id)
+    previewed = source.state == Import.State.PREVIEW
+    with refusing_with(HTTPStatus.UNPROCESSABLE_ENTITY if previewed else HTTPStatus.CONFLICT):
+        imports.revise(source, **body.given())
+    return _described(source)
+
+
+@router.delete("/uploads/{int:import_id}", response={204: None})
+@access.rule(Rule.INSTRUCTOR)
+def discard_upload(request: SignedInRequest, import_id: int) -> None:
+    """Forget an upload that has added nothing."""
+    with refusing_with(HTTPStatus.CONFLICT):
+        imports.discard(_taught(request, import_id))
+
+
+@router.get("/uploads/{int:import_id}/rows", response=Page[RowOut])
+@access.rule(Rule.INSTRUCTOR)
+def list_upload_rows(
+    request: SignedInRequest, import_id: int, cursor: Query[Cursor]
+) -> Page[RowOut]:
+    """How each essay of the preview was read."""
+    return cursor.page(request, _plan(_taught(request, import_id)).rows, _row)
+
+
+@router.get("/uploads/{int:import_id}/problems", response=Page[Problem])
+@access.rule(Rule.INSTRUCTOR)
+def list_upload_problems(
+    request: SignedInRequest, import_id: int, cursor: Query[Cursor]
+) -> Page[Problem]:
+    return cursor.page(request, _plan(_taught(request, import_id)).problems, _problem)
+
+
+@router.post("/uploads/{int:import_id}/confirm", response=UploadOut)
+@access.rule(Rule.INSTRUCTOR)
+def confirm_upload(
+    request: SignedInRequest, import_id: int, skip_problems: bool = False
+) -> UploadOut:
+    """With any problem it imports nothing, unless told to skip those. A large upload is
+    `storing` at first. Confirming twice imports once."""
+    source = _taught(request, import_id)
+    if source.state in (Import.State.STORING, Import.State.DONE):
+        imports.try_again(source)
+        return _described(source)
+    try:
+        return _described(imports.confirm(source, skip_problems=skip_problems))
+    except InputError as refusal:
+        problems = [(problem.place, problem.message) for problem in _plan(source).problems]
+        raise Refusal(409, str(refusal), problems) from refusal
+
+
+@router.post("/uploads/{int:import_id}/undo", response=UploadOut)
+@access.rule(Rule.INSTRUCTOR)
+def undo_upload(
+    request: SignedInRequest, import_id: int, with_later_grades: bool = False
+) -> UploadOut:
+    """Remove the essays that it added, and take back the grades that it gave."""
+    source = _taught(request, import_id)
+    with refusing_with(HTTPStatus.CONFLICT):
+        return _described(imports.undo(source, with_later_grades=with_later_grades))
+
+
+def _taught(request: SignedInRequest, import_id: int) -> Import:
+    return get_object_or_404(access.imports_taught_by(request.user), pk=import_id)
+
+
+def _plan(source: Import) -> import_plans.Plan:
+    with refusing_with(HTTPStatus.CONFLICT):
+        return import_plans.plan(source)
+
+
+def _described(source: Import) -> UploadOut:
+    preview = None
+    if source.state == Import.State.PREVIEW:
+        plan = _plan(source)
+        preview = UploadPreview.of(
+            plan,
+            tables=[TableOut.of(s.table, columns=s.columns, rivals=s.rivals) for s in plan.sheets],
+            problems=list(map(_problem, plan.problems[:MOST_PROBLEMS])),
+        )
+    return UploadOut.of(source, job=imports.job_of(source), preview=preview)
+
+
+def _problem(problem: found.Problem) -> Problem:
+    return Problem(place=problem.place, message=problem.message)
+
+
+def _row(row: Row) -> RowOut:
+    author = row.author
+    return RowOut.of(
+        row.found,
+        external_id=row.found.id,
+        student_id=author.student.pk if author else None,
+        suggested_student_id=author.suggestion.pk if author and author.suggestion else None,
+        existing_essay_id=row.existing_id,
+        beginning=" ".join(row.found.text.split(maxsplit=WORDS_SHOWN)[:WORDS_SHOWN]),
+        problem=row.problem or row.found.failure,
+    )

@@ -1,0 +1,208 @@
+"""Handing essays in, and all that a student is told of their own."""
+
+from datetime import datetime
+from http import HTTPStatus
+from typing import Annotated
+
+from django.core.files import File as Document
+from django.shortcuts import get_object_or_404
+from ninja import File, Form, Query, Router, UploadedFile
+from pydantic import AfterValidator, Field
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.api.errors import Refusal, refusing_with
+from grading.api.inputs import NO_NUL, Id, Input, checked, optional
+from grading.api.outputs import Output
+from grading.api.paging import Cursor, Page
+from grading.forms.student import ReviewRequestForm
+from grading.models import Assignment, Essay
+from grading.services import (
+    bulk_submissions,
+    drafts,
+    results,
+    review_requests,
+    submissions,
+    terms,
+)
+from grading.services.result_parts import Mark, Result
+from lsa_core.files.documents import check_essay_length
+from lsa_core.text.length import count_words
+
+router = Router(tags=["Submissions"])
+
+MOST_AT_ONCE = 1000
+
+
+def _within_limit(text: str) -> str:
+    check_essay_length(text)
+    return text
+
+
+EssayText = Annotated[str, Field(min_length=1), AfterValidator(_within_limit)]
+Name = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
+
+
+class Handing(Input):
+    key: str = Field(
+        "",
+        max_length=100,
+        pattern=NO_NUL,
+        description="Any text of your own for this attempt. Sent again, it returns that attempt.",
+    )
+    any_length: bool = Field(False, description="Take it though it is outside the word limits.")
+
+
+class NewSubmission(Handing):
+    text: EssayText
+
+
+class ForStudent(Input):
+    student_id: Id = optional("From the class list. Or else give `external_id`.")
+    external_id: Name = Field("", description="The school's id. An unknown one adds a student.")
+    name: Name = Field("", description="For a student who is added.")
+    text: EssayText
+
+
+class BulkSubmissions(Input):
+    essays: list[ForStudent] = Field(min_length=1, max_length=MOST_AT_ONCE)
+
+
+class Stored(Output):
+    essay_id: int
+    student_id: int
+    is_new: bool = Field(description="False if this student had handed in this text before.")
+
+
+class BulkReceipt(Output):
+    essays: list[Stored] = Field(description="In the order that they were sent.")
+
+
+class Review(Input):
+    reason: str
+
+
+class TermsOut(Output):
+    due_at: datetime | None
+    excused: bool
+    attempts_left: int | None
+    refusal: str = Field(description="Why you cannot submit now. Empty if you can.")
+
+
+class Receipt(Output):
+    id: int
+    assignment_id: int
+    attempt: int
+    counts: bool
+    submitted_at: datetime
+    late: bool
+    word_count: int
+
+
+class Attempt(Receipt):
+    mark: Mark | None
+
+
+class SubmissionOut(Receipt):
+    text: str
+    result: Result
+
+
+@router.get("/assignments/{int:assignment_id}/terms", response=TermsOut)
+@access.rule(Rule.STUDENT)
+def get_terms(request: SignedInRequest, assignment_id: int) -> TermsOut:
+    """What the assignment allows you, with any extension."""
+    return TermsOut.of(terms.of(_set(request, assignment_id), request.user))
+
+
+@router.get("/assignments/{int:assignment_id}/submissions", response=Page[Attempt])
+@access.rule(Rule.STUDENT)
+def list_submissions(
+    request: SignedInRequest, assignment_id: int, cursor: Query[Cursor]
+) -> Page[Attempt]:
+    """Your own attempts."""
+    attempts = terms.of(_set(request, assignment_id), request.user).attempts
+    results.load_marks(attempts)
+    return cursor.page(request, attempts, lambda own: Attempt.of(own, mark=results.mark_of(own)))
+
+
+@router.post("/assignments/{int:assignment_id}/submissions", response={201: SubmissionOut})
+@access.rule(Rule.STUDENT)
+def submit(request: SignedInRequest, assignment_id: int, body: NewSubmission) -> SubmissionOut:
+    """Repeating your latest text, or an earlier `key`, returns that attempt and uses up nothing."""
+    return _submit(request, _set(request, assignment_id), body, body.text)
+
+
+@router.post("/assignments/{int:assignment_id}/submissions/file", response={201: SubmissionOut})
+@access.rule(Rule.STUDENT)
+def submit_file(
+    request: SignedInRequest, assignment_id: int, handing: Form[Handing], file: File[UploadedFile]
+) -> SubmissionOut:
+    """A Word, PDF, ODT, RTF, HTML or text file. The answer has the text that was read."""
+    assignment = _set(request, assignment_id)
+    document, text = drafts.read(request.user, file)
+    return _submit(request, assignment, handing, text, document)
+
+
+@router.post("/assignments/{int:assignment_id}/submissions/bulk", response={201: BulkReceipt})
+@access.rule(Rule.INSTRUCTOR)
+def submit_in_bulk(
+    request: SignedInRequest, assignment_id: int, body: BulkSubmissions
+) -> BulkReceipt:
+    """Hand in essays for students: all of them, or none. A text that its student has handed in
+    before is not stored again. Due dates and attempts do not apply."""
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    entries = [bulk_submissions.Entry(**essay.given()) for essay in body.essays]
+    try:
+        stored = bulk_submissions.store(assignment, entries)
+    except bulk_submissions.Unusable as refusal:
+        problems = [(f"essays.{index}", why) for index, why in refusal.problems.items()]
+        raise Refusal(422, str(refusal), problems) from refusal
+    return BulkReceipt(essays=[Stored.of(one) for one in stored])
+
+
+@router.get("/submissions/{int:essay_id}", response=SubmissionOut)
+@access.rule(Rule.AUTHOR)
+def get_submission(request: SignedInRequest, essay_id: int) -> SubmissionOut:
+    """Your essay, and its result as far as you may see it."""
+    return _described(request, essay_id)
+
+
+@router.post("/submissions/{int:essay_id}/review-request", response={201: SubmissionOut})
+@access.rule(Rule.AUTHOR)
+def request_review(request: SignedInRequest, essay_id: int, body: Review) -> SubmissionOut:
+    """Ask for a person to grade it."""
+    essay = _own(request, essay_id)
+    form = checked(ReviewRequestForm(body.given()))
+    with refusing_with(HTTPStatus.CONFLICT):
+        review_requests.ask(essay, **form.cleaned_data)
+    return _described(request, essay_id)
+
+
+def _set(request: SignedInRequest, assignment_id: int) -> Assignment:
+    return get_object_or_404(access.assignments_set_for(request.user), pk=assignment_id)
+
+
+def _own(request: SignedInRequest, essay_id: int) -> Essay:
+    return get_object_or_404(access.essays_written_by(request.user), pk=essay_id)
+
+
+def _described(request: SignedInRequest, essay_id: int) -> SubmissionOut:
+    essay = _own(request, essay_id)
+    return SubmissionOut.of(essay, result=results.result_of(essay))
+
+
+def _submit(
+    request: SignedInRequest,
+    assignment: Assignment,
+    handing: Handing,
+    text: str,
+    file: Document | None = None,
+) -> SubmissionOut:
+    words = count_words(text)
+    if words and terms.outside_word_limits(assignment, words) and not handing.any_length:
+        why = f"It has {words:,} words, outside the limits. Set any_length to submit it as it is."
+        raise Refusal(422, problems=[("text", why)])
+    with refusing_with(HTTPStatus.CONFLICT if words else HTTPStatus.UNPROCESSABLE_ENTITY):
+        essay = submissions.submit(assignment, request.user, text, file=file, key=handing.key)
+    return _described(request, essay.pk)

@@ -1,0 +1,110 @@
+"""Training a model, how far the work has got, and the model's report."""
+
+from datetime import datetime
+from http import HTTPStatus
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router
+from pydantic import Field
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.api.errors import refusing_with
+from grading.api.outputs import Output, Work
+from grading.api.paging import Cursor, Page
+from grading.models import Assignment, ModelDetail, ModelVersion, State
+from grading.services import dashboard, next_step, versions
+from lsa_core.evaluation.agreement import Agreement
+from lsa_core.evaluation.report import Confusion, CurvePoint, GroupDifference, Report, SecondGrader
+
+router = Router(tags=["Training"])
+
+
+class ModelOut(Output):
+    number: int
+    verdict: ModelVersion.Verdict
+    qwk: float
+    graded_count: int
+    created_at: datetime
+
+
+class Progress(Output):
+    busy: bool = Field(description="A model is training or waits to, or essays await its scores.")
+    training: Work | None = Field(description="The latest training.")
+    model: ModelOut | None = Field(description="The one in use.")
+    unscored: int = Field(description="Essays that the model is still to score.")
+    essays: dict[State, int] = Field(description="The class's essays, by state.")
+
+
+class ReportOut(Output):
+    model: ModelOut
+    summary: list[str] = Field(description="The findings in plain words.")
+    method: str
+    methods: dict[str, Agreement] = Field(description="With grades that the model had not seen.")
+    traits: dict[str, Agreement]
+    confusion: Confusion
+    curve: list[CurvePoint]
+    second_grader: SecondGrader | None
+    groups: list[GroupDifference]
+
+
+@router.post("/assignments/{int:assignment_id}/train", response={202: Progress})
+@access.rule(Rule.INSTRUCTOR)
+def train(request: SignedInRequest, assignment_id: int) -> Progress:
+    """Learn from the graded essays, and score the rest. Ask for its progress until not `busy`."""
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    with refusing_with(HTTPStatus.CONFLICT):
+        versions.train_now(assignment)
+    return _progress(assignment)
+
+
+@router.get("/assignments/{int:assignment_id}/progress", response=Progress)
+@access.rule(Rule.STAFF)
+def get_progress(request: SignedInRequest, assignment_id: int) -> Progress:
+    return _progress(_staffed(request, assignment_id))
+
+
+@router.get("/assignments/{int:assignment_id}/models", response=Page[ModelOut])
+@access.rule(Rule.STAFF)
+def list_models(
+    request: SignedInRequest, assignment_id: int, cursor: Query[Cursor]
+) -> Page[ModelOut]:
+    return cursor.page(request, _staffed(request, assignment_id).versions.all(), ModelOut.of)
+
+
+@router.get("/assignments/{int:assignment_id}/report", response=ReportOut)
+@access.rule(Rule.STAFF)
+def get_report(
+    request: SignedInRequest, assignment_id: int, number: int | None = None
+) -> ReportOut:
+    """How well the model in use, or the one of this `number`, agrees with people's grades."""
+    assignment = _staffed(request, assignment_id)
+    version = (
+        assignment.model if number is None else assignment.versions.filter(number=number).first()
+    )
+    if version is None:
+        raise Http404
+    report = Report.from_dict(ModelDetail.objects.only("report").get(version=version).report)
+    summary = [report.headline, report.qwk_sentence, report.basis_sentence, report.verdict_sentence]
+    return ReportOut.of(report, model=version, summary=summary)
+
+
+def _staffed(request: SignedInRequest, assignment_id: int) -> Assignment:
+    return get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+
+
+def _progress(assignment: Assignment) -> Progress:
+    # The job is read first: once it is seen to be done, so are its model and the scoring it owes.
+    job = next_step.training_of(assignment).job
+    assignment.refresh_from_db(fields=["model"])
+    essays = assignment.essays
+    unscored = essays.filter(needs_score=True).count() if assignment.model else 0
+    owed = unscored or essays.filter(needs_copy_check=True).exists()
+    return Progress(
+        busy=bool(owed or (job and job.is_open)),
+        training=Work.of(job) if job else None,
+        model=ModelOut.of(assignment.model) if assignment.model else None,
+        unscored=unscored,
+        essays={State(state): n for state, n in dashboard.tally(assignment).by_state.items()},
+    )

@@ -1,0 +1,34 @@
+"""A person's tokens for the API."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.forms.api_tokens import TokenForm
+from grading.services import api_tokens
+from grading.views import refusals
+
+
+@access.rule(Rule.SIGNED_IN)
+@never_cache
+def tokens(request: SignedInRequest) -> HttpResponse:
+    form, made = TokenForm(request.POST or None), ""
+    if form.is_valid():
+        with refusals.on_form(form):
+            made = api_tokens.create(request.user, **form.cleaned_data)
+            form = TokenForm()
+    context = {"form": form, "made": made, "tokens": request.user.api_tokens.all()}
+    return render(request, "api/tokens.html", context)
+
+
+@access.rule(Rule.SIGNED_IN)
+@require_POST
+def revoke(request: SignedInRequest, apitoken_id: int) -> HttpResponse:
+    token = get_object_or_404(request.user.api_tokens, pk=apitoken_id)
+    api_tokens.revoke(token)
+    messages.success(request, f"The token '{token.name}' no longer works.")
+    return redirect("api_tokens")

@@ -21,7 +21,7 @@ class UsedByForm(forms.Form):
 
 
 class TextFilesForm(UsedByForm):
-    files = FilesField(label="Drop files here, or choose them")
+    files = FilesField(label="Drop files here, or choose them")  # type: ignore[assignment]
 
 
 class TitleForm(UsedByForm):

@@ -56,7 +56,7 @@ class PurposeForm(forms.Form):
 
 
 class UploadForm(PurposeForm):
-    files = FilesField(label="Drop files here, or choose them")
+    files = FilesField(label="Drop files here, or choose them")  # type: ignore[assignment]
 
 
 class ColumnsForm(forms.Form):

@@ -86,10 +86,10 @@ def run(job: Job, progress: Progress) -> None:
 
 
 def _read(waiting: DomainTextFile, progress: Progress) -> None:
-    used_by, problems = list(waiting.assignments.all()), []
+    used_by = list(waiting.assignments.all())
     try:
         texts, unread = read_titled_texts(uploads.sources([waiting]), progress)
-        problems += map(str, unread)
+        problems = [str(problem) for problem in unread]
     except InputError as refusal:
         texts, problems = [], [str(refusal)]
     for title, text in texts:

@@ -98,7 +98,9 @@ def _add_essays(source: Import, rows: list[Row], originals: dict[str, Essay]) ->
     added = {}
     for row in (row for row in rows if row.is_new):
         found = row.found
-        essay = added[found.place] = originals.pop(found.place, None) or Essay()
+        essay = added[found.place] = (
+            originals.pop(found.place) if found.place in originals else Essay()
+        )
         essay.source, essay.student = source, row.author.student if row.author else None
         essay.text, essay.problem = found.text, found.failure[:1000]
         essay.external_id = "" if found.anonymous and row.author else found.id[:255]
@@ -130,7 +132,7 @@ def _add_grades(source: Import, rows: list[Row], added: dict[str, Essay]) -> Non
             "by": source.created_by,
             "source": source,
         }
-        if row.grade:
+        if row.grade and row.grade.value is not None:
             value, traits = row.grade.value, dict(row.grade.traits)
             given.append(Grade(value=value, traits=traits, reason=Grade.Reason.UPLOADED, **shared))
         if row.second_grade is not None:

@@ -32,9 +32,9 @@ def respond(request: access.SignedInRequest, source: Import) -> HttpResponse:
             elif "confirm" in request.POST:
                 imports.confirm(source, skip_problems="skip_problems" in request.POST)
                 return redirect(source)
-        page = request.POST.get("page", "")
+        asked = request.POST.get("page", "")
         return redirect(
-            f"{request.path}?page={page}" if page.isdecimal() else request.get_full_path()
+            f"{request.path}?page={asked}" if asked.isdecimal() else request.get_full_path()
         )
     plan = import_plans.plan(source)
     page = Paginator(sorted(plan.rows, key=_need_of_a_look), PAGE_SIZE).get_page(

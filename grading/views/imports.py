@@ -36,7 +36,7 @@ def one_import(request: access.SignedInRequest, import_id: int) -> HttpResponse:
     source = _taught(request, import_id)
     if source.state == Import.State.PREVIEW:
         return import_preview.respond(request, source)
-    context = {
+    context: dict[str, object] = {
         "assignment": source.assignment,
         "source": source,
         "job": imports.job_of(source),

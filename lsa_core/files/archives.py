@@ -18,7 +18,7 @@ from lsa_core.files import refusals
 from lsa_core.files.documents import suffix_of
 from lsa_core.files.paragraphs import printable
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 
@@ -41,6 +41,8 @@ class Source:
             with self.open() as file:
                 # Never more than was declared, however far an entry would really unpack.
                 return file.read(self.size + 1)
+        except InputError:
+            raise
         except _DAMAGE:
             raise InputError(refusals.DAMAGED) from None
         except OSError as error:
@@ -104,7 +106,7 @@ def _files(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source
                 packed, file = file, stack.enter_context(SpooledTemporaryFile(32 * limits.MEGABYTE))
                 shutil.copyfileobj(packed, file)
             archive = stack.enter_context(zipfile.ZipFile(file))
-        except (*_DAMAGE, OSError, InputError) as error:
+        except (*_DAMAGE, OSError) as error:
             yield _refused(
                 source.name, str(error) if isinstance(error, InputError) else refusals.DAMAGED
             )

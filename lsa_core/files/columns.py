@@ -45,8 +45,9 @@ _PATTERNS = {
         rf"{_SECOND}(?:{_GRADER}s?(?:{_GRADE})?|{_GRADE})|(?:{_GRADE}|{_GRADER})2(?:{_GRADE})?",
     ),
     Role.GRADE: (
+        r"overall|"
         rf"(?:final|overall|total|essay|holistic|teachers?|resolved|human|my)?{_GRADE}(?:(?:outof|of|max)?(?:[013-9]|\d\d+)(?<![a-z]1))?",
-        r"total|overall|result|band",
+        r"total|result|band",
         rf"(?:first|1st)(?:{_GRADE}|{_GRADER})|(?:{_GRADE}|{_GRADER}|domain)1(?:{_GRADE})?",
     ),
     Role.ESSAY: (
@@ -67,6 +68,8 @@ _PATTERNS = {
     Role.LATE: (r"(?:is|submitted)?late",),
     Role.ATTEMPT: (r"attempt(?:number|no)?",),
 }
+# The rank of a first grader's column among the patterns for a grade.
+_FIRST = 2
 _COMPILED = {role: [re.compile(pattern) for pattern in ranks] for role, ranks in _PATTERNS.items()}
 # Long text that is not the student's.
 _NOT_ESSAYS = re.compile(
@@ -111,11 +114,14 @@ def find_header(rows: Sequence[Sequence[str]]) -> int | None:
 
 
 def guess_columns(
-    header: Sequence[str], rows: Sequence[Sequence[str]], traits: Sequence[str] = ()
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    traits: Sequence[str] = (),
+    given: Columns | None = None,
 ) -> Guess:
-    """Each row is as wide as the header."""
+    """The roles that are not `given`. Each row is as wide as the header."""
     sample = [[row[index] for row in rows[:SAMPLE_ROWS]] for index in range(len(header))]
-    columns: Columns = {}
+    given, columns = given or {}, Columns()
     for trait in traits:
         named = re.compile(rf"{re.escape(_key(trait))}(?:{_GRADE})?\d*")
         fitting = [index for index, cell in enumerate(header) if named.fullmatch(_key(cell))]
@@ -123,7 +129,7 @@ def guess_columns(
             columns[trait_role(trait)] = min(fitting, key=lambda index: len(header[index]))
     ranked: dict[Role, list[tuple[tuple[bool, int], int]]] = {}
     for index, cell in enumerate(header):
-        if index not in columns.values() and (meaning := _meaning(cell)):
+        if index not in (*columns.values(), *given.values()) and (meaning := _meaning(cell)):
             role, rank = meaning
             if role is Role.ESSAY and _are_file_names(sample[index]):
                 role = Role.FILE
@@ -143,8 +149,13 @@ def guess_columns(
         columns[role.value] = best[0]
         if len(best) > 1 and role in (Role.ESSAY, Role.GRADE):
             rivals[role.value] = best
+    # Beside "rater 1" and "rater 2", a score is their sum or verdict, and not the first grade.
+    first_graders = {index for (_, rank), index in ranked.get(Role.GRADE, ()) if rank == _FIRST}
+    if first_graders - {(columns | given).get(Role.GRADE)}:
+        columns.pop(Role.SECOND_GRADE, None)
     _guess_from_cells(header, sample, columns, rivals)
-    return Guess(columns, rivals)
+    guessed = {role: index for role, index in columns.items() if index not in given.values()}
+    return Guess(guessed | given, {role: rivals[role] for role in rivals if role not in given})
 
 
 def _guess_from_cells(

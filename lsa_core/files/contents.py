@@ -10,7 +10,7 @@ from lsa_core import limits
 from lsa_core.errors import InputError
 from lsa_core.files import grids, platforms
 from lsa_core.files.archives import Source, unpack
-from lsa_core.files.columns import known_headers
+from lsa_core.files.columns import Role, guess_columns, known_headers
 from lsa_core.files.documents import check_essay_length, parse_document, suffix_of
 from lsa_core.files.found import Problem
 from lsa_core.files.platforms import Origin
@@ -99,8 +99,15 @@ def _is_table(source: Source) -> bool:
         return suffix_of(source.name) in grids.SUFFIXES
     # Excel's "Unicode Text" is a table with tabs, in a .txt file.
     start = source.read(limits.TABLE_BYTES)[:2000].replace(b"\0", b"").decode("ascii", "ignore")
-    lines = (line.split("\t") for line in start.splitlines()[:5])
-    return any(len(cells) > 1 and 2 * known_headers(cells) >= max(len(cells), 4) for cells in lines)
+    rows = [line.split("\t") for line in start.splitlines()[:5]]
+    header = max(rows, key=known_headers, default=[])
+    # An essay's name block has names and classes too, but no essay or grade.
+    roles = guess_columns(header, []).columns
+    return (
+        len(roles) > 1
+        and bool(roles.keys() & {Role.ESSAY, Role.GRADE})
+        and 2 * len(roles) >= len(header)
+    )
 
 
 def _tables(source: Source, sandbox: Sandbox) -> list[Table]:

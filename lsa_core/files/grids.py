@@ -27,6 +27,8 @@ SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 DELIMITERS = "\t;|,"
 SAMPLE_CHARACTERS = 500_000
 SAMPLE_ROWS = 100
+# Far past any class, but short of what a small file of empty cells could make of the memory.
+MOST_ROWS, MOST_CELLS = 2_000_000, 20_000_000
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -88,6 +90,14 @@ def parse_grids(name: str, data: bytes, sandbox: Sandbox) -> list[Grid]:
     return grids
 
 
+def check_extent(rows: int, cells: int) -> None:
+    if rows > MOST_ROWS or cells > MOST_CELLS:
+        raise InputError(
+            f"It is past the limit of {MOST_ROWS:,} lines or {MOST_CELLS:,} cells. "
+            "Copy the essays and grades into a new sheet."
+        )
+
+
 def _text_grid(data: bytes) -> Grid:
     bom = next((mark for mark in _MARKS if data.startswith(mark)), b"")
     encoding = _MARKS.get(bom) or (
@@ -101,6 +111,7 @@ def _text_grid(data: bytes) -> Grid:
     text = text[len(preamble) :]
     sample = text[:SAMPLE_CHARACTERS]
     delimiter = declared[1] if declared else max(DELIMITERS, key=lambda mark: _fit(sample, mark))
+    check_extent(max(text.count("\n"), text.count("\r")), text.count(delimiter))
     first_line, line_end = re.findall(r"([^\r\n]*)(\r\n?|\n|$)", sample[:10_000])[0]
     quote_all = re.fullmatch(rf'(?:"(?:[^"]|"")*"{re.escape(delimiter)}?)+', first_line) is not None
     layout = TextLayout(encoding, bom, delimiter, line_end or "\r\n", quote_all, preamble)

@@ -77,6 +77,8 @@ class Roster:
 
     def match(self, label: str) -> Match | None:
         """The one person in a label such as "Doe, Jane", "1001" or "Essay 2 - jane_doe"."""
+        if not self._is_whole:
+            return None
         if (index := self.with_id(label.strip())) is not None:
             return Match(index, True)
         if named := self.named(label):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from lsa_core.errors import InputError
 from lsa_core.files.archives import Source, is_clutter
@@ -81,22 +82,26 @@ def _sources(paths: Iterable[str | Path]) -> Iterator[Source]:
         if not named:
             raise InputError(f"There are no files in {path}.")
         for name, file in named.items():
-            yield Source(name, file.stat().st_size, partial(file.open, "rb"))
+            yield Source(name, file.stat().st_size, partial(_open, file))
+
+
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
 
 
 def _columns(
     table: Table, traits: list[str], named: Mapping[str, str], graded: bool, has_documents: bool
 ) -> Columns:
-    guess = guess_columns(table.header, table.rows, traits)
     listed = f"Its columns are: {', '.join(header[:40] for header in table.header[:30])}."
     given = {}
     for role, header in named.items():
         if (index := column_named(table.header, header)) is None:
             raise InputError(f"{table.name} has no column named '{header}'. {listed}")
         given[trait_role(role) if role in traits else role] = index
-    columns = {role: i for role, i in guess.columns.items() if i not in given.values()} | given
+    guess = guess_columns(table.header, table.rows, traits, given)
+    columns = guess.columns
     for role, rivals in guess.rivals.items():
-        if role not in given and (graded or role != Role.GRADE):
+        if graded or role != Role.GRADE:
             choices = " or ".join(f"'{table.header[index]}'" for index in rivals)
             raise InputError(
                 f"{table.name}: The {role} could be in {choices}. Say which column it is."

@@ -77,6 +77,8 @@ def _submission(pieces: list[Piece], notes: list[str]) -> FoundEssay:
 def _joined(parts: list[Piece]) -> str:
     if not parts:
         raise InputError("The student handed in no text and no file.")
+    if len(parts) == 1:
+        return parts[0].text
     if len(parts) > MOST_FILES:
         raise InputError(
             f"The student handed in more than {MOST_FILES} files. Keep only the essay."

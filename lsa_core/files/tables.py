@@ -10,7 +10,7 @@ from lsa_core.errors import InputError
 from lsa_core.files.columns import Columns, Role, find_header, guess_columns, trait_role
 from lsa_core.files.documents import check_essay_length
 from lsa_core.files.found import Batch, FoundEssay, Problem
-from lsa_core.files.grids import Grid
+from lsa_core.files.grids import Grid, check_extent
 from lsa_core.files.paragraphs import printable
 from lsa_core.scoring.scale import Scale, Trait
 
@@ -37,6 +37,7 @@ class Table:
         at = find_header(grid.rows)
         top = [] if at is None else [_cell(cell) for cell in grid.rows[at]]
         width = len(top) or max(map(len, grid.rows))
+        check_extent(len(grid.rows), len(grid.rows) * width)
         header = [(top[i] if top else "") or f"Column {_letters(i)}" for i in range(width)]
         rows, numbers, overfull = [], [], []
         start = 0 if at is None else at + 1

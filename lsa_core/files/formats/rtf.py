@@ -51,7 +51,8 @@ def _paragraph(block: str) -> Paragraph:
 def _mark(source: str) -> str:
     """The same document without its unseen text, and with its structure marked."""
     white = _white_colours(source)
-    stack, kept = [_Look({})], []
+    stack = [_Look({})]
+    kept: list[str] = []
     for token in _TOKEN.finditer(source):
         look, text, word = stack[-1], token[0], token[1]
         if text == "{":

@@ -40,7 +40,7 @@ def read(data: bytes) -> list[tuple[str, list[list[str]]]]:
     sheets = []
     for sheet in book.sheets_metadata:
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-            values = book.get_sheet_by_name(sheet.name).to_python(
+            values: Any = book.get_sheet_by_name(sheet.name).to_python(
                 skip_empty_area=False, preserve_errors=True
             )
             rows = [

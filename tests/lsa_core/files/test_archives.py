@@ -1,9 +1,11 @@
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lsa_core import InputError, limits
-from lsa_core.files.contents import read_contents
+from lsa_core.files.contents import Piece, read_contents
 from lsa_core.files.paths import read_domain_texts, read_essays
 from tests.lsa_core.files import makers
 from tests.lsa_core.files.makers import read, zipped
@@ -29,6 +31,21 @@ def test_no_name_in_an_archive_becomes_a_path(tmp_path, monkeypatch):
     batch = read_zip(inner, {"../up.txt": FIRST, f"{tmp_path}/absolute.txt": SECOND})
     assert [essay.id for essay in batch.essays] == ["up", "absolute"]
     assert {path.name for path in tmp_path.rglob("*")} == {"inner", "a.zip"}
+
+
+NESTED = zipped({"é.txt": FIRST, "inner.zip": zipped({"b.txt": SECOND})}, zipfile.ZIP_STORED)
+
+
+@settings(max_examples=200)
+@given(st.dictionaries(st.integers(0, len(NESTED) - 1), st.integers(0, 255), max_size=4))
+def test_a_damaged_archive_gives_true_text_or_a_message(changes):
+    data = bytes(changes.get(index, byte) for index, byte in enumerate(NESTED))
+    try:
+        pieces = read_contents(makers.sources({"a.zip": data})).pieces
+    except InputError as refusal:
+        pieces = [Piece("a.zip", failure=str(refusal))]
+    assert pieces
+    assert all(piece.failure or piece.text in (FIRST, SECOND) for piece in pieces)
 
 
 def test_files_of_one_name_stay_apart():

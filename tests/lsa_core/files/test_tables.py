@@ -125,6 +125,7 @@ def test_one_column_of_essays_is_not_split_at_commas(tmp_path):
         ("id,essay\n1,Text.", "no grade column"),
         ("id,grade\n1,3", "no essay column"),
         ("id,essay,grade\n", "no rows"),
+        ("essay,grade,overall\nText.,9,3", "'grade' or 'overall'"),
         ("essay,score,grade\nText.,3,9", "'grade' or 'score'"),
     ],
 )
@@ -140,6 +141,27 @@ def test_named_columns_settle_a_doubt_and_traits_are_found_by_name(tmp_path):
     assert (essay.grade, essay.traits, essay.second_grade) == (3, {"word_choice": 2}, None)
 
 
+def test_a_second_rater_is_compared_with_the_first_and_never_with_their_sum(tmp_path):
+    table = {"a.csv": "essay,score,rater1,rater2\nText.,7,3,4"}
+    [summed] = read(tmp_path, table).essays
+    [first] = read(tmp_path, table, columns={"grade": "rater1"}).essays
+    assert (summed.grade, summed.second_grade, first.grade, first.second_grade) == (7, None, 3, 4)
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["essay,grade" + "," * 5000 + "\nWords" * 5000, "a\n" * 2_000_001],
+    ids=["wide", "long"],
+)
+def test_a_small_file_of_endless_cells_is_refused(tmp_path, table):
+    assert "limit of" in read(tmp_path, {"a.csv": table}).problems[0].message
+
+
+def test_an_essay_with_a_name_block_is_not_taken_for_a_table(tmp_path):
+    [essay] = read(tmp_path, {"a.txt": "Name\tJane\tPeriod\t3\n\tThe heart pumps."}).essays
+    assert essay.text.endswith("pumps.")
+
+
 PROSE = [
     "The heart pumps blood around the whole body.",
     "It has four chambers and four valves too.",
@@ -151,7 +173,7 @@ PROSE = [
     [
         ("Timestamp|Email Address|Score|How does the heart work?", "-|email|grade|essay"),
         ("id|score1|score2|text", "id|grade|second_grade|essay"),
-        ("rater1|rater2|Final Grade|full_text", "-|second_grade|grade|essay"),
+        ("rater1|rater2|Final Grade|full_text", "-|-|grade|essay"),
         ("Name|Vorname|Note|Aufsatz", "last_name|first_name|grade|essay"),
         ("Student ID|Period|Mark /20|Their work", "id|group|grade|essay"),
         ("Student|Maximum grade|Grade|Feedback comments", "name|-|grade|-"),

@@ -31,8 +31,8 @@ class Line:
         terms = _terms(lead, words)
         centres = terms.mean(axis=0)
         design = np.column_stack([np.ones(len(grades)), terms - centres])
-        # One essay's worth of doubt about the lead, and just enough to solve for equal lengths.
-        penalty = np.diag([0, grades.var() / 4, 0]) + 1e-6 * np.eye(3)
+        # About one essay's worth of doubt, so that a term that barely varies is not made much of.
+        penalty = np.diag([0, grades.var() / 4 + 1e-12, 1])
         inverse = np.linalg.inv(design.T @ design + penalty)
         coefficients = inverse @ (design.T @ grades)
         if coefficients[1] < 0 and lead.any():

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask
+from lsa_core.limits import FEWEST_GRADED_ESSAYS
 from lsa_core.scoring.neighbours import Places
 from lsa_core.scoring.style import Styles
 
@@ -17,8 +18,9 @@ class Essays:
     instructive: Mask
 
     def lessons(self) -> Indices:
-        """The essays to learn from: the instructive ones, unless they are the exception."""
-        return np.flatnonzero(self.instructive | (self.instructive.mean() < 0.5))
+        """The essays to learn from: the instructive ones, unless there are hardly any."""
+        enough = self.instructive.sum() >= min(len(self.instructive) / 2, FEWEST_GRADED_ESSAYS)
+        return np.flatnonzero(self.instructive | (not enough))
 
     def take(self, rows: Indices) -> "Essays":
         return Essays(self.places.take(rows), self.styles.take(rows), self.instructive[rows])

@@ -35,7 +35,7 @@ class Experience:
             fewest_words=words.min() / leeway**2,
             most_words=words.max() * leeway + 20,
             least_cosine=np.quantile(nearest.cosines.max(axis=1), 0.01) / leeway,
-            most_strangeness=max(np.quantile(_strangeness(sample), 0.99) * 1.25, 5),
+            most_strangeness=max(np.quantile(_strangeness(sample), 0.99) * 1.25, 5.5),
         )
 
     def is_unlike(self, essays: Essays, nearest: Nearest) -> Mask:
@@ -49,6 +49,6 @@ class Experience:
 
 
 def _strangeness(essays: Essays) -> Vector:
-    """The mean square of the standardised measures, which is about 1 for an ordinary essay."""
+    """The mean square of the measures that vary in the class: about 1 for an ordinary essay."""
     measures = essays.styles.measures
-    return (measures**2).sum(axis=1) / max(measures.shape[1], 1)
+    return (measures**2).sum(axis=1) / np.count_nonzero(measures, axis=1).clip(min=1)

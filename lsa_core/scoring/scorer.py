@@ -73,9 +73,9 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         self,
         essays: Iterable[str],
         scores: Iterable[Any] | None = None,
-        domain_texts: Iterable[str] = (),
-        prompt: str = "",
-        ungraded: Iterable[str] = (),
+        domain_texts: Iterable[str] | None = None,
+        prompt: str | None = None,
+        ungraded: Iterable[str] | None = None,
         authors: Iterable[Hashable] | None = None,
         ungraded_authors: Iterable[Hashable] | None = None,
         trait_grades: Mapping[str, Iterable[Any]] | None = None,
@@ -84,13 +84,13 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         """Learn from graded essays. The class's `ungraded` essays show what is typical of it."""
         self._check_settings()
         graded = checks.checked_graded(essays)
-        others = checks.checked_essays(ungraded, "Ungraded essay")
+        others = checks.checked_essays(() if ungraded is None else ungraded, "Ungraded essay")
         count, total = len(graded), self.overall == "total"
         writers = checks.checked_authors(authors, count)
         writers += checks.checked_authors(ungraded_authors, len(others))
         by_trait = checks.checked_trait_grades(trait_grades, self.traits, count, total=total)
         scale, grades = self._scale_and_grades(scores, by_trait, count)
-        domain_texts, prompt = as_texts(domain_texts), prompt or ""
+        domain_texts, prompt = as_texts(() if domain_texts is None else domain_texts), prompt or ""
         texts, full, limit = graded + others, self.method == "full", int(self.word_limit or 0)
         language = self.language or detect_language(texts)
 

@@ -104,7 +104,7 @@ class StyleReader:
         )
         names, measures, ngrams = reader._measure(texts, counted.quoted, tokens, wordings)
         # Blank essays would stretch every scale.
-        written = measures[tokens.lengths > 0]
+        written = measures[unique[tokens.lengths[unique] > 0]]
         deviations = written.std(axis=0)
         reader = replace(
             reader,

@@ -1,11 +1,13 @@
 """A person's grade, and the adjustments for one student."""
 
+import json
 from typing import Any
 
 from django import forms
 
+from grading.forms.assignments import DueField
 from grading.models import Adjustment, Assignment, Essay, Trait
-from grading.services import grades
+from grading.services import grades, versions
 from lsa_core import InputError
 from lsa_core.scoring.scale import Scale
 
@@ -43,6 +45,7 @@ class GradeField(forms.CharField):
 
 class GradeForm(forms.Form):
     last_seen = forms.IntegerField(widget=forms.HiddenInput)
+    scales = forms.CharField(widget=forms.HiddenInput, required=False)
     comment = forms.CharField(
         label="Comment for the student",
         required=False,
@@ -68,12 +71,22 @@ class GradeForm(forms.Form):
                 widget=forms.Textarea({"rows": 3}),
             )
         self.order_fields([name for name in self.fields if name not in ("comment", "reply")])
-        self.initial = {"last_seen": grades.latest_id(essay)}
+        scales = json.dumps(versions.model_settings(assignment)["scales"], sort_keys=True)
+        self.initial = {"last_seen": grades.latest_id(essay), "scales": scales}
         if grade := essay.grade:
             self.initial["comment"] = grade.comment
             if not blind:
                 traits = {f"trait_{key}": value for key, value in grade.traits.items()}
                 self.initial |= {"value": grade.value, **traits}
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("scales", "") not in ("", self.initial["scales"]):
+            # They have now been told, so saving again is a choice.
+            self.data["scales"] = self.initial["scales"]  # type: ignore[index]
+            raise forms.ValidationError(
+                "The scale or rubric changed while you had this essay open, so your grade is "
+                "not saved yet. Check it, and save again."
+            )
 
     def entry(self) -> grades.Entry:
         data = self.cleaned_data
@@ -87,11 +100,12 @@ class GradeForm(forms.Form):
 
 
 class AdjustmentForm(forms.ModelForm):
+    due_at = DueField(label="Extend the due date to")
+
     class Meta:
         model = Adjustment
         fields = ["due_at", "extra_attempts", "penalty", "excused", "note"]
         labels = {
-            "due_at": "Extend the due date to",
             "penalty": "Late penalty",
             "excused": "Excused from this assignment",
         }
@@ -99,7 +113,4 @@ class AdjustmentForm(forms.ModelForm):
             "penalty": "Points taken off, or steps on a scale of letters. The student sees it "
             "beside their mark, and it never changes the grade that the model learns from.",
             "excused": "Their essay is left out of the queue and of releases.",
-        }
-        widgets = {
-            "due_at": forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
         }

@@ -42,7 +42,9 @@ def change(
         rescaling.carry_over(current, rubric, way, token)
         now_shaping = versions.model_settings(current)
         other_texts = _domain_text_ids(current) != texts
-        if current.model_id and now_shaping["scales"] != shaping["scales"]:
+        # Scores outlive their model while it is rebuilt, as after an erasure.
+        scored = current.model_id or current.essays.filter(assessment__isnull=False).exists()
+        if scored and now_shaping["scales"] != shaping["scales"]:
             versions.retire(current)
         elif current.model_id and (now_shaping != shaping or other_texts):
             # Going back to a version must not keep its old settings in force.

@@ -1,16 +1,23 @@
 """The lists and counts of an assignment's essays."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from math import ceil
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
+from grading import access
 from grading.models import Adjustment, Assignment, Essay, NearCopy, State, Student, User
 from grading.services import standing
 from lsa_core.scoring.scale import Scale
 
 MOST_BARS = 16
+# What no list of essays needs.
+BULKY = (
+    *("text", "assessment__neighbours", "assessment__flags"),
+    *("assessment__explanation", "assessment__classic_explanation"),
+)
 ORDERS = {
     "queue": ("-urgency", "pk"),
     "name": ("student__name", "pk"),
@@ -79,8 +86,7 @@ def listing(
 def rows(assignment: Assignment, ids: list[int]) -> list[Essay]:
     """One page of essays. Sorting ids alone first keeps a large class as quick as a small one."""
     essays = assignment.essays.select_related("student", "assessment", "grade", "release")
-    unread = ("neighbours", "explanation", "classic_explanation", "traits", "flags")
-    found = essays.defer("text", *(f"assessment__{name}" for name in unread)).in_bulk(ids)
+    found = essays.defer(*BULKY, "assessment__traits").in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]
 
 
@@ -88,9 +94,9 @@ def next_to_review(
     assignment: Assignment, grader: User, after: Essay | None = None
 ) -> Essay | None:
     """The queue's next essay that is not another grader's, going round to its start."""
-    queue = assignment.essays.filter(
-        Q(grader=None) | Q(grader=grader), listed=True, state__in=standing.TO_REVIEW
-    ).order_by(*ORDERS["queue"])
+    others = assignment.course.memberships.filter(role__in=access.STAFF_ROLES).exclude(user=grader)
+    waiting = assignment.essays.filter(listed=True, state__in=standing.TO_REVIEW)
+    queue = waiting.exclude(grader__in=others.values("user")).order_by(*ORDERS["queue"])
     if after is None:
         return queue.first()
     queue = queue.exclude(pk=after.pk)
@@ -118,6 +124,9 @@ def _matching(search: str, *, names: bool) -> Q:
     if names:
         matches |= Q(student__name__icontains=search) | Q(student__external_id=search)
         matches |= Q(external_id=search)
+    else:
+        # Many essays are signed, and finding one by that would give its author away.
+        matches &= ~Q(student__name__iregex=rf"(^|\s){re.escape(search)}($|[\s,])")
     if (number := search.lower().removeprefix("essay").strip()).isdecimal() and len(number) < 18:
         matches |= Q(pk=number)
     return matches

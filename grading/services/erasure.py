@@ -16,7 +16,7 @@ from grading.models import (
     Student,
     User,
 )
-from grading.services import essays, explore, job_kinds, jobs, standing, versions
+from grading.services import assignments, essays, explore, job_kinds, jobs, standing, versions
 from lsa_core import InputError
 
 
@@ -43,6 +43,8 @@ def erase_person(user: User, *, by: User) -> None:
 
 @transaction.atomic
 def erase_students(students: QuerySet[Student]) -> None:
+    # An upload is titled by its file, which is often named for its author.
+    Import.objects.filter(essays__in=essays_by(students)).update(title="An upload")
     by_assignment = defaultdict(list)
     for assignment_id, pk in essays_by(students).values_list("assignment", "pk"):
         by_assignment[assignment_id].append(pk)
@@ -60,7 +62,8 @@ def erase_students(students: QuerySet[Student]) -> None:
 
 @transaction.atomic
 def erase_course(course: Course) -> None:
-    course.assignments.all().delete()
+    for assignment in course.assignments.order_by("pk"):
+        assignments.delete(assignment)
     erase_students(course.students.all())
     course.delete()
 

@@ -43,6 +43,7 @@ def choose_attempt(essay: Essay) -> None:
     if essay.student_id is None:
         raise InputError("An example has no other attempts.")
     with standing.locked(essay.assignment) as assignment:
+        essay = standing.present(assignment.essays.defer("text"), essay)
         attempts = assignment.essays.filter(student=essay.student_id)
         attempts.update(chosen=False)
         if attempts.filter(attempt__gt=essay.attempt).exists():

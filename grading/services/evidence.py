@@ -1,11 +1,13 @@
 """What staff are shown of how an essay got its score."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from grading.models import Assessment, Essay, NearCopy
+from lsa_core.screening import frame
 from lsa_core.screening.flags import Reason
 
 PART_NAMES = {
@@ -51,18 +53,46 @@ def neighbours(essay: Essay, assessment: Assessment) -> list[Neighbour]:
     return [Neighbour(found.get(one["essay_id"]), one["cosine"], one["grade"]) for one in near]
 
 
-def uncounted(essay: Essay) -> list[dict[str, Any]]:
+def stretches(essay: Essay) -> list[dict[str, Any]]:
+    """What the model set aside, and what it counted but was unsure of."""
     flags = essay.assessment.flags if essay.assessment else []
-    return [flag for flag in flags if flag["start"] is not None]
+    return [
+        flag | {"kind": "warning" if flag["reason"] == Reason.UNSURE else "uncounted"}
+        for flag in flags
+        if flag["start"] is not None
+    ]
 
 
 def hidden_names(essay: Essay) -> list[dict[str, Any]]:
-    """While names are hidden, so is a heading in the essay that gives one."""
-    return [
-        flag | {"shown": "[heading hidden]", "kind": "uncounted"}
-        for flag in uncounted(essay)
-        if flag["reason"] == Reason.NAME_BLOCK and essay.assignment.hide_names
+    """While names are hidden, so are an essay's heading and its author's name within it."""
+    if not essay.assignment.hide_names:
+        return []
+    start, _, flags = frame.body(essay.text)
+    places = [
+        (flag.start, flag.end, "heading") for flag in flags if flag.reason == Reason.NAME_BLOCK
     ]
+    if essay.student and (signature := _signature(essay.student.name)):
+        places += [(*found.span(), "name") for found in signature.finditer(essay.text, start)]
+    return [
+        {"start": start, "end": end, "shown": f"[{what} hidden]", "kind": "uncounted"}
+        for start, end, what in places
+    ]
+
+
+def text_shown(essay: Essay) -> str:
+    text = essay.text
+    for hidden in reversed(hidden_names(essay)):
+        text = text[: hidden["start"]] + hidden["shown"] + text[hidden["end"] :]
+    return text
+
+
+def _signature(name: str) -> re.Pattern[str] | None:
+    """Two parts of a name together, or one alone on a line: "Summer" is a word as well."""
+    if not (parts := re.findall(r"[^\W\d]+", name)):
+        return None
+    part = f"(?:{'|'.join(parts)})"
+    together = rf"\b{part}(?:[ ,.'’-]+(?:\w\. )?{part})+\b"
+    return re.compile(rf"{together}|^{part}(?= *\r?$)", re.IGNORECASE | re.MULTILINE)
 
 
 def hold_reasons(essay: Essay) -> list[str]:

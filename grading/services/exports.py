@@ -13,7 +13,7 @@ from django.db.models import F, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from grading.models import Assignment, Essay, State, Student, Trait
-from grading.services import releases
+from grading.services import dashboard, releases
 from lsa_core.files.spreadsheets import Cell
 from lsa_core.scoring.scale import Scale
 
@@ -46,21 +46,16 @@ class Line:
 def lines(assignment: Assignment) -> list[Line]:
     """A score stands as a mark only where it has been released, or could be in bulk."""
     essays = assignment.essays.filter(counts=True).select_related("grade", "assessment", "release")
-    unread = ("neighbours", "explanation", "classic_explanation", "flags")
-    counting = essays.defer("text", *(f"assessment__{name}" for name in unread))
-    by_student = {essay.student_id: essay for essay in counting}
+    by_student = {essay.student_id: essay for essay in essays.defer(*dashboard.BULKY)}
     adjustments = {row.student_id: row for row in assignment.adjustments.all()}
     releasable = set(releases.preview(assignment).essay_ids)
     found = []
     for student in assignment.course.students.all():
         essay, adjustment = by_student.get(student.pk), adjustments.get(student.pk)
         excused, penalty = (adjustment.excused, adjustment.penalty) if adjustment else (False, 0)
-        mark, by_person = None, False
-        if essay and essay.pk in releasable and essay.mark is not None:
-            mark = releases.after_penalty(assignment, essay.mark, penalty)
-            by_person = essay.grade is not None
-        elif essay and essay.release and not excused and (essay.grade or not essay.held):
-            mark, by_person = essay.release.value, not essay.release.automatic
+        earned = _earned(essay, essay.pk in releasable) if essay and not excused else None
+        mark = None if earned is None else releases.after_penalty(assignment, earned, penalty)
+        by_person = mark is not None and essay is not None and essay.grade is not None
         found.append(Line(student, essay, excused, penalty, mark, by_person))
     return found
 
@@ -102,13 +97,24 @@ def add_essay(archive: ZipFile, stem: str, essay: Essay) -> None:
     archive.writestr(f"{stem}.txt", essay.text)
     if essay.file:
         suffix = file_name(PurePath(essay.file_name).suffix) or "bin"
-        with essay.file.open() as stored, archive.open(f"{stem} original.{suffix}", "w") as entry:
-            shutil.copyfileobj(stored, entry)
+        try:
+            with essay.file.open() as file, archive.open(f"{stem} original.{suffix}", "w") as entry:
+                shutil.copyfileobj(file, entry)
+        except FileNotFoundError:
+            archive.writestr(f"{stem} original lost.txt", "The server no longer has this file.")
 
 
 def file_name(text: str) -> str:
     """The part of a person's text that is safe as a file's name on any system."""
     return " ".join(re.findall(r"\w[\w'-]*", text))[:LONGEST_FILE_NAME].strip()
+
+
+def _earned(essay: Essay, releasable: bool) -> float | None:
+    if essay.grade:
+        return essay.grade.value
+    if essay.release and not essay.held:
+        return essay.release.earned
+    return essay.mark if releasable else None
 
 
 def _named_essays(assignment: Assignment) -> Iterator[tuple[str, Essay]]:
@@ -153,7 +159,7 @@ def _row(line: Line, scale: Scale, traits: list[Trait], width: int) -> list[Cell
         "yes" if essay.late else "no",
         essay.attempt,
         essay.word_count,
-        timezone.localtime(essay.submitted_at).isoformat(" ", "minutes"),
+        timezone.localtime(essay.submitted_at).isoformat(" ", "minutes") if essay.dated else None,
         line.comment,
     ]
 

@@ -91,7 +91,7 @@ def fill(planned: Plan, *, confirmed: bool) -> bytes:
 def _match(
     book: Gradebook, ours: list[exports.Line]
 ) -> dict[int, tuple[exports.Line | None, bool]]:
-    roster = Roster((line.student.name, _ids(line)) for line in ours)
+    roster = Roster((line.student.name, _ids(line, book)) for line in ours)
     by_id: dict[int, int] = {}
     by_name: dict[int, int] = {}
     by_part_of_name: dict[int, int] = {}
@@ -118,9 +118,12 @@ def _match(
     return found
 
 
-def _ids(line: exports.Line) -> list[str]:
+def _ids(line: exports.Line, book: Gradebook) -> list[str]:
+    student = line.student
+    # Moodle numbers an assignment's participants itself, so no class list has those numbers.
+    unrelated = book.platform == "Moodle" and student.position is not None
     essay_id = line.essay.external_id if line.essay else ""
-    return [essay_id, line.student.external_id, line.student.email]
+    return [essay_id, "" if unrelated else student.external_id, student.email]
 
 
 def _could_be(one: str, other: str) -> bool:

@@ -9,6 +9,7 @@ from grading import access
 from grading.models import Assignment, Essay, Grade, Role, State, Trait, User
 from grading.services import releases, standing, versions
 from lsa_core import InputError
+from lsa_core.files.paragraphs import printable
 from lsa_core.scoring.scale import Scale, weighted_total
 
 
@@ -36,20 +37,21 @@ def give(
 ) -> Grade:
     """Record a grade. With a reply it answers the student's request, if it prevails."""
     with standing.locked(essay.assignment) as assignment:
-        essay = assignment.essays.select_related("assessment", "grade").get(pk=essay.pk)
+        essay = standing.present(assignment.essays.select_related("assessment", "grade"), essay)
         if last_seen is not None and last_seen != latest_id(essay):
             raise GradedMeanwhile(_graded_meanwhile(essay, assignment.scale))
         role = access.role_in(assignment.course_id, by) or Role.ASSISTANT
         request = essay.requests.filter(closed_at=None).first()
         if request:
             _check_may_answer(essay, entry, role)
+        traits = list(assignment.traits.all())
         assessment = essay.assessment
         unseen = assessment is not None and not assessment.learned_from and not essay.held
         grade = Grade.objects.create(
             essay=essay,
-            value=overall(assignment, list(assignment.traits.all()), entry),
-            traits=dict(entry.traits),
-            comment=entry.comment.strip(),
+            value=overall(assignment, traits, entry),
+            traits=_trait_grades(traits, entry),
+            comment=printable(entry.comment),
             reason=_reason(essay, requested=request is not None, picked=picked),
             by=by,
             role=role,
@@ -57,7 +59,7 @@ def give(
             score_then=assessment.score if assessment and unseen else None,
         )
         if request:
-            request.reply, request.closed_by = entry.reply.strip(), by
+            request.reply, request.closed_by = printable(entry.reply), by
             request.closed_at = timezone.now()
             request.save()
         standing.refresh(assignment, [essay.pk])
@@ -91,29 +93,35 @@ def retract(grade: Grade, *, by: User) -> None:
 
 def overall(assignment: Assignment, traits: Sequence[Trait], entry: Entry) -> float:
     """The overall grade of an entry, once all of it is known to be on its scales."""
-    by_key = {trait.key: trait for trait in traits}
-    for key, value in entry.traits.items():
-        if key not in by_key:
-            raise InputError("A grade is for a trait that this assignment's rubric does not have.")
-        _check_on(by_key[key].scale, value, f"The grade for {by_key[key].name}")
+    given = _trait_grades(traits, entry)
     if traits and assignment.overall == Assignment.Overall.TOTAL:
-        by_name = {by_key[key].name: value for key, value in entry.traits.items()}
+        by_name = {trait.name: given[trait.key] for trait in traits if trait.key in given}
         return weighted_total([trait.for_engine() for trait in traits], by_name, assignment.scale)
     if entry.value is None:
         raise InputError(f"Give a grade on the scale of {assignment.scale}.")
-    _check_on(assignment.scale, entry.value, "The grade")
-    return entry.value
+    return _point_of(assignment.scale, entry.value, "The grade")
 
 
-def _check_on(scale: Scale, value: float, what: str) -> None:
+def _trait_grades(traits: Sequence[Trait], entry: Entry) -> dict[str, float]:
+    by_key = {trait.key: trait for trait in traits}
+    if not entry.traits.keys() <= by_key.keys():
+        raise InputError("A grade is for a trait that this assignment's rubric does not have.")
+    return {
+        key: _point_of(by_key[key].scale, value, f"The grade for {by_key[key].name}")
+        for key, value in entry.traits.items()
+    }
+
+
+def _point_of(scale: Scale, value: float, what: str) -> float:
     if not scale.contains(value):
         raise InputError(f"{what}, {value:g}, is not on the scale of {scale}.")
+    return float(scale.snap(value))
 
 
 def _check_may_answer(essay: Essay, entry: Entry, role: Role) -> None:
     if role != Role.INSTRUCTOR and essay.grade and essay.grade.role == Role.INSTRUCTOR:
         raise InputError("An instructor graded this essay, so an instructor must answer for it.")
-    if not entry.reply.strip():
+    if not printable(entry.reply):
         raise InputError("The student asked for this review. Write them a reply with your grade.")
 
 

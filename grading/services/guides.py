@@ -8,16 +8,16 @@ from functools import partial
 
 from django.core.files import File
 from django.db import transaction
-from lsa_core.applications import feedback
 
 from grading.models import Assignment, Essay, Feedback, Guide, Job
 from grading.services import job_kinds, jobs, model_files, standing
+from lsa_core.applications import feedback
 from lsa_core.progress import Progress
 
 MOST_ESSAYS = 1024
 
 
-def current(assignment: Assignment) -> feedback.Guide | None:
+def current(assignment: Assignment) -> Guide | None:
     """The guide to use now. A missing, damaged or outdated one is rebuilt in the background."""
     stored = Guide.objects.filter(assignment=assignment).first()
     outdated = stored is None or stored.inputs_digest != _inputs_digest(assignment)
@@ -26,16 +26,21 @@ def current(assignment: Assignment) -> feedback.Guide | None:
     if stored is None or not assignment.essays.filter(needs_feedback=True).exists():
         return None
     try:
-        return model_files.guide(stored)
+        model_files.guide(stored)
     except model_files.UNUSABLE:
         stored.delete()
         jobs.request(job_kinds.GUIDE, assignment)
         return None
+    return stored
 
 
-def give_feedback(assignment: Assignment, guide: feedback.Guide, essays: Sequence[Essay]) -> None:
+def give_feedback(assignment: Assignment, stored: Guide, essays: Sequence[Essay]) -> None:
+    guide = model_files.guide(stored)
     found = {essay.pk: asdict(guide.feedback(essay.text)) for essay in essays}
     with standing.locked(assignment) as locked:
+        if not Guide.objects.filter(pk=stored.pk).exists():
+            # The guide that took its place owes these essays their feedback.
+            return
         present = locked.essays.filter(pk__in=found)
         Feedback.objects.bulk_create(
             [Feedback(essay_id=pk, data=found[pk]) for pk in present.values_list("pk", flat=True)],

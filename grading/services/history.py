@@ -41,7 +41,9 @@ def _name(user: User | None) -> str:
 
 
 def _arrival(essay: Essay) -> Iterator[Event]:
-    yield Event(essay.submitted_at, "Uploaded." if essay.source_id else "Submitted.")
+    yield Event(
+        essay.submitted_at, "Submitted." if essay.student_id and essay.dated else "Uploaded."
+    )
     for request in essay.requests.select_related("closed_by"):
         yield Event(request.created_at, f"The student asked for a review: “{request.reason}”")
         if request.closed_at:

@@ -36,6 +36,7 @@ def _account(user: User) -> dict[str, Any]:
     drafts = Draft.objects.filter(student__user=user)
     return {
         "account": {name: getattr(user, name) for name in about},
+        "school_accounts": list(user.identities.values("issuer", "subject")),
         "courses": list(user.memberships.values("course__title", "course__term", "role")),
         "class_lists": list(user.students.values("course__title", "name", "external_id", "email")),
         "adjustments": list(

@@ -25,6 +25,13 @@ def waiting(assignment: Assignment) -> QuerySet[Essay]:
     return candidates(assignment).filter(picks__reason=Grade.Reason.PICKED).order_by("picks__pk")
 
 
+def is_for(essay: Essay, grader: User) -> bool:
+    """Whether to show this grader nothing but the text: never over another person's grade."""
+    if essay.grade and essay.grade.by_id != grader.pk:
+        return False
+    return essay.picks.filter(reason=Grade.Reason.PICKED).exists()
+
+
 def take_next(assignment: Assignment, grader: User) -> Essay | None:
     """Hand this grader a picked essay, not another's while there is a choice.
 

@@ -17,6 +17,7 @@ LEFT_OUT = {
     "requested": "waiting for an answer to the student's request",
     "spot_check": "waiting for a grade in the spot check",
     "unscored": "not scored yet",
+    "taught": "scored by a model that learned from a grade since taken back",
     "barred": "scored by a model whose scores cannot be released in bulk yet",
     "scores": "scored by the model, and not graded by a person",
     "excused": "excused",
@@ -57,14 +58,14 @@ def preview(assignment: Assignment, *, with_scores: bool = True) -> Preview:
     barred = bool(why_scores_are_barred(assignment))
     unreleased = assignment.essays.filter(counts=True).exclude(state=State.RELEASED)
     rows = unreleased.order_by("pk").values_list(
-        *("pk", "state", "blind", "needs_copy_check", "grade", "release"),
-        *("assessment", "assessment__model"),
+        *("pk", "state", "blind", "needs_copy_check", "grade", "release__automatic"),
+        *("assessment", "assessment__model", "assessment__learned_from"),
     )
     included: list[tuple[int, int | None, int | None]] = []
     left_out: Counter[str] = Counter()
-    for pk, state, blind, unchecked, grade, release, assessment, model in rows:
+    for pk, state, blind, unchecked, grade, is_out, assessment, model, taught in rows:
         # A score that is out already keeps its model; only its penalty has changed.
-        current = release is not None or (model == assignment.model_id and not unchecked)
+        current = is_out or (model == assignment.model_id and not unchecked)
         if state == State.GRADED:
             included.append((pk, grade, None))
         elif state in (State.HELD, State.REQUESTED, State.EXCUSED):
@@ -73,6 +74,8 @@ def preview(assignment: Assignment, *, with_scores: bool = True) -> Preview:
             left_out["spot_check"] += 1
         elif state == State.WAITING or not current:
             left_out["unscored"] += 1
+        elif taught and not is_out:
+            left_out["taught"] += 1
         elif barred or not with_scores:
             left_out["barred" if barred else "scores"] += 1
         else:
@@ -107,7 +110,7 @@ def release_all(
 def release_one(essay: Essay, *, by: User, expected: float | None = None) -> Release:
     """Release an essay's grade, or else its score. `expected` is the mark that staff saw."""
     with standing.locked(essay.assignment) as assignment:
-        essay = _with_marks(assignment).get(pk=essay.pk)
+        essay = standing.present(_with_marks(assignment), essay)
         if refusal := why_not_releasable(essay):
             raise InputError(refusal)
         if expected is not None and expected != essay.mark:

@@ -94,6 +94,8 @@ def carry_over(assignment: Assignment, old: Rubric, way: Way | None, token: str)
         )
         if way is None or token != question.token or (way is Way.KEEP and not question.can_keep):
             raise question
+        if way is Way.DISCARD:
+            _check_nothing_is_released(assignment)
         if penalised:
             _carry_penalties(assignment, old.scale, way)
     if rescaled:
@@ -118,7 +120,7 @@ def _check_nothing_is_released(assignment: Assignment) -> None:
     if released := assignment.essays.filter(release__isnull=False).count():
         raise InputError(
             f"Students can see marks on the present scale ({released:,} released). "
-            "Withdraw them on the release page, then change the scale."
+            "Withdraw them on the release page, then change the scale or the rubric."
         )
 
 

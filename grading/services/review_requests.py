@@ -1,6 +1,6 @@
 """A student asks for a person's grade. Only `grades.give`, with a reply, closes the request."""
 
-from grading.models import Essay, ReviewRequest
+from grading.models import Essay, ReviewRequest, State
 from grading.services import standing, throttle
 from lsa_core import InputError
 from lsa_core.files.paragraphs import printable
@@ -13,6 +13,8 @@ def why_not(essay: Essay) -> str:
     """Why its author cannot ask for a review of this essay, or nothing if they can."""
     if essay.assignment.course.archived:
         return "This course has been archived, so it takes no more requests."
+    if essay.state == State.EXCUSED:
+        return "You are excused from this assignment, so there is no mark to review."
     if not essay.counts:
         return "Only the attempt that counts can be reviewed."
     if essay.release_id is None and not essay.assignment.practice:
@@ -30,12 +32,14 @@ def ask(essay: Essay, reason: str) -> ReviewRequest:
     if len(reason) > LONGEST_REASON:
         raise InputError(f"Shorten your reason to at most {LONGEST_REASON:,} characters.")
     with standing.locked(essay.assignment) as assignment:
-        essay = assignment.essays.defer("text").get(pk=essay.pk)
+        essay = standing.present(assignment.essays.defer("text"), essay)
         if repeated := essay.requests.filter(closed_at=None, reason=reason).first():
             return repeated
         if refusal := why_not(essay):
             raise InputError(refusal)
         throttle.spend(REQUESTS, essay.student_id)
         request = essay.requests.create(reason=reason)
+        # Whoever it was shared out to has finished with it, and may not be able to answer.
+        Essay.objects.filter(pk=essay.pk).update(grader=None)
         standing.refresh(assignment, [essay.pk])
     return request

@@ -93,4 +93,5 @@ def stop(assignment: Assignment) -> None:
 
 def forget(assignment: Assignment) -> None:
     """A check of one kind of model says nothing of another."""
+    stop(assignment)
     _picks(assignment).delete()

@@ -55,13 +55,23 @@ def locked(assignment: Assignment) -> Iterator[Assignment]:
         yield current
 
 
+def present(essays: QuerySet[Essay], essay: Essay) -> Essay:
+    """The essay as it now is, among those of a locked assignment."""
+    if (current := essays.filter(pk=essay.pk).first()) is None:
+        raise InputError("This essay has been deleted.")
+    return current
+
+
 def chunks(ids: Iterable[int]) -> Iterator[list[int]]:
     ordered = sorted(set(ids))
     return (ordered[start : start + CHUNK] for start in range(0, len(ordered), CHUNK))
 
 
 def due_at(assignment: Assignment, adjustment: Adjustment | None) -> datetime | None:
-    return adjustment.due_at if adjustment and adjustment.due_at else assignment.due_at
+    """The class's date may have moved past an extension, or gone, since that was given."""
+    if assignment.due_at and adjustment and adjustment.due_at:
+        return max(assignment.due_at, adjustment.due_at)
+    return assignment.due_at
 
 
 def refresh(assignment: Assignment, essay_ids: Iterable[int] | None = None) -> None:

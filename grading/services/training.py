@@ -47,7 +47,8 @@ class Inputs:
 
 
 def run(job: Job, progress: Progress) -> None:
-    assignment = Assignment.objects.get(pk=job.subject_id)
+    # The rubric is read once, so that every step sees the same one.
+    assignment = Assignment.objects.prefetch_related("traits").get(pk=job.subject_id)
     if refusal := versions.why_not_trainable(assignment):
         raise InputError(refusal)
     progress("Reading the essays", 0)
@@ -55,8 +56,10 @@ def run(job: Job, progress: Progress) -> None:
     same = assignment.versions.filter(inputs_digest=inputs.digest).first()
     if same and model_files.is_whole(same):
         with standing.locked(assignment) as current:
-            if current.model_id != same.pk and not current.model_pinned:
+            usable = current.versions.filter(pk=same.pk).exists() and versions.fits(same, current)
+            if usable and current.model_id != same.pk and not current.model_pinned:
                 versions.put_in_use(current, same)
+            _retrain_if_outdated(current, inputs)
         return
     scorer = _fit(assignment, inputs, portion(progress, 0.02, 0.5))
     report = _evaluate(scorer, inputs, portion(progress, 0.5, 0.92))
@@ -178,13 +181,13 @@ def _store(assignment: Assignment, inputs: Inputs, scorer: EssayScorer, report: 
         version.file.save("model.npz", File(file), save=False)
     kept = False
     try:
-        kept = _adopt(version, detail)
+        kept = _adopt(version, detail, inputs)
     finally:
         if not kept:
             version.file.delete(save=False)
 
 
-def _adopt(version: ModelVersion, detail: ModelDetail) -> bool:
+def _adopt(version: ModelVersion, detail: ModelDetail, inputs: Inputs) -> bool:
     """Put a new version in use, unless the assignment moved on while it trained."""
     with standing.locked(version.assignment) as assignment:
         if assignment.versions.filter(inputs_read_at__gt=version.inputs_read_at).exists():
@@ -202,4 +205,17 @@ def _adopt(version: ModelVersion, detail: ModelDetail) -> bool:
         if not assignment.model_pinned:
             versions.put_in_use(assignment, version)
         versions.prune(assignment)
+        _retrain_if_outdated(assignment, inputs)
     return True
+
+
+def _retrain_if_outdated(assignment: Assignment, inputs: Inputs) -> None:
+    """Until there is a model, uploads and settings ask for no training of their own."""
+    grade_ids = versions.graded_essays(assignment).values_list("grade", flat=True)
+    text_ids = assignment.domain_texts.values_list("pk", flat=True)
+    if (
+        versions.model_settings(assignment) != inputs.settings
+        or set(grade_ids) != {grade.pk for grade in inputs.grades}
+        or set(text_ids) != inputs.domain_texts.keys()
+    ):
+        versions.retrain_after_pause(assignment)

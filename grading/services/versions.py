@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from grading.models import Assessment, Assignment, Essay, Job, ModelVersion, Release
 from grading.services import job_kinds, jobs, spot_checks, standing
@@ -60,8 +60,11 @@ def model_settings(assignment: Assignment) -> dict[str, Any]:
         return [scale.low, scale.high, scale.step, list(scale.labels)]
 
     traits = list(assignment.traits.all())
+    scales = {"overall": ends(assignment), **{trait.key: ends(trait) for trait in traits}}
+    if assignment.overall == Assignment.Overall.TOTAL:
+        scales["weights"] = [trait.weight for trait in sorted(traits, key=lambda trait: trait.pk)]
     return {
-        "scales": {"overall": ends(assignment), **{trait.key: ends(trait) for trait in traits}},
+        "scales": scales,
         "traits": {trait.key: [trait.name, trait.weight] for trait in traits},
         **{
             name: getattr(assignment, name)
@@ -78,6 +81,8 @@ def fits(version: ModelVersion, assignment: Assignment) -> bool:
 def go_back(version: ModelVersion) -> None:
     """Use an earlier version until someone presses Train."""
     with standing.locked(version.assignment) as assignment:
+        if not assignment.versions.filter(pk=version.pk).exists():
+            raise InputError(f"{version} has been removed.")
         if not fits(version, assignment):
             raise InputError(f"{version} was trained on another scale or rubric.")
         put_in_use(assignment, version, pinned=True)
@@ -85,10 +90,12 @@ def go_back(version: ModelVersion) -> None:
 
 def put_in_use(assignment: Assignment, version: ModelVersion, *, pinned: bool = False) -> None:
     """Switch a locked assignment to this version, and rescore what is unreleased."""
+    if assignment.model and assignment.model.settings["method"] != version.settings["method"]:
+        spot_checks.forget(assignment)
     assignment.model, assignment.model_pinned = version, pinned
     assignment.save(update_fields=["model", "model_pinned"])
-    unreleased = assignment.essays.filter(release=None, problem="")
-    unreleased.exclude(student=None, grade__isnull=False).update(needs_score=True)
+    scorable = assignment.essays.filter(Q(release=None) | Q(assessment=None), problem="")
+    scorable.exclude(student=None, grade__isnull=False).update(needs_score=True)
     jobs.request(job_kinds.SCORE, assignment)
 
 

@@ -49,18 +49,27 @@ def state_badge(essay: Essay) -> SafeString:
 def marked(
     text: str, stretches: Iterable[Mapping[str, Any]], kind: str = "uncounted"
 ) -> SafeString:
-    """The text with each stretch (`start`, `end`, perhaps `message` and `kind`) marked."""
+    """The text with each stretch (`start`, `end`, perhaps `message` and `kind`) marked.
+
+    A stretch with `shown` has its words replaced by that, whatever other stretch it lies in.
+    """
+    placed = [stretch for stretch in stretches if stretch.get("start") is not None]
+    placed.sort(key=lambda stretch: stretch["start"])
+    characters = list(text)
+    for stretch in placed:
+        if "shown" in stretch:
+            start, end = stretch["start"], stretch["end"]
+            characters[start:end] = [stretch["shown"], *[""] * (end - start - 1)]
     pieces, position = [], 0
-    placed = (stretch for stretch in stretches if stretch.get("start") is not None)
-    for stretch in sorted(placed, key=lambda stretch: stretch["start"]):
+    for stretch in placed:
         start, end = max(stretch["start"], position), stretch["end"]
         if start < end:
             mark = format_html(
                 '<mark class="{}" title="{}">{}</mark>',
                 stretch.get("kind", kind),
                 stretch.get("message", ""),
-                stretch.get("shown", text[start:end]),
+                "".join(characters[start:end]),
             )
-            pieces += [escape(text[position:start]), mark]
+            pieces += [escape("".join(characters[position:start])), mark]
             position = end
-    return mark_safe("".join([*pieces, escape(text[position:])]))
+    return mark_safe("".join([*pieces, escape("".join(characters[position:]))]))

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from grading.views import dashboard, graders, releases, review
+from grading.views import adjustments, dashboard, graders, releases, review, spot_checks
 
 of_assignment = [
     path("essays/", dashboard.essays, name="dashboard"),
@@ -8,11 +8,11 @@ of_assignment = [
     path("copies/", dashboard.copies, name="copies"),
     path("review/", review.review_next, name="review_next"),
     path("grade-next/", review.grade_next, name="grade_next"),
-    path("spot-check/", releases.spot_check, name="spot_check"),
+    path("spot-check/", spot_checks.spot_check, name="spot_check"),
     path("release/", releases.release, name="release"),
     path("withdraw/", releases.withdraw, name="withdraw"),
     path("graders/", graders.share, name="graders"),
-    path("adjust/<int:student_id>/", graders.adjust, name="adjustment"),
+    path("adjust/<int:student_id>/", adjustments.adjust, name="adjustment"),
 ]
 of_essay = [
     path("review/", review.review, name="review"),

@@ -1,4 +1,4 @@
-"""Releasing marks, and the spot check that may come before it."""
+"""Releasing marks, and withdrawing them."""
 
 from django import forms
 from django.contrib import messages
@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from grading import access
@@ -14,6 +13,7 @@ from grading.access import Rule, SignedInRequest
 from grading.services import dashboard, releases, spot_checks
 from grading.views import refusals
 from grading.views.dashboard import PAGE_SIZE
+from lsa_core import InputError
 
 
 class SeenMarkForm(forms.Form):
@@ -66,8 +66,9 @@ def release_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
     essay = get_object_or_404(access.essays_taught_by(request.user), pk=essay_id)
     form = SeenMarkForm(request.POST)
     with refusals.as_message(request):
-        seen = form.cleaned_data["mark"] if form.is_valid() else None
-        released = releases.release_one(essay, by=request.user, expected=seen)
+        if not form.is_valid():
+            raise InputError("Nothing was released. Check the mark, and release it again.")
+        released = releases.release_one(essay, by=request.user, expected=form.cleaned_data["mark"])
         messages.success(request, f"Released {essay.assignment.scale.label(released.value)}.")
     return redirect(essay)
 
@@ -79,26 +80,3 @@ def withdraw_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
     releases.withdraw(essay.assignment, [essay.pk], by=request.user)
     messages.success(request, "The student can no longer see this mark.")
     return redirect(essay)
-
-
-@access.rule(Rule.STAFF)
-def spot_check(request: SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
-    if request.method == "POST":
-        here = reverse("spot_check", args=[assignment.pk])
-        if "stop" in request.POST:
-            spot_checks.stop(assignment)
-            return redirect(here)
-        with refusals.as_message(request):
-            spot_checks.draw(assignment)
-        return redirect(f"{here}?next")
-    waiting = spot_checks.waiting(assignment)
-    if "next" in request.GET and (essay := waiting.first()):
-        return redirect(essay)
-    context = {
-        "assignment": assignment,
-        "check": spot_checks.summary(assignment),
-        "waiting": waiting.count(),
-        "size": spot_checks.SIZE,
-    }
-    return render(request, "review/spot_check.html", context)

@@ -33,7 +33,7 @@ from lsa_core import InputError
 def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     found = access.essays_staffed_by(request.user).select_related("assessment", "grade", "release")
     essay = get_object_or_404(found, pk=essay_id)
-    picked = "picked" in request.GET and essay.picks.filter(reason=Grade.Reason.PICKED).exists()
+    picked = "picked" in request.GET and picks.is_for(essay, request.user)
     blind = picked or essay.blind
     asked = essay.requests.filter(closed_at=None).first()
     data = request.POST.copy() if request.method == "POST" else None
@@ -99,7 +99,7 @@ def grade_next(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 @access.rule(Rule.AUTHOR_OR_STAFF)
 def essay_file(request: SignedInRequest, essay_id: int) -> FileResponse:
     essay = get_object_or_404(access.essays_readable_by(request.user), pk=essay_id)
-    if not essay.file:
+    if not essay.file or not essay.file.storage.exists(essay.file.name):
         raise Http404
     name = PurePath(essay.file_name or "essay.txt")
     return FileResponse(
@@ -161,9 +161,10 @@ def _go_on(request: SignedInRequest, essay: Essay, reason: str) -> HttpResponse:
 
 def _evidence(essay: Essay) -> dict[str, Any]:
     assignment, assessment = essay.assignment, essay.assessment
-    uncounted = evidence.uncounted(essay)
+    stretches = evidence.stretches(essay)
+    uncounted = [flag for flag in stretches if flag["kind"] == "uncounted"]
     context = {
-        "stretches": [*evidence.hidden_names(essay), *uncounted],
+        "stretches": [*evidence.hidden_names(essay), *stretches],
         "uncounted_reasons": list(dict.fromkeys(flag["message"] for flag in uncounted)),
         "hold_reasons": evidence.hold_reasons(essay),
         "copies": evidence.copies_of(essay),

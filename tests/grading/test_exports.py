@@ -8,7 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from grading.models import Student
-from grading.services import adjustments, exports, releases
+from grading.services import adjustments, exports, gradebooks, releases, review_requests
+from lsa_core.files.gradebooks import read_gradebook
 from tests.grading.factories import (
     give_grade,
     instructor_of,
@@ -136,3 +137,43 @@ def test_feedback_sheets_are_for_released_marks_only(client):
     page = get(client, "feedback_sheets", assignment).text
     assert "For Sample One." in page
     assert "Sample Two" not in page
+
+
+def test_a_mark_under_review_is_exported_with_the_latest_grade_and_penalty():
+    assignment = make_assignment()
+    essay, by = hand_in(assignment, "Sample One", 3), instructor_of(assignment)
+    releases.release_one(essay, by=by)
+    give_grade(essay, 5)
+    adjustments.adjust(assignment, essay.student, by=by, penalty=1)
+    review_requests.ask(essay, "Please look again.")
+    assert [line.mark for line in exports.lines(assignment)] == [4]
+
+
+def test_an_essay_with_no_known_time_is_exported_with_none():
+    assignment = make_assignment()
+    hand_in(assignment, "Sample One", dated=False)
+    assert dict(zip(*exports.table(assignment), strict=True))["submitted"] is None
+
+
+def test_a_class_lists_id_is_never_taken_for_moodles_participant_number():
+    assignment = make_assignment()
+    for name, listed_id, participant in (("Sample One", "7", ""), ("Sample Two", "1", "8")):
+        essay = hand_in(assignment, name, 6, participant, position=int(listed_id))
+        Student.objects.filter(essays=essay).update(external_id=listed_id)
+    blind = (
+        "Identifier,Status,Grade,Maximum grade,Last modified (grade)\n"
+        "Participant 7,Submitted,,60.00,-\nParticipant 8,Submitted,,60.00,-\n"
+    )
+    book = read_gradebook("grades.csv", blind.encode())
+    planned = gradebooks.plan(assignment, book, book.columns[0], 60)
+    assert [match.new for match in planned.matches] == ["", "60"]
+
+
+def test_a_lost_original_file_does_not_stop_the_other_downloads(client):
+    assignment = make_assignment()
+    essay = hand_in(assignment, "Sample One", file=ContentFile(b"a", "a"), file_name="a.txt")
+    essay.file.storage.delete(essay.file.name)
+    archive = ZipFile(exports.essays_archive(assignment))
+    assert archive.namelist() == ["class/1 Sample One.txt", "class/1 Sample One original lost.txt"]
+    client.force_login(instructor_of(assignment))
+    assert client.get(reverse("essay_file", args=[essay.pk])).status_code == 404

@@ -1,9 +1,10 @@
 import pytest
 from django.urls import reverse
 
-from grading.models import Essay, Grade, ReviewRequest, Role, State, Trait
-from grading.services import essays, grades, releases, standing
+from grading.models import Essay, Grade, Pick, ReviewRequest, Role, State, Trait
+from grading.services import assignments, essays, grades, releases, review_requests, standing
 from lsa_core import InputError
+from lsa_core.scoring.scale import Scale
 from tests.grading.factories import (
     give_grade,
     instructor_of,
@@ -127,3 +128,43 @@ def test_letter_grades_are_given_and_shown_as_letters(client):
     client.post(essay.get_absolute_url(), {"value": "b", "last_seen": 0})
     assert Essay.objects.get().mark == 1
     assert "<strong>B</strong>" in client.get(reverse("dashboard", args=[assignment.pk])).text
+
+
+def test_a_grade_chosen_on_the_old_scale_is_not_saved_on_the_new(client, essay):
+    client.force_login(instructor_of(essay.assignment))
+    opened = client.get(essay.get_absolute_url()).context["form"].initial
+    assignments.change(essay.assignment, assignments.Settings({"scale": Scale(0, 100)}))
+    refused = client.post(essay.get_absolute_url(), opened | {"value": "5", "comment": "Kept."})
+    assert not Grade.objects.exists()
+    assert "scale or rubric changed" in refused.text
+    assert "Kept." in refused.text
+    client.post(essay.get_absolute_url(), refused.context["form"].data.dict() | {"value": "80"})
+    assert Grade.objects.get().value == 80
+
+
+def test_a_picked_essay_that_another_has_graded_shows_their_grade(client, essay):
+    Pick.objects.create(essay=essay, reason=Grade.Reason.PICKED)
+    give_grade(essay, 5, by=make_member(essay.assignment.course, Role.ASSISTANT, "Sample First"))
+    client.force_login(instructor_of(essay.assignment))
+    assert "Sample First graded it 5" in client.get(f"{essay.get_absolute_url()}?picked").text
+
+
+def test_a_grade_is_stored_exactly_on_its_scale_with_a_printable_comment():
+    essay = make_essay(make_assignment(scale_low=0, scale_high=1, scale_step=0.1))
+    grade = give_grade(essay, 0.1 + 0.2, comment="One\0\r\ntwo")
+    assert (grade.value, grade.comment) == (0.3, "One\ntwo")
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda essay, by: grades.give(essay, grades.Entry(3), by=by),
+        lambda essay, by: releases.release_one(essay, by=by),
+        lambda essay, by: review_requests.ask(essay, "Please."),
+        lambda essay, by: essays.choose_attempt(essay),
+    ],
+)
+def test_an_essay_deleted_meanwhile_is_refused_in_words(essay, act):
+    essays.remove(essay.assignment, [essay.pk])
+    with pytest.raises(InputError, match="deleted"):
+        act(essay, instructor_of(essay.assignment))

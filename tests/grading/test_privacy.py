@@ -7,8 +7,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.urls import reverse
 
-from grading.models import Course, Essay, Guide, ModelVersion, Student, User
-from grading.services import assignment_copies, erasure, releases
+from grading.models import Course, Essay, Guide, Import, ModelVersion, Student, User
+from grading.services import accounts, assignment_copies, erasure, releases
 from lsa_core import InputError
 from tests.grading.factories import (
     give_grade,
@@ -108,3 +108,19 @@ def test_someone_with_no_account_is_found_and_erased_only_on_the_word(client, ad
 def test_a_courses_only_instructor_is_not_erased(administrator):
     with pytest.raises(InputError, match="only instructor of Sample course"):
         erasure.erase_person(make_course().instructor, by=administrator)
+
+
+def test_erasing_a_student_leaves_no_upload_named_after_them():
+    assignment = make_assignment()
+    source = assignment.imports.create(title="Sample Jo.docx", state=Import.State.DONE)
+    essay = make_essay(assignment, source=source)
+    erasure.erase_students(Student.objects.filter(pk=essay.student_id))
+    assert "Jo" not in Import.objects.get().title
+    assert not Student.objects.exists()
+
+
+def test_a_download_has_the_school_accounts_that_sign_its_owner_in(client):
+    user = accounts.create_for_identity("https://school.example", "u7", name="Sample", email="")
+    client.force_login(user)
+    data = json.loads(ZipFile(BytesIO(client.get(reverse("my_data")).getvalue())).read("data.json"))
+    assert data["school_accounts"] == [{"issuer": "https://school.example", "subject": "u7"}]

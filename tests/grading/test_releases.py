@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from grading.models import Essay, Release, State
-from grading.services import adjustments, releases, spot_checks, versions
+from grading.services import adjustments, grades, releases, spot_checks, versions
 from lsa_core import InputError
 from tests.grading.factories import (
     give_grade,
@@ -146,3 +146,46 @@ def test_an_extension_ends_lateness_and_an_excusal_ends_release():
     essay.refresh_from_db()
     assert not essay.late
     assert release_all(essay.assignment).left_out == [(1, "excused")]
+
+
+def test_a_score_that_was_learned_from_a_retracted_grade_is_not_released_in_bulk():
+    assignment, [essay, _] = scored_class(2)
+    mistake = give_grade(essay, 1)
+    run_jobs(delayed=True)
+    assignment.versions.update(verdict="ready")
+    grades.retract(mistake, by=mistake.by)
+    assert release_all(assignment).left_out == [(1, releases.LEFT_OUT["taught"])]
+    run_jobs(delayed=True)
+    assert release_all(assignment).essay_ids == [essay.pk]
+
+
+@pytest.mark.parametrize("days", [3, None])
+def test_an_extension_never_gives_less_time_than_the_class_has(days):
+    now = timezone.now()
+    essay = make_essay(make_assignment(due_at=days and now + timedelta(days=days)))
+    by = instructor_of(essay.assignment)
+    adjustments.adjust(essay.assignment, essay.student, by=by, due_at=now - timedelta(days=1))
+    essay.refresh_from_db()
+    assert not essay.late
+
+
+@pytest.mark.parametrize("name", ["adjustment", "assignment_settings"])
+def test_a_due_date_at_the_end_of_time_is_refused_and_breaks_no_page(client, name):
+    essay = make_essay(make_assignment())
+    instructor = instructor_of(essay.assignment)
+    instructor.time_zone = "America/New_York"
+    instructor.save()
+    client.force_login(instructor)
+    url = reverse(name, args=[essay.assignment_id, essay.student_id][: 1 + (name == "adjustment")])
+    form = client.get(url).context["form"]
+    typed = {field.name: field.value() for field in form if field.value() not in (None, False)}
+    typed |= {"traits-TOTAL_FORMS": 0, "traits-INITIAL_FORMS": 0, "due_at": "9999-12-31T23:59"}
+    assert "Check the year" in client.post(url, typed).text
+
+
+def test_a_release_is_refused_if_it_does_not_say_which_mark_was_seen(client):
+    essay = make_essay(make_assignment())
+    give_grade(essay, 4)
+    client.force_login(instructor_of(essay.assignment))
+    client.post(reverse("release_essay", args=[essay.pk]), {"mark": "None"})
+    assert not Release.objects.exists()

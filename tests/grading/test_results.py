@@ -3,7 +3,7 @@ from dataclasses import asdict
 import pytest
 from django.urls import reverse
 
-from grading.models import Essay, Role, State
+from grading.models import Essay, Feedback, Role, State
 from grading.services import adjustments, releases, results, review_requests, submissions
 from grading.services.result_parts import Source, Status
 from lsa_core import InputError
@@ -183,3 +183,26 @@ def test_remarks_meant_for_staff_are_not_shown():
     factories.give_grade(essay, 5)
     release(essay)
     assert [each["reason"] for each in seen(essay).flags] == ["repeated"]
+
+
+@pytest.mark.parametrize("kind", ["sentence", "paragraph"])
+def test_a_break_in_coherence_is_marked_in_the_essay_and_put_as_a_question(client, kind):
+    text = "The axis is tilted. Penguins <huddle>. So summer is warm."
+    essay = hand_in(factories.make_assignment(practice=True), text)
+    stray = {"start": text.index("Penguins"), "end": text.index(" So"), "kind": kind}
+    Feedback.objects.update(data=essay.feedback.data | {"breaks": [stray]})
+    question = f"Does this {kind} follow from what comes before it?"
+    html = page(client, essay)
+    assert (
+        f'tilted. <mark class="info" title="{question}">Penguins &lt;huddle&gt;.</mark> So' in html
+    )
+    assert "Where a reader may lose the thread" in html
+    assert "No sudden jumps" not in html
+
+
+def test_an_excused_student_is_told_that_a_released_mark_does_not_count(client):
+    essay = hand_in(factories.make_assignment())
+    factories.give_grade(essay, 2)
+    release(essay)
+    adjustments.adjust(essay.assignment, essay.student, by=None, excused=True)
+    assert "this mark does not count" in page(client, essay)

@@ -1,3 +1,6 @@
+import re
+from dataclasses import asdict
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -5,9 +8,21 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grading.models import Essay, NearCopy, ReviewRequest, Role, Student
-from grading.services import dashboard, evidence, graders, standing
+from grading.models import Assessment, Essay, NearCopy, ReviewRequest, Role, Student
+from grading.services import (
+    adjustments,
+    courses,
+    dashboard,
+    evidence,
+    graders,
+    releases,
+    review_requests,
+    spot_checks,
+    standing,
+)
 from grading.templatetags.marks import marked
+from lsa_core import InputError
+from lsa_core.screening.flags import Reason, flag
 from tests.grading.factories import (
     give_grade,
     instructor_of,
@@ -154,3 +169,70 @@ def test_marking_any_stretches_keeps_the_text_whole_and_escaped(text, spans):
     html = marked(text, [{"start": start, "end": end} for start, end in spans])
     bare = html.replace('<mark class="uncounted" title="">', "").replace("</mark>", "")
     assert bare == text.replace("&", "&amp;").replace("<", "&lt;")
+
+
+@pytest.mark.parametrize(
+    "signed",
+    ["Name: J. Quillfeather\nPeriod 3\n\n{}", "JO QUILLFEATHER\n\n{}", "{}\nQuillfeather, Jo"],
+)
+def test_a_name_in_an_essay_is_hidden_on_every_page_with_no_model(client, signed):
+    assignment = make_assignment(hide_names=True)
+    student = Student.objects.create(course=assignment.course, name="Jo Quillfeather")
+    essay = make_essay(assignment, signed.format(LONGEST[0]), student=student)
+    make_essay(assignment, f"Sample words. {LONGEST[0]}")
+    run_jobs()
+    client.force_login(instructor_of(assignment))
+    for url in (essay.get_absolute_url(), reverse("near_copy", args=[NearCopy.objects.get().pk])):
+        assert "quillfeather" not in client.get(url).text.lower()
+    assert page(client, "dashboard", assignment, "q=quillfeather").context["essays"] == []
+
+
+def test_a_hidden_stretch_stays_hidden_inside_a_marked_one():
+    html = marked("by Jo today", [{"start": 0, "end": 11}, {"start": 3, "end": 5, "shown": "?"}])
+    assert re.sub("<.*?>", "", html) == "by ? today"
+
+
+def test_a_stretch_that_counted_is_not_said_to_be_uncounted(client):
+    assignment = trained_assignment()
+    [essay] = scored_essays(assignment, 1)
+    Assessment.objects.update(flags=[asdict(flag(Reason.UNSURE, 0, 20))])
+    client.force_login(instructor_of(assignment))
+    html = client.get(essay.get_absolute_url()).text
+    assert "did not count" not in html
+    assert '<mark class="warning"' in html
+
+
+def test_a_share_of_the_queue_does_not_leave_with_its_grader():
+    essay = make_essay(make_assignment())
+    assistant = make_member(essay.assignment.course, Role.ASSISTANT)
+    graders.share_queue(essay.assignment, [assistant])
+    courses.remove(assistant.memberships.get())
+    assert dashboard.next_to_review(essay.assignment, instructor_of(essay.assignment)) == essay
+
+
+def test_a_request_is_in_everyones_queue():
+    essay = make_essay(make_assignment())
+    instructor = instructor_of(essay.assignment)
+    graders.share_queue(essay.assignment, [make_member(essay.assignment.course, Role.ASSISTANT)])
+    give_grade(essay, 3)
+    releases.release_one(essay, by=instructor)
+    review_requests.ask(essay, "Please look again.")
+    assert dashboard.next_to_review(essay.assignment, instructor) == essay
+
+
+def test_an_excused_student_cannot_make_a_request_that_no_queue_would_show():
+    essay = make_essay(make_assignment(practice=True))
+    adjustments.adjust(essay.assignment, essay.student, by=None, excused=True)
+    with pytest.raises(InputError, match="excused"):
+        review_requests.ask(essay, "Please look.")
+
+
+def test_the_spot_check_does_not_show_the_score_of_an_essay_under_review(client):
+    assignment = trained_assignment()
+    [essay] = scored_essays(assignment, 1)
+    spot_checks.draw(assignment)
+    give_grade(essay, 3)
+    assert essay.get_absolute_url() in page(client, "spot_check", assignment).text
+    releases.release_one(essay, by=instructor_of(assignment))
+    review_requests.ask(essay, "Please look again.")
+    assert essay.get_absolute_url() not in page(client, "spot_check", assignment).text

@@ -384,6 +384,10 @@ class Migration(migrations.Migration):
                 ("title", models.CharField(max_length=255)),
                 ("digest", models.CharField(help_text="SHA-256 of the text.", max_length=64)),
                 ("word_count", models.PositiveIntegerField(default=0)),
+                (
+                    "staff_only",
+                    models.BooleanField(default=False, help_text="Students see none of it."),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("file", models.FileField(blank=True, upload_to=grading.models.files.stored_name)),
                 ("file_name", models.CharField(blank=True, max_length=255)),
@@ -494,6 +498,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=1000)),
                 ("size", models.PositiveBigIntegerField()),
                 ("file", models.FileField(blank=True, upload_to=grading.models.files.stored_name)),
+                ("staff_only", models.BooleanField(default=False)),
                 ("problem", models.TextField(blank=True)),
                 ("assignments", models.ManyToManyField(related_name="+", to="grading.assignment")),
                 (

@@ -11,7 +11,7 @@ from typing import Any, cast
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from grading.models import (
@@ -147,7 +147,8 @@ def students_taught_by(user: User) -> QuerySet[Student]:
 
 
 def domain_texts_readable_by(user: User) -> QuerySet[DomainText]:
-    return DomainText.objects.filter(course_id__in=_course_ids(user, *Role))
+    shared = Q(course_id__in=_course_ids(user, Role.STUDENT), staff_only=False)
+    return DomainText.objects.filter(shared | Q(course_id__in=_course_ids(user, *STAFF_ROLES)))
 
 
 def domain_texts_taught_by(user: User) -> QuerySet[DomainText]:

@@ -67,4 +67,5 @@ class DomainTextFile(Upload):
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="domain_text_files")
     assignments = models.ManyToManyField(Assignment, related_name="+")
+    staff_only = models.BooleanField(default=False)
     problem = models.TextField(blank=True)

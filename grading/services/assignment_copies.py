@@ -37,7 +37,7 @@ def copy(
 def _text_in(course: Course, text: DomainText) -> DomainText:
     if present := course.domain_texts.filter(digest=text.digest).first():
         return present
-    fields = ("title", "digest", "word_count", "file_name", "text")
+    fields = ("title", "digest", "word_count", "staff_only", "file_name", "text")
     made = DomainText(course=course, **{name: getattr(text, name) for name in fields})
     if text.file:
         # A file goes when its row does, so each row needs its own.

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
-from grading.models import Assignment, Course, DomainText, Trait
+from grading.models import Assignment, Course, DomainText, Feedback, Guide, Trait
 from grading.services import job_kinds, jobs, rescaling, standing, versions
 from lsa_core import InputError
 from lsa_core.scoring import scale as scales
@@ -41,7 +41,8 @@ def change(
         _save(current, settings)
         rescaling.carry_over(current, rubric, way, token)
         now_shaping = versions.model_settings(current)
-        other_texts = _domain_text_ids(current) != texts
+        now_texts = _domain_text_ids(current)
+        other_texts = now_texts != texts
         # Scores outlive their model while it is rebuilt, as after an erasure.
         scored = current.model_id or current.essays.filter(assessment__isnull=False).exists()
         if scored and now_shaping["scales"] != shaping["scales"]:
@@ -51,10 +52,21 @@ def change(
             Assignment.objects.filter(pk=current.pk).update(model_pinned=False)
             current.model_pinned = False
             versions.retrain_after_pause(current)
-        if other_texts:
+        if texts - now_texts:
+            redo_feedback(current)
+        elif other_texts:
             jobs.request(job_kinds.SCORE, current)
         if current.due_at != due_at:
             standing.refresh(current)
+
+
+def redo_feedback(assignment: Assignment) -> None:
+    """Take feedback from students' sight at once, as it may quote a text that they have lost."""
+    with standing.locked(assignment) as current:
+        Guide.objects.filter(assignment=current).delete()
+        current.essays.filter(feedback__isnull=False).update(needs_feedback=True)
+        Feedback.objects.filter(essay__assignment=current).delete()
+        jobs.request(job_kinds.SCORE, current)
 
 
 def delete(assignment: Assignment) -> None:

@@ -8,8 +8,9 @@ from functools import partial
 
 from django.core.files import File
 from django.db import transaction
+from django.db.models import QuerySet
 
-from grading.models import Assignment, Essay, Feedback, Guide, Job
+from grading.models import Assignment, DomainText, Essay, Feedback, Guide, Job
 from grading.services import job_kinds, jobs, model_files, standing
 from lsa_core.applications import feedback
 from lsa_core.progress import Progress
@@ -57,14 +58,17 @@ def run(job: Job, progress: Progress) -> None:
     if Guide.objects.filter(assignment=assignment, inputs_digest=digest).exists():
         return
     essays = dict(assignment.essays.order_by("pk").values_list("pk", "text")[:MOST_ESSAYS])
-    domain_texts = list(assignment.domain_texts.values_list("title", "text"))
+    texts = list(_readings(assignment).values_list("pk", "title", "text"))
     stored = Guide(assignment=assignment, inputs_digest=digest)
     with tempfile.TemporaryFile() as file:
-        feedback.Guide.build(domain_texts, list(essays.values())).save(file)
+        feedback.Guide.build([text[1:] for text in texts], list(essays.values())).save(file)
         stored.file.save("guide.npz", File(file), save=False)
     with standing.locked(assignment) as locked:
-        # An essay erased meanwhile must not live on in a guide.
-        if locked.essays.filter(pk__in=essays).count() < len(essays):
+        # Neither an essay erased meanwhile nor a text taken from students may live on in a guide.
+        readable = _readings(locked).filter(pk__in=[text[0] for text in texts])
+        if locked.essays.filter(pk__in=essays).count() < len(essays) or readable.count() < len(
+            texts
+        ):
             transaction.on_commit(partial(stored.file.delete, save=False))
         else:
             Guide.objects.filter(assignment=locked).delete()
@@ -73,8 +77,13 @@ def run(job: Job, progress: Progress) -> None:
         jobs.request(job_kinds.SCORE, locked)
 
 
+def _readings(assignment: Assignment) -> QuerySet[DomainText]:
+    """Feedback quotes its texts and names their sections, so only those that students may read."""
+    return assignment.domain_texts.filter(staff_only=False)
+
+
 def _inputs_digest(assignment: Assignment) -> str:
     """It changes with the domain texts, and each time that the essays grow fourfold."""
-    texts = list(assignment.domain_texts.values_list("title", "digest"))
+    texts = list(_readings(assignment).values_list("title", "digest"))
     size = assignment.essays.all()[:MOST_ESSAYS].count().bit_length() // 2
     return hashlib.sha256(repr((texts, size)).encode()).hexdigest()

@@ -34,6 +34,8 @@ SHIFT_LINK = 0.05
 CHANCE = 0.15
 # Content is the summed weight of distinct words. "That is why." has too little to judge.
 LEAST_CONTENT = 4.0
+# A stretch is foreign to the space if it knows less than this share of its content.
+FOREIGN = 0.3
 MOST_BREAKS = 3
 
 
@@ -89,17 +91,23 @@ class _Sentences:
         each = np.arange(len(self.spans))
         return self.runs(each - REACH, each + 1 + REACH) - self.own
 
-    @cached_property
-    def telling_content(self) -> float:
-        """How much a sentence must say before its having no link is more than chance.
+    def trust(self, runs: sparse.csr_array) -> Vector:
+        """The share of each run's words that the space knows."""
+        return (runs @ self.familiar) / runs.sum(axis=1).clip(min=1)
+
+    def telling_content(self, runs: sparse.csr_array) -> Vector:
+        """How much each run must say before its having no link is more than chance.
 
         A writer who seldom repeats a word leaves more sentences unlinked, and is allowed for.
+        Less is needed of a run whose words are foreign to the space, if the rest are not.
         """
         present = self.counts.sign()
-        repeated = present * (self.around @ self.counts).sign()
+        content = present @ self.weights
+        repeated = (present * (self.around @ self.counts).sign()) @ self.weights
+        expected = np.where(self.trust(runs) < FOREIGN, content @ self.familiar, 0)
         # The added 1 and 2 keep the share off 0 and 1 in a very short text.
-        share = ((repeated @ self.weights).sum() + 1) / ((present @ self.weights).sum() + 2)
-        return max(np.log(CHANCE / len(self.spans)) / np.log(1 - share), LEAST_CONTENT)
+        share = (np.maximum(repeated.sum(), expected) + 1) / (content.sum() + 2)
+        return np.maximum(np.log(CHANCE / len(self.spans)) / np.log(1 - share), LEAST_CONTENT)
 
     def links(self, runs: sparse.csr_array, contexts: sparse.csr_array) -> Vector:
         own, around = (
@@ -107,8 +115,8 @@ class _Sentences:
         )
         by_meaning = paired_cosines(runs @ self.vectors, contexts @ self.vectors).clip(min=0)
         # The space places a sentence by the words that it knows, which may be very few.
-        trust = (runs @ self.familiar) / runs.sum(axis=1).clip(min=1)
-        return (1 - MEANING) * (own * around).sum(axis=1) + MEANING * trust**2 * by_meaning
+        by_meaning *= self.trust(runs) ** 2
+        return (1 - MEANING) * (own * around).sum(axis=1) + MEANING * by_meaning
 
 
 def coherence(space: SemanticSpace | None, text: str) -> float:
@@ -157,7 +165,7 @@ def _new_subjects(sentences: _Sentences, paragraphs: list[Span]) -> list[Break]:
     # A few sentences link less surely than a paragraph, above all in words new to the space.
     weakest = np.full(len(starts), SHIFT_LINK)
     weakest[len(paragraphs) :] *= max(sentences.familiar.mean() ** 2, 0.25)
-    shifts = np.flatnonzero((links < weakest) & (content >= 1.5 * sentences.telling_content))
+    shifts = np.flatnonzero((links < weakest) & (content >= 1.5 * sentences.telling_content(after)))
 
     candidates = [Break(*span, "paragraph") for span in paragraphs]
     candidates += [Break(*span, "sentence") for span in sentences.spans]
@@ -174,7 +182,7 @@ def _strays(sentences: _Sentences) -> list[Break]:
     """Sentences with no link to those before or after them, the plainest first."""
     links = sentences.links(sentences.own, sentences.around)
     content = np.minimum(sentences.content(sentences.own), sentences.content(sentences.around))
-    is_stray = (links < STRAY_LINK) & (content >= sentences.telling_content)
+    is_stray = (links < STRAY_LINK) & (content >= sentences.telling_content(sentences.own))
     # The first sentence has nothing to follow from.
     is_stray[0] = False
     order = np.argsort(-content, stable=True)

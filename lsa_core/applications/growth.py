@@ -34,7 +34,10 @@ class Growth:
 
 
 def vocabulary_growth(
-    passages: Sequence[str], test: Sequence[Question], progress: Progress = silent
+    passages: Sequence[str],
+    test: Sequence[Question],
+    dimensions: int = 300,
+    progress: Progress = silent,
 ) -> Growth:
     """Take a synonym test after reading more and more of the passages, in a shuffled order."""
     if len(passages) * SHARES_READ[0] < 2:
@@ -46,7 +49,7 @@ def vocabulary_growth(
     accuracies = []
     for count, share in zip(counts, SHARES_READ, strict=True):
         step = portion(progress, share / 3, 2 * share / 3)
-        space = SemanticSpace().fit(reading.take(range(count)), progress=step)
+        space = SemanticSpace(dimensions).fit(reading.take(range(count)), progress=step)
         accuracies.append(accuracy(test, synonym_scores(space, test)))
 
     tested = space.terms_.columns(words(" ".join(question.text for question in test)))
@@ -54,6 +57,6 @@ def vocabulary_growth(
     kept = ~is_tested[reading.ids]
     kept[: reading.bounds[counts[0]]] = True
     lacking = Tokens(reading.words, reading.ids[kept], np.append(0, kept.cumsum())[reading.bounds])
-    space = SemanticSpace().fit(lacking, progress=portion(progress, 2 / 3, 1))
+    space = SemanticSpace(dimensions).fit(lacking, progress=portion(progress, 2 / 3, 1))
     indirect = accuracy(test, synonym_scores(space, test))
     return Growth(reading.bounds[counts].tolist(), accuracies, indirect)

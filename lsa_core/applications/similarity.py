@@ -16,6 +16,8 @@ from lsa_core.text.words import as_texts, words
 # They are left out wherever there are enough others.
 FEWEST_PASSAGES = 4
 ENOUGH_WORDS = 150
+# Lighter words, such as "who", are near to everything.
+LEAST_WEIGHT = 0.15
 
 ScoredWords = list[tuple[str, float]]
 
@@ -55,7 +57,7 @@ def word_in_text(space: SemanticSpace, word: str, text: str) -> float:
 
 
 def nearest_words(space: SemanticSpace, text: str, count: int = 10) -> ScoredWords:
-    """The words nearest to a word or text, but for its own, numbers and the very rare."""
+    """The words nearest to a word or text, but for its own, numbers and very rare ones."""
     return words_near(space, directions(space, [text])[0], count, [text])
 
 
@@ -63,6 +65,8 @@ def words_near(space: SemanticSpace, point: Vector, count: int, own: Sequence[st
     scores = space.word_cosines(point)
     columns = space.terms_.columns(words(" ".join(own)))
     scores[columns[columns >= 0]] = 0
+    if space.terms_.weights is not None:
+        scores[space.terms_.weights < LEAST_WEIGHT] = 0
     attested = space.spread_ >= FEWEST_PASSAGES
     if attested.sum() >= ENOUGH_WORDS:
         scores[~attested] = 0

@@ -16,7 +16,7 @@ _LINE = re.compile(rf"\S(?:[^{_BREAKS}]*\S)?")
 _LINE_END = re.compile(rf"\r\n|[{_BREAKS}]")
 _STOP = re.compile(r"[.!?。！？؟।]")
 _FINISHED = re.compile(r"[.!?:…。！？؟।][\"'”’»)\]」』]*$")
-_NOT_PLAIN = re.compile(r"[^\S ]|[\ud800-\udfff]")
+_OTHER_SPACE = re.compile(r"[^\S ]")
 
 
 def paragraph_spans(text: str) -> list[Span]:
@@ -74,7 +74,8 @@ def sentences_within(text: str, paragraph: Span, language: str = "en") -> list[S
     offset, end = paragraph
     flat = text[offset:end]
     if not flat.isprintable():
-        flat = _NOT_PLAIN.sub(" ", flat)
+        # The splitter takes only valid Unicode. Neither change moves an offset.
+        flat = _OTHER_SPACE.sub(" ", flat).encode(errors="replace").decode()
     spans, position = [], 0
     for sentence in segment(language, flat):
         if sentence := sentence.strip():

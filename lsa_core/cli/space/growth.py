@@ -23,7 +23,7 @@ def run(arguments: argparse.Namespace) -> None:
     test = questions.read_questions(arguments.table)
     passages = [passage.with_heading for passage in sources.read_passages(arguments.paths)]
     with progress_bar() as progress:
-        growth = vocabulary_growth(passages, test, progress)
+        growth = vocabulary_growth(passages, test, progress=progress)
     if arguments.plot:
         arguments.plot.write_text(growth.svg(), encoding="utf-8")
     rows = zip(growth.words_read, map(options.rounded, growth.accuracies), strict=True)

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from grading.models import Assignment, Course, Essay, NearCopy, Student
-from grading.services import attempts, standing
+from grading.services import attempts, standing, versions
 from lsa_core import InputError, limits
 from lsa_core.files.class_lists import Listed, read_class_list
 from lsa_core.files.names import Roster, could_be_one_person, name_key
@@ -139,7 +139,9 @@ def _move(assignment: Assignment, gone: Student, kept: Student) -> None:
     # Nobody copies from themselves.
     NearCopy.objects.filter(first__student=kept, second__student=F("first__student")).delete()
     attempts.renumber(assignment, [kept.pk])
-    assignment.essays.filter(student=kept, release=None, problem="").update(needs_score=True)
+    if assignment.model_id:
+        # The model knows its graded essays by their authors.
+        versions.retrain_after_pause(assignment)
 
 
 def roster_of(students: Sequence[Student]) -> Roster:

@@ -1,17 +1,23 @@
 from playwright.sync_api import expect
 
-from grading.services import class_lists
+from grading.services import class_lists, uploads
 from tests.grading import factories
 from tests.harness.browser import assert_accessible
-
-DROP = """(zone, files) => {
-    const dataTransfer = new DataTransfer();
-    for (const name in files) dataTransfer.items.add(new File([files[name]], name));
-    zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
+from tests.lsa_core.files import makers
 
 
-def test_dropped_files_are_corrected_in_the_preview_imported_and_undone(site, visit):
+def drop(page, path):
+    """Drag a real file or folder onto the page's drop zone."""
+    box = page.locator(".drop-zone").bounding_box()
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    browser = page.context.new_cdp_session(page)
+    for stage in ("dragEnter", "dragOver", "drop"):
+        place = {"x": box["x"] + 10, "y": box["y"] + 10}
+        browser.send("Input.dispatchDragEvent", {"type": stage, "data": data, **place})
+    expect(page.locator("input[type=file]")).not_to_have_value("")
+
+
+def test_a_dropped_folder_is_corrected_in_the_preview_imported_and_undone(site, visit, tmp_path):
     assignment = site.call(factories.make_assignment)
     site.call(class_lists.paste, assignment.course, "Ann Lee\nBo Roy\nCy Sample\nDi Test")
     page = visit(site.call(factories.instructor_of, assignment))
@@ -26,13 +32,17 @@ def test_dropped_files_are_corrected_in_the_preview_imported_and_undone(site, vi
 
     page.goto(f"/assignments/{assignment.pk}/upload/")
     files = {
-        "Lee, Ann - heart.txt": "The heart has four chambers.",
+        ".DS_Store": "x",
+        "Lee, Ann/heart.txt": "The heart has four chambers.",
         "roy.txt": "Valves stop blood from flowing backwards.",
         "Untitled.txt": "Blood goes in and comes out again.",
         "syllabus.txt": "Week one.",
         "grades.csv": "name,Week 3\nAnn Lee,5\nDi Test,9",
     }
-    page.locator(".drop-zone").evaluate(DROP, files)
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    drop(page, tmp_path)
     page.get_by_role("button", name="Upload and preview").click()
     correct(lambda: page.get_by_label("Grade", exact=False).first.select_option(label="Week 3"))
     correct(lambda: page.get_by_label("who wrote Untitled.txt").select_option(label="Cy Sample"))
@@ -52,3 +62,21 @@ def test_dropped_files_are_corrected_in_the_preview_imported_and_undone(site, vi
     page.get_by_role("button", name="Undo this import").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Undone")
     assert essays() == {}
+
+
+def test_a_worker_reads_a_large_download_of_word_files(site, visit, tmp_path):
+    assignment = site.call(factories.make_assignment)
+    page = visit(site.call(factories.instructor_of, assignment))
+    files = {
+        f"sample_{1000 + n}_{5000 + n}_a.docx": makers.document("docx", [f"Essay {n}."])
+        for n in range(uploads.QUICK_FILES + 1)
+    }
+    (tmp_path / "submissions.zip").write_bytes(makers.zipped(files))
+    page.goto(f"/assignments/{assignment.pk}/upload/")
+    drop(page, tmp_path / "submissions.zip")
+    page.get_by_role("button", name="Upload and preview").click()
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_text(f"Essay {uploads.QUICK_FILES}.")).to_be_visible()
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Imported")
+    assert site.call(lambda: assignment.essays.filter(counts=True).count()) == len(files)

@@ -50,13 +50,35 @@ for (const name of ["dragenter", "dragleave", "drop"]) {
 document.addEventListener("dragover", (event) => {
   if (event.target.closest?.(".drop-zone")) event.preventDefault();
 });
-document.addEventListener("drop", (event) => {
+document.addEventListener("drop", async (event) => {
   const input = event.target.closest?.(".drop-zone")?.querySelector("input[type=file]");
   if (!input) return;
   event.preventDefault();
-  input.files = event.dataTransfer.files;
+  const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
+  if (input.multiple && entries.some((entry) => entry?.isDirectory)) {
+    const found = new DataTransfer();
+    for (const entry of entries) if (entry) await addFiles(entry, found);
+    input.files = found.files;
+  } else {
+    input.files = event.dataTransfer.files;
+  }
   input.dispatchEvent(new Event("change", { bubbles: true }));
 });
+
+async function addFiles(entry, found) {
+  if (/^(\.|~\$|(thumbs\.db|desktop\.ini)$)/i.test(entry.name)) return;
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    // An upload has no path, and an inner folder's name may be the student's.
+    found.items.add(new File([file], entry.fullPath.split("/").slice(2).join(" - ") || file.name));
+    return;
+  }
+  const reader = entry.createReader();
+  const next = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  for (let batch = await next(); batch.length; batch = await next()) {
+    for (const child of batch) await addFiles(child, found);
+  }
+}
 
 document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("request-failed").hidden = Boolean(event.detail.successful);

@@ -2,6 +2,7 @@
 x-gradeserver: &gradeserver
   build: .
   restart: unless-stopped
+  env_file: .env
   environment:
     DATABASE_URL: postgresql://gradeserver:${POSTGRES_PASSWORD:?choose one of letters and digits}@database/gradeserver
     REDIS_URL: redis://broker/0

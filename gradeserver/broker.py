@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from kombu.transport import sqlalchemy as kombu_sqlalchemy
 from kombu.utils.json import loads
-from sqlalchemy import URL, Engine, create_engine, event, exc
+from sqlalchemy import URL, Engine, create_engine, event
 
 OLDEST_MESSAGE = """
     SELECT message.id, payload FROM kombu_message AS message
@@ -22,7 +22,7 @@ class Channel(kombu_sqlalchemy.Channel):
         event.listen(engine, "connect", _skip_waiting_for_the_disk)
         return engine
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """Unlike kombu's, takes no write lock to look, and keeps no row once it is delivered."""
         engine, _ = self._open()
         with engine.begin() as connection:
@@ -36,8 +36,6 @@ class Channel(kombu_sqlalchemy.Channel):
 class Transport(kombu_sqlalchemy.Transport):
     Channel = Channel
     polling_interval = 0.04
-    # Celery reconnects after these, where any other error would end the worker.
-    connection_errors = (exc.DBAPIError,)
 
 
 def _skip_waiting_for_the_disk(connection: Any, record: object) -> None:

@@ -28,7 +28,7 @@ def latest_migrations() -> list[Migration]:
 
 def tables_after(migrations: list[Migration]) -> list[Table]:
     """The tables as those migrations left them, whatever later versions made of them."""
-    apps: Apps = MigrationLoader(None).project_state(migrations).apps  # type: ignore[arg-type]
+    apps: Apps = MigrationLoader(None).project_state(migrations).apps
     return [table for table in apps.get_models(include_auto_created=True) if not table._meta.proxy]
 
 

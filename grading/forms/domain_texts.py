@@ -13,6 +13,12 @@ class UsedByForm(forms.Form):
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
+    staff_only = forms.BooleanField(
+        label="Keep from students",
+        help_text="For your notes or a model answer, which then only teach the model. Otherwise "
+        "students can read and search the whole text, and their feedback quotes it.",
+        required=False,
+    )
 
     def __init__(self, course: Course, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

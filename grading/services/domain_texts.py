@@ -7,7 +7,7 @@ from django.core.files import File
 from django.db import transaction
 
 from grading.models import Assignment, Course, DomainText, DomainTextFile, Job
-from grading.services import assignments, essays, job_kinds, jobs, uploads
+from grading.services import assignments, essays, job_kinds, jobs, standing, uploads
 from lsa_core import InputError, limits
 from lsa_core.files.contents import read_titled_texts
 from lsa_core.files.documents import suffix_of
@@ -19,30 +19,43 @@ from lsa_core.text.length import count_words
 MOST_PROBLEMS_TOLD = 20
 
 
-def add(course: Course, title: str, text: str, used_by: Sequence[Assignment] = ()) -> DomainText:
-    """The same text is kept once, however often it is added."""
+def add(
+    course: Course,
+    title: str,
+    text: str,
+    used_by: Sequence[Assignment] = (),
+    staff_only: bool = False,
+) -> DomainText:
+    """The same text is kept once, however often it is added. Adding it never shows it anew."""
     _check_own(course, used_by)
     text = printable(text)
     check_size(len(text.encode()), limits.DOMAIN_TEXT_BYTES)
     if not (words := count_words(text)):
         raise InputError("There are no words in this text.")
     with transaction.atomic():
-        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+        standing.lock_course(course.pk)
         digest = essays.digest(text)
         stored = course.domain_texts.defer("text").filter(digest=digest).first()
         stored = stored or course.domain_texts.create(
-            title=_title(title), text=text, digest=digest, word_count=words
+            title=_title(title), text=text, digest=digest, word_count=words, staff_only=staff_only
         )
+        if staff_only:
+            _set_staff_only(stored, True)
         for assignment in used_by:
             _use(assignment, stored, True)
     return stored
 
 
-def upload(course: Course, files: Sequence[File], used_by: Sequence[Assignment] = ()) -> None:
+def upload(
+    course: Course,
+    files: Sequence[File],
+    used_by: Sequence[Assignment] = (),
+    staff_only: bool = False,
+) -> None:
     """Each file becomes a text or, in `course.domain_text_files`, says why it could not."""
     _check_own(course, used_by)
     uploads.check(files)
-    kept = [DomainTextFile(course=course) for _ in files]
+    kept = [DomainTextFile(course=course, staff_only=staff_only) for _ in files]
     with uploads.all_or_none() as written:
         for waiting, file in zip(kept, files, strict=True):
             written.append(uploads.write(waiting, file))
@@ -58,11 +71,17 @@ def upload(course: Course, files: Sequence[File], used_by: Sequence[Assignment] 
         _read(waiting, silent)
 
 
-def change(text: DomainText, title: str, used_by: Sequence[Assignment]) -> None:
+def change(
+    text: DomainText, title: str, used_by: Sequence[Assignment], staff_only: bool | None = None
+) -> None:
     _check_own(text.course, used_by)
     with transaction.atomic():
+        standing.lock_course(text.course_id)
         text.title = _title(title)
-        text.save(update_fields=["title"])
+        if not DomainText.objects.filter(pk=text.pk).update(title=text.title):
+            raise InputError("This text has been removed.")
+        if staff_only is not None:
+            _set_staff_only(text, staff_only)
         for assignment in {*text.assignments.all(), *used_by}:
             _use(assignment, text, assignment in used_by)
             # Feedback names its readings by their titles.
@@ -94,7 +113,7 @@ def _read(waiting: DomainTextFile, progress: Progress) -> None:
         texts, problems = [], [str(refusal)]
     for title, text in texts:
         try:
-            stored = add(waiting.course, title, text, used_by)
+            stored = add(waiting.course, title, text, used_by, waiting.staff_only)
         except InputError as refusal:
             problems.append(f"{title}: {refusal}")
             continue
@@ -111,6 +130,17 @@ def _read(waiting: DomainTextFile, progress: Progress) -> None:
             waiting.course.domain_text_files.create(
                 name=waiting.name, size=0, problem="\n".join(told)
             )
+
+
+def _set_staff_only(text: DomainText, staff_only: bool) -> None:
+    text.staff_only = staff_only
+    if (
+        DomainText.objects.filter(pk=text.pk)
+        .exclude(staff_only=staff_only)
+        .update(staff_only=staff_only)
+    ):
+        for assignment in text.assignments.all():
+            assignments.redo_feedback(assignment)
 
 
 def _use(assignment: Assignment, text: DomainText, used: bool) -> None:

@@ -16,6 +16,7 @@ from grading.lms import grade_return
 from grading.models import (
     Adjustment,
     Assignment,
+    Course,
     Essay,
     Grade,
     NearCopy,
@@ -53,6 +54,14 @@ def locked(assignment: Assignment) -> Iterator[Assignment]:
         if (current := rows.first()) is None:
             raise InputError("This assignment has been deleted.")
         yield current
+
+
+def lock_course(course_id: int) -> bool:
+    """Hold a course until the transaction ends. False if it is gone.
+
+    A writer to several of its assignments does this first, so that two never wait on each other.
+    """
+    return bool(Course.objects.filter(pk=course_id).select_for_update(no_key=True).values("pk"))
 
 
 def present(essays: QuerySet[Essay], essay: Essay) -> Essay:

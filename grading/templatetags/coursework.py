@@ -5,10 +5,11 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from grading import access
-from grading.models import Course, User
+from grading.models import Assignment, Course, DomainText, User
 from grading.services import drafts, results, terms
 from grading.services.result_parts import Point, Result
 from lsa_core.scoring.scale import Scale
@@ -36,6 +37,12 @@ def assignments_for(user: User, course: Course | None) -> list[dict[str, Any]]:
         for own in listed
         if course or own.to_do
     ]
+
+
+@register.simple_tag
+def readings_for(user: User, assignment: Assignment) -> QuerySet[DomainText]:
+    readable = access.domain_texts_readable_by(user).filter(assignments=assignment)
+    return readable.only("title", "word_count")
 
 
 @register.simple_tag

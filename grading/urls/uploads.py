@@ -17,6 +17,7 @@ in_import = [
 ]
 in_text = [
     path("", domain_texts.one_text, name="domain_text"),
+    path("read/", domain_texts.reading, name="reading"),
     path("file/", domain_texts.text_file, name="domain_text_file"),
     path("remove/", domain_texts.remove_text, name="remove_domain_text"),
 ]

@@ -58,28 +58,26 @@ def course_texts(request: access.SignedInRequest, course_id: int) -> HttpRespons
 @access.rule(access.Rule.INSTRUCTOR)
 def one_text(request: access.SignedInRequest, domaintext_id: int) -> HttpResponse:
     text = _text(request, domaintext_id)
-    initial = {"title": text.title, "used_by": text.assignments.all()}
+    initial = {
+        "title": text.title,
+        "used_by": text.assignments.all(),
+        "staff_only": text.staff_only,
+    }
     form = TitleForm(text.course, request.POST or None, initial=initial)
     if form.is_valid():
         with refusals.on_form(form):
             domain_texts.change(text, **form.cleaned_data)
             messages.success(request, f"'{text}' is saved.")
             return redirect("domain_texts", text.course_id)
-    # A whole textbook is neither loaded nor shown at once.
-    stored = DomainText.objects.filter(pk=text.pk)
-    starts = range(0, stored.values_list(Length("text"), flat=True).get(), SHOWN_CHARACTERS)
-    page = Paginator(starts, 1).get_page(request.GET.get("page"))
-    shown = Substr("text", (page.number - 1) * SHOWN_CHARACTERS + 1, SHOWN_CHARACTERS)
-    lines = stored.values_list(shown, flat=True).get().split("\n")
-    context = {
-        "course": text.course,
-        "current_tab": "domain_texts",
-        "text": text,
-        "form": form,
-        "page": page,
-        "lines": [(line.startswith("# "), line.removeprefix("# ")) for line in lines if line],
-    }
+    context = {"current_tab": "domain_texts", "form": form, **_part(request, text)}
     return render(request, "domain_texts/text.html", context)
+
+
+@access.rule(access.Rule.MEMBER)
+def reading(request: access.SignedInRequest, domaintext_id: int) -> HttpResponse:
+    texts = access.domain_texts_readable_by(request.user).defer("text")
+    text = get_object_or_404(texts, pk=domaintext_id)
+    return render(request, "domain_texts/reading.html", _part(request, text))
 
 
 @access.rule(access.Rule.INSTRUCTOR)
@@ -109,6 +107,21 @@ def remove_text(request: access.SignedInRequest, domaintext_id: int) -> HttpResp
 def dismiss_problems(request: access.SignedInRequest, course_id: int) -> HttpResponse:
     domain_texts.dismiss_problems(_course(request, course_id))
     return redirect("domain_texts", course_id)
+
+
+def _part(request: access.SignedInRequest, text: DomainText) -> dict[str, object]:
+    """A whole textbook is neither loaded nor shown at once."""
+    stored = DomainText.objects.filter(pk=text.pk)
+    starts = range(0, stored.values_list(Length("text"), flat=True).get(), SHOWN_CHARACTERS)
+    page = Paginator(starts, 1).get_page(request.GET.get("page"))
+    shown = Substr("text", (page.number - 1) * SHOWN_CHARACTERS + 1, SHOWN_CHARACTERS)
+    lines = stored.values_list(shown, flat=True).get().split("\n")
+    return {
+        "course": text.course,
+        "text": text,
+        "page": page,
+        "lines": [(line.startswith("# "), line.removeprefix("# ")) for line in lines if line],
+    }
 
 
 def _course(request: access.SignedInRequest, course_id: int) -> Course:

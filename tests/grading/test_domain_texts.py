@@ -1,7 +1,9 @@
 import pytest
 from django.core.files.base import ContentFile
+from django.urls import reverse
 
-from grading.services import domain_texts, job_kinds, jobs, uploads
+from grading.models import Essay
+from grading.services import domain_texts, job_kinds, jobs, results, uploads
 from lsa_core import InputError
 from tests.grading import factories
 from tests.lsa_core.files import makers
@@ -62,3 +64,49 @@ def test_a_blank_text_or_another_courses_assignment_is_refused():
         domain_texts.add(course, "Blank", " \n ")
     with pytest.raises(InputError, match="own course"):
         domain_texts.add(course, "Notes", "Text.", [factories.make_assignment()])
+
+
+def test_a_student_opens_an_assignments_readings_from_the_editor(client):
+    assignment = factories.make_assignment()
+    reading = domain_texts.add(assignment.course, "Chapter 1", "\n\n".join(CHAPTER), [assignment])
+    url = reverse("reading", args=[reading.pk])
+    client.force_login(factories.make_member(assignment.course))
+    assert url in client.get(reverse("student_assignment", args=[assignment.pk])).text
+    assert "<h2>The heart</h2>" in client.get(url).text
+
+
+def test_an_upload_kept_from_students_stays_so_when_it_is_added_again(client):
+    assignment = factories.make_assignment()
+    client.force_login(assignment.course.instructor)
+    page = reverse("domain_texts", args=[assignment.course_id])
+    for choice in ({"staff_only": "on"}, {}):
+        answer = ContentFile(b"The heart has four chambers.", "Model answer.txt")
+        client.post(page, {"files": answer, "used_by": assignment.pk, **choice})
+    assert "Kept from students" in client.get(page).text
+    client.force_login(factories.make_member(assignment.course))
+    assert (
+        client.get(reverse("reading", args=[assignment.domain_texts.get().pk])).status_code == 404
+    )
+    assert (
+        "Model answer" not in client.get(reverse("student_assignment", args=[assignment.pk])).text
+    )
+
+
+@pytest.mark.parametrize(
+    "take_away",
+    [
+        domain_texts.remove,
+        lambda text: domain_texts.change(text, "Notes", text.assignments.all(), True),
+    ],
+)
+def test_feedback_stops_quoting_a_text_as_soon_as_students_lose_it(take_away):
+    assignment = factories.make_assignment(practice=True)
+    reading = factories.add_reading(assignment)
+    factories.make_essay(assignment, factories.sample_rows()[30]["text"])
+    factories.run_jobs()
+    assert results.result_of(Essay.objects.get()).readings
+    take_away(reading)
+    assert results.result_of(Essay.objects.get()).feedback_coming
+    factories.run_jobs()
+    result = results.result_of(Essay.objects.get())
+    assert (result.has_feedback, result.readings, result.coverage) == (True, [], [])

@@ -1,7 +1,5 @@
 """Erasing a person or a course: rows, files, and the models that learned from their essays."""
 
-from collections import defaultdict
-
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
@@ -43,16 +41,18 @@ def erase_person(user: User, *, by: User) -> None:
 
 @transaction.atomic
 def erase_students(students: QuerySet[Student]) -> None:
-    # An upload is titled by its file, which is often named for its author.
-    Import.objects.filter(essays__in=essays_by(students)).update(title="An upload")
-    by_assignment = defaultdict(list)
-    for assignment_id, pk in essays_by(students).values_list("assignment", "pk"):
-        by_assignment[assignment_id].append(pk)
+    theirs = essays_by(students)
+    copied_to = theirs.values_list("assignment__course", flat=True)
+    for course_id in sorted({*students.values_list("course", flat=True), *copied_to}):
+        standing.lock_course(course_id)
     # An essay that was merely deleted earlier may still be inside an old model of the course.
-    affected = Q(pk__in=by_assignment) | Q(course__in=students.values("course"))
+    affected = Q(pk__in=theirs.values("assignment")) | Q(course__in=students.values("course"))
     for assignment in Assignment.objects.filter(affected).order_by("pk"):
         with standing.locked(assignment) as current:
-            essays.remove(current, by_assignment[current.pk])
+            here = theirs.filter(assignment=current)
+            # An upload is titled by its file, which is often named for its author.
+            current.imports.filter(pk__in=here.values("source")).update(title="An upload")
+            essays.remove(current, here.values_list("pk", flat=True))
             _unlearn(current)
     # An upload that was never imported may hold their essay too, and nothing says which.
     unfinished = Import.objects.exclude(state__in=[Import.State.DONE, Import.State.UNDOING])
@@ -62,6 +62,7 @@ def erase_students(students: QuerySet[Student]) -> None:
 
 @transaction.atomic
 def erase_course(course: Course) -> None:
+    standing.lock_course(course.pk)
     for assignment in course.assignments.order_by("pk"):
         assignments.delete(assignment)
     erase_students(course.students.all())

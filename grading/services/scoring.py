@@ -23,7 +23,7 @@ def run(job: Job, progress: Progress) -> None:
     _give_up_on_repeated_failures(assignment)
     more = copies.check_new(assignment)
     if guide := guides.current(assignment):
-        with _batch(assignment.essays.filter(needs_feedback=True)) as essays:
+        with _batch(assignment, assignment.essays.filter(needs_feedback=True)) as essays:
             guides.give_feedback(assignment, guide, essays)
         more = more or bool(essays)
     if assignment.model:
@@ -40,7 +40,7 @@ def _is_owed(assignment: Assignment, *, feedback: bool) -> bool:
 
 
 @contextmanager
-def _batch(waiting: QuerySet[Essay]) -> Iterator[list[Essay]]:
+def _batch(assignment: Assignment, waiting: QuerySet[Essay]) -> Iterator[list[Essay]]:
     """The next essays to work on, newest first, since their authors may be watching.
 
     A try is counted beforehand, in case it kills the worker. After a failure the batches
@@ -52,9 +52,12 @@ def _batch(waiting: QuerySet[Essay]) -> Iterator[list[Essay]]:
         essays = [essay for essay in essays if essay.scoring_tries == tries]
         essays = essays[: max(1, BATCH // 16**tries)]
     rows = Essay.objects.filter(pk__in=[essay.pk for essay in essays])
-    rows.update(scoring_tries=F("scoring_tries") + 1)
+    # Without the lock, PostgreSQL could deadlock this against a release of the same essays.
+    with standing.locked(assignment):
+        rows.update(scoring_tries=F("scoring_tries") + 1)
     yield essays
-    rows.update(scoring_tries=0)
+    with standing.locked(assignment):
+        rows.update(scoring_tries=0)
 
 
 def _give_up_on_repeated_failures(assignment: Assignment) -> None:
@@ -71,7 +74,7 @@ def _score(assignment: Assignment, version: ModelVersion) -> bool:
     if not waiting.exists():
         return False
     scorer = _load(assignment, version)
-    with _batch(waiting) as essays:
+    with _batch(assignment, waiting) as essays:
         known = Assessment.objects.filter(model=version, essay__in=essays)
         scored = set(known.values_list("essay", flat=True))
         new = [essay for essay in essays if essay.pk not in scored]

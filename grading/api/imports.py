@@ -11,7 +11,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.api.errors import MOST_PROBLEMS, Problem, Refusal, refusing_with
 from grading.api.inputs import Id, Input, Text, optional
-from grading.api.outputs import Output, Work
+from grading.api.outputs import Output, Work, one_of
 from grading.api.paging import Cursor, Page
 from grading.models import Import
 from grading.services import import_plans, imports
@@ -50,7 +50,7 @@ class UploadPreview(Output):
 class UploadSummary(Output):
     id: int
     title: str
-    state: Import.State
+    state: str = one_of(Import.State)
     examples: bool
     error: str
     outcome: dict[str, int] = Field(description="What it added, once it is done.")

@@ -2,9 +2,15 @@
 
 from typing import Any, Self
 
+from django.db.models import TextChoices
 from pydantic import BaseModel, ConfigDict, Field
 
 from grading.models import Job
+
+
+def one_of(states: type[TextChoices]) -> Any:
+    """For a model's own `State`: the description knows types by name, and would mix them up."""
+    return Field(json_schema_extra={"enum": list(states.values)})
 
 
 class Output(BaseModel):
@@ -20,7 +26,7 @@ class Output(BaseModel):
 class Work(Output):
     """A job in the background."""
 
-    state: Job.State
+    state: str = one_of(Job.State)
     stage: str
     progress: float = Field(description="From 0 to 1.")
     error: str

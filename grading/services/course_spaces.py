@@ -38,7 +38,8 @@ def _refresh(course: Course, progress: Progress, *, with_essays: bool) -> None:
     latest = explore.essays_of(course).order_by("-pk")[: explore.MOST_ESSAYS * with_essays]
     essays = dict(latest.values_list("pk", "text"))
     space = CourseSpace(course=course, with_essays=with_essays, inputs_digest=digest)
-    if corpus := _corpus(course, essays, progress):
+    texts = dict(explore.texts_of(course, with_essays=with_essays).values_list("pk", "text"))
+    if corpus := _corpus(texts, essays, progress):
         with tempfile.TemporaryFile() as file:
             corpus.save(file)
             space.file.save("space.npz", File(file), save=False)
@@ -55,9 +56,8 @@ def _refresh(course: Course, progress: Progress, *, with_essays: bool) -> None:
             jobs.request(job_kinds.EXPLORE, course)
 
 
-def _corpus(course: Course, essays: dict[int, str], progress: Progress) -> Corpus | None:
-    texts = course.domain_texts.values_list("pk", "text")
-    read = document_passages([(f"{TEXT}{pk}", text) for pk, text in texts])
+def _corpus(texts: dict[int, str], essays: dict[int, str], progress: Progress) -> Corpus | None:
+    read = document_passages([(f"{TEXT}{pk}", text) for pk, text in texts.items()])
     written = [Passage(f"{ESSAY}{pk}", "", text) for pk, text in essays.items()]
     try:
         corpus = Corpus.of_passages(read + written, progress=progress)

@@ -1,6 +1,7 @@
 """A course's spaces for the Explore page: which one is current, and what it is built from.
 
-Students get a space of the domain texts alone, so that no essay's word can show through it.
+Students get a space of their readings alone, so that no word of an essay or of a text for staff
+can show through it.
 """
 
 import hashlib
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from grading.models import Course, CourseSpace, Essay, Job
+from grading.models import Course, CourseSpace, DomainText, Essay, Job
 from grading.services import job_kinds, jobs
 
 # The latest essays stand for a course that has more.
@@ -38,6 +39,11 @@ def standing(course: Course, *, with_essays: bool, retry: bool = False) -> Stand
     return Standing(True, space, job)
 
 
+def texts_of(course: Course, *, with_essays: bool) -> QuerySet[DomainText]:
+    texts = course.domain_texts.all()
+    return texts if with_essays else texts.filter(staff_only=False)
+
+
 def essays_of(course: Course) -> QuerySet[Essay]:
     """Each student's attempt that counts, and the examples."""
     essays = Essay.objects.filter(assignment__course=course, word_count__gt=0)
@@ -46,7 +52,9 @@ def essays_of(course: Course) -> QuerySet[Essay]:
 
 def inputs_digest(course: Course, *, with_essays: bool) -> str | None:
     """It changes whenever a text or an essay comes or goes, and is None if there is none."""
-    inputs: list[object] = list(course.domain_texts.values_list("pk", "digest"))
+    inputs: list[object] = list(
+        texts_of(course, with_essays=with_essays).values_list("pk", "digest")
+    )
     if with_essays:
         essays = essays_of(course).aggregate(count=Count("pk"), ids=Sum("pk"))
         inputs += [essays] if essays["count"] else []

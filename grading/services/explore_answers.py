@@ -8,7 +8,7 @@ import numpy as np
 from django.db.models import Model, QuerySet
 
 from grading.models import CourseSpace, DomainText, Essay
-from grading.services import model_files
+from grading.services import evidence, model_files
 from grading.services.course_spaces import ESSAY, TEXT
 from lsa_core.applications.corpus import Corpus
 from lsa_core.applications.index import Index, best
@@ -80,7 +80,7 @@ class Explorer:
 
     def essays(self, query: str, readable: QuerySet[Essay]) -> list[FoundEssay]:
         return [
-            FoundEssay(essay, self._excerpt(query, essay.text), match)
+            FoundEssay(essay, self._excerpt(query, evidence.text_shown(essay)), match)
             for essay, _, match in self._search(query, ESSAY, readable)
         ]
 

@@ -46,7 +46,9 @@ def course(request: access.SignedInRequest, course_id: int) -> HttpResponse:
     course = get_object_or_404(access.courses_of(request.user), pk=course_id)
     role = access.role_in(course.pk, request.user)
     if role == Role.STUDENT:
-        return render(request, "courses/for_student.html", {"course": course})
+        readings = access.domain_texts_readable_by(request.user).filter(course=course)
+        shown = {"course": course, "has_readings": readings.exists()}
+        return render(request, "courses/for_student.html", shown)
     essays = access.essays_staffed_by(request.user).filter(assignment__course=course, counts=True)
     tallies = essays.values("assignment").annotate(
         total=Count("pk"),

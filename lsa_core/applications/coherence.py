@@ -186,4 +186,5 @@ def _strays(sentences: _Sentences) -> list[Break]:
     # The first sentence has nothing to follow from.
     is_stray[0] = False
     order = np.argsort(-content, stable=True)
-    return [Break(*sentences.spans[number], "sentence") for number in order[is_stray[order]]]
+    spans = (sentences.spans[number] for number in order[is_stray[order]].tolist())
+    return [Break(start, end, "sentence") for start, end in spans]

@@ -55,7 +55,7 @@ def pins(labels: Sequence[str], places: Matrix, width: int, height: int) -> list
             (left, y + 4 + LINE * rise)
             for rise, left in product(sorted(range(-12, 13), key=abs), (x + 7, x - 7 - length))
         ]
-        left, line = min(spots, key=lambda spot: _clashes(*spot, length, taken, width, height))
+        left, line = min(spots, key=lambda spot: _clashes(spot, length, taken, (width, height)))
         taken.append((left, left + length, line))
         near_end = left if left > x else left + length
         placed.append(Pin(label, *np.round([x, y, near_end, line], 1).tolist()))
@@ -63,8 +63,9 @@ def pins(labels: Sequence[str], places: Matrix, width: int, height: int) -> list
 
 
 def _clashes(
-    left: float, line: float, length: int, taken: list[tuple[float, ...]], width: int, height: int
+    spot: tuple[float, float], length: int, taken: Sequence[Sequence[float]], page: tuple[int, int]
 ) -> int:
+    (left, line), (width, height) = spot, page
     if left < 0 or left + length > width or not LINE <= line <= height:
         return len(taken) + 1
     return sum(a < left + length and left < b and abs(line - y) < LINE - 1 for a, b, y in taken)
@@ -100,7 +101,7 @@ def matrix_svg(labels: Sequence[str], cosines: Matrix) -> str:
             f'<rect x="{x}" y="{y}" width="{cell - 1}" height="{cell - 1}" '
             f'fill="{BLUE if value > 0 else ORANGE}" fill-opacity="{0.6 * abs(value):.2f}"/>'
         )
-        parts.append(_text(x + cell / 2, y + cell / 2 + 4, f"{value:.2f}", 'text-anchor="middle"'))
+        parts.append(_text(x + cell / 2, y + cell / 2 + 4, f"{value:z.2f}", 'text-anchor="middle"'))
     size = side + cell * len(labels) + 8
     return _picture(parts, size, size)
 

@@ -62,7 +62,16 @@ def test_students_search_only_the_readings(client, assignment, essay):
     assert "Nothing found" in visit(client, student, assignment.course, q="Reykjavik").text
 
 
-def test_hidden_names_stay_hidden(client, assignment, essay):
+def test_a_text_for_staff_is_not_in_the_students_space(client, assignment):
+    assignment.course.domain_texts.create(title="Key", text=PRIVATE, digest="key", staff_only=True)
+    assert PRIVATE in as_instructor(client, assignment, q="Reykjavik").text
+    with CourseSpace.objects.get(with_essays=False).file.open() as file:
+        assert "reykjavik" not in Corpus.load(file).space.words_
+
+
+def test_hidden_names_stay_hidden(client, assignment):
+    author = factories.make_member(assignment.course, name="Sample Author")
+    essay = factories.make_essay(assignment, f"By Sample Author: {PRIVATE}", author)
     assert str(essay.student) in as_instructor(client, assignment, q="Reykjavik").text
     assignment.hide_names = True
     assignment.save()

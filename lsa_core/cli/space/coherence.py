@@ -4,6 +4,7 @@ import argparse
 
 from lsa_core.cli.output import add_table_output, check_destination, write_table
 from lsa_core.cli.space import options, sources
+from lsa_core.files.spreadsheets import Cell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     check_destination(arguments.out, [arguments.space, *arguments.paths])
     space = options.load_space(arguments)
-    rows = [
+    rows: list[list[Cell]] = [
         [
             title,
             options.rounded(coherence(space, text)),

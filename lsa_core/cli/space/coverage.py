@@ -4,6 +4,7 @@ import argparse
 
 from lsa_core.cli.output import add_table_output, write_table
 from lsa_core.cli.space import syllabus_input
+from lsa_core.files.spreadsheets import Cell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     syllabus, essays = syllabus_input.read(arguments)
-    rows = [
+    rows: list[list[Cell]] = [
         [essay.id, *(section.strength for section in syllabus.review(essay.text)[0])]
         for essay in essays
     ]

@@ -53,19 +53,12 @@ def rounded(value: float) -> float:
 def write_words(words: Sequence[tuple[str, float]], path: Path | None) -> None:
     if not words:
         tell(["No word is near."])
-    write_table([["word", "cosine"], *([word, rounded(cosine)] for word, cosine in words)], path)
+    rows = [(word, rounded(cosine)) for word, cosine in words]
+    write_table([["word", "cosine"], *rows], path)
 
 
 def write_matches(matches: Sequence["Match"], path: Path | None) -> None:
     if not matches:
         raise InputError("Nothing matches: the words are not in the texts, or are too common.")
-    write_table(
-        [
-            ["match", "title", "section", "text"],
-            *(
-                [rounded(m.score), m.passage.title, m.passage.section, m.passage.text]
-                for m in matches
-            ),
-        ],
-        path,
-    )
+    rows = [(rounded(m.score), m.passage.title, m.passage.section, m.passage.text) for m in matches]
+    write_table([["match", "title", "section", "text"], *rows], path)

@@ -1740,6 +1740,32 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="essay",
+            index=models.Index(
+                condition=models.Q(("counts", True)),
+                fields=[
+                    "assignment",
+                    "id",
+                    "state",
+                    "blind",
+                    "needs_copy_check",
+                    "grade",
+                    "release",
+                    "assessment",
+                    "counts",
+                ],
+                name="essay_release",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="essay",
+            index=models.Index(
+                condition=models.Q(("grader__isnull", False), ("listed", True)),
+                fields=["assignment", "state", "grader"],
+                name="essay_shared_out",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="essay",
             index=models.Index(fields=["assignment", "student", "counts"], name="essay_author"),
         ),
         migrations.AddIndex(

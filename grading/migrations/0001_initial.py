@@ -1676,6 +1676,10 @@ class Migration(migrations.Migration):
             model_name="modelversion",
             constraint=models.UniqueConstraint(fields=("assignment", "number"), name="one_number"),
         ),
+        migrations.AddIndex(
+            model_name="assessment",
+            index=models.Index(fields=["model", "learned_from"], name="assessment_taught"),
+        ),
         migrations.AddConstraint(
             model_name="assessment",
             constraint=models.UniqueConstraint(fields=("essay", "model"), name="assessed_once"),
@@ -1753,7 +1757,7 @@ class Migration(migrations.Migration):
                     "assessment",
                     "counts",
                 ],
-                name="essay_release",
+                name="essay_preview",
             ),
         ),
         migrations.AddIndex(
@@ -1762,6 +1766,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("grader__isnull", False), ("listed", True)),
                 fields=["assignment", "state", "grader"],
                 name="essay_shared_out",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="essay",
+            index=models.Index(
+                condition=models.Q(("release__isnull", False)),
+                fields=["assignment", "release"],
+                name="essay_released",
             ),
         ),
         migrations.AddIndex(

@@ -6,16 +6,15 @@ from dataclasses import asdict
 
 from django.db.models import F, QuerySet
 
-from grading.models import Assessment, Assignment, Essay, Job, ModelVersion
+from grading.models import Assessment, Assignment, Essay, Job, ModelDetail, ModelVersion
 from grading.services import copies, guides, job_kinds, jobs, model_files, standing
+from grading.services.versions import GIVEN_UP, TRIES_FOR_AN_ESSAY
 from lsa_core import EssayScorer, InputError
 from lsa_core.progress import Progress
 from lsa_core.scoring import assessment as engine
 
 # One job does one batch, so that a large class takes turns with other assignments.
 BATCH = 250
-TRIES_FOR_AN_ESSAY = 6
-GIVEN_UP = "Scoring this essay failed several times, so it needs a person's grade."
 
 
 def run(job: Job, progress: Progress) -> None:
@@ -95,7 +94,10 @@ def _load(assignment: Assignment, version: ModelVersion) -> EssayScorer:
 
 
 def _assess(version: ModelVersion, scorer: EssayScorer, essays: list[Essay]) -> list[Assessment]:
-    graded_ids = ModelVersion.objects.values_list("detail__essay_ids", flat=True).get(pk=version.pk)
+    details = ModelDetail.objects.filter(version=version)
+    if (graded_ids := details.values_list("essay_ids", flat=True).first()) is None:
+        # It was erased meanwhile, and the next version scores these essays.
+        return []
     learned = set(graded_ids)
     trait_keys = {name: key for key, (name, _) in version.settings["traits"].items()}
 

@@ -198,7 +198,7 @@ def _adopt(version: ModelVersion, detail: ModelDetail, inputs: Inputs) -> bool:
         if not whole or not versions.fits(version, assignment):
             versions.retrain_after_pause(assignment)
             return False
-        version.number = (assignment.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+        version.number = _last_number(assignment) + 1
         version.save()
         detail.version = version
         detail.save()
@@ -207,6 +207,13 @@ def _adopt(version: ModelVersion, detail: ModelDetail, inputs: Inputs) -> bool:
         versions.prune(assignment)
         _retrain_if_outdated(assignment, inputs)
     return True
+
+
+def _last_number(assignment: Assignment) -> int:
+    """An erased version's number lives on in the history of the essays that it scored."""
+    stored = assignment.versions.aggregate(last=Max("number"))
+    named = assignment.essays.aggregate(last=Max("assessment__model_number"))
+    return max(stored["last"] or 0, named["last"] or 0)
 
 
 def _retrain_if_outdated(assignment: Assignment, inputs: Inputs) -> None:

@@ -11,6 +11,8 @@ from grading.services import job_kinds, jobs, spot_checks, standing
 from lsa_core import InputError, limits
 
 VERSIONS_KEPT = 8
+TRIES_FOR_AN_ESSAY = 6
+GIVEN_UP = "Scoring this essay failed several times, so it needs a person's grade."
 
 
 def graded_essays(assignment: Assignment) -> QuerySet[Essay]:
@@ -50,6 +52,13 @@ def retrain_after_pause(assignment: Assignment) -> None:
     if not assignment.model_pinned and not why_not_trainable(assignment):
         pause = timedelta(seconds=settings.RETRAIN_PAUSE_SECONDS)
         jobs.request(job_kinds.TRAIN, assignment, delay=pause)
+
+
+def end_pause(assignment: Assignment) -> None:
+    """A run of grading is over, so the training that waits for a pause can start."""
+    queued = Job.objects.filter(kind=job_kinds.TRAIN.name, state=Job.State.QUEUED)
+    if queued.filter(subject_id=assignment.pk).exists():
+        jobs.request(job_kinds.TRAIN, assignment)
 
 
 def model_settings(assignment: Assignment) -> dict[str, Any]:
@@ -94,9 +103,18 @@ def put_in_use(assignment: Assignment, version: ModelVersion, *, pinned: bool = 
         spot_checks.forget(assignment)
     assignment.model, assignment.model_pinned = version, pinned
     assignment.save(update_fields=["model", "model_pinned"])
+    _try_again_what_was_given_up(assignment)
     scorable = assignment.essays.filter(Q(release=None) | Q(assessment=None), problem="")
     scorable.exclude(student=None, grade__isnull=False).update(needs_score=True)
     jobs.request(job_kinds.SCORE, assignment)
+
+
+def _try_again_what_was_given_up(assignment: Assignment) -> None:
+    """The fault may have been the last model's. One try only, as it may kill a worker."""
+    given_up = assignment.essays.filter(problem=GIVEN_UP, grade=None)
+    ids = list(given_up.values_list("pk", flat=True))
+    given_up.update(problem="", scoring_tries=TRIES_FOR_AN_ESSAY - 1)
+    standing.refresh(assignment, ids)
 
 
 def retire(assignment: Assignment) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grading.models import Assignment, Essay, Feedback, Student, Trait
+from grading.models import Assignment, Essay, Feedback, Job, Student, Trait
 from grading.services import (
     assignments,
     domain_texts,
@@ -14,6 +14,7 @@ from grading.services import (
     jobs,
     releases,
     rescaling,
+    scoring,
     spot_checks,
     training,
     versions,
@@ -163,3 +164,12 @@ def test_feedback_never_comes_from_a_text_that_was_removed_meanwhile(monkeypatch
     once_before(monkeypatch, guides, "give_feedback", remove)
     run_jobs()
     assert Feedback.objects.get().data["readings"] == []
+
+
+def test_scoring_does_not_fail_when_its_model_is_erased_meanwhile(monkeypatch):
+    assignment = trained_assignment(examples=12)
+    essay = make_essay(assignment)
+    once_before(monkeypatch, scoring, "_assess", lambda: assignment.versions.all().delete())
+    run_jobs()
+    assert not Job.objects.exclude(error="").exists()
+    assert not essay.assessments.exists()

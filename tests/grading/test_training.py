@@ -1,7 +1,7 @@
 import pytest
 
-from grading.models import Essay, Job, NearCopy, State, Trait
-from grading.services import essays, job_kinds, jobs, picks, versions
+from grading.models import Essay, Job, NearCopy, State, Student, Trait
+from grading.services import erasure, essays, job_kinds, jobs, picks, scoring, versions
 from lsa_core import InputError
 from tests.grading.factories import (
     add_examples,
@@ -128,3 +128,41 @@ def test_two_graders_are_handed_different_picked_essays():
     mine = picks.take_next(assignment, first)
     assert picks.take_next(assignment, second) != mine
     assert picks.take_next(assignment, first) == mine
+
+
+def test_only_the_essay_that_breaks_scoring_is_given_up_until_the_next_model(monkeypatch):
+    assignment = trained_assignment()
+    fine, awkward = make_essay(assignment, LONG), make_essay(assignment, "An awkward essay.")
+    assess = scoring._assess
+
+    def fail_on_it(version, scorer, batch):
+        if awkward in batch:
+            raise ValueError
+        return assess(version, scorer, batch)
+
+    monkeypatch.setattr(scoring, "_assess", fail_on_it)
+    for _ in range(2):
+        jobs.request(job_kinds.SCORE, assignment)
+        run_jobs(delayed=True)
+    fine.refresh_from_db()
+    awkward.refresh_from_db()
+    assert fine.state == State.SCORED
+    assert (awkward.state, awkward.assessment) == (State.HELD, None)
+    assert "failed several times" in awkward.problem
+
+    monkeypatch.undo()
+    give_grade(fine, 5)
+    run_jobs(delayed=True)
+    awkward.refresh_from_db()
+    assert (awkward.problem, awkward.assessment.model_number) == ("", 2)
+
+
+def test_an_erased_versions_number_is_not_given_to_another():
+    assignment = make_assignment()
+    add_examples(assignment, sample_rows()[:12])
+    stays, erased = make_essay(assignment, LONG), make_essay(assignment)
+    versions.train_now(assignment)
+    run_jobs()
+    erasure.erase_students(Student.objects.filter(pk=erased.student_id))
+    run_jobs()
+    assert list(stays.assessments.values_list("model_number", flat=True)) == [1, 2]

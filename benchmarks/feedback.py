@@ -118,5 +118,5 @@ Foundation, 2012) and news sentences from Lee and others (2005). No tested text 
 guide. Shuffled texts have eight sentences or more. A sample of writing is an article's first
 {SAMPLE_WORDS} words, the library holds other articles at three levels, and a tie is a failure.
 The constants of coverage and coherence were chosen with the glossary, the textbook, the articles
-and ASAP prompts 1, 4 and 7 in view, so only the figures for school essays and readings are untuned.
+and other essays than these in view, so only the figures for school essays and readings are untuned.
 """

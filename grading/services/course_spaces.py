@@ -12,7 +12,7 @@ from django.core.files import File
 from django.db import transaction
 
 from grading.models import Course, CourseSpace, Essay, Job
-from grading.services import explore, job_kinds, jobs
+from grading.services import explore, job_kinds, jobs, standing
 from lsa_core.applications.corpus import Corpus
 from lsa_core.applications.outline import Passage, document_passages
 from lsa_core.progress import Progress, portion
@@ -44,7 +44,7 @@ def _refresh(course: Course, progress: Progress, *, with_essays: bool) -> None:
             corpus.save(file)
             space.file.save("space.npz", File(file), save=False)
     with transaction.atomic():
-        course_exists = explore.lock(course.pk)
+        course_exists = standing.lock_course(course.pk)
         remaining = Essay.objects.filter(assignment__course=course).values_list("pk", flat=True)
         # An essay erased meanwhile must not live on in a space.
         if course_exists and essays.keys() <= set(remaining):

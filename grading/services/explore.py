@@ -11,6 +11,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from grading.models import Course, CourseSpace, DomainText, Essay, Job
 from grading.services import job_kinds, jobs
+from grading.services.standing import lock_course
 
 # The latest essays stand for a course that has more.
 MOST_ESSAYS = 20_000
@@ -61,12 +62,7 @@ def inputs_digest(course: Course, *, with_essays: bool) -> str | None:
     return hashlib.sha256(repr(inputs).encode()).hexdigest() if inputs else None
 
 
-def lock(course_id: int) -> bool:
-    """Hold the course's spaces until the transaction ends. False if the course is gone."""
-    return bool(Course.objects.filter(pk=course_id).select_for_update(no_key=True).values("pk"))
-
-
 def forget_essays(course_id: int) -> None:
     """Delete the space that knows the words of an erased essay. Call it in a transaction."""
-    lock(course_id)
+    lock_course(course_id)
     CourseSpace.objects.filter(course=course_id, with_essays=True).delete()

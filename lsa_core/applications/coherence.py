@@ -34,8 +34,8 @@ SHIFT_LINK = 0.05
 CHANCE = 0.15
 # Content is the summed weight of distinct words. "That is why." has too little to judge.
 LEAST_CONTENT = 4.0
-# A stretch is foreign to the space if it knows less than this share of its content.
-FOREIGN = 0.3
+# A stretch is foreign to the space if its share of known words is this far below the text's.
+FOREIGN = 0.55
 MOST_BREAKS = 3
 
 
@@ -104,7 +104,8 @@ class _Sentences:
         present = self.counts.sign()
         content = present @ self.weights
         repeated = (present * (self.around @ self.counts).sign()) @ self.weights
-        expected = np.where(self.trust(runs) < FOREIGN, content @ self.familiar, 0)
+        is_foreign = self.trust(runs) < np.median(self.familiar) - FOREIGN
+        expected = np.where(is_foreign, content @ self.familiar, 0)
         # The added 1 and 2 keep the share off 0 and 1 in a very short text.
         share = (np.maximum(repeated.sum(), expected) + 1) / (content.sum() + 2)
         return np.maximum(np.log(CHANCE / len(self.spans)) / np.log(1 - share), LEAST_CONTENT)
@@ -162,9 +163,9 @@ def _new_subjects(sentences: _Sentences, paragraphs: list[Span]) -> list[Break]:
     after, before = sentences.runs(starts, ends), sentences.runs(starts - REACH, starts)
     links = sentences.links(after, before)
     content = np.minimum(sentences.content(after), sentences.content(before))
-    # A few sentences link less surely than a paragraph, above all in words new to the space.
-    weakest = np.full(len(starts), SHIFT_LINK)
-    weakest[len(paragraphs) :] *= max(sentences.familiar.mean() ** 2, 0.25)
+    # Sound links are weaker in words new to the space, and those of a few sentences more so.
+    known = max(np.median(sentences.familiar), 0.5)
+    weakest = SHIFT_LINK * np.repeat([known, known**2], [len(paragraphs), len(each)])
     shifts = np.flatnonzero((links < weakest) & (content >= 1.5 * sentences.telling_content(after)))
 
     candidates = [Break(*span, "paragraph") for span in paragraphs]

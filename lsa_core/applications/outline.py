@@ -63,7 +63,9 @@ def topics(documents: Documents) -> list[Topic]:
     found = []
     for outline in outlines:
         if len(outline) == 1:
-            found += _parts(outline[0], UNTITLED_PARTS // len(outlines))
+            found += _parts(
+                outline[0], UNTITLED_PARTS // len(outlines), is_alone=len(outlines) == 1
+            )
         elif too_many:
             found += _merged(outline, MOST_TOPICS // len(outlines))
         else:
@@ -91,12 +93,13 @@ def _sections(title: str, text: str) -> list[Topic]:
     return real or found
 
 
-def _parts(whole: Topic, count: int) -> list[Topic]:
+def _parts(whole: Topic, count: int, *, is_alone: bool) -> list[Topic]:
     runs = _runs(whole.passages, count)
     if len(runs) == 1:
         return [Topic(whole.passages[0].title or whole.title, whole.passages)]
+    part = "Part" if is_alone else f"{whole.passages[0].title}, part"
     return [
-        Topic(f"Part {number}, from “{_opening(run[0].text)}”", run)
+        Topic(f"{part} {number}, from “{_opening(run[0].text)}”", run)
         for number, run in enumerate(runs, start=1)
     ]
 

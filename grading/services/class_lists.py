@@ -35,7 +35,7 @@ def upload(course: Course, file: File) -> Outcome:
 @transaction.atomic
 def add(course: Course, listed: Sequence[Listed]) -> Outcome:
     """Nobody is removed. A list of most of the class sets the order; a few more go at the end."""
-    Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+    standing.lock_course(course.pk)
     # What someone typed when they joined proves nothing, so only `join` ties an account.
     known = [student for student in course.students.all() if not is_untied(student)]
     roster = roster_of(known)
@@ -105,7 +105,8 @@ def likely_pairs(course: Course) -> list[tuple[Student, Student]]:
 @transaction.atomic
 def join(line: Student, other: Student) -> Student:
     """Make two lines one person. An account among them then sees the essays of both."""
-    both = Student.objects.select_for_update().filter(
+    standing.lock_course(line.course_id)
+    both = Student.objects.select_for_update(no_key=True).filter(
         pk__in=(line.pk, other.pk), course=line.course_id
     )
     if len(both) != 2:

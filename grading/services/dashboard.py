@@ -1,5 +1,6 @@
 """The lists and counts of an assignment's essays."""
 
+import itertools
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -133,9 +134,16 @@ def _matching(search: str, *, names: bool) -> Q:
 
 
 def _bars(scale: Scale, by_mark: Counter[float]) -> list[Bar]:
+    """A bar for each point or, on a long scale, for each round stretch that the class reaches."""
     points = scale.points.tolist()
-    width = ceil(len(points) / MOST_BARS)
-    bins = [points[start : start + width] for start in range(0, len(points), width)]
+    used = [point for point in points if min(by_mark) <= point <= max(by_mark)]
+    if len(points) <= MOST_BARS:
+        used = points
+    widths = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+    width = next(width for width in widths if len(used) <= MOST_BARS * width)
+    stretches = itertools.groupby(points, lambda point: (point / scale.step + 0.25) // width)
+    bins = [list(within) for _, within in stretches]
+    bins = [points for points in bins if points[-1] >= used[0] and points[0] <= used[-1]]
     counts = [sum(by_mark[point] for point in points) for points in bins]
     tallest = max(*counts, 1)
     return [

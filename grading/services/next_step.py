@@ -77,6 +77,10 @@ class Situation:
         return self.training.is_open or self.step is Step.SCORING
 
     @property
+    def scores_will_change(self) -> bool:
+        return self.is_changing and self.tally.by_state[State.SCORED] > 0
+
+    @property
     def first_round(self) -> int:
         """The grades to gather before the first model, which a small class may not have."""
         if not self.tally.total:

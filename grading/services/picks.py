@@ -1,6 +1,7 @@
 """The essays to grade next: those that teach the model most."""
 
 import random
+from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
@@ -12,6 +13,28 @@ FIRST_ROUND = 20
 LATER_ROUNDS = 10
 # Picking shares a worker with scoring, and a sample this large holds every kind of essay.
 MOST_CANDIDATES = 600
+
+
+@dataclass(frozen=True)
+class Round:
+    """A run of picked essays, which ends once the assignment has `until` graded essays."""
+
+    until: int
+    done: int
+    left: int
+
+    @property
+    def size(self) -> int:
+        return self.done + self.left
+
+
+def round_of(assignment: Assignment, until: int | None = None) -> Round:
+    """The round that is under way or, with no `until`, the one that would start now."""
+    graded = versions.graded_essays(assignment).count()
+    until = until or (FIRST_ROUND if graded < FIRST_ROUND else graded + LATER_ROUNDS)
+    start = 0 if until <= FIRST_ROUND else until - LATER_ROUNDS
+    left = min(until - graded, candidates(assignment).count())
+    return Round(until, done=max(0, graded - start), left=max(0, left))
 
 
 def candidates(assignment: Assignment) -> QuerySet[Essay]:

@@ -8,7 +8,9 @@ from django.db.models import QuerySet
 from grading.models import Assignment, Essay, Grade, Pick, State
 from grading.services import standing
 from lsa_core import InputError
-from lsa_core.evaluation.agreement import Agreement, agreement
+from lsa_core.evaluation.agreement import Agreement, agreement, share_within
+from lsa_core.evaluation.closeness import near_distance, near_words
+from lsa_core.evaluation.report import USABLE_QWK
 
 SIZE = 10
 
@@ -24,6 +26,12 @@ class Result:
 class Summary:
     results: list[Result]
     agreement: Agreement
+    near: int
+    near_words: str
+
+    @property
+    def is_weak(self) -> bool:
+        return self.agreement.count >= SIZE and self.agreement.qwk < USABLE_QWK
 
 
 def _picks(assignment: Assignment) -> QuerySet[Pick]:
@@ -55,7 +63,9 @@ def summary(assignment: Assignment) -> Summary | None:
     if not results:
         return None
     given, scored = [one.grade for one in results], [one.score for one in results]
-    return Summary(results, agreement(given, scored, assignment.scale_step))
+    scale = assignment.scale
+    near = round(len(results) * share_within(given, scored, near_distance(scale)))
+    return Summary(results, agreement(given, scored, scale.step), near, near_words(scale))
 
 
 def is_complete(assignment: Assignment) -> bool:

@@ -1,13 +1,13 @@
 from django.urls import include, path
 
-from grading.views import adjustments, dashboard, graders, releases, review, spot_checks
+from grading.views import adjustments, dashboard, graders, next_essay, releases, review, spot_checks
 
 of_assignment = [
     path("essays/", dashboard.essays, name="dashboard"),
     path("missing/", dashboard.missing, name="missing"),
     path("copies/", dashboard.copies, name="copies"),
-    path("review/", review.review_next, name="review_next"),
-    path("grade-next/", review.grade_next, name="grade_next"),
+    path("review/", next_essay.review_next, name="review_next"),
+    path("grade-next/", next_essay.grade_next, name="grade_next"),
     path("spot-check/", spot_checks.spot_check, name="spot_check"),
     path("release/", releases.release, name="release"),
     path("withdraw/", releases.withdraw, name="withdraw"),
@@ -16,7 +16,7 @@ of_assignment = [
 ]
 of_essay = [
     path("review/", review.review, name="review"),
-    path("skip/", review.skip, name="skip_essay"),
+    path("skip/", next_essay.skip, name="skip_essay"),
     path("file/", review.essay_file, name="essay_file"),
     path("count/", review.choose_attempt, name="choose_attempt"),
     path("delete/", review.delete_essay, name="delete_essay"),

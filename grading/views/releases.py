@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.services import dashboard, releases, spot_checks
+from grading.services import dashboard, next_step, releases, spot_checks
 from grading.views import refusals
 from grading.views.dashboard import PAGE_SIZE
 from lsa_core import InputError
@@ -33,8 +33,15 @@ def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
             count = len(done.essay_ids)
             left = f" {done.left_out_count} left out." if done.left_out else ""
             messages.success(request, f"Released {count} mark{pluralize(count)}.{left}")
-            return redirect("dashboard", assignment.pk)
+            return redirect(assignment)
         return redirect(request.get_full_path())
+    # A preview made now would be out of date before anyone had read it.
+    if with_scores and "now" not in request.GET:
+        now = next_step.situation(assignment)
+        if now.scores_will_change:
+            return render(
+                request, "review/release_waiting.html", {"assignment": assignment, "now": now}
+            )
     preview = releases.preview(assignment, with_scores=with_scores)
     page = Paginator(preview.essay_ids, PAGE_SIZE).get_page(request.GET.get("page"))
     essays = dashboard.rows(assignment, list(page))

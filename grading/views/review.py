@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from grading import access
@@ -14,18 +14,15 @@ from grading.access import Rule, SignedInRequest
 from grading.forms.review import GradeForm
 from grading.models import Essay, Grade
 from grading.services import (
-    dashboard,
     essays,
     evidence,
     grades,
     history,
-    job_kinds,
-    jobs,
     picks,
     releases,
-    versions,
+    spot_checks,
 )
-from grading.views import refusals
+from grading.views import next_essay, refusals
 from lsa_core import InputError
 
 
@@ -37,7 +34,7 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     blind = picked or essay.blind
     asked = essay.requests.filter(closed_at=None).first()
     data = request.POST.copy() if request.method == "POST" else None
-    form = GradeForm(essay, data, blind=blind, answering=asked is not None)
+    form = GradeForm(essay, data, blind=essay.blind, answering=asked is not None)
     if data is not None and form.is_valid():
         last_seen = form.cleaned_data["last_seen"]
         try:
@@ -49,8 +46,9 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
             # They have now been told of any other grade, so saving again is a choice.
             data["last_seen"] = str(grades.latest_id(essay))
         else:
-            messages.success(request, _saved(essay, grade))
-            return redirect(essay) if "stay" in data else _go_on(request, essay, grade.reason)
+            stay = "stay" in data
+            messages.success(request, _saved(essay, grade, "" if stay else request.get_full_path()))
+            return redirect(essay) if stay else next_essay.after_grade(request, essay, grade)
     context = {
         "assignment": essay.assignment,
         "essay": essay,
@@ -61,39 +59,12 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
         "hidden_names": evidence.hidden_names(essay),
     }
     if picked:
-        context["graded_count"] = versions.graded_essays(essay.assignment).count()
-        context["first_round"] = picks.FIRST_ROUND
+        context["round"] = next_essay.round_of(request, essay.assignment)
+    elif blind and not asked:
+        context["left_to_check"] = spot_checks.waiting(essay.assignment).count()
     if not blind:
         context |= _evidence(essay)
     return render(request, "review/essay.html", context)
-
-
-@access.rule(Rule.STAFF)
-def review_next(request: SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
-    if essay := dashboard.next_to_review(assignment, request.user):
-        return redirect(essay)
-    messages.info(request, "No essay is waiting for your review.")
-    return redirect("dashboard", assignment.pk)
-
-
-@access.rule(Rule.STAFF)
-def skip(request: SignedInRequest, essay_id: int) -> HttpResponse:
-    essay = get_object_or_404(access.essays_staffed_by(request.user), pk=essay_id)
-    return _go_on(request, essay, Grade.Reason.REVIEW)
-
-
-@access.rule(Rule.STAFF)
-def grade_next(request: SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
-    last_job = jobs.latest(job_kinds.PICK, assignment)
-    if essay := picks.take_next(assignment, request.user):
-        return redirect(f"{essay.get_absolute_url()}?picked")
-    if not picks.candidates(assignment).exists():
-        messages.info(request, "There is no ungraded essay left to pick.")
-        return redirect(assignment)
-    context = {"assignment": assignment, "error": last_job.error if last_job else ""}
-    return render(request, "review/picking.html", context)
 
 
 @access.rule(Rule.AUTHOR_OR_STAFF)
@@ -141,22 +112,15 @@ def delete_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
     return redirect(essay)
 
 
-def _saved(essay: Essay, grade: Grade) -> str:
-    saved = f"Saved {essay.assignment.scale.label(grade.value)} for {access.author_shown(essay)}."
-    if Essay.objects.filter(pk=essay.pk, grade=grade).exists():
-        return saved
-    return f"{saved} The instructor's grade still prevails."
-
-
-def _go_on(request: SignedInRequest, essay: Essay, reason: str) -> HttpResponse:
-    if reason == Grade.Reason.PICKED:
-        return redirect("grade_next", essay.assignment_id)
-    if reason == Grade.Reason.SPOT_CHECK:
-        return redirect(f"{reverse('spot_check', args=[essay.assignment_id])}?next")
-    if following := dashboard.next_to_review(essay.assignment, request.user, after=essay):
-        return redirect(following)
-    messages.info(request, "No other essay is waiting for your review.")
-    return redirect("dashboard", essay.assignment_id)
+def _saved(essay: Essay, grade: Grade, way_back: str) -> str:
+    prevails = Essay.objects.filter(pk=essay.pk, grade=grade).exists()
+    return format_html(
+        "Saved {} for {}. {}{}",
+        essay.assignment.scale.label(grade.value),
+        access.author_shown(essay),
+        "" if prevails else "The instructor's grade still prevails. ",
+        way_back and format_html('<a href="{}">Change it</a>', way_back),
+    )
 
 
 def _evidence(essay: Essay) -> dict[str, Any]:
@@ -166,6 +130,7 @@ def _evidence(essay: Essay) -> dict[str, Any]:
     context = {
         "stretches": [*evidence.hidden_names(essay), *stretches],
         "uncounted_reasons": list(dict.fromkeys(flag["message"] for flag in uncounted)),
+        "unsure": len(uncounted) < len(stretches),
         "hold_reasons": evidence.hold_reasons(essay),
         "copies": evidence.copies_of(essay),
         "history": history.of(essay),

@@ -66,7 +66,9 @@ def test_an_unproven_model_needs_a_blind_spot_check_of_ten(client):
     assert releases.preview(assignment).scored == 0
     assert give_grade(drawn[9], 4).saw_score is False
     assert (releases.preview(assignment).graded, releases.preview(assignment).scored) == (10, 3)
-    assert "of 10 essays" in client.get(reverse("release", args=[assignment.pk])).text
+    assert (
+        "of the 10 essays" in client.get(reverse("release", args=[assignment.pk]), {"now": ""}).text
+    )
 
 
 def test_an_unusable_model_releases_only_peoples_grades():

@@ -14,7 +14,7 @@ if (form) {
 
   document.addEventListener("keydown", (event) => {
     const buttons = event.target.closest(".segmented")?.querySelectorAll("input");
-    const writing = event.target.matches("textarea, input[type=text]");
+    const writing = event.target.matches("textarea, input[type=text]") && event.target.value;
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey || buttons)) {
       event.preventDefault();
       form.requestSubmit();
@@ -41,4 +41,10 @@ if (form) {
   addEventListener("beforeunload", (event) => { if (changed) event.preventDefault(); });
 }
 
-if (document.querySelector("[data-reload-soon]")) setTimeout(() => location.reload(), 1000);
+// Asking first keeps the page still, and the keyboard's place on it, while there is no news.
+async function reloadWhenDone() {
+  const page = await fetch(location.href).then((answer) => answer.text(), () => "data-reload-soon");
+  if (page.includes("data-reload-soon")) setTimeout(reloadWhenDone, 1000);
+  else location.reload();
+}
+if (document.querySelector("[data-reload-soon]")) setTimeout(reloadWhenDone, 500);

@@ -52,6 +52,7 @@ def stops():
         "adjustment": (instructor, reverse("adjustment", args=[graded.pk, essays[0].student_id])),
         "student_home": (student, reverse("home")),
         **pages(student, practice, "student_assignment"),
+        **pages(student, course.domain_texts.first(), "reading"),
         **pages(student, own.filter(assignment=graded).last(), "result"),
         "practice_result": (
             student,

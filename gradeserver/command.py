@@ -86,7 +86,8 @@ def _start(arguments: argparse.Namespace) -> None:
 
 def _leave_the_real_installation() -> None:
     folder = data_folder() / "demo"
-    for name in list(os.environ):
+    # The API's switch names nothing real, and the sample course is the place to try it.
+    for name in os.environ.keys() - {"GRADESERVER_API"}:
         if name.startswith("GRADESERVER_") or name in ("DATABASE_URL", "REDIS_URL"):
             del os.environ[name]
     os.environ["GRADESERVER_DATA_DIR"] = str(folder)

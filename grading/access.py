@@ -12,7 +12,7 @@ from typing import Any, cast
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 
 from grading.models import (
     Assignment,
@@ -28,7 +28,8 @@ from grading.models import (
     User,
 )
 
-View = Callable[..., HttpResponseBase]
+# A page answers with a response, and an operation of the API with its data.
+View = Callable[..., Any]
 
 STAFF_ROLES = (Role.INSTRUCTOR, Role.ASSISTANT)
 
@@ -59,7 +60,7 @@ def rule(declared: Rule) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
             if declared is not Rule.PUBLIC and not request.user.is_authenticated:
                 if "HX-Request" in request.headers:
                     # A redirect would put the sign-in page inside the one that is showing.

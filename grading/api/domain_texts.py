@@ -8,28 +8,45 @@ from pydantic import Field
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.api.inputs import Id, Input, TypedId, checked
+from grading.api.inputs import Id, Input, TypedId, checked, optional
 from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
-from grading.forms.domain_texts import PastedTextForm, UsedByForm
-from grading.models import Course
+from grading.forms.domain_texts import PastedTextForm, TitleForm, UsedByForm
+from grading.models import Course, DomainText
 from grading.services import domain_texts
 
 router = Router(tags=["Domain texts"])
 
 
-class NewDomainText(Input):
+STAFF_ONLY = "Keep it from students, as for a model answer. Otherwise they can read all of it."
+
+
+class DomainTextChanges(Input):
+    title: str = optional()
+    used_by: list[Id] = optional("The assignments that are to use it.")
+    staff_only: bool = optional(STAFF_ONLY)
+
+
+class NewDomainText(DomainTextChanges):
     title: str
     text: str = Field(description="A line that starts with '# ' is a section's heading.")
-    used_by: list[Id] = Field([], description="The assignments that are to use it.")
+
+
+class FileUse(Input):
+    used_by: list[TypedId] = []
+    staff_only: bool = Field(False, description=STAFF_ONLY)
 
 
 class DomainTextOut(Output):
     id: int
     title: str
     word_count: int
-    file_name: str
+    staff_only: bool
     created_at: datetime
+
+
+class WholeDomainText(DomainTextOut):
+    text: str
 
 
 class UnreadFile(Output):
@@ -38,11 +55,12 @@ class UnreadFile(Output):
 
 
 @router.get("/courses/{int:course_id}/domain-texts", response=Page[DomainTextOut])
-@access.rule(Rule.INSTRUCTOR)
+@access.rule(Rule.MEMBER)
 def list_domain_texts(
     request: SignedInRequest, course_id: int, cursor: Query[Cursor]
 ) -> Page[DomainTextOut]:
-    texts = _course(request, course_id).domain_texts.defer("text")
+    course = get_object_or_404(access.courses_of(request.user), pk=course_id)
+    texts = access.domain_texts_readable_by(request.user).filter(course=course).defer("text")
     return cursor.page(request, texts, DomainTextOut.of)
 
 
@@ -61,12 +79,12 @@ def upload_domain_texts(
     request: SignedInRequest,
     course_id: int,
     files: File[list[UploadedFile]],
-    used_by: Form[list[TypedId]] = [],  # noqa: B006 - only read, for the schema
+    use: Form[FileUse],
 ) -> Page[UnreadFile]:
     """Documents, or ZIPs of them. Answers with the files that have not become texts: an empty
     list means that all is read."""
     course = _course(request, course_id)
-    form = checked(UsedByForm(course, {"used_by": used_by}))
+    form = checked(UsedByForm(course, use.given()))
     domain_texts.upload(course, files, **form.cleaned_data)
     return Cursor().page(request, course.domain_text_files.all(), UnreadFile.of)
 
@@ -80,11 +98,33 @@ def list_unread_files(
     return cursor.page(request, _course(request, course_id).domain_text_files.all(), UnreadFile.of)
 
 
+@router.get("/domain-texts/{int:domaintext_id}", response=WholeDomainText)
+@access.rule(Rule.MEMBER)
+def get_domain_text(request: SignedInRequest, domaintext_id: int) -> WholeDomainText:
+    texts = access.domain_texts_readable_by(request.user)
+    return WholeDomainText.of(get_object_or_404(texts, pk=domaintext_id))
+
+
+@router.patch("/domain-texts/{int:domaintext_id}", response=DomainTextOut)
+@access.rule(Rule.INSTRUCTOR)
+def change_domain_text(
+    request: SignedInRequest, domaintext_id: int, body: DomainTextChanges
+) -> DomainTextOut:
+    text = _taught(request, domaintext_id)
+    now = {"title": text.title, "used_by": text.assignments.all(), "staff_only": text.staff_only}
+    domain_texts.change(text, **checked(TitleForm(text.course, now | body.given())).cleaned_data)
+    return DomainTextOut.of(text)
+
+
 @router.delete("/domain-texts/{int:domaintext_id}", response={204: None})
 @access.rule(Rule.INSTRUCTOR)
 def remove_domain_text(request: SignedInRequest, domaintext_id: int) -> None:
+    domain_texts.remove(_taught(request, domaintext_id))
+
+
+def _taught(request: SignedInRequest, domaintext_id: int) -> DomainText:
     texts = access.domain_texts_taught_by(request.user).defer("text")
-    domain_texts.remove(get_object_or_404(texts, pk=domaintext_id))
+    return get_object_or_404(texts, pk=domaintext_id)
 
 
 def _course(request: SignedInRequest, course_id: int) -> Course:

@@ -139,7 +139,7 @@ def get_assessment(request: SignedInRequest, essay_id: int) -> AssessmentOut:
             for trait in essay.assignment.traits.all()
             if trait.key in found.traits
         },
-        flags=_as_shown(essay)[1],
+        flags=_placed(essay, found.flags),
     )
 
 
@@ -164,7 +164,7 @@ def described(essay: Essay) -> EssayOut:
     return EssayOut.of(
         essay,
         **_standing(essay, essay.assignment.scale),
-        text=_as_shown(essay)[0],
+        text=evidence.text_shown(essay),
         has_file=bool(essay.file),
         last_grade_id=grades.latest_id(essay),
         review_request=asked.reason if asked else None,
@@ -193,15 +193,14 @@ def _score(scale: Scale, score: float, low: float, high: float) -> Score:
     return Score(score=point(scale, score), low=point(scale, low), high=point(scale, high))
 
 
-def _as_shown(essay: Essay) -> tuple[str, list[dict[str, Any]]]:
-    """The text without any hidden name, and its flags at their places in that text."""
-    text = essay.text
-    flags = [dict(flag) for flag in essay.assessment.flags] if essay.assessment else []
-    for hidden in sorted(evidence.hidden_names(essay), key=lambda flag: -flag["start"]):
-        start, end, shown = hidden["start"], hidden["end"], hidden["shown"]
-        text = text[:start] + shown + text[end:]
-        for flag in flags:
-            for edge in ("start", "end"):
-                if flag[edge] is not None and flag[edge] > start:
-                    flag[edge] = start + len(shown) + max(0, flag[edge] - end)
-    return text, flags
+def _placed(essay: Essay, flags: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The flags at their places in the text as it is shown, which lacks any hidden name."""
+    last_first = evidence.hidden_names(essay)[::-1]
+
+    def moved(place: int | None) -> int | None:
+        for hidden in last_first:
+            if place is not None and place > hidden["start"]:
+                place = hidden["start"] + len(hidden["shown"]) + max(0, place - hidden["end"])
+        return place
+
+    return [flag | {edge: moved(flag[edge]) for edge in ("start", "end")} for flag in flags]

@@ -20,8 +20,10 @@ class Page(BaseModel, Generic[Item]):
 
 
 class Cursor(BaseModel):
-    after: int = Field(0, ge=0, le=LARGEST_ID, description="Follow `next` and this is set for you.")
-    limit: int = Field(USUAL_SIZE, ge=1, le=LARGEST_SIZE)
+    after: int = Field(
+        default=0, ge=0, le=LARGEST_ID, description="Follow `next` and this is set for you."
+    )
+    limit: int = Field(default=USUAL_SIZE, ge=1, le=LARGEST_SIZE)
 
     def cut(self, request: HttpRequest, rows: QuerySet[Any]) -> tuple[list[Any], str | None]:
         """This page's rows, and the next page's address."""

@@ -83,7 +83,7 @@ api = Api(
     auth=PersonalToken(),
     parser=StrictJson(),
     docs=Reference({"validatorUrl": None, "defaultModelsExpandDepth": -1}),
-    docs_decorator=access.rule(access.Rule.PUBLIC),  # type: ignore[arg-type]
+    docs_decorator=access.rule(access.Rule.PUBLIC),
 )
 errors.handle_in(api)
 for part in PARTS:

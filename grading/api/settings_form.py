@@ -98,7 +98,7 @@ def settings_for(assignment: Assignment, body: AssignmentFields) -> Settings:
     given = body.given("scale", "traits", "carry_over")
     if "domain_text_ids" in given:
         given["domain_texts"] = given.pop("domain_text_ids")
-    typed = AssignmentForm(None, assignment).initial | {"domain_texts": []} | given
+    typed = {**AssignmentForm(None, assignment).initial, "domain_texts": [], **given}
     if body.scale:
         typed |= body.scale.typed()
     if body.traits is not None:

@@ -61,6 +61,7 @@ REQUESTS = {
     "change_assignment": {"json": {"title": "New"}},
     "delete_assignment": {"query": {"title": SCRIPT}},
     "add_domain_text": {"json": {"title": "New", "text": "A new reading."}},
+    "change_domain_text": {"json": {"title": "New"}},
     "upload_domain_texts": {"files": {"files": ("new.txt", b"A new reading.")}},
     "upload_essays": {"files": {"files": TABLE}},
     "correct_upload": {"json": {"examples": True}},

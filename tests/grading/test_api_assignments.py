@@ -120,6 +120,21 @@ def test_a_reading_that_cannot_be_read_says_why(instructor, course):
     assert "torn.pdf" in unread["problem"]
 
 
+def test_a_text_that_is_kept_to_staff_never_reaches_a_student(instructor, course):
+    student, texts = Caller(make_member(course)), f"courses/{course.pk}/domain-texts"
+    answer = {"title": "Model answer", "text": "It is the tilt.", "staff_only": True}
+    path = f"domain-texts/{instructor('POST', texts, answer)['id']}"
+    notes = {"files": ("notes.txt", b"Private notes.")}
+    instructor(
+        "POST", f"courses/{course.pk}/domain-text-files", files=notes, form={"staff_only": True}
+    )
+    instructor("PATCH", path, {"title": "An answer"})
+    assert (len(instructor.every(texts)), student.every(texts)) == (2, [])
+    student("GET", path, status=404)
+    instructor("PATCH", path, {"staff_only": False})
+    assert student("GET", path)["text"] == answer["text"]
+
+
 def test_an_upload_is_previewed_by_row_and_imported_once(instructor, course):
     assignment = make_assignment(course)
     table = b"id,essay,grade,check\n007,The first essay.,3,5\n008,The second essay.,B+,6\n"

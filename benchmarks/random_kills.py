@@ -10,7 +10,7 @@ from tests.harness.waiting import wait_until
 
 TITLE = "Kills at random moments"
 KILLS_EACH = 50
-LONGEST_GAP_SECONDS = 2
+LONGEST_GAP_SECONDS = 1.5
 GRADED = 60
 
 
@@ -47,12 +47,24 @@ def ordeal(set_up: str) -> list[object]:
 
 
 def kill(name: str, site: Any, outside: Servers | None) -> str | None:
-    """Returns the name, unless that process was already down."""
+    """Returns the name, unless that process is not at work yet, when a kill would prove little."""
     if name not in PARTS:
         getattr(outside, name).stop()
         getattr(outside, name).start()
-    elif process := site.process(name):
+    elif (process := site.process(name)) and is_at_work(name, process.create_time(), site):
         process.kill()
     else:
         return None
     return name
+
+
+def is_at_work(name: str, started_at: float, site: Any) -> bool:
+    from grading.models import Heartbeat
+
+    if name == "web server":
+        return site.readiness() is not None
+    queue = name.removesuffix(" worker")
+    # A process's start is known only to the second.
+    return (
+        site.call(lambda: Heartbeat.objects.get(queue=queue).heard_at).timestamp() > started_at + 1
+    )

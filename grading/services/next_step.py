@@ -24,6 +24,7 @@ class Step(StrEnum):
     SPOT_CHECK = "spot_check"
     REVIEW = "review"
     BY_HAND = "by_hand"
+    PRACTISE = "practise"
     RELEASE = "release"
     EXPORT = "export"
 
@@ -32,7 +33,7 @@ STEPS_OF_STAGES = (
     (Step.UPLOAD, Step.COLLECT),
     (Step.GRADE, Step.GRADE_MORE),
     (Step.TRAIN, Step.TRAINING, Step.SCORING),
-    (Step.SPOT_CHECK, Step.REVIEW, Step.BY_HAND),
+    (Step.SPOT_CHECK, Step.REVIEW, Step.BY_HAND, Step.PRACTISE),
     (Step.RELEASE,),
     (Step.EXPORT,),
 )
@@ -109,6 +110,7 @@ def situation(assignment: Assignment) -> Situation:
     step = (
         _before_trust(assignment, tally, graded, training, refusal)
         or (Step.SCORING if unscored and tally.total else None)
+        or _in_practice(assignment, tally)
         or _with_model(assignment, tally, graded)
         or _finishing(tally)
     )
@@ -131,6 +133,19 @@ def _before_trust(
     if model is None and not refusal:
         return Step.TRAIN
     return Step.UPLOAD if model is None and not tally.total else None
+
+
+def _in_practice(assignment: Assignment, tally: dashboard.Tally) -> Step | None:
+    """Estimates need no release, so only held essays and requests wait for a person."""
+    model, count = assignment.model, tally.by_state
+    usable = model and model.verdict != ModelVersion.Verdict.NOT_USABLE
+    if not (assignment.practice and assignment.is_open and usable and count[State.SCORED]):
+        return None
+    if spot_checks.waiting(assignment).exists():
+        return None
+    if count[State.HELD] or count[State.REQUESTED]:
+        return Step.REVIEW
+    return Step.PRACTISE
 
 
 def _with_model(assignment: Assignment, tally: dashboard.Tally, graded: int) -> Step | None:

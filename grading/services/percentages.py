@@ -33,6 +33,10 @@ def of(assignment: Assignment, mark: float) -> float:
 def suggested(assignment: Assignment, label: str) -> float | None:
     if label in assignment.label_percents:
         return float(assignment.label_percents[label])
+    return usual(label)
+
+
+def usual(label: str) -> float | None:
     letter, sign = label[:1].upper(), label[1:].replace("−", "-")
     if letter in USUAL_LETTERS and sign in USUAL_SIGNS:
         return USUAL_LETTERS[letter] + USUAL_SIGNS[sign]

@@ -12,7 +12,7 @@ from typing import Self
 from django.utils import timezone
 
 from grading.models import Assignment, Grade, ScaleChange
-from grading.services import standing
+from grading.services import percentages, standing
 from lsa_core import InputError
 from lsa_core.scoring.scale import Scale, Trait, weighted_total
 
@@ -133,8 +133,20 @@ def _token(old: Rubric, new: Rubric) -> str:
 def _carried(value: float, old: Scale, new: Scale, way: Way) -> float:
     if way is Way.KEEP:
         return new.parse(old.label(value))
+    # A C is not half marks, and 65 out of 100 is no B.
+    if new.high == 100 and (worth := _usual_percents(old)):
+        return float(new.snap(worth[value]))
+    if old.high == 100 and (worth := _usual_percents(new)):
+        return min(worth, key=lambda point: (abs(worth[point] - value), -point))
     share = (value - old.low) / (old.high - old.low)
     return float(new.snap(new.low + share * (new.high - new.low)))
+
+
+def _usual_percents(scale: Scale) -> dict[float, float]:
+    """By point, if every label is a letter grade."""
+    found = {float(point): percentages.usual(label) for point, label in enumerate(scale.labels)}
+    known = {point: percent for point, percent in found.items() if percent is not None}
+    return known if len(known) == len(found) else {}
 
 
 def _carried_grade(

@@ -7,6 +7,7 @@ from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
 
 from grading.models import Course, Membership
+from grading.services import class_lists
 
 register = template.Library()
 
@@ -33,3 +34,8 @@ def tab(context: RequestContext, label: str, page: str, *arguments: int) -> str:
 @register.filter
 def nearby_pages(page: Page) -> list[int | str]:
     return list(page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1))
+
+
+@register.simple_tag
+def unconfirmed_accounts(course: Course) -> int:
+    return len(class_lists.likely_pairs(course))

@@ -1,5 +1,7 @@
 """A person's courses, and each course's own page and settings."""
 
+import re
+
 from django.contrib import messages
 from django.db.models import Count, F, Q
 from django.http import HttpResponse
@@ -37,7 +39,10 @@ def course_new(request: access.SignedInRequest) -> HttpResponse:
     form = CourseForm(request.POST or None)
     if form.is_valid():
         with refusals.on_form(form):
-            return redirect(courses.create(**form.cleaned_data, by=request.user))
+            made = courses.create(**form.cleaned_data, by=request.user)
+            if re.fullmatch("[0-9]+", copied := request.GET.get("copy", "")):
+                return redirect("assignment_copy", copied)
+            return redirect(made)
     return render(request, "courses/new.html", {"form": form})
 
 

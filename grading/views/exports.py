@@ -74,9 +74,10 @@ def essays(request: SignedInRequest, assignment_id: int) -> FileResponse:
 @access.rule(Rule.INSTRUCTOR)
 def sheets(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = _assignment(request, assignment_id)
-    page = Paginator(exports.released_ids(assignment), SHEETS_AT_ONCE).get_page(
-        request.GET.get("page")
-    )
+    released = exports.released_ids(assignment)
+    only = request.GET.get("essay")
+    wanted = [pk for pk in released if only in (None, str(pk))]
+    page = Paginator(wanted, SHEETS_AT_ONCE).get_page(request.GET.get("page"))
     found = exports.for_sheets(assignment, list(page))
     context = {
         "assignment": assignment,

@@ -160,3 +160,14 @@ def test_more_essays_take_no_more_queries(client, page):
             assert client.get(reverse(page, args=[assignment.pk])).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_practice_asks_for_no_release_of_scores_but_for_that_of_a_persons_grade(hub, step):
+    assignment = factories.trained_assignment(verdict="ready", practice=True)
+    first, _ = factories.scored_essays(assignment, 2)
+    assert step(assignment) == "practise"
+    factories.give_grade(first, 3)
+    assert "?grades_only" in hub(assignment).text
+    factories.make_essay(assignment, "asdf qwer " * 100)
+    factories.run_jobs()
+    assert step(assignment) == "review"

@@ -133,6 +133,24 @@ def test_grades_are_carried_onto_a_new_scale_as_chosen(assignment, save, way, ex
     assert (assignment.scale_high, marks(assignment)) == (100, expected)
 
 
+def test_letters_and_grades_out_of_100_convert_by_the_usual_percentages(save):
+    assignment = factories.make_assignment(scale=Scale(0, 100))
+    for value in (20, 65, 79, 80, 90):
+        graded(assignment, value)
+    save(assignment, "convert", **LETTERS)
+    assert [assignment.scale.label(mark) for mark in marks(assignment)] == list("FDCBA")
+    save(assignment, "convert", kind="numbers", low=0, high=100, step=1)
+    assert marks(assignment) == [50, 65, 75, 85, 95]
+
+
+def test_a_course_started_for_a_copy_leads_back_to_the_copy(client, assignment):
+    client.force_login(factories.instructor_of(assignment))
+    url = f"{reverse('course_new')}?copy={assignment.pk}"
+    assert url in client.get(reverse("assignment_copy", args=[assignment.pk])).text
+    page = client.post(url, {"title": "Next term"}, follow=True)
+    assert page.context["form"].fields["course"].queryset.first().title == "Next term"
+
+
 def test_a_kept_letter_stays_that_letter_when_labels_are_added(save):
     assignment = factories.make_assignment(scale=Scale.labelled("FDCBA"))
     essay = graded(assignment, 3, comment="Well argued")

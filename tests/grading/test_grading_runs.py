@@ -7,8 +7,8 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grading.models import Essay
-from grading.services import dashboard, grades, next_step, spot_checks
+from grading.models import Essay, Role
+from grading.services import dashboard, grades, next_step, releases, spot_checks
 from lsa_core.scoring.scale import Scale
 from tests.grading import factories
 
@@ -122,3 +122,25 @@ def test_every_mark_is_in_one_of_a_few_bars(low, steps, step, data):
     bars = dashboard._bars(scale, Counter(marks))
     assert sum(bar.count for bar in bars) == len(marks)
     assert len(bars) <= dashboard.MOST_BARS + 1
+
+
+def test_an_essay_says_whose_grade_stands_and_leads_to_its_own_sheet(client):
+    assignment = ungraded_class(client, 2)
+    assistant = factories.make_member(assignment.course, Role.ASSISTANT, "Sample Aide")
+    for essay in assignment.essays.all():
+        factories.give_grade(essay, 4, by=assistant)
+        releases.release_one(essay, by=factories.instructor_of(assignment))
+    page = client.get(essay.get_absolute_url()).text
+    assert "<strong>4</strong>, given by Sample Aide" in page
+    url = f"{reverse('feedback_sheets', args=[assignment.pk])}?essay={essay.pk}"
+    assert url in page
+    assert [shown for shown, _ in client.get(url).context["sheets"]] == [essay]
+
+
+def test_the_instructor_is_told_of_a_student_who_joined_and_cannot_see_their_upload(client):
+    assignment = ungraded_class(client, 1)
+    urls = [assignment.course.get_absolute_url(), reverse("release", args=[assignment.pk])]
+    assert not any("Confirm who they are" in client.get(url).text for url in urls)
+    assignment.course.students.update(name="Jo Sample")
+    factories.make_member(assignment.course, name="Jo Sample")
+    assert all("Confirm who they are" in client.get(url).text for url in urls)

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from math import ceil
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OrderBy, OuterRef, Q, QuerySet
 
 from grading import access
 from grading.models import Adjustment, Assignment, Essay, NearCopy, State, Student, User
@@ -19,7 +19,7 @@ BULKY = (
     *("text", "assessment__neighbours", "assessment__flags"),
     *("assessment__explanation", "assessment__classic_explanation"),
 )
-ORDERS = {
+ORDERS: dict[str, tuple[str | OrderBy, ...]] = {
     "queue": ("-urgency", "pk"),
     "name": ("student__name", "pk"),
     "low": (F("mark").asc(nulls_last=True), "pk"),

@@ -93,6 +93,25 @@ class Essay(models.Model):
                 condition=models.Q(counts=True),
                 name="essay_sample",
             ),
+            # All that a release's preview reads, which spares it the essays' long rows.
+            models.Index(
+                fields=[
+                    *("assignment", "id", "state", "blind", "needs_copy_check"),
+                    *("grade", "release", "assessment", "counts"),
+                ],
+                condition=models.Q(counts=True),
+                name="essay_preview",
+            ),
+            models.Index(
+                fields=["assignment", "state", "grader"],
+                condition=models.Q(listed=True, grader__isnull=False),
+                name="essay_shared_out",
+            ),
+            models.Index(
+                fields=["assignment", "release"],
+                condition=models.Q(release__isnull=False),
+                name="essay_released",
+            ),
             models.Index(fields=["assignment", "student", "counts"], name="essay_author"),
             models.Index(fields=["assignment", "grade"], name="essay_graded"),
             *(

@@ -73,6 +73,7 @@ class Assessment(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["essay", "model"], name="assessed_once")]
+        indexes = [models.Index(fields=["model", "learned_from"], name="assessment_taught")]
 
 
 class Fingerprint(models.Model):

@@ -48,7 +48,8 @@ def current(assignment: Assignment, user: User) -> Version:
     """What the editor opens with: the draft, or else the latest attempt to revise."""
     if draft := of(assignment, user):
         return Version(draft.text, draft.revision)
-    latest = assignment.essays.filter(student__user=user).order_by("attempt").last()
+    own = assignment.essays.filter(student__in=user.students.values("pk"))
+    latest = own.order_by("attempt").last()
     return Version(latest.text, f"attempt-{latest.pk}:0") if latest else Version("", "blank:0")
 
 

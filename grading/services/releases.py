@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, Value, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from grading.models import Assignment, Essay, ModelVersion, Release, State, User
+from grading.models import Assessment, Assignment, Essay, ModelVersion, Release, State, User
 from grading.services import job_kinds, jobs, spot_checks, standing
 from lsa_core import InputError
 
@@ -55,38 +56,20 @@ def why_scores_are_barred(assignment: Assignment) -> str:
 
 
 def preview(assignment: Assignment, *, with_scores: bool = True) -> Preview:
-    barred = bool(why_scores_are_barred(assignment))
     unreleased = assignment.essays.filter(counts=True).exclude(state=State.RELEASED)
-    rows = unreleased.order_by("pk").values_list(
-        *("pk", "state", "blind", "needs_copy_check", "grade", "release__automatic"),
-        *("assessment", "assessment__model", "assessment__learned_from"),
+    rows = list(
+        unreleased.order_by("pk").values_list(
+            "pk", _outcome(assignment, with_scores), Coalesce("grade", "assessment")
+        )
     )
-    included: list[tuple[int, int | None, int | None]] = []
-    left_out: Counter[str] = Counter()
-    for pk, state, blind, unchecked, grade, is_out, assessment, model, taught in rows:
-        # A score that is out already keeps its model; only its penalty has changed.
-        current = is_out or (model == assignment.model_id and not unchecked)
-        if state == State.GRADED:
-            included.append((pk, grade, None))
-        elif state in (State.HELD, State.REQUESTED, State.EXCUSED):
-            left_out[state] += 1
-        elif blind:
-            left_out["spot_check"] += 1
-        elif state == State.WAITING or not current:
-            left_out["unscored"] += 1
-        elif taught and not is_out:
-            left_out["taught"] += 1
-        elif barred or not with_scores:
-            left_out["barred" if barred else "scores"] += 1
-        else:
-            included.append((pk, None, assessment))
+    outcomes = Counter(outcome for _, outcome, _ in rows)
+    included = [row for row in rows if row[1] not in LEFT_OUT]
     penalties = sorted(_penalties(assignment).items())
-    graded = sum(grade is not None for _, grade, _ in included)
     return Preview(
         essay_ids=[pk for pk, _, _ in included],
-        graded=graded,
-        scored=len(included) - graded,
-        left_out=[(left_out[key], reason) for key, reason in LEFT_OUT.items() if left_out[key]],
+        graded=outcomes["grade"],
+        scored=outcomes["score"],
+        left_out=[(outcomes[key], reason) for key, reason in LEFT_OUT.items() if outcomes[key]],
         token=hashlib.sha256(repr((included, penalties)).encode()).hexdigest(),
     )
 
@@ -166,6 +149,28 @@ def marks_after_penalty(assignment: Assignment, essays: Sequence[Essay]) -> list
 
 def after_penalty(assignment: Assignment, earned: float, penalty: float) -> float:
     return float(assignment.scale.snap(earned - penalty)) if penalty else earned
+
+
+def _outcome(assignment: Assignment, with_scores: bool) -> Case:
+    """What a bulk release does with an essay: "grade", "score", or a key of LEFT_OUT.
+
+    The first that fits counts. The database decides, as that is quicker for a large class.
+    """
+    barred = why_scores_are_barred(assignment)
+    scored = Value("barred" if barred else "score" if with_scores else "scores")
+    current = Assessment.objects.filter(model=assignment.model_id or 0)
+    return Case(
+        When(state=State.GRADED, then=Value("grade")),
+        When(state__in=(State.HELD, State.REQUESTED, State.EXCUSED), then="state"),
+        When(blind=True, then=Value("spot_check")),
+        When(state=State.WAITING, then=Value("unscored")),
+        # A score that is out already keeps its model; only its penalty has changed.
+        When(release__automatic=True, then=scored),
+        When(needs_copy_check=True, then=Value("unscored")),
+        When(assessment__in=current.filter(learned_from=False), then=scored),
+        When(assessment__in=current, then=Value("taught")),
+        default=Value("unscored"),
+    )
 
 
 def _with_marks(assignment: Assignment) -> QuerySet[Essay]:

@@ -72,7 +72,8 @@ def of(assignment: Assignment, user: User) -> Terms:
 
 
 def _for_each(assignments: list[Assignment], user: User, essays: QuerySet[Essay]) -> list[Terms]:
-    own = {"assignment__in": assignments, "student__user": user}
+    # With a join in place of this subquery, SQLite reads every essay of the class.
+    own = {"assignment__in": assignments, "student__in": user.students.values("pk")}
     adjustments = {each.assignment_id: each for each in Adjustment.objects.filter(**own)}
     attempts = defaultdict(list)
     for essay in essays.filter(**own).defer("text").order_by("attempt", "pk"):

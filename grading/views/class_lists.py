@@ -1,7 +1,9 @@
 """The class list, and one line of it."""
 
+from typing import Any
+
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -31,14 +33,17 @@ def class_list(request: access.SignedInRequest, course_id: int) -> HttpResponse:
             return redirect("class_list", course_id)
     query = request.GET.get("q", "").replace("\0", "").strip()
     matching = Q(name__icontains=query) | Q(external_id__icontains=query)
-    students = course.students.filter(matching).select_related("user")
-    counted = students.annotate(essay_count=Count("essays")).order_by(*Student._meta.ordering or ())
+    ids = course.students.filter(matching if query else Q()).values_list("pk", flat=True)
+    # Sorting ids alone, and counting only one page's essays, keeps a large class quick.
+    page: Page[Any] = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = course.students.select_related("user").annotate(essay_count=Count("essays"))
+    page.object_list = shown.filter(pk__in=list(page)).order_by(*Student._meta.ordering or ())
     context = {
         "course": course,
         "form": form,
         "query": query,
         "pairs": class_lists.likely_pairs(course),
-        "page": Paginator(counted, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page,
     }
     return render(request, "class_lists/list.html", context)
 

@@ -39,9 +39,9 @@ def essays(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     listing = dashboard.listing(
         assignment, request.user, show=show, state=state, search=search, order=order
     )
-    page = Paginator(listing.values_list("pk", flat=True), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    ids = listing.values_list("pk", flat=True)
+    # A search reads every essay, so it is not run a second time to be counted.
+    page = Paginator(list(ids) if search else ids, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "assignment": assignment,
         "tally": tally,

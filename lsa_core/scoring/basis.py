@@ -7,6 +7,7 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.scoring.curves import Curves
+from lsa_core.scoring.ridge import Design
 from lsa_core.scoring.style import StyleReader, Styles
 from lsa_core.space.cosine import unit_rows
 
@@ -18,9 +19,10 @@ PRIORS = {
     "curves of the measures": 0.03,
     "meaning": 0.02,
     "curves of the meaning": 0.03,
-    "runs of letters": 0.03,
-    "phrases": 0.02,
-    "nearby words": 0.015,
+    "runs of letters": 0.025,
+    "runs as typed": 0.012,
+    "phrases": 0.015,
+    "nearby words": 0.012,
     "noise": 0.25,
 }
 GIST_SHARE = 0.3
@@ -79,6 +81,10 @@ class Basis:
             meaning,
             self.meaning_curves.features(meaning),
         ]
+
+    def design(self, styles: Styles, positions: Matrix) -> Design:
+        dense = np.hstack(self.dense(styles.measures, positions), dtype=np.float32)
+        return Design(dense, styles.ngrams, np.repeat(self.variances**-0.5, self.widths))
 
     def folded(self, weights: Vector) -> "Weights":
         """The weights of all the groups, in the form that is quickest to apply."""

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from lsa_core.arrays import Indices, Matrix, Vector
+from lsa_core.arrays import Matrix, Vector
 from lsa_core.scoring.assessment import PARTS
 from lsa_core.scoring.basis import PRIORS, Basis, Weights
 from lsa_core.scoring.calibration import Calibration, Estimates
@@ -80,26 +80,19 @@ class Full:
         lessons, graded = essays.lessons(), classic.graded
         learned, grades = essays.take(lessons), graded.grades[lessons]
         places, styles = learned.places, learned.styles
-        dense = np.hstack(basis.dense(styles.measures, places.positions), dtype=np.float32)
-        scales = np.repeat(basis.variances**-0.5, basis.widths).astype(np.float32)
-
-        def design(rows: Indices) -> Matrix:
-            features = np.hstack([dense[rows], styles.ngrams[rows].toarray()])
-            features *= scales
-            return features
-
         lead_weight = NEIGHBOURS_SHARE * classic.line.slopes[0]
         from_neighbours = lead_weight * graded.nearest(places).lead
         fit = fit_ridge(
-            design,
+            basis.design(styles, places.positions),
             basis.widths.tolist(),
             np.array(list(PRIORS.values())),
             grades - from_neighbours,
             places.ties[:, FAMILY],
         )
-        weights = basis.folded(fit.weights * scales)
+        weights = basis.folded(fit.weights)
         content = basis.of_content(weights, styles, places.positions)
-        pull = np.bincount(lessons, fit.pull, len(graded.grades))
+        pull = np.zeros(len(graded.grades))
+        pull[lessons] = fit.pull
         regression = Regression(weights, lead_weight, fit.intercept, content.mean(), pull)
         unseen = fit.unseen + from_neighbours
         outputs = regression.parts(basis, others, graded.nearest(others.places), explained=False)

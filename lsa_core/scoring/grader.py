@@ -57,7 +57,7 @@ class Model:
         essays = whole_class.take(rows)
         others = whole_class.take(rest[even_sample(len(rest), _MOST_OTHERS)])
         classic = Classic.fit(essays, grades, others.places, scale)
-        full = basis and Full.fit(basis, classic, essays, others, scale)
+        full = Full.fit(basis, classic, essays, others, scale) if basis else None
         return cls(scale, classic, full)
 
     def judge(self, basis: Basis | None, essays: Essays, *, explained: bool) -> Judgement:

@@ -35,7 +35,7 @@ class Experience:
             fewest_words=words.min() / leeway**2,
             most_words=words.max() * leeway + 20,
             least_cosine=np.quantile(nearest.cosines.max(axis=1), 0.01) / leeway,
-            most_strangeness=max(np.quantile(_strangeness(sample), 0.99) * 1.25, 5.5),
+            most_strangeness=max(float(np.quantile(_strangeness(sample), 0.99)) * 1.25, 5.5),
         )
 
     def is_unlike(self, essays: Essays, nearest: Nearest) -> Mask:

@@ -13,11 +13,11 @@ from lsa_core.scoring.prose import SPACE, Prose
 from lsa_core.screening.hashing import MULTIPLIER, Hashes, changes, joined
 from lsa_core.text.words import Tokens
 
-# How many are kept of each kind: runs of letters, phrases, and words near each other.
-WIDTHS = (4000, 2000, 2000)
+# How many are kept of each kind: runs of letters, runs as typed, phrases, and nearby words.
+WIDTHS = (7000, 3000, 2500, 2000)
 _BITS = 20
 # In bytes of UTF-8, so that a run of Chinese is one or two characters long.
-_RUNS = (4, 7)
+_RUNS, _TYPED_RUNS = (4, 7), (3, 5)
 _WINDOW = 4
 _CARRIES_MEANING = 6.8
 
@@ -26,7 +26,14 @@ Found = list[tuple[Indices, Indices]]
 
 
 def find_ngrams(prose: Prose, tokens: Tokens) -> Found:
-    return [_bucketed(_letters(tokens)), _bucketed(_phrases(prose)), _bucketed(_nearby(prose))]
+    typed = [text.encode() for text in prose.texts]
+    kinds = (
+        _runs(_spelled(tokens), _RUNS),
+        _runs(typed, _TYPED_RUNS),
+        _phrases(prose),
+        _nearby(prose),
+    )
+    return list(map(_bucketed, kinds))
 
 
 def count_phrasings(found: Found, essays: int) -> Indices:
@@ -82,15 +89,19 @@ class Ngrams:
         return sparse.csr_array((values, indices, bounds[::kinds]), shape=(essays, width))
 
 
-def _letters(tokens: Tokens) -> list[tuple[Indices, Hashes]]:
-    words = np.array([word.encode() for word in tokens.words], object)[tokens.ids].tolist()
-    bounds = tokens.bounds.tolist()
+def _spelled(tokens: Tokens) -> list[bytes]:
+    """Each essay's words in lower case, without punctuation."""
+    words = list(map(tokens.words.__getitem__, tokens.ids.tolist()))
+    return [" ".join(words[a:b]).encode() for a, b in pairwise(tokens.bounds.tolist())]
+
+
+def _runs(texts: list[bytes], sizes: tuple[int, ...]) -> list[tuple[Indices, Hashes]]:
     # The padding keeps a run from reaching into the next essay.
-    texts = [b" ".join([b" " * 6, *words[a:b], b""]) for a, b in pairwise(bounds)]
+    texts = [b" " * 7 + text for text in texts]
     owners = np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) for text in texts])
     # Each byte with the seven after it, read as one number.
     windows = np.ndarray(len(owners), "<u8", b"".join([*texts, b" " * 8]), strides=(1,))
-    runs = [windows << np.uint64(64 - 8 * size) for size in _RUNS]
+    runs = [windows << np.uint64(64 - 8 * size) for size in sizes]
     return [(owners, run ^ (run >> np.uint64(29))) for run in runs]
 
 
@@ -98,7 +109,10 @@ def _phrases(prose: Prose) -> list[tuple[Indices, Hashes]]:
     owners, hashes = prose.stream.text, prose.stream.hashes
     marked = prose.following != SPACE
     with_mark = joined(hashes[marked], prose.following[marked].astype(np.uint64))
-    return [(owners, hashes), (owners, prose.pairs * MULTIPLIER), (owners[marked], with_mark)]
+    stem_pairs = joined(
+        np.roll(prose.stream.stems, 1) * ~prose.stream.opens_sentence, ~prose.stream.stems
+    )
+    return [(owners, hashes), (owners, stem_pairs), (owners[marked], with_mark)]
 
 
 def _nearby(prose: Prose) -> list[tuple[Indices, Hashes]]:

@@ -66,15 +66,13 @@ def _covariance(texts: Counted, language: str) -> Matrix:
     )
     basis = reader.basis
     assert basis
-    dense = basis.dense(essays.styles.measures, essays.places.positions)
-    features = np.hstack([*dense, essays.styles.ngrams.toarray()], dtype=np.float32)
-    features -= features.mean(axis=0)
+    design = basis.design(essays.styles, essays.places.positions)
     priors = PRIORS | {"index": 0, "curve of the index": 0}
-    shares = np.array(list(priors.values()))[: len(basis.widths)]
-    features *= np.repeat(np.sqrt(shares / basis.variances), basis.widths)
+    shares = np.repeat(list(priors.values())[:-1], basis.widths)
+    features, _ = design.times(np.sqrt(shares)).centred(np.arange(len(texts.texts)))
     # A straight line is learned fastest from the two extremes, which would misrepresent the class.
     # So an essay speaks only for those of about its rank on the index, and the picks spread out.
-    ranks = dense[0][:, 0].argsort(stable=True).argsort() / len(features)
+    ranks = design.dense[:, 0].argsort(stable=True).argsort() / len(features)
     by_rank = np.exp(-2 * np.abs(ranks - ranks[:, None])) / 4
     # The class's mean grade is as unknown as anything else.
     return features @ features.T + by_rank + 1
@@ -86,7 +84,8 @@ def _most_telling(covariance: Matrix, known: int, useful: Mask, count: int) -> I
     given = covariance[:known, :known] + noise * np.eye(known)
     covariance = covariance - covariance[:, :known] @ np.linalg.solve(given, covariance[:known])
     rows = np.flatnonzero(useful)
-    covariance, picks = covariance[np.ix_(rows, rows)], []
+    covariance = covariance[np.ix_(rows, rows)]
+    picks: list[int] = []
     for _ in range(min(count, len(rows))):
         variances = covariance.diagonal() + noise
         gains = np.einsum("ij,ij->i", covariance, covariance) / variances

@@ -19,7 +19,7 @@ class Prose:
 
     def __init__(self, texts: Sequence[str], lexicon: Lexicon) -> None:
         self.stream = stream = WordStream(texts)
-        self.count = len(texts)
+        self.texts, self.count = texts, len(texts)
         self.codes = np.frombuffer("  ".join([*texts, ""]).encode("utf-32-le"), np.uint32)
         self._offsets = np.cumsum([0, *(len(text) + 2 for text in texts)])
         offsets = self._offsets[stream.text]
@@ -35,7 +35,7 @@ class Prose:
         self, values: Vector | Indices | Mask, words: Indices | slice = slice(None)
     ) -> Vector:
         """For each essay, the sum of the values of all its words or of those named."""
-        return np.bincount(self.stream.text[words], values, self.count)
+        return np.bincount(self.stream.text[words], values, self.count).astype(float, copy=False)
 
     def marks(self, kinds: Sequence[str]) -> list[Indices]:
         """For each kind of punctuation, how many of its characters each essay has."""

@@ -3,12 +3,13 @@
 It is a Gaussian process whose kernel is the weighted sum of the groups' inner products.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import get_lapack_funcs
 
 from lsa_core.arrays import Indices, Matrix, Vector
@@ -21,16 +22,47 @@ _BLOCK, _MOST_BLOCKS = 400, 6
 _ROUNDS = 6
 # The starting variances count for this many well-determined weights of each group.
 _CONVICTION = 4.0
+# A squared residual of so many times the mean one.
+_SURPRISING = 6.0
 _LEAST_NOISE = 0.02
 _INTERCEPT_VARIANCE = 100.0
 
-# Gives a new float32 matrix of the features of some essays.
-Design = Callable[[Indices], Matrix]
+# Where wording explains this much beside the noise, a few words decide the grade, as in short
+# factual answers. A second fit then lends more of the variance to those that the first one used.
+_DECISIVE, _SECOND_VARIANCE = 0.5, 0.7
+
+
+@dataclass(frozen=True)
+class Design:
+    """A row for each essay: the dense groups' columns and then the sparse ones', times `scales`."""
+
+    dense: Matrix
+    sparse: sparse.csr_array
+    scales: Vector
+
+    def centred(self, rows: Indices) -> tuple[Matrix, Vector]:
+        """The features of some essays less their mean, in float32, and that mean."""
+        width, part = self.dense.shape[1], self.sparse[rows]
+        shape = len(rows), len(self.scales)
+        features = sparse.csr_array((part.data, part.indices + width, part.indptr), shape).toarray()
+        features[:, :width] = self.dense[rows]
+        mean = features.mean(axis=0)
+        features -= mean
+        features *= self.scales.astype(np.float32)
+        return features, mean * self.scales
+
+    def outputs(self, weights: Vector) -> Vector:
+        of_dense, of_sparse = np.split(weights, [self.dense.shape[1]])
+        return self.dense @ of_dense + self.sparse @ of_sparse.astype(np.float32)
+
+    def times(self, factors: Vector) -> "Design":
+        return Design(self.dense, self.sparse, self.scales * factors)
 
 
 @dataclass(frozen=True)
 class Fit:
     intercept: float
+    # For the columns as they are given, before any scaling.
     weights: Vector
     # For each essay: its output without its family's grades, and what those grades add to that.
     unseen: Vector
@@ -38,11 +70,7 @@ class Fit:
 
 
 def fit_ridge(
-    design: Design,
-    widths: Sequence[int],
-    priors: Vector,
-    grades: Vector,
-    families: Indices,
+    design: Design, widths: Sequence[int], priors: Vector, grades: Vector, families: Indices
 ) -> Fit:
     """`priors` are shares of the grades' variance: one for each group, and last the noise."""
     mean, deviation = grades.mean(), grades.std() or 1.0
@@ -50,39 +78,60 @@ def fit_ridge(
     # Duplicates would pass for proof that there is no noise.
     _, firsts, family = np.unique(families, return_index=True, return_inverse=True)
     variances = _variances(design, widths, priors, targets, firsts)
-    scales = np.repeat(np.sqrt(variances[:-1]), widths).astype(np.float32)
-
-    count = ceil(len(grades) / PANEL)
-    by_family = np.lexsort((family, family % count))
-    panels = np.array_split(by_family, count)
-    # Averaging removes variance but no bias, so each panel is held back less.
-    noise = variances[-1] / np.sqrt(count)
-    weights, intercept, pull = np.zeros(len(scales)), 0.0, np.zeros(len(grades))
-    for rows in panels:
-        features = design(rows)
-        features *= scales
-        found, offset, pull[rows] = _solve(features, targets[rows], noise, family[rows])
-        weights += found * scales / count
-        intercept += offset / count
-    fitted = np.empty(len(grades))
-    for rows in panels:
-        fitted[rows] = design(rows) @ weights.astype(np.float32) + intercept
+    design, noise = design.times(np.repeat(np.sqrt(variances[:-1]), widths)), variances[-1]
+    weights, intercept, pull = _solve_in_panels(design, targets, noise, family)
+    # The second fit chooses its words with every grade in view, so only the first can be trusted
+    # to say how well unseen essays are predicted.
+    unseen = design.outputs(weights) + intercept - pull
+    is_sparse = np.cumsum(widths) > design.dense.shape[1]
+    if variances[:-1][is_sparse].sum() > _DECISIVE * noise:
+        sharpened = design.times(_relevance(design, weights))
+        weights, intercept, _ = _solve_in_panels(sharpened, targets, noise, family)
+        pull = design.outputs(weights) + intercept - unseen
     return Fit(
-        intercept=mean + deviation * intercept,
-        weights=deviation * weights,
-        unseen=mean + deviation * (fitted - pull / count),
-        pull=deviation * pull / count,
+        mean + deviation * intercept,
+        deviation * weights,
+        mean + deviation * unseen,
+        deviation * pull,
     )
+
+
+def _relevance(design: Design, weights: Vector) -> Vector:
+    """A factor for each column, which grows with a sparse one's correlation with the residuals."""
+    width = design.dense.shape[1]
+    spreads = (design.sparse**2).mean(axis=0) - design.sparse.mean(axis=0) ** 2
+    used = np.abs(weights[width:]) / design.scales[width:] ** 2 / np.sqrt(spreads.clip(min=1e-9))
+    shares = _SECOND_VARIANCE * used / max(used.mean(), 1e-12)
+    return np.concatenate([np.ones(width), np.sqrt(shares)])
+
+
+def _solve_in_panels(
+    design: Design, targets: Vector, noise: float, families: Indices
+) -> tuple[Vector, float, Vector]:
+    count = ceil(len(targets) / PANEL)
+    weights, intercept, pull = np.zeros(len(design.scales)), 0.0, np.zeros(len(targets))
+    for rows in np.array_split(np.lexsort((families, families % count)), count):
+        features, mean = design.centred(rows)
+        # Averaging removes variance but no bias, so each panel is held back less.
+        found, offset, pull[rows] = _solve(
+            features, targets[rows], noise / count**0.5, families[rows]
+        )
+        weights += found * design.scales
+        intercept += offset - mean @ found
+    return weights / count, intercept / count, pull / count
 
 
 def _solve(
     features: Matrix, targets: Vector, noise: float, families: Indices
 ) -> tuple[Vector, float, Vector]:
     """The posterior mean's weights and intercept, and each family's pull on its own outputs."""
-    centre = features.mean(axis=0)
-    features -= centre
     kernel = (features @ features.T).astype(float) + _INTERCEPT_VARIANCE
-    kernel[np.diag_indices_from(kernel)] += noise
+    inverse = _inverse(kernel + noise * np.eye(len(kernel)))
+    # A grade far from what all the others predict may be a slip, or a penalty for something that
+    # is not in the text. It is taken as that much noisier.
+    surprise = (inverse @ targets / inverse.diagonal()) ** 2
+    noises = noise * np.maximum(surprise / (_SURPRISING * surprise.mean() + 1e-12), 1)
+    kernel[np.diag_indices_from(kernel)] += noises
     inverse = _inverse(kernel)
     duals = inverse @ targets
     # Leaving out a set S of essays leaves them the residuals (K⁻¹[S, S])⁻¹ (K⁻¹y)[S].
@@ -91,8 +140,7 @@ def _solve(
         members = np.flatnonzero(families == family)
         left_out[members] = np.linalg.solve(inverse[np.ix_(members, members)], duals[members])
     weights = (duals.astype(np.float32) @ features).astype(float)
-    intercept = _INTERCEPT_VARIANCE * duals.sum() - centre @ weights
-    return weights, intercept, left_out - noise * duals
+    return weights, _INTERCEPT_VARIANCE * duals.sum(), left_out - noises * duals
 
 
 def _variances(
@@ -106,8 +154,7 @@ def _variances(
     count = ceil(len(rows) / _BLOCK)
     blocks = []
     for block in (rows[start::count] for start in range(min(count, _MOST_BLOCKS))):
-        features = design(block)
-        features -= features.mean(axis=0)
+        features, _ = design.centred(block)
         groups = (features[:, a:b] for a, b in pairwise(np.cumsum([0, *widths])))
         kernels = [*(group @ group.T for group in groups), np.eye(len(block))]
         centred = (targets[block] - targets[block].mean()).astype(np.float32)

@@ -117,7 +117,9 @@ class EssayScorer(RegressorMixin, BaseEstimator):
             mechanics=bool(self.mechanics),
             progress=portion(progress, 0.25, 0.7),
         )
-        family = tie_families(whole_class.places.ties[:count], screen and screen.copy_groups())
+        family = tie_families(
+            whole_class.places.ties[:count], screen.copy_groups() if screen else None
+        )
 
         traits = [(trait, by_trait[trait.name]) for trait in self.traits if trait.name in by_trait]
         training = Training(reader.basis, whole_class, scale, grades, traits, total)

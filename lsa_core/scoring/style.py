@@ -90,8 +90,11 @@ class StyleReader:
         sample = unique[even_sample(len(unique), max(most, 10))]
         sampled = [texts[row] for row in sample]
         lexicon = Lexicon.fit(WordStream(sampled), WordStream(given), language)
+        # The commonest n-grams show in a smaller sample.
+        fewer = even_sample(len(sample), max(most // 3, 10))
+        rows, sampled = sample[fewer], [sampled[place] for place in fewer]
         essays_with = sum(
-            count_essays(find_ngrams(Prose(sampled[block], lexicon), tokens.take(sample[block])))
+            count_essays(find_ngrams(Prose(sampled[block], lexicon), tokens.take(rows[block])))
             for block in _blocks(sampled)
         )
         nothing = np.zeros(0)

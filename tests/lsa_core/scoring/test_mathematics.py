@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 from lsa_core import Scale
 from lsa_core.scoring import ridge
@@ -46,22 +47,38 @@ def test_resembling_better_essays_never_lowers_a_classic_score(rng):
 @given(rngs)
 def test_the_ridges_shortcut_equals_refitting_without_the_family(rng):
     features, targets = rng.normal(size=(12, 20)).astype(np.float32), rng.normal(size=12)
-    families = np.arange(12) // 3
+    families, targets = np.arange(12) // 3, np.sign(targets)
     weights, intercept, pull = ridge._solve(features.copy(), targets, 2.0, families)
     without, offset, _ = ridge._solve(features[3:].copy(), targets[3:], 2.0, families[3:])
     shortcut = features[:3] @ weights + intercept - pull[:3]
-    assert shortcut == pytest.approx(features[:3] @ without + offset, abs=0.05)
+    assert shortcut == pytest.approx(features[:3] @ without + offset, abs=1e-3)
+
+
+def noisy_line(count=600):
+    """Grades that follow the first of two groups of 40 features."""
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(count, 80)).astype(np.float32) / np.sqrt(40, dtype=np.float32)
+    truth = np.r_[rng.normal(size=40), np.zeros(40)]
+    design = ridge.Design(features[:, :40], sparse.csr_array(features[:, 40:]), np.ones(80))
+    return design, truth, 3 + features @ truth + rng.normal(0, 0.3, count)
+
+
+def fitted(design, grades):
+    priors = np.array([0.1, 0.1, 0.3])
+    return ridge.fit_ridge(design, [40, 40], priors, grades, np.arange(len(grades)))
+
+
+def test_a_mistyped_grade_hardly_moves_the_ridge():
+    design, _, grades = noisy_line()
+    clean, mistyped = fitted(design, grades), fitted(design, np.r_[grades[0] + 8, grades[1:]])
+    assert np.abs(mistyped.unseen - clean.unseen).max() < 0.1
 
 
 @pytest.mark.parametrize("panel", [2500, 150])
 def test_the_ridge_finds_the_group_that_matters_in_one_panel_or_several(monkeypatch, panel):
     monkeypatch.setattr(ridge, "PANEL", panel)
-    rng = np.random.default_rng(0)
-    features = rng.normal(size=(600, 80)).astype(np.float32) / np.sqrt(40, dtype=np.float32)
-    truth = np.r_[rng.normal(size=40), np.zeros(40)]
-    grades = 3 + features @ truth + rng.normal(0, 0.3, 600)
-    priors = np.array([0.1, 0.1, 0.3])
-    fit = ridge.fit_ridge(lambda rows: features[rows], [40, 40], priors, grades, np.arange(600))
+    design, truth, grades = noisy_line()
+    fit = fitted(design, grades)
     assert fit.weights == pytest.approx(truth, abs=0.35)
     assert fit.intercept == pytest.approx(3, abs=0.05)
     assert 0.29 < np.std(grades - fit.unseen) < 0.36

@@ -57,7 +57,7 @@ def word_pairs(stream: WordStream) -> Hashes:
 def _essays_with(hashes: Hashes, stream: WordStream) -> Tally:
     tally = Tally.of(hashes[~seen_before(stream.within_text(hashes))])
     kept = tally.counts >= FAMILIAR
-    return Tally(tally.keys[kept[:-1]], np.append(tally.counts[kept], 0))
+    return Tally(tally.keys[kept[:-1]], np.pad(tally.counts[kept], (0, 1)))
 
 
 @cache

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import pre_migrate
 
 
 class GradeserverConfig(AppConfig):
@@ -6,6 +7,8 @@ class GradeserverConfig(AppConfig):
 
     def ready(self) -> None:
         from gradeserver.celery import app
+        from gradeserver.database.upgrade import copy_before_migrating
 
         # Celery's current app belongs to one thread, and requests are served by many.
         app.set_default()
+        pre_migrate.connect(copy_before_migrating, self.apps.get_app_config("grading"))

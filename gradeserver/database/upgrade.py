@@ -1,9 +1,9 @@
 """Bringing the database to this version's schema, without risk to what it holds."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -21,8 +21,6 @@ def bring_up_to_date() -> None:
     with one_at_a_time():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            if executor.loader.applied_migrations and connection.vendor == "sqlite":
-                print(f"Upgrading the database. The old one is kept as {_keep_a_copy()}")
             call_command("migrate", verbosity=0, skip_checks=True)
 
 
@@ -54,8 +52,13 @@ def one_at_a_time() -> Iterator[None]:
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [SCHEMA_LOCK])
 
 
-def _keep_a_copy() -> Path:
-    path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
-    with closing(sqlite3.connect(path)) as copy:
-        connection.connection.backup(copy)
-    return path
+def copy_before_migrating(plan: Sequence[object], **signal: Any) -> None:
+    """On `pre_migrate`, so that a `migrate` typed by hand is as safe as a start."""
+    # A restore migrates inside its transaction, and has made a backup of its own.
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return
+    if plan and MigrationLoader(connection).applied_migrations:
+        path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+        with closing(sqlite3.connect(path)) as copy:
+            connection.connection.backup(copy)
+        print(f"Upgrading the database. The old one is kept as {path}")

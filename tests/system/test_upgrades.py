@@ -95,6 +95,13 @@ def test_the_embedded_database_is_copied_before_it_is_migrated(later_version):
     assert titles(site.data / "gradeserver.sqlite3") == ["Upgraded"]
 
 
+def test_a_migration_started_by_hand_makes_the_copy_too(later_version):
+    unpack(RELEASES[0], later_version)
+    assert later_version.run("migrate").returncode == 0
+    [copy] = later_version.data.glob("before-upgrade-*.sqlite3")
+    assert titles(copy) == ["Sample course"]
+
+
 def test_an_older_backup_is_migrated_as_it_is_restored(later_version):
     assert later_version.run("migrate").returncode == 0
     assert later_version.run("restore", RELEASES[0] / "backup.zip").returncode == 0

@@ -46,7 +46,7 @@ class AssignmentForm(ScaleFields):
         required=False,
         widget=forms.CheckboxSelectMultiple,
         label="Domain texts to use",
-        help_text="Students can read them, but for any that are kept to staff.",
+        help_text="Students can read these, except those that are kept to staff.",
     )
     overall = forms.ChoiceField(
         label="With traits, the overall mark is",

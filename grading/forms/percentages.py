@@ -13,11 +13,12 @@ class PercentagesForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.labels = {f"percent_{n}": label for n, label in enumerate(assignment.scale_labels)}
         for name, label in reversed(self.labels.items()):
+            percent = percentages.suggested(assignment, label)
             self.fields[name] = forms.FloatField(
                 label=f"{label}, in percent",
                 min_value=0,
                 max_value=100,
-                initial=percentages.suggested(assignment, label),
+                initial=None if percent is None else f"{percent:g}",
             )
 
     def by_label(self) -> dict[str, float]:

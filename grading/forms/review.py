@@ -1,6 +1,7 @@
 """A person's grade, and the adjustments for one student."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -18,15 +19,24 @@ LONGEST_COMMENT = 20_000
 class Segmented(forms.RadioSelect):
     template_name = "review/_segmented.html"
 
+    def __init__(self, labels: list[str], levels: Mapping[str, str]) -> None:
+        super().__init__(choices=[(label, label) for label in labels])
+        self.levels = levels
+
+    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **kwargs)
+        option["attrs"]["title"] = self.levels.get(value, False)
+        return option
+
 
 class GradeField(forms.CharField):
     """A row of buttons for a short scale, and a box to type in for a long one."""
 
-    def __init__(self, scale: Scale, **options: Any) -> None:
+    def __init__(self, scale: Scale, levels: Mapping[str, str], **options: Any) -> None:
         self.scale = scale
         labels = [scale.label(point) for point in scale.points]
         if len(labels) <= MOST_BUTTONS:
-            options["widget"] = Segmented(choices=[(label, label) for label in labels])
+            options["widget"] = Segmented(labels, levels)
         else:
             options["widget"] = forms.TextInput({"autocomplete": "off"})
             options["help_text"] = f"On the scale of {scale}."
@@ -59,11 +69,11 @@ class GradeForm(forms.Form):
         self.traits: list[Trait] = list(assignment.traits.all())
         totalled = bool(self.traits) and assignment.overall == Assignment.Overall.TOTAL
         for trait in self.traits:
-            field = GradeField(trait.scale, label=trait.name, required=totalled)
+            field = GradeField(trait.scale, trait.levels, label=trait.name, required=totalled)
             self.fields[f"trait_{trait.key}"] = field
         if not totalled:
             label = "Overall grade" if self.traits else "Grade"
-            self.fields["value"] = GradeField(assignment.scale, label=label)
+            self.fields["value"] = GradeField(assignment.scale, {}, label=label)
         if answering:
             self.fields["reply"] = forms.CharField(
                 label="Your reply to the request",

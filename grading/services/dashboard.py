@@ -13,7 +13,7 @@ from grading.models import Adjustment, Assignment, Essay, NearCopy, State, Stude
 from grading.services import standing
 from lsa_core.scoring.scale import Scale
 
-MOST_BARS = 16
+MOST_BARS = 13
 # What no list of essays needs.
 BULKY = (
     *("text", "assessment__neighbours", "assessment__flags"),

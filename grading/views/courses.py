@@ -1,6 +1,7 @@
 """A person's courses, and each course's own page and settings."""
 
 import re
+from collections import Counter
 
 from django.contrib import messages
 from django.db.models import Count, F, Q
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.forms.courses import CourseForm
-from grading.models import Role, State
+from grading.models import ReviewRequest, Role, State
 from grading.services import courses
 from grading.views import refusals
 
@@ -23,6 +24,9 @@ def home(request: access.SignedInRequest) -> HttpResponse:
         .annotate(role=F("memberships__role"), assignment_count=Count("assignments"))
         .order_by("-created_at")
     )
+    staffed = access.assignments_staffed_by(request.user)
+    requests = ReviewRequest.objects.filter(closed_at=None, essay__assignment__in=staffed)
+    asked = Counter(requests.values_list("essay__assignment__course", flat=True))
     current = [course for course in mine if not course.archived]
     groups = {
         "You teach": [course for course in current if course.role == Role.INSTRUCTOR],
@@ -30,8 +34,12 @@ def home(request: access.SignedInRequest) -> HttpResponse:
         "You study": [course for course in current if course.role == Role.STUDENT],
         "Archived": [course for course in mine if course.archived],
     }
-    context = {"groups": [(heading, group) for heading, group in groups.items() if group]}
-    return render(request, "courses/home.html", context)
+    cards = [
+        (heading, [(course, asked[course.pk]) for course in group])
+        for heading, group in groups.items()
+        if group
+    ]
+    return render(request, "courses/home.html", {"groups": cards})
 
 
 @access.rule(access.Rule.SIGNED_IN)

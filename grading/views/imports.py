@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.forms.imports import UploadForm
 from grading.models import Import
-from grading.services import import_undoing, imports, versions
+from grading.services import import_undoing, imports, next_step
 from grading.views import import_preview, refusals
 
 PAGE_SIZE = 20
@@ -44,7 +44,7 @@ def one_import(request: access.SignedInRequest, import_id: int) -> HttpResponse:
     }
     if source.state == Import.State.DONE:
         context["later_grades"] = import_undoing.later_grades(source)
-        context["why_not_trainable"] = versions.why_not_trainable(source.assignment)
+        context["now"] = next_step.situation(source.assignment)
     return render(request, "imports/outcome.html", context)
 
 

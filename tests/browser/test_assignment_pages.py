@@ -33,3 +33,31 @@ def test_the_hub_follows_a_training_to_its_report_with_no_reload(site, visit):
     dots = page.locator("#map circle")
     assert len(set(dots.evaluate_all("dots => dots.map(d => getComputedStyle(d).fill)"))) == 5
     assert_accessible(page)
+
+
+def test_a_chosen_level_is_described_under_its_buttons(site, visit):
+    assignment = site.call(factories.make_assignment)
+    levels = {"1": "Missing", "2": "<b>Sound</b>"}
+    site.call(lambda: assignment.traits.create(name="Ideas", scale_high=3, levels=levels))
+    essay = site.call(factories.make_essay, assignment)
+    page = visit(site.call(factories.instructor_of, assignment))
+    page.goto(essay.get_absolute_url())
+    expect(page.locator("#grade input:focus")).to_have_count(1)
+    for key in "213":
+        page.keyboard.press(key)
+        expect(page.locator(".level")).to_have_text(levels.get(key, ""))
+    assert_accessible(page)
+
+
+def test_reading_by_keyboard_scrolls_the_essay_and_leaves_its_grade_alone(site, visit):
+    assignment = site.call(factories.make_assignment, scale_low=0, scale_high=100, scale_step=10)
+    essay = site.call(factories.make_essay, assignment, "A line.\n" * 80 + "The end.")
+    site.call(factories.give_grade, essay, 70)
+    page = visit(site.call(factories.instructor_of, assignment))
+    page.goto(essay.get_absolute_url())
+    expect(page.locator("#grade input:focus")).to_have_value("70")
+    for key in ["ArrowDown", *["PageDown"] * 5]:
+        page.keyboard.press(key)
+    expect(page.locator("#grade input:checked")).to_have_value("70")
+    left = "box => box.scrollHeight - box.clientHeight - box.scrollTop"
+    assert page.get_by_role("article").evaluate(left) <= 1

@@ -3,12 +3,22 @@
 from collections import Counter
 
 import pytest
+from django.core.files.base import ContentFile
 from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
 from grading.models import Essay, Role
-from grading.services import dashboard, grades, next_step, releases, spot_checks
+from grading.services import (
+    dashboard,
+    grades,
+    imports,
+    next_step,
+    releases,
+    review_requests,
+    spot_checks,
+)
+from lsa_core.files.spreadsheets import csv_text
 from lsa_core.scoring.scale import Scale
 from tests.grading import factories
 
@@ -144,3 +154,23 @@ def test_the_instructor_is_told_of_a_student_who_joined_and_cannot_see_their_upl
     assignment.course.students.update(name="Jo Sample")
     factories.make_member(assignment.course, name="Jo Sample")
     assert all("Confirm who they are" in client.get(url).text for url in urls)
+
+
+def test_staff_and_nobody_else_learn_of_a_request_on_their_first_page(client):
+    assignment = signed_in(client, factories.make_assignment(practice=True))
+    review_requests.ask(factories.make_essay(assignment), "Please look.")
+    assert "1 review request" in client.get("/").text
+    client.force_login(factories.make_member(assignment.course))
+    assert "review request" not in client.get("/").text
+
+
+@pytest.mark.parametrize(("graded", "offer"), [(0, "Go on to grading"), (22, "Train the model")])
+def test_an_import_offers_the_assignments_next_step(client, graded, offer):
+    assignment = signed_in(client, factories.make_assignment())
+    rows = [
+        [f"Sample {row['id']}", row["text"], row["grade"] if number < graded else ""]
+        for number, row in enumerate(factories.sample_rows()[:24])
+    ]
+    table = ContentFile(csv_text([["name", "essay", "grade"], *rows]).encode(), "class.csv")
+    source = imports.start(assignment, [table], by=factories.instructor_of(assignment))
+    assert offer in client.get(imports.confirm(source).get_absolute_url()).text

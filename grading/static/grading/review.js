@@ -3,6 +3,14 @@
 const form = document.getElementById("grade");
 const TYPING_PAUSE = 800;
 
+// A long essay has a scroll bar of its own, which takes over once all of its box is in view.
+function scrollEssay(by) {
+  const essay = document.querySelector(".reading > .card");
+  const before = essay.scrollTop;
+  if (by < 0 || essay.getBoundingClientRect().bottom <= innerHeight) essay.scrollBy(0, by);
+  if (essay.scrollTop === before) scrollBy(0, by);
+}
+
 if (form) {
   let typed = "";
   let typedAt = 0;
@@ -15,7 +23,12 @@ if (form) {
   document.addEventListener("keydown", (event) => {
     const buttons = event.target.closest(".segmented")?.querySelectorAll("input");
     const writing = event.target.matches("textarea, input[type=text]") && event.target.value;
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey || buttons)) {
+    const screens = { ArrowDown: 0.1, ArrowUp: -0.1, PageDown: 0.8, PageUp: -0.8 }[event.key];
+    if (screens && event.target.matches("#grade input")) {
+      // Left to the browser, a reader's Down key would change the grade.
+      event.preventDefault();
+      scrollEssay(screens * innerHeight);
+    } else if (event.key === "Enter" && (event.ctrlKey || event.metaKey || buttons)) {
       event.preventDefault();
       form.requestSubmit();
     } else if (event.key === "ArrowRight" && event.shiftKey && !writing) {
@@ -34,6 +47,15 @@ if (form) {
       choice?.click();
     }
   });
+
+  // The rubric's words for the chosen level stand under its buttons.
+  for (const group of form.querySelectorAll(".segmented:has([title])")) {
+    const level = Object.assign(document.createElement("p"), { className: "level small muted" });
+    const describe = () => { level.textContent = group.querySelector(":checked")?.title ?? ""; };
+    group.after(level);
+    group.addEventListener("change", describe);
+    describe();
+  }
 
   // A comment is too much work to lose to a stray click.
   form.addEventListener("input", (event) => { changed ||= event.target.matches("textarea"); });

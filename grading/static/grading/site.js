@@ -89,7 +89,3 @@ const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `time_zone=${zone}; path=/; samesite=lax`;
 
 document.querySelector("[aria-invalid=true]")?.focus();
-
-// On a phone the current tab may lie past the edge.
-const tab = document.querySelector(".tabs [aria-current]");
-if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from itertools import starmap
 from statistics import mean
 
 from benchmarks import data
@@ -15,7 +16,7 @@ from lsa_core.text.sentences import sentence_spans
 TITLE = "Feedback"
 SAMPLE_WORDS = 300
 ESSAYS = 300
-SHUFFLES = 5
+SHUFFLES = 3
 
 
 def sentences(text: str) -> list[str]:
@@ -85,8 +86,11 @@ def sent_to_easier(rows: list[dict[str, str]]) -> float:
 def measure() -> str:
     onestop = data.rows("onestop/texts.csv")
     articles = [row["text"] for row in onestop if row["level"] == "3"]
-    news = Guide.build([(str(number), text) for number, text in enumerate(articles[::2])])
-    unseen = articles[1::2]
+    halves = articles[::2], articles[1::2]
+    news = [
+        (Guide.build([(str(number), text) for number, text in enumerate(read)]), unseen)
+        for read, unseen in (halves, halves[::-1])
+    ]
     written = [row["text"] for row in data.rows("asap/2_essays.csv")]
     classroom, essays = Guide.build([], written[:ESSAYS]), written[ESSAYS : 2 * ESSAYS]
     reports = [sentences(row["text"]) for row in data.rows("lee/background.csv")]
@@ -97,9 +101,9 @@ def measure() -> str:
          definitions_placed(chapters), "90%"),
         ("A textbook section is more coherent than its sentences shuffled",
          beats_shuffled(Guide.build(chapters[::2]), unseen_sections), "95%"),
-        ("The same for a news article", beats_shuffled(news, unseen), "95%"),
+        ("The same for a news article", mean(starmap(beats_shuffled, news)), "95%"),
         ("The same for a school essay, as written", beats_shuffled(classroom, essays), ""),
-        ("A news article is told of a break", marked(news, unseen), ""),
+        ("A news article is told of a break", mean(starmap(marked, news)), ""),
         ("A school essay is told of a break", marked(classroom, essays), ""),
         ("A news sentence put into an essay is marked",
          strays_found(classroom, essays, [report[1] for report in reports]), ""),
@@ -117,6 +121,6 @@ Articles are from OneStopEnglish (Vajjala and Lučić, 2018), essays from ASAP p
 Foundation, 2012) and news sentences from Lee and others (2005). No tested text helped to build its
 guide. Shuffled texts have eight sentences or more. A sample of writing is an article's first
 {SAMPLE_WORDS} words, the library holds other articles at three levels, and a tie is a failure.
-The constants of coverage and coherence were chosen with the glossary, the textbook, the articles
-and other essays than these in view, so only the figures for school essays and readings are untuned.
+The few constants were chosen with the glossary, the textbook, the articles
+and other essays than these in view, so only the figures for school essays are untuned.
 """

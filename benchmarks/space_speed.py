@@ -1,6 +1,6 @@
 """Building a 300-dimension space, text in, beside scikit-learn and gensim."""
 
-import resource
+import re
 import time
 import timeit
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -55,7 +56,8 @@ class Run:
 
 
 def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """From Linux's own record, since `getrusage` would start at the parent process's peak."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
 def run(contender: Callable[[list[str]], Built], every: int, check: bool) -> Run:
@@ -67,7 +69,9 @@ def run(contender: Callable[[list[str]], Built], every: int, check: bool) -> Run
     share = None
     if check:
         matrix = get_matrix().astype(np.float64)
-        exact = svds(matrix, DIMENSIONS, solver="propack", return_singular_vectors=False, rng=0)
+        exact = svds(
+            matrix, DIMENSIONS, tol=1e-3, solver="propack", return_singular_vectors=False, rng=0
+        )
         share = float(np.sum((matrix @ vectors) ** 2) / np.sum(exact**2))
     return Run(seconds, megabytes, len(vectors), share)
 

@@ -20,12 +20,14 @@ from lsa_core.text.words import ranges, tokenize
 
 # A sentence may pick up any of this many around it.
 REACH = 8
+# In the measure of a whole text, links count for less with distance, up to this one.
+LONGEST_LINK = 20
 # The space's share of a link. The rest is shared words, which include those it has never met.
 MEANING = 0.25
 # The space knows a text's subject better than the order of its sentences.
 MEANING_IN_ORDER = 0.1
 # Pronouns and "but" say little of the subject, but they do tie sentences together.
-LEAST_WEIGHT = 0.3
+LEAST_WEIGHT = 0.6
 
 # Good prose has many weak links, so only next to nothing is a break.
 STRAY_LINK = 0.03
@@ -128,8 +130,8 @@ def coherence(space: SemanticSpace | None, text: str) -> float:
     counts, vectors = sentences.counts, sentences.vectors
     # A word that is in most sentences links them in any order.
     spread = counts.sign().sum(axis=0)
-    rows = unit_length(log_weighted(counts, sentences.weights.clip(min=LEAST_WEIGHT) / spread**0.5))
-    distances = np.arange(1, min(REACH + 1, len(vectors)))
+    rows = unit_length(log_weighted(counts, sentences.weights.clip(min=LEAST_WEIGHT) / spread))
+    distances = np.arange(1, min(LONGEST_LINK + 1, len(vectors)))
     links = []
     for k in distances:
         # The root keeps one near-repeat from outweighing many ordinary links.
@@ -164,7 +166,7 @@ def _new_subjects(sentences: _Sentences, paragraphs: list[Span]) -> list[Break]:
     links = sentences.links(after, before)
     content = np.minimum(sentences.content(after), sentences.content(before))
     # Sound links are weaker in words new to the space, and those of a few sentences more so.
-    known = max(np.median(sentences.familiar), 0.5)
+    known = max(float(np.median(sentences.familiar)), 0.5)
     weakest = SHIFT_LINK * np.repeat([known, known**2], [len(paragraphs), len(each)])
     shifts = np.flatnonzero((links < weakest) & (content >= 1.5 * sentences.telling_content(after)))
 

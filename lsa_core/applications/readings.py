@@ -14,7 +14,7 @@ from lsa_core.text.words import tokenize
 
 # Levels are measured so that a text rewritten for beginners is about 1 below its original.
 STEP = 0.25
-TOLERANCE = 1.0
+TOLERANCE = 0.7
 # A run-on sentence is no sign of an advanced writer.
 LONGEST_SENTENCE = 35
 # What is left of a passage's appeal once the essay has covered it, and again for its topic.

@@ -32,7 +32,7 @@ def read_questions(path: Path) -> list["Question"]:
         )
     questions = []
     for row, number in zip(table.rows, table.numbers, strict=True):
-        columns = [column for column in offered if row[column]]
+        columns = sorted((column for column in offered if row[column]), key=header.__getitem__)
         if not row[asked[0]] or len(columns) < 2:
             raise InputError(f"{table.place(number)}: A question and two choices are needed.")
         answer = None

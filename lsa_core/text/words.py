@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -90,6 +90,8 @@ def as_texts(texts: Iterable[str]) -> list[str]:
     """A list of the texts, or a refusal that names what is not a text."""
     if isinstance(texts, str | bytes):
         raise InputError("A list of texts is needed, not a single one. Put it in a list: [text].")
+    if isinstance(texts, Mapping | set | frozenset):
+        raise InputError(f"A list of texts in order is needed, not a {type(texts).__name__}.")
     if getattr(texts, "ndim", 1) != 1:
         raise InputError("A list of texts is needed, not a table. Give the one column of texts.")
     listed = list(texts)

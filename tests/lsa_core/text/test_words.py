@@ -47,7 +47,12 @@ def test_a_batch_has_the_words_and_counts_of_each_text_alone(texts):
 
 @pytest.mark.parametrize(
     ("texts", "cause"),
-    [("one text", "not a single"), (["a", None], "Text 2"), (np.array([["a"]]), "not a table")],
+    [
+        ("one text", "not a single"),
+        (["a", None], "Text 2"),
+        ({"id": "text"}, "not a dict"),
+        (np.array([["a"]]), "not a table"),
+    ],
 )
 def test_what_is_not_a_list_of_texts_is_refused(texts, cause):
     with pytest.raises(InputError, match=cause):

@@ -12,7 +12,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.api import essays
 from grading.api.errors import Refusal, refusing_with
-from grading.api.inputs import Input, optional, problems_of
+from grading.api.inputs import Input, example, optional, problems_of
 from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
 from grading.forms.review import GradeForm
@@ -26,6 +26,8 @@ Written = Annotated[StrictFloat | str, Field(description="A number, or a label s
 
 
 class NewGrade(Input):
+    model_config = example(last_seen=0, value=4, comment="Clearly argued.")
+
     last_seen: StrictInt = Field(description="The essay's `last_grade_id` when you read it.")
     value: Written = optional("Leave it out where the overall grade is the traits' total.")
     traits: dict[str, Written] = Field({}, description="By name.")

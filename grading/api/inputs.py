@@ -31,6 +31,11 @@ class Input(BaseModel):
         return self.model_dump(exclude_unset=True, exclude=set(apart_from))
 
 
+def example(**fields: Any) -> ConfigDict:
+    """What the reference offers to try, where a made-up value for every field would be refused."""
+    return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
 def optional(description: str | None = None) -> Any:
     """A field that may be left out, though it may be null only if its type says so."""
     return Field(default_factory=lambda: None, description=description)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import AwareDatetime, Field, StrictFloat, StrictInt, model_validator
 
 from grading.api.errors import Refusal
-from grading.api.inputs import Id, Input, optional, problems_of
+from grading.api.inputs import Id, Input, example, optional, problems_of
 from grading.forms.assignments import AssignmentForm
 from grading.forms.scales import MOST_TRAITS, ScaleFields, trait_initial
 from grading.models import Assignment
@@ -80,6 +80,8 @@ class AssignmentFields(Input):
 
 
 class NewAssignment(AssignmentFields):
+    model_config = example(title="Why are there seasons?", scale={"low": 1, "high": 6})
+
     title: str
     scale: ScaleIn
 
@@ -90,6 +92,8 @@ class CarryOver(Input):
 
 
 class AssignmentChanges(AssignmentFields):
+    model_config = example(max_words=500)
+
     carry_over: CarryOver = optional("The answer to a 409: what becomes of the grades given.")
 
 

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.api.errors import Refusal, refusing_with
-from grading.api.inputs import NO_NUL, Id, Input, checked, optional
+from grading.api.inputs import NO_NUL, Id, Input, checked, example, optional
 from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
 from grading.forms.student import ReviewRequestForm
@@ -58,6 +58,8 @@ class NewSubmission(Handing):
 
 
 class ForStudent(Input):
+    model_config = example(external_id="007", name="Sample Student", text="The axis is tilted.")
+
     student_id: Id = optional("From the class list. Or else give `external_id`.")
     external_id: Name = Field("", description="The school's id. An unknown one adds a student.")
     name: Name = Field("", description="For a student who is added.")

@@ -1,8 +1,11 @@
 """An instructor's program hands in essays for students whom it knows by their ids."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+from django.db import transaction
 
 from grading.models import Assignment, Essay, Student
 from grading.services import essays, standing
@@ -39,7 +42,7 @@ def store(assignment: Assignment, entries: Sequence[Entry]) -> list[Stored]:
     again, so a retry changes nothing."""
     texts = [printable(entry.text) for entry in entries]
     problems = {n: "There are no words in it." for n, t in enumerate(texts) if not count_words(t)}
-    with standing.locked(assignment) as current:
+    with _locked_with_class_list(assignment) as current:
         authors = _authors(current, entries, problems)
         if problems:
             raise Unusable(dict(sorted(problems.items())))
@@ -57,6 +60,15 @@ def store(assignment: Assignment, entries: Sequence[Entry]) -> list[Stored]:
         if added := [essay for essay, _, is_new in found if is_new]:
             essays.store(current, added)
     return [Stored(essay.pk, student.pk, is_new) for essay, student, is_new in found]
+
+
+@contextmanager
+def _locked_with_class_list(assignment: Assignment) -> Iterator[Assignment]:
+    """Requests for two assignments of one course must not both add the same student."""
+    with transaction.atomic():
+        standing.lock_course(assignment.course_id)
+        with standing.locked(assignment) as current:
+            yield current
 
 
 def _authors(

@@ -78,7 +78,7 @@ def listing(
     if state:
         essays = essays.filter(state=state)
     if search:
-        essays = essays.filter(_matching(search, names=not assignment.hide_names))
+        essays = essays.filter(_matching(assignment, search))
     if order not in ORDERS or (order == "name" and assignment.hide_names):
         order = "queue"
     return essays.order_by(*ORDERS[order])
@@ -120,11 +120,11 @@ def near_copies(assignment: Assignment) -> QuerySet[NearCopy]:
     return NearCopy.objects.filter(Exists(ours)).order_by("-share", "pk")
 
 
-def _matching(search: str, *, names: bool) -> Q:
+def _matching(assignment: Assignment, search: str) -> Q:
     matches = Q(text__icontains=search)
-    if names:
-        matches |= Q(student__name__icontains=search) | Q(student__external_id=search)
-        matches |= Q(external_id=search)
+    if not assignment.hide_names:
+        named = assignment.course.students.filter(Q(name__icontains=search) | Q(external_id=search))
+        matches |= Q(student__in=named) | Q(external_id=search)
     else:
         # Many essays are signed, and finding one by that would give its author away.
         matches &= ~Q(student__name__iregex=rf"(^|\s){re.escape(search)}($|[\s,])")

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Case, QuerySet, Value, When
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from grading.models import Assessment, Assignment, Essay, ModelVersion, Release, State, User
@@ -57,20 +56,27 @@ def why_scores_are_barred(assignment: Assignment) -> str:
 
 def preview(assignment: Assignment, *, with_scores: bool = True) -> Preview:
     unreleased = assignment.essays.filter(counts=True).exclude(state=State.RELEASED)
-    rows = list(
-        unreleased.order_by("pk").values_list(
-            "pk", _outcome(assignment, with_scores), Coalesce("grade", "assessment")
-        )
+    rows = unreleased.order_by("pk").values_list(
+        "pk", _outcome(assignment, with_scores), "grade", "assessment"
     )
-    outcomes = Counter(outcome for _, outcome, _ in rows)
-    included = [row for row in rows if row[1] not in LEFT_OUT]
+    essay_ids, grade_ids, assessment_ids = [], [], []
+    left_out: Counter[str] = Counter()
+    for pk, outcome, grade, assessment in rows:
+        if outcome in LEFT_OUT:
+            left_out[outcome] += 1
+            continue
+        essay_ids.append(pk)
+        if outcome == "grade":
+            grade_ids.append(grade)
+        else:
+            assessment_ids.append(assessment)
     penalties = sorted(_penalties(assignment).items())
     return Preview(
-        essay_ids=[pk for pk, _, _ in included],
-        graded=outcomes["grade"],
-        scored=outcomes["score"],
-        left_out=[(outcomes[key], reason) for key, reason in LEFT_OUT.items() if outcomes[key]],
-        token=hashlib.sha256(repr((included, penalties)).encode()).hexdigest(),
+        essay_ids=essay_ids,
+        graded=len(grade_ids),
+        scored=len(assessment_ids),
+        left_out=[(left_out[key], reason) for key, reason in LEFT_OUT.items() if left_out[key]],
+        token=hashlib.sha256(repr((grade_ids, assessment_ids, penalties)).encode()).hexdigest(),
     )
 
 

@@ -3,7 +3,7 @@
 from django import template
 from django.core.paginator import Page
 from django.template import RequestContext
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 from grading.models import Course, Membership
@@ -22,10 +22,7 @@ def role_in(context: RequestContext, course: Course) -> str:
 @register.simple_tag(takes_context=True)
 def tab(context: RequestContext, label: str, page: str, *arguments: int) -> str:
     """A link, marked as current on its own page or where the template sets `current_tab`."""
-    try:
-        url = reverse(page, args=arguments)
-    except NoReverseMatch:
-        return ""
+    url = reverse(page, args=arguments)
     if url == context.request.path or context.get("current_tab") == page:
         return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
     return format_html('<a href="{}">{}</a>', url, label)

@@ -1,8 +1,48 @@
-import pytest
+import re
+from pathlib import Path
 
+import pytest
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.test import Client, RequestFactory
+from django.test.utils import setup_test_environment
+
+from grading.models import Assignment
+from tests.grading import factories
 from tests.harness import tour
 from tests.harness.browser import assert_accessible
 from tests.harness.installation import Installation
+
+LAUNCH = {"platform": "Sample platform", "message": {"course_title": "Sample", "role": "student"}}
+# No address stays on these: they answer a form, a platform or a failure, or pass in a moment.
+PASSING = {
+    **{f"{name}.html": {} for name in ("400", "403", "403_csrf", "404", "500")},
+    **{f"lms/{name}.html": {"launch": LAUNCH} for name in ("account", "choose", "course")},
+    **{f"lms/{name}.html": {"launch": LAUNCH} for name in ("open", "return")},
+    "lms/refused.html": {"refusal": "The launch is too old."},
+    "accounts/connect_school.html": {"url": "/"},
+    "accounts/connection_code.html": {"code": "sample"},
+    "accounts/dead_link.html": {},
+    "review/picking.html": {},
+    "review/release_waiting.html": {},
+}
+CHECKED_ON_A_JOURNEY = {
+    "accounts/welcome.html",
+    "accounts/new_link.html",
+    "explore/compare.html",
+    "explore/map.html",
+    "explore/search.html",
+    "exports/gradebook.html",
+}
+
+
+def passing_pages():
+    assignment, request = Assignment.objects.first(), RequestFactory().get("/")
+    request.user = factories.instructor_of(assignment)
+    return {
+        name: render_to_string(name, {"assignment": assignment, **context}, request)
+        for name, context in PASSING.items()
+    }
 
 
 @pytest.fixture(scope="module")
@@ -12,11 +52,56 @@ def demo(tmp_path_factory):
         yield installation
 
 
+@pytest.fixture(scope="module")
+def stops(demo):
+    return [*(demo.call(tour.stops) | demo.call(tour.stops_that_change_the_course)).values()]
+
+
 @pytest.mark.parametrize("look", [{}, {"phone": True, "dark": True}], ids=["wide", "dark phone"])
-def test_axe_finds_no_fault_on_any_page(demo, visit, look):
-    pages = {}
-    for person, address in demo.call(tour.stops).values():
+def test_axe_finds_no_fault_on_any_page(demo, stops, visit, look):
+    pages, faults = {}, []
+
+    def check(page, address):
+        assert page.goto(address).ok, address
+        try:
+            assert_accessible(page)
+        except AssertionError as fault:
+            faults.append(str(fault))
+
+    for person, address in stops:
         if person not in pages:
             pages[person] = visit(person, site=demo, **look)
-        assert pages[person].goto(address).ok, address
-        assert_accessible(pages[person])
+        check(pages[person], address)
+    # With its script, the page that returns to a platform would leave at once.
+    pages[None].route("**/launch.js", lambda route: route.fulfill(body=""))
+    passing = demo.call(passing_pages)
+
+    def draw(route):
+        route.fulfill(
+            body=passing[route.request.url.split("/passing/")[1]], content_type="text/html"
+        )
+
+    pages[None].route("**/passing/**", draw)
+    for name in passing:
+        check(pages[None], f"/passing/{name}")
+    assert not faults, "\n".join(faults)
+
+
+def test_no_page_is_left_out(demo, stops):
+    def templates_drawn():
+        setup_test_environment()
+        for person, address in stops:
+            client = Client()
+            if person:
+                client.force_login(person)
+            yield from (template.name for template in client.get(address).templates)
+
+    folder = Path(settings.TEMPLATES[0]["DIRS"][0])
+    parents = {
+        path.relative_to(folder).as_posix(): found[1]
+        for path in folder.rglob("*.html")
+        if (found := re.match(r'{% extends "(.+?)"', path.read_text(encoding="utf-8")))
+    }
+    pages = parents.keys() - parents.values()
+    toured = demo.call(lambda: set(templates_drawn()))
+    assert pages - toured == PASSING.keys() | CHECKED_ON_A_JOURNEY

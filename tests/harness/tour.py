@@ -1,10 +1,11 @@
 """Every page of the sample course, with the person who may see it."""
 
 from django.conf import settings
+from django.core.files.base import ContentFile
 from django.urls import reverse
 
-from grading.models import Assignment, Essay, NearCopy, State, User
-from grading.services import demo
+from grading.models import Assignment, Essay, NearCopy, Role, State, User
+from grading.services import accounts, demo, drafts, imports, invitations
 
 
 def stops():
@@ -32,11 +33,13 @@ def stops():
 
     return {
         **pages(None, None, "sign_in"),
-        **pages(instructor, None, "home", "profile", "course_new"),
+        **pages(instructor, None, "home", "profile", "change_password", "course_new"),
         **pages(instructor, None, *["api_tokens"] * settings.API_ENABLED),
         **pages(instructor, course, "course", "people", "invite_staff", "course_settings"),
         **pages(instructor, course, "class_list", "domain_texts", "assignment_new"),
         **pages(instructor, course.domain_texts.first(), "domain_text"),
+        **pages(instructor, student.memberships.get(), "member"),
+        **pages(instructor, graded, "assignment_copy", "assignment_delete", "grade_return"),
         **pages(instructor, course.students.first(), "class_line"),
         **pages(instructor, graded, "assignment", "assignment_settings", "import_essays", "model"),
         **pages(instructor, graded, "dashboard", "missing", "copies", "graders", "spot_check"),
@@ -50,7 +53,9 @@ def stops():
         "review_held": review(State.HELD),
         "review_request": review(State.REQUESTED),
         "adjustment": (instructor, reverse("adjustment", args=[graded.pk, essays[0].student_id])),
+        "practice": (instructor, practice.get_absolute_url()),
         "student_home": (student, reverse("home")),
+        "student_course": (student, course.get_absolute_url()),
         **pages(student, practice, "student_assignment"),
         **pages(student, course.domain_texts.first(), "reading"),
         **pages(student, own.filter(assignment=graded).last(), "result"),
@@ -61,5 +66,33 @@ def stops():
         **pages(
             administrator, None, "administration", "invite_instructor", "platforms", "erasable"
         ),
+        **pages(administrator, None, "platform_new"),
         **pages(administrator, student, "account", "erase_account"),
+    }
+
+
+def stops_that_change_the_course():
+    """Pages of things that the sample course does not have until this makes them."""
+    instructor = User.objects.get(username=demo.INSTRUCTOR)
+    practice = Assignment.objects.get(practice=True)
+    untouched = Assignment.objects.get(model=None)
+    course = practice.course
+    student = course.students.latest("pk").user
+    drafts.attach(practice, student, ContentFile(b"The axis is tilted.", "seasons.txt"))
+
+    def upload(grade):
+        table = f"name,essay,grade\nSample Latecomer,The axis is tilted.,{grade}"
+        return imports.start(untouched, [ContentFile(table.encode(), "late.csv")], by=instructor)
+
+    invitation = invitations.invite(
+        "Sample Aide", by=instructor, course=course, role=Role.ASSISTANT
+    )
+    return {
+        "import_preview": (instructor, upload(99).get_absolute_url()),
+        "imported": (instructor, imports.confirm(upload(3)).get_absolute_url()),
+        "check_upload": (student, reverse("check_upload", args=[practice.pk])),
+        "join": (None, reverse("join", args=[course.join_token])),
+        "invitation": (instructor, invitation),
+        "reset": (None, accounts.reset_path(student)),
+        "enter": (None, accounts.sign_in_path(student)),
     }

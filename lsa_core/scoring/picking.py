@@ -12,11 +12,14 @@ from lsa_core.scoring.counting import Counted, counted
 from lsa_core.scoring.reader import Reader
 from lsa_core.scoring.sampling import even_sample
 from lsa_core.screening.screen import Screen
+from lsa_core.space.cosine import unit_rows
 from lsa_core.space.semantic_space import NoSpaceError
 from lsa_core.text.language import detect_language
 
 # Of a larger class, an even sample offers as good a choice.
 MOST_CANDIDATES = 1000
+# The share of the grades' variance that goes with rank, and again with likeness in all else.
+_LIKENESS = 0.17
 
 
 def pick_essays(
@@ -73,9 +76,11 @@ def _covariance(texts: Counted, language: str) -> Matrix:
     # A straight line is learned fastest from the two extremes, which would misrepresent the class.
     # So an essay speaks only for those of about its rank on the index, and the picks spread out.
     ranks = design.dense[:, 0].argsort(stable=True).argsort() / len(features)
-    by_rank = np.exp(-2 * np.abs(ranks - ranks[:, None])) / 4
+    by_rank = np.exp(-2 * np.abs(ranks - ranks[:, None]))
+    # Likewise an odd essay is not worth more for being odd: only its likeness to others counts.
+    directions = unit_rows(features)
     # The class's mean grade is as unknown as anything else.
-    return features @ features.T + by_rank + 1
+    return _LIKENESS * (directions @ directions.T + by_rank) + 1
 
 
 def _most_telling(covariance: Matrix, known: int, useful: Mask, count: int) -> Indices:

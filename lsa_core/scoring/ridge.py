@@ -15,7 +15,7 @@ from scipy.linalg import get_lapack_funcs
 from lsa_core.arrays import Indices, Matrix, Vector
 
 # Up to this many essays are solved for exactly. More are shared out in equal panels whose weights
-# are averaged (Zhang, Duchi and Wainwright, 2015), so that cost grows only as fast as the essays.
+# are averaged, so that cost grows only as fast as the essays.
 PANEL = 2500
 # The variances are learned from the summed likelihood of at most so many blocks of this size.
 _BLOCK, _MOST_BLOCKS = 400, 6
@@ -144,11 +144,7 @@ def _solve(
 
 
 def _variances(
-    design: Design,
-    widths: Sequence[int],
-    priors: Vector,
-    targets: Vector,
-    rows: Indices,
+    design: Design, widths: Sequence[int], priors: Vector, targets: Vector, rows: Indices
 ) -> Vector:
     """Move from the priors towards the marginal likelihood's choice, by MacKay's update."""
     count = ceil(len(rows) / _BLOCK)

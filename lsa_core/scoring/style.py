@@ -19,7 +19,7 @@ from lsa_core.screening.hashing import Hashes, find
 from lsa_core.screening.word_stream import WordStream, blocks
 from lsa_core.text.words import Tokens
 
-# What goes with quality on any assignment. Twenty grades are too few to weigh sixty measures,
+# What goes with quality on any assignment. Twenty grades are too few to weigh fifty measures,
 # but enough to learn how much this one sum of them matters.
 INDEX = {
     "phrasings": 2.0,

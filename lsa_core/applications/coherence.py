@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from lsa_core.applications.familiarity import familiarity
-from lsa_core.arrays import Indices, Matrix, Vector
+from lsa_core.arrays import Indices, Matrix, Vector, ranges
 from lsa_core.space.cosine import paired_cosines
 from lsa_core.space.semantic_space import SemanticSpace
 from lsa_core.space.terms import Terms
@@ -16,7 +16,7 @@ from lsa_core.space.weighting import log_weighted, unit_length
 from lsa_core.text.frequency import content_weights
 from lsa_core.text.language import detect_language
 from lsa_core.text.sentences import Span, paragraph_spans, sentence_spans
-from lsa_core.text.words import ranges, tokenize
+from lsa_core.text.words import tokenize
 
 # A sentence may pick up any of this many around it.
 REACH = 8

@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from lsa_core.arrays import Indices, Mask, Vector
-from lsa_core.screening.hashing import HALF, Hashes, Tally, changes, distinct, find, ranges
+from lsa_core.arrays import Indices, Mask, Vector, ranges
+from lsa_core.screening.hashing import HALF, Hashes, Tally, changes, distinct, find
 from lsa_core.screening.overlap import pages
 from lsa_core.screening.word_stream import WordStream
 
@@ -70,7 +70,8 @@ class CopyIndex:
         owners = self.phrases.searchsorted(phrases | _LOW, side="right") - firsts
         is_common = owners > _MOST_OWNERS
         # Following only a phrase's first few owners keeps the work linear, and finds the suspects.
-        sought, places = ranges(firsts, np.minimum(owners, _MOST_OWNERS))
+        followed = np.minimum(owners, _MOST_OWNERS)
+        sought, (places, _) = np.repeat(np.arange(len(phrases)), followed), ranges(firsts, followed)
         pairs = phrases[sought] << HALF | self.phrases[places] & _LOW
         suspects = self._suspects(Tally.of(pairs), sizes)
         new, old = _halves(suspects)
@@ -108,7 +109,8 @@ class CopyIndex:
     def _count_shared(self, phrases: Hashes, sizes: Indices, new: Indices, old: Indices) -> Indices:
         """For each pair, how many of these phrases of the new essay the old one has."""
         by_essay = np.sort(phrases << HALF | phrases >> HALF)
-        pair, places = ranges((np.cumsum(sizes) - sizes)[new], sizes[new])
+        places, _ = ranges((np.cumsum(sizes) - sizes)[new], sizes[new])
+        pair = np.repeat(np.arange(len(new)), sizes[new])
         present = find(self.phrases, by_essay[places] << HALF | old[pair].astype(np.uint64)) >= 0
         return np.bincount(pair[present], minlength=len(new))
 

@@ -40,12 +40,6 @@ def run_hashes(values: Indices, lengths: Indices, head: int = 0) -> tuple[Hashes
     return scrambled(whole - before), scrambled(start - before)
 
 
-def ranges(firsts: Indices, lengths: Indices) -> tuple[Indices, Indices]:
-    """Several ranges end to end: which range each number is from, and the number."""
-    which = np.repeat(np.arange(len(lengths)), lengths)
-    return which, np.arange(len(which)) + (firsts - np.cumsum(lengths) + lengths)[which]
-
-
 def distinct(values: Hashes) -> Hashes:
     """The sorted distinct values. `np.unique` builds a hash table first, which is far slower."""
     values = np.sort(values)

@@ -9,13 +9,13 @@ import numpy as np
 from lsa_core.arrays import Indices, Mask, Vector
 from lsa_core.screening.hashing import Hashes, Tally, distinct, find, seen_before
 from lsa_core.screening.word_stream import WordStream
+from lsa_core.text.frequency import WORDFREQ_CODES
 
 # Words at least this frequent, about a hundred in English, carry grammar and no topic.
 FUNCTION_WORD = 1e-3
 RAREST = 1e-7
 _LISTED_SHARE = 0.6
 _FEWEST_USERS = 3
-_LIST_NAMES = {"bs": "sh", "hr": "sh", "no": "nb", "sr": "sh", "tl": "fil"}
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def _word_list(language: str) -> tuple[Hashes, Vector]:
     # Imported here, as only training needs it and it is slow to load.
     import wordfreq
 
-    language = _LIST_NAMES.get(language, language)
+    language = WORDFREQ_CODES.get(language, language)
     listed = language in wordfreq.available_languages()
     # Band n holds the words whose frequency is n hundredths of a power of ten below one.
     bands = wordfreq.get_frequency_list(language)[: int(-100 * np.log10(RAREST))] if listed else []

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lsa_core.arrays import Indices, Mask, Vector
-from lsa_core.screening.hashing import Hashes, changes, joined, ranges, run_hashes, scrambled
+from lsa_core.arrays import Indices, Mask, Vector, ranges
+from lsa_core.screening.hashing import Hashes, changes, joined, run_hashes, scrambled
 
 LONGEST_PIECE = 30
 # A crude stem that suits any language, and forgives a misspelled ending.
@@ -90,7 +90,7 @@ class WordStream:
         firsts = np.flatnonzero(self.opens_sentence)
         lengths = np.diff(firsts, append=len(self))
         parts = -(-lengths // LONGEST_PIECE)
-        sentence, part = ranges(np.zeros_like(parts), parts)
+        sentence, (part, _) = np.repeat(np.arange(len(parts)), parts), ranges(0 * parts, parts)
         return firsts[sentence] + part * lengths[sentence] // parts[sentence]
 
     @cached_property

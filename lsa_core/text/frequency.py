@@ -8,7 +8,7 @@ import numpy as np
 
 from lsa_core.arrays import Vector
 
-_WORDFREQ_CODES = {"no": "nb", "tl": "fil", "bs": "sh", "hr": "sh", "sr": "sh"}
+WORDFREQ_CODES = {"no": "nb", "tl": "fil", "bs": "sh", "hr": "sh", "sr": "sh"}
 
 
 def rarities(words: Sequence[str], language: str) -> Vector:
@@ -28,7 +28,7 @@ def content_weights(words: Sequence[str], language: str) -> Vector:
 def _rarities(language: str) -> dict[str, float]:
     import wordfreq
 
-    code = _WORDFREQ_CODES.get(language, language)
+    code = WORDFREQ_CODES.get(language, language)
     if code not in wordfreq.available_languages("small"):
         return {}
     # The words of band i have a frequency of 10^(−i / 100).

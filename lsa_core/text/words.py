@@ -10,7 +10,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from lsa_core.arrays import Indices
+from lsa_core.arrays import Indices, ranges
 from lsa_core.errors import InputError
 from lsa_core.text.length import CHINESE_AND_JAPANESE, SOUTHEAST_ASIAN
 
@@ -124,12 +124,3 @@ def tokenize(texts: Iterable[str] | Tokens) -> Tokens:
     starts = np.cumsum(sizes, dtype=np.int32) - sizes
     positions, bounds = ranges(starts[order], sizes[order])
     return Tokens(list(word_ids), ids[positions], bounds[ends])
-
-
-def ranges(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
-    """Every `range(start, start + size)` end to end, and the bounds of each in the result."""
-    bounds = np.zeros(len(sizes) + 1, dtype=np.int32)
-    np.cumsum(sizes, out=bounds[1:])
-    positions = np.repeat(starts - bounds[:-1], sizes)
-    positions += np.arange(len(positions), dtype=np.int32)
-    return positions, bounds

@@ -1,13 +1,16 @@
 """A PDF holds only placed letters, so its paragraphs are rebuilt from where its lines stand."""
 
+import math
 import re
 from collections import Counter
+from functools import cached_property
 from itertools import pairwise
 
 from lsa_core.errors import InputError
 from lsa_core.files.formats.pdf_lines import Line, read_lines
 from lsa_core.files.paragraphs import Paragraph, reads_as_heading
 from lsa_core.files.refusals import NO_TEXT
+from lsa_core.text.language import detect_language
 
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|p\.|seite|página) *)?\d{1,4}(?: *(?:of|/) *\d+)?\W*", re.I
@@ -17,6 +20,9 @@ _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
 _BULLET = re.compile(r"[•●◦▪‣\uf0a7\uf0b7]\s*")
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 _COMPOUND = re.compile(r"\w+(?:-\w+)*")
+# These languages write two words as one, so a hyphen between two at a line's end is the printer's.
+_CLOSED_COMPOUNDS = {"de", "nl", "af", "sv", "da", "no", "is", "fi", "et", "hu"}
+_RAREST_PART = 5.5
 # Lines at each end of a page that may be a running header or footer.
 _EDGE_LINES = 2
 # Shares of the page's height from its edge: where only a browser's date and address are printed,
@@ -36,8 +42,8 @@ def read(data: bytes) -> list[Paragraph]:
         if layout.starts_paragraph(above, line):
             blocks.append([])
         blocks[-1].append(line)
-    spelled = {word for line in lines for word in _COMPOUND.findall(line.text.lower())}
-    texts = (_unwrap(block, spelled) for block in blocks)
+    spelling = _Spelling(lines)
+    texts = (_unwrap(block, spelling) for block in blocks)
     return [
         Paragraph(text, layout.stands_out(block[0]) and reads_as_heading(text))
         for block, text in zip(blocks, texts, strict=True)
@@ -133,13 +139,13 @@ def _column(line: Line) -> tuple[int, float]:
     return int(line.left // 250), line.size
 
 
-def _unwrap(block: list[Line], spelled: set[str]) -> str:
+def _unwrap(block: list[Line], spelling: "_Spelling") -> str:
     text = [_BULLET.sub("", block[0].text, count=1)]
     for above, line in pairwise(block):
         broken = re.search(r"(\w+)-$", above.text)
         rest = _COMPOUND.match(line.text)
         if broken and rest:
-            if not _keeps_hyphen(broken[1], rest[0], spelled):
+            if not spelling.keeps_hyphen(broken[1], rest[0]):
                 text[-1] = text[-1][:-1]
         elif not (
             above.text[-1] in "—\xad"
@@ -151,15 +157,26 @@ def _unwrap(block: list[Line], spelled: set[str]) -> str:
     return "".join(text)
 
 
-def _keeps_hyphen(start: str, rest: str, spelled: set[str]) -> bool:
-    """Tell "well-known" from "pho-tosynthesis", first by how the document itself spells it."""
-    if f"{start}{rest}".lower() in spelled:
-        return False
-    if f"{start}-{rest}".lower() in spelled or not (start.isalpha() and rest[0].islower()):
-        return True
-    from wordfreq import zipf_frequency
+class _Spelling:
+    """Tells "well-known" from "pho-tosynthesis", first by how the document itself spells it."""
 
-    def is_word(word: str, least: float) -> bool:
-        return zipf_frequency(word, "en", wordlist="small") >= least
+    def __init__(self, lines: list[Line]) -> None:
+        self.text = " ".join(line.text for line in lines)
+        self.spelled = set(_COMPOUND.findall(self.text.lower()))
 
-    return is_word(start, 3.5) and is_word(rest, 3.5) and not is_word(start + rest, 1)
+    @cached_property
+    def language(self) -> str:
+        return detect_language(self.text)
+
+    def keeps_hyphen(self, start: str, rest: str) -> bool:
+        if f"{start}{rest}".lower() in self.spelled:
+            return False
+        if f"{start}-{rest}".lower() in self.spelled or not (start.isalpha() and rest[0].islower()):
+            return True
+        if self.language in _CLOSED_COMPOUNDS:
+            return False
+        from lsa_core.text.frequency import rarities
+
+        words = [word.casefold() for word in (start, rest.partition("-")[0], start + rest)]
+        first, second, joined = rarities(words, self.language).tolist()
+        return first <= _RAREST_PART and second <= _RAREST_PART and math.isnan(joined)

@@ -120,6 +120,21 @@ def test_a_pdf_rejoins_a_broken_word_and_keeps_a_compound():
     )
 
 
+@pytest.mark.parametrize(
+    ("above", "below", "joined"),
+    [
+        ("Quando chega o verão, a luz é mais forte e pode-", "se sentir o calor.", "pode-se"),
+        ("Wir schreiben heute über die Sonne und das Haus-", "dach der Schule.", "Hausdach"),
+    ],
+)
+def test_a_hyphen_at_a_lines_end_is_judged_in_the_documents_language(above, below, joined):
+    def decorate(canvas, _):
+        canvas.drawString(72, 600, above)
+        canvas.drawString(72, 586, below)
+
+    assert joined in read_essay_text("a.pdf", makers.pdf_file([""], decorate=decorate))
+
+
 def test_a_renamed_file_is_read_as_what_it_is():
     assert read_essay_text("essay.doc", makers.document("rtf", ["Kept."])) == "Kept."
     assert read_essay_text("J. Doe essay", makers.document("docx", ["Kept."])) == "Kept."

@@ -1,10 +1,9 @@
 """Score every graded essay with a model that has not seen its grade, and report on the result."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lsa_core.arrays import Indices, Vector
 from lsa_core.errors import InputError
@@ -14,6 +13,7 @@ from lsa_core.evaluation.fairness import group_differences
 from lsa_core.evaluation.report import METHOD_NAMES, CurvePoint, Report, SecondGrader
 from lsa_core.evaluation.verdict import Verdict, could_be_luck, decide
 from lsa_core.progress import Progress, portion, silent
+from lsa_core.scoring.checks import checked_grades
 
 if TYPE_CHECKING:
     from lsa_core.scoring.scorer import EssayScorer
@@ -28,25 +28,27 @@ Fold = tuple[Indices, Indices]
 
 def evaluate(
     scorer: "EssayScorer",
-    second_grades: ArrayLike | None = None,
-    groups: Sequence[str] | None = None,
-    picked: ArrayLike | None = None,
+    second_grades: Iterable[Any] | None = None,
+    groups: Iterable[Any] | None = None,
+    picked: Iterable[Any] | None = None,
     progress: Progress = silent,
 ) -> Report:
     """Cross-validate a scorer that has just been fitted.
 
-    Each optional argument has one entry for each graded essay: a second person's grade or NaN,
-    the name of the author's group or "", and whether the essay was picked for grading.
+    Each optional argument has one entry for each graded essay: a second person's grade, the
+    author's group, and whether the essay was picked for grading. None or NaN stands for none.
     """
+    if not hasattr(scorer, "families_"):
+        raise InputError("The report needs a scorer that has just been fitted, not a loaded one.")
     grades, families, scale = scorer.grades_, scorer.families_, scorer.scale_
-    for given in (second_grades, groups, picked):
-        if given is not None and np.shape(given) != grades.shape:
-            raise InputError(f"The report needs one entry for each of {len(grades)} graded essays.")
+    second, named, was_picked = (
+        _one_each(given, len(grades)) for given in (second_grades, groups, picked)
+    )
+    seconds = checked_grades(second, len(grades), scale, " by the second grader")
     folds = make_folds(grades, families)
     scores, traits = _held_out(scorer, folds, portion(progress, 0, 0.5))
     predictions = scores[scorer.method]
-    was_picked = picked is not None and np.any(picked)
-    spread = class_spread(predictions, scorer.ungraded_scores_) if was_picked else 1.0
+    spread = class_spread(predictions, scorer.ungraded_scores_) if any(was_picked) else 1.0
     methods = {
         name: agreement(grades, scores[name], scale.step, families, spread) for name in scores
     }
@@ -69,8 +71,8 @@ def evaluate(
         lucky=lucky,
         spread=spread,
         traits=_trait_agreement(scorer, traits, spread),
-        second_grader=_second_grader(grades, second_grades, predictions, scale.step),
-        groups=[] if groups is None else group_differences(grades, predictions, groups),
+        second_grader=_second_grader(grades, seconds, predictions, scale.step),
+        groups=group_differences(grades, predictions, ["" if g is None else str(g) for g in named]),
     )
 
 
@@ -99,6 +101,13 @@ def class_spread(graded_scores: Vector, ungraded_scores: Vector) -> float:
         return 1.0
     whole_class = np.concatenate([graded_scores, ungraded_scores])
     return float(min(whole_class.std() / graded_scores.std(), 1))
+
+
+def _one_each(given: Iterable[Any] | None, essays: int) -> list[Any]:
+    listed = [None] * essays if given is None else list(given)
+    if len(listed) != essays:
+        raise InputError(f"The report needs one entry for each of {essays} graded essays.")
+    return [None if isinstance(entry, float) and np.isnan(entry) else entry for entry in listed]
 
 
 def _held_out(
@@ -156,9 +165,8 @@ def _trait_agreement(
 
 
 def _second_grader(
-    grades: Vector, second_grades: ArrayLike | None, scores: Vector, step: float
+    grades: Vector, second: Vector, scores: Vector, step: float
 ) -> SecondGrader | None:
-    second = np.asarray(np.nan if second_grades is None else second_grades, dtype=float)
     twice = ~np.isnan(second)
     if twice.sum() < FEWEST_TO_COMPARE:
         return None

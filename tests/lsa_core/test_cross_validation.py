@@ -130,3 +130,21 @@ def test_the_map_samples_a_large_class_and_puts_copies_in_one_place(scorer):
     assert all(0 <= x <= 1 and 0 <= y <= 1 for _, x, y in places)
     assert len({place[1:] for place in places if place[0] % 60 == 0}) == 1
     assert len({place[1:] for place in places}) > 50
+
+
+def test_groups_and_second_grades_come_as_a_table_gives_them(scorer):
+    second = (f"{grade:.1f}" if row % 2 else None for row, grade in enumerate(GRADES))
+    report = evaluate(scorer, second_grades=second, groups=[7, 8, None, np.nan] * 15)
+    assert [(group.name, group.count) for group in report.groups] == [("7", 15), ("8", 15)]
+    assert (report.second_grader.person.count, report.second_grader.person.exact) == (30, 1)
+
+
+def test_a_second_grade_off_the_scale_is_refused(scorer):
+    with pytest.raises(InputError, match="Essay 1 by the second grader: The grade '30'"):
+        evaluate(scorer, second_grades=[30, *GRADES[1:]])
+
+
+def test_a_loaded_scorer_is_refused_with_the_reason(scorer, tmp_path):
+    scorer.save(tmp_path / "model.npz")
+    with pytest.raises(InputError, match="not a loaded one"):
+        evaluate(EssayScorer.load(tmp_path / "model.npz"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import asdict
-from numbers import Integral
+from numbers import Integral, Number
 from typing import Any, Self
 
 import numpy as np
@@ -22,6 +22,7 @@ from lsa_core.scoring.reader import Reader
 from lsa_core.scoring.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring.trained import Trained
 from lsa_core.scoring.training import HeldOut, Training, tie_families
+from lsa_core.screening.copy_index import CopyIndex
 from lsa_core.screening.screen import Screen
 from lsa_core.text.language import LANGUAGES, detect_language
 from lsa_core.text.words import as_texts
@@ -90,7 +91,9 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         writers += checks.checked_authors(ungraded_authors, len(others))
         by_trait = checks.checked_trait_grades(trait_grades, self.traits, count, total=total)
         scale, grades = self._scale_and_grades(scores, by_trait, count)
-        domain_texts, prompt = as_texts(() if domain_texts is None else domain_texts), prompt or ""
+        domain_texts = as_texts(() if domain_texts is None else domain_texts)
+        if not isinstance(prompt := prompt or "", str):
+            raise InputError(f"The prompt is one string, not a {type(prompt).__name__}.")
         texts, full, limit = graded + others, self.method == "full", int(self.word_limit or 0)
         language = self.language or detect_language(texts)
 
@@ -117,9 +120,8 @@ class EssayScorer(RegressorMixin, BaseEstimator):
             mechanics=bool(self.mechanics),
             progress=portion(progress, 0.25, 0.7),
         )
-        family = tie_families(
-            whole_class.places.ties[:count], screen.copy_groups() if screen else None
-        )
+        copies = screen.graded if screen else CopyIndex.of_texts(graded, [prompt, *domain_texts])
+        family = tie_families(whole_class.places.ties[:count], copies.groups())
 
         traits = [(trait, by_trait[trait.name]) for trait in self.traits if trait.name in by_trait]
         training = Training(reader.basis, whole_class, scale, grades, traits, total)
@@ -202,8 +204,13 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         return scale, grades
 
     def _check_settings(self) -> None:
-        if not isinstance(self.scale, Scale) and np.shape(self.scale) != (2,):
-            raise InputError("The scale is needed, as its lowest and highest grade: scale=(0, 4).")
+        if not isinstance(self.scale, Scale) and not (
+            np.shape(self.scale) == (2,) and all(isinstance(end, Number) for end in self.scale)
+        ):
+            raise InputError(
+                "The scale is its lowest and highest grade, as in (0, 4), "
+                "or labels from the lowest up, as in Scale.labelled(['Fail', 'Pass'])."
+            )
         if self.method not in METHODS:
             raise InputError(f"The method is 'full' or 'classic', not {self.method!r}.")
         if self.overall not in OVERALL:

@@ -65,14 +65,13 @@ class Training:
         )
 
 
-def tie_families(ties: Hashes, copy_groups: Indices | None) -> Indices:
+def tie_families(ties: Hashes, copy_groups: Indices) -> Indices:
     """Label the graded essays that a chain of ties or near copies joins, and tie them by it."""
     count = len(ties)
     # A name on most of the essays stands for nobody, as "Anonymous" does.
     ties[_group_sizes(ties[:, AUTHOR]) > count / 2, AUTHOR] = 0
-    if copy_groups is not None:
-        # Wording that so many essays share is a frame that the class was given to fill in.
-        ties[:, FAMILY] = (copy_groups + 1) * (_group_sizes(copy_groups) <= max(count / 10, 4))
+    # Wording that so many essays share is a frame that the class was given to fill in.
+    ties[:, FAMILY] = (copy_groups + 1) * (_group_sizes(copy_groups) <= max(count / 10, 4))
     tied = []
     for column in ties.T:
         _, firsts, kinds = np.unique(column, return_index=True, return_inverse=True)

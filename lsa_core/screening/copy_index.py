@@ -12,7 +12,7 @@ import numpy as np
 from lsa_core.arrays import Indices, Mask, Vector, ranges
 from lsa_core.screening.hashing import HALF, Hashes, Tally, changes, distinct, find
 from lsa_core.screening.overlap import pages
-from lsa_core.screening.word_stream import WordStream
+from lsa_core.screening.word_stream import WordStream, blocks
 
 PHRASE_WORDS = 3
 # A phrase that more essays than this have is the class's common property.
@@ -60,6 +60,13 @@ class CopyIndex:
         rate = min(1.0, _MOST_ENTRIES / max(len(phrases), 1))
         kept = phrases if rate == 1 else phrases[phrases < np.uint64(rate * 2**64)]
         return cls(without_given(np.sort(kept), given), sizes, rate)
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str], given: Sequence[str]) -> Self:
+        phrases = np.concatenate(
+            [entries(WordStream(texts[block]), block.start) for block in blocks(texts)]
+        )
+        return cls.of(phrases, sizes_of(phrases, len(texts)), given)
 
     def matches(self, phrases: Hashes, sizes: Indices) -> tuple[Indices, Indices, Vector]:
         """The pairs of a sought essay and an indexed near copy, with the share they have in common.

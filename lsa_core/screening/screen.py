@@ -57,17 +57,13 @@ class Screen:
         bodies = [Body(text).cleaned for text in essays]
         others = [Body(text).cleaned for text in sample_of(ungraded)]
         given = [prompt, *domain_texts]
-        phrases = np.concatenate(
-            [entries(WordStream(bodies[block]), block.start) for block in blocks(bodies)]
-        )
-        sizes = sizes_of(phrases, len(bodies))
         readings = [clean(part) for part in sample_of(overlap.parts(given))]
         return cls(
             word_limit=word_limit or 0,
             prompt=overlap.source_phrases([prompt]),
             sources=overlap.source_phrases(domain_texts),
             doubts=Doubts.fit(sample_of(bodies), others, readings, language),
-            graded=CopyIndex.of(phrases, sizes, given),
+            graded=CopyIndex.of_texts(bodies, given),
             authors=author_hashes(authors, len(bodies)),
         )
 

@@ -106,9 +106,10 @@ def test_duplicates_and_one_authors_essays_are_one_family():
 
 
 @pytest.mark.parametrize("method", ["classic", "full"])
-def test_duplicates_do_not_make_random_grades_look_certain(method):
+def test_near_copies_do_not_make_random_grades_look_certain(method):
     grades = np.random.default_rng(0).integers(0, 11, 30)
-    scorer = EssayScorer((0, 10), method=method).fit(ESSAYS[:30] * 3, np.tile(grades, 3))
+    essays = [f"{essay} Thanks{copy}." for copy in range(3) for essay in ESSAYS[:30]]
+    scorer = EssayScorer((0, 10), method=method).fit(essays, np.tile(grades, 3))
     assert np.mean([each.high - each.low for each in scorer.assess(NEW)]) > 6
 
 
@@ -229,8 +230,14 @@ def test_bad_input_is_refused_with_its_place_and_cause(essays, grades, message):
 
 @pytest.mark.parametrize(
     "settings",
-    [{"method": "best"}, {"language": "Klingon"}, {"overall": "total"}, {"word_limit": 0}],
+    [
+        {"method": "best"},
+        {"language": "Klingon"},
+        {"overall": "total"},
+        {"word_limit": 0},
+        {"scale": ("F", "P")},
+    ],
 )
 def test_impossible_settings_are_refused(settings):
     with pytest.raises(InputError):
-        EssayScorer((0, 4), **settings).fit(TEN, VARIED)
+        EssayScorer(**{"scale": (0, 4), **settings}).fit(TEN, VARIED)

@@ -28,10 +28,11 @@ def measure() -> str:
     ]
     rows = [[set_up, *rush(set_up)] for set_up in site_under_load.SET_UPS]
     return (
-        f"{STUDENTS:,} signed-in students each open the editor at a random moment of {SECONDS} "
-        "seconds, submit, and poll as the page does until their score is shown. Meanwhile the same "
-        f"assignment trains on {GRADED} graded essays again and again, and each new model rescores "
-        "the class. `gradeserver serve`, the database and the students share one machine. "
+        f"{STUDENTS:,} signed-in students have the editor open. Each submits at a random moment of "
+        f"{SECONDS} seconds, and polls as the page does until the score is shown. "
+        f"Meanwhile the same assignment trains on {GRADED} graded essays again and again, and "
+        "each new model rescores the class. `gradeserver serve`, the database and the students "
+        "share one machine. "
         f"{site_under_load.CREDIT} The target is no error, nothing lost, and all scored within 10 "
         f"seconds of the last.\n\n{markdown.table(header, rows)}"
     )
@@ -41,12 +42,13 @@ def rush(set_up: str) -> list[object]:
     texts = [essay["text"] for essay in site_under_load.essays()[:STUDENTS]]
     draw = random.Random(0)
     with site_under_load.classroom(set_up, STUDENTS, GRADED) as (room, _):
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(_sit_down, room.students))
         start = time.monotonic() + 1
 
         def take_part(student: Any, text: str, moment: float) -> list[float] | None:
             time.sleep(max(0, start + moment - time.monotonic()))
             try:
-                student.open_editor()
                 pressed = time.monotonic()
                 room.receipts.append(student.submit(text))
                 received = time.monotonic()
@@ -73,6 +75,11 @@ def rush(set_up: str) -> list[object]:
             _median_and_tail(scored - pressed),
             room.model().number - 1,
         ]
+
+
+def _sit_down(student: Any) -> None:
+    student.open_editor()
+    student.browser.close()  # Writing an essay outlasts a connection.
 
 
 def _median_and_tail(seconds: np.ndarray) -> str:

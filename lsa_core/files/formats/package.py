@@ -15,7 +15,13 @@ def read_part(package: ZipFile, name: str) -> Element:
     if name not in package.namelist():
         return etree.Element("absent")
     with package.open(name) as part:
-        return etree.parse(part, _PARSER).getroot()
+        try:
+            return etree.parse(part, _PARSER).getroot()
+        except etree.XMLSyntaxError as error:
+            # lxml reports a lack of memory as a fault in the file.
+            if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+                raise MemoryError from error
+            raise
 
 
 def local_name(qualified: object) -> str:

@@ -6,7 +6,8 @@ from typing import Any
 from django import forms
 
 from grading.services.import_plans import Sheet
-from lsa_core.files.columns import Columns, Role, trait_role
+from lsa_core.files.columns import Columns, trait_role
+from lsa_core.files.headers import Role
 
 ROLE_LABELS: dict[str, str] = {
     Role.ESSAY: "Essay",

@@ -10,9 +10,10 @@ from grading.services import import_authors, versions
 from grading.services.import_rows import Row, Stored
 from lsa_core import InputError, limits
 from lsa_core.files.batches import assemble
-from lsa_core.files.columns import Columns, Role, guess_columns, trait_role
+from lsa_core.files.columns import Columns, guess_columns, trait_role
 from lsa_core.files.contents import Contents
 from lsa_core.files.found import Problem
+from lsa_core.files.headers import Role
 from lsa_core.files.tables import Table, tables_to_read
 
 
@@ -128,7 +129,7 @@ def sheets_of(source: Import, tables: list[Table]) -> list[Sheet]:
     likely = {table.name for table in tables_to_read(tables)}
     sheets = []
     for table in tables:
-        guess = guess_columns(table.header, table.rows, traits)
+        guess = guess_columns(table.header, table.rows, traits, scale=source.assignment.scale)
         unsettled = table.name in likely and table.name not in source.columns
         columns = guess.columns if unsettled else source.columns.get(table.name)
         sheets.append(Sheet(table, columns, guess.columns, guess.rivals if unsettled else {}))

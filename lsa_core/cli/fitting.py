@@ -113,7 +113,7 @@ def fit(arguments: argparse.Namespace) -> Fitted:
             domain_texts=[text for _, text in domain_texts],
             prompt=prompt,
             ungraded=[essay.text for essay in ungraded],
-            authors=list(map(author_of, graded)),
+            authors=[essay.id for essay in graded],
             trait_grades=by_trait or None,
             progress=progress,
         )
@@ -133,10 +133,6 @@ def report_on(fitted: Fitted) -> "Report":
             picked=[bool(fitted.ungraded)] * len(graded),
             progress=progress,
         )
-
-
-def author_of(essay: FoundEssay) -> str | None:
-    return None if essay.anonymous else essay.id
 
 
 def _trait(text: str, overall: "Scale") -> "Trait":

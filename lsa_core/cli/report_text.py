@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from lsa_core.evaluation.acceptance import acceptance_rules
 from lsa_core.evaluation.agreement import Agreement
-from lsa_core.evaluation.report import METHOD_NAMES, Report
+from lsa_core.evaluation.report import METHOD_NAMES, Report, Verdict
 
 
 def summary(report: Report) -> str:
@@ -13,6 +13,15 @@ def summary(report: Report) -> str:
 
 def in_full(report: Report) -> str:
     return "\n\n".join(_sections(report))
+
+
+def caution(report: Report | None) -> str:
+    """What someone who scores with a model must know of it. Nothing, if it is ready."""
+    if report is None:
+        return "This model was saved without a verdict. Check it with 'lsa evaluate'."
+    if report.verdict is Verdict.READY:
+        return ""
+    return f"{_verdict(report)}\n{report.qwk_sentence}"
 
 
 def _verdict(report: Report) -> str:

@@ -18,14 +18,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from lsa_core.cli.report_text import summary
+    from lsa_core.evaluation.saved_report import save_with_report
 
     check_destination(arguments.out, fitting.inputs(arguments))
     fitted = fitting.fit(arguments)
-    fitted.scorer.save(arguments.out)
-    others = f" and {len(fitted.ungraded):,} ungraded" if fitted.ungraded else ""
-    print(f"Saved {arguments.out}, trained on {len(fitted.graded):,} graded essays{others}.")
+    report = None
     if not arguments.no_report:
         try:
-            print(summary(fitting.report_on(fitted)))
+            report = fitting.report_on(fitted)
         except InputError as untestable:
             tell([untestable])
+    if report:
+        save_with_report(fitted.scorer, report, arguments.out)
+    else:
+        fitted.scorer.save(arguments.out)
+    others = f" and {len(fitted.ungraded):,} ungraded" if fitted.ungraded else ""
+    print(f"Saved {arguments.out}, trained on {len(fitted.graded):,} graded essays{others}.")
+    if report:
+        print(summary(report))

@@ -8,8 +8,8 @@ from lsa_core.files.columns import Columns
 from lsa_core.files.contents import Contents
 from lsa_core.files.found import Batch, FoundEssay, Problem
 from lsa_core.files.names import Roster
+from lsa_core.files.rows import read_rows
 from lsa_core.files.submissions import gather
-from lsa_core.files.tables import read_rows
 from lsa_core.scoring.scale import Scale, Trait
 
 
@@ -25,11 +25,13 @@ def assemble(
     A row that names no file and is about none of the documents stays, with no text.
     """
     documents = gather(piece for piece in contents.pieces if piece.name not in left_out)
-    batch, rows = Batch(notes=documents.notes), []
+    batch, rows, first = Batch(notes=documents.notes), [], 1
     for table in contents.tables:
         if table.name in columns:
-            read = read_rows(table, columns[table.name], scale, traits)
+            read = read_rows(table, columns[table.name], scale, traits, first)
+            first += len(table.rows)
             rows += read.essays
+            batch.notes += read.notes
             batch.problems += read.problems
     bare = [row for row in rows if not row.text]
     shelf = _Shelf(documents.essays if bare else [], bare)
@@ -38,13 +40,13 @@ def assemble(
         index = None if row.text else shelf.find(row)
         if index in claimed:
             message = f"It is about the same document as {claimed[index]}. Keep one of the two."
-            batch.problems.append(Problem(row.place, message, row.id))
+            batch.problems.append(Problem(row.place, message, row.id, row.position))
         elif index is not None:
             claimed[index] = row.place
             batch.essays.append(_merged(row, documents.essays[index]))
         elif row.files:
             message = f"No one document is named '{row.files[0]}'. Add it, or correct the name."
-            batch.problems.append(Problem(row.place, message, row.id))
+            batch.problems.append(Problem(row.place, message, row.id, row.position))
         else:
             batch.essays.append(row)
     batch.essays += [essay for index, essay in enumerate(documents.essays) if index not in claimed]

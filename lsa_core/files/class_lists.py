@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
 from lsa_core.errors import InputError
-from lsa_core.files.columns import Role, guess_columns, known_headers
+from lsa_core.files.columns import guess_columns
 from lsa_core.files.grids import Grid, read_grids
+from lsa_core.files.headers import Role, known_headers
 from lsa_core.files.names import name_key, plain_words
 from lsa_core.files.paragraphs import printable
-from lsa_core.files.tables import Table, is_gradebook_furniture, student_id, student_name
+from lsa_core.files.rows import is_gradebook_furniture, is_summary, student_id, student_name
+from lsa_core.files.tables import Table
 
 LONGEST_FIELD = 200
 _WHO = {Role.NAME, Role.FIRST_NAME, Role.LAST_NAME, Role.ID, Role.EMAIL}
@@ -58,7 +60,8 @@ def _by_header(grid: Grid) -> Iterator[tuple[int, Listed]]:
             )
         email = cells.pop(Role.EMAIL, "")
         student = Listed(student_name(cells), student_id(cells), email)
-        if plain_words(" ".join(astuple(student))) and not is_gradebook_furniture(row):
+        is_student = not (is_gradebook_furniture(row) or is_summary(row, cells))
+        if is_student and plain_words(" ".join(astuple(student))):
             yield number, student
 
 

@@ -1,5 +1,6 @@
 """Read every upload once. What is made of the contents can then be changed at no cost."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,16 +11,18 @@ from lsa_core import limits
 from lsa_core.errors import InputError
 from lsa_core.files import grids, platforms
 from lsa_core.files.archives import Source, unpack
-from lsa_core.files.columns import Role, guess_columns, known_headers
+from lsa_core.files.columns import guess_columns
 from lsa_core.files.documents import check_essay_length, parse_document, suffix_of
 from lsa_core.files.found import Problem
+from lsa_core.files.headers import Role, known_headers
 from lsa_core.files.platforms import Origin
+from lsa_core.files.refusals import LINK_ONLY
 from lsa_core.files.sandbox import Sandbox
 from lsa_core.files.tables import Table
 from lsa_core.progress import Progress, silent
 
 MOST_OVERRUNS = 5
-LINK_ONLY = "The student handed in a link, not an essay. Ask them for the document itself."
+_MARKUP = re.compile(r"\s*<(?:p|div|h\d)[ >].*</(?:p|div|[ou]l)>\s*\Z", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,9 @@ def _is_table(source: Source) -> bool:
 
 def _tables(source: Source, sandbox: Sandbox) -> list[Table]:
     sheets = grids.parse_grids(source.name, source.read(limits.TABLE_BYTES), sandbox)
+    # Platforms export what students typed as HTML.
+    for row in (row for grid in sheets for row in grid.rows):
+        row[:] = [_typed(cell, "html", sandbox) if _MARKUP.match(cell) else cell for cell in row]
     return [
         Table.of(f"{source.name}, sheet {grid.sheet}" if len(sheets) > 1 else source.name, grid)
         for grid in sheets
@@ -128,13 +134,20 @@ def _piece(source: Source, origin: Origin | None, sandbox: Sandbox) -> Piece:
         origin, text = platforms.canvas_text(origin, document)
     elif origin and origin.page == "receipt":
         origin, typed = platforms.blackboard_receipt(origin, text)
-        kind = "typed.html" if typed.startswith("<") else "typed.txt"
-        try:
-            text = parse_document(kind, BOM_UTF8 + typed.encode(), sandbox, limit).text
-        except InputError:
-            text = ""
+        text = _typed(typed, "html" if typed.startswith("<") else "txt", sandbox)
     check_essay_length(text)
     return Piece(source.name, text, origin=origin)
+
+
+def _typed(text: str, suffix: str, sandbox: Sandbox) -> str:
+    """What a student typed into a platform, or nothing if it shows no text."""
+    data = BOM_UTF8 + text.encode(errors="replace")
+    try:
+        return parse_document(f"typed.{suffix}", data, sandbox, limits.ESSAY_BYTES).text
+    except InputError:
+        if sandbox.overruns >= MOST_OVERRUNS:
+            raise
+        return ""
 
 
 def _with_receipts(pieces: list[Piece]) -> list[Piece]:

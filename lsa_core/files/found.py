@@ -25,6 +25,8 @@ class FoundEssay:
     anonymous: bool = False
     # Why a student's work could not be read.
     failure: str = ""
+    # Its row's number among the rows of all the tables, or 0 if it has no row.
+    position: int = 0
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Problem:
     place: str
     message: str
     id: str = ""
+    position: int = 0
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}"

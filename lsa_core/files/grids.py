@@ -11,7 +11,6 @@ from itertools import islice
 from lsa_core import limits
 from lsa_core.errors import InputError
 from lsa_core.files import refusals
-from lsa_core.files.columns import find_header, known_headers
 from lsa_core.files.decoding import decode, encoding_of
 from lsa_core.files.documents import (
     COMPOUND_SIGNATURE,
@@ -19,6 +18,7 @@ from lsa_core.files.documents import (
     check_not_encrypted,
     suffix_of,
 )
+from lsa_core.files.headers import find_header, known_headers
 from lsa_core.files.paragraphs import printable
 from lsa_core.files.sandbox import LARGE_FILE_CAP, Sandbox
 

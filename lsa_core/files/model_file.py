@@ -52,13 +52,13 @@ def write_model(
             aside.unlink()
 
 
-def read_model(file: ModelFile, kind: str) -> tuple[Header, Arrays]:
+def read_model(file: ModelFile, kind: str, *, with_arrays: bool = True) -> tuple[Header, Arrays]:
     """The header and arrays of a file of this kind. Asking them for a missing key is refused."""
     if not isinstance(file, str | os.PathLike):
-        return _read(file, kind, "The file")
+        return _read(file, kind, "The file", with_arrays)
     try:
         with Path(file).open("rb") as opened:
-            return _read(opened, kind, os.fspath(file))
+            return _read(opened, kind, os.fspath(file), with_arrays)
     except OSError as error:
         raise InputError(f"{os.fspath(file)} cannot be read: {error.strerror}.") from error
 
@@ -69,12 +69,13 @@ def under(arrays: Arrays, prefix: str) -> Arrays:
     return _Contents({name.removeprefix(prefix): arrays[name] for name in names})
 
 
-def _read(file: IO[bytes], kind: str, name: str) -> tuple[Header, Arrays]:
+def _read(file: IO[bytes], kind: str, name: str, with_arrays: bool) -> tuple[Header, Arrays]:
     try:
         with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             described = json.loads(archive[_HEADER].tobytes(), object_hook=_Contents)
             version, found, header = described["format"], described["kind"], described["header"]
-            arrays = _Contents({key: archive[key] for key in archive.files if key != _HEADER})
+            wanted = [key for key in archive.files if with_arrays and key != _HEADER]
+            arrays = _Contents({key: archive[key] for key in wanted})
     except _DAMAGE as error:
         raise InputError(f"{name} is damaged, or is not a saved {kind}.") from error
     if version > FORMAT_VERSION:

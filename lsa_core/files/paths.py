@@ -1,5 +1,6 @@
 """Essays and domain texts from files and folders on this computer, for the `lsa` command."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,9 +9,11 @@ from typing import IO
 from lsa_core.errors import InputError
 from lsa_core.files.archives import Source, is_clutter
 from lsa_core.files.batches import assemble
-from lsa_core.files.columns import Columns, Role, column_named, guess_columns, trait_role
+from lsa_core.files.columns import Columns, Guess, guess_columns, trait_role
 from lsa_core.files.contents import read_contents, read_titled_texts
 from lsa_core.files.found import Batch, FoundEssay, Problem
+from lsa_core.files.grade_column import machine_columns
+from lsa_core.files.headers import Role, column_named
 from lsa_core.files.tables import Table, tables_to_read
 from lsa_core.progress import Progress, silent
 from lsa_core.scoring.scale import Scale, Trait
@@ -41,12 +44,19 @@ def read_essays(
         tables = fitting or tables
     else:
         tables = tables_to_read(tables)
-    chosen = {
-        table.name: _columns(table, names, columns or {}, scale is not None, bool(contents.pieces))
-        for table in tables
-    }
+    chosen, notes = {}, []
+    for table in tables:
+        guess = _guess(table, names, columns or {}, scale)
+        _check_columns(table, guess.columns, names, scale is not None, bool(contents.pieces))
+        chosen[table.name] = guess.columns
+        if scale and guess.passed_over:
+            used, unused = [guess.columns[Role.GRADE]], guess.passed_over
+            notes.append(
+                f"{table.name}: The grades are read from {_either(table, used)}, "
+                f"and not from {_either(table, unused)}."
+            )
     found = assemble(contents, chosen, scale, traits)
-    batch = Batch(problems=found.problems, notes=found.notes)
+    batch = Batch(problems=found.problems, notes=notes + found.notes)
     batch.notes += [
         f"{table.name} was left out: it does not look like essays or grades."
         for table in contents.tables
@@ -57,7 +67,7 @@ def read_essays(
             batch.essays.append(essay)
         else:
             message = essay.failure or "None of the documents is this student's essay."
-            batch.problems.append(Problem(essay.place, message, essay.id))
+            batch.problems.append(Problem(essay.place, message, essay.id, essay.position))
     return batch
 
 
@@ -66,53 +76,72 @@ def read_domain_texts(paths: Iterable[str | Path]) -> tuple[list[tuple[str, str]
 
 
 def _sources(paths: Iterable[str | Path]) -> Iterator[Source]:
-    for path in map(Path, paths):
-        if not path.exists():
-            raise InputError(f"There is no file or folder named {path}.")
-        files = sorted(path.rglob("*")) if path.is_dir() else [path]
-        named = {
-            file.relative_to(path).as_posix() if path.is_dir() else file.name: file
-            for file in files
-            if file.is_file()
-        }
-        if path.is_dir():
-            named = {
-                n: file for n, file in named.items() if not is_clutter(n) and n != "index.html"
-            }
-        if not named:
-            raise InputError(f"There are no files in {path}.")
-        for name, file in named.items():
-            yield Source(name, file.stat().st_size, partial(_open, file))
+    files = [named for path in map(Path, paths) for named in files_in(path).items()]
+    bearers = Counter(name for name, _ in files)
+    for name, file in files:
+        # In `ann/essay.txt bo/essay.txt`, only the folders tell whose is whose.
+        shown = name if bearers[name] == 1 else file.as_posix()
+        yield Source(shown, file.stat().st_size, partial(_open, file))
+
+
+def files_in(path: Path) -> dict[str, Path]:
+    """The file itself, or a folder's files by their names within it."""
+    if not path.exists():
+        raise InputError(f"There is no file or folder named {path}.")
+    if path.is_file():
+        return {path.name: path}
+    named = {file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*"))}
+    kept = {
+        name: file
+        for name, file in named.items()
+        if file.is_file() and not is_clutter(name) and name != "index.html"
+    }
+    if not kept:
+        raise InputError(f"There are no files in {path}.")
+    return kept
 
 
 def _open(file: Path) -> IO[bytes]:
     return file.open("rb")
 
 
-def _columns(
-    table: Table, traits: list[str], named: Mapping[str, str], graded: bool, has_documents: bool
-) -> Columns:
-    listed = f"Its columns are: {', '.join(header[:40] for header in table.header[:30])}."
+def _guess(table: Table, traits: list[str], named: Mapping[str, str], scale: Scale | None) -> Guess:
     given = {}
     for role, header in named.items():
         if (index := column_named(table.header, header)) is None:
-            raise InputError(f"{table.name} has no column named '{header}'. {listed}")
+            raise InputError(f"{table.name} has no column named '{header}'. {_listed(table)}")
         given[trait_role(role) if role in traits else role] = index
-    guess = guess_columns(table.header, table.rows, traits, given)
-    columns = guess.columns
+    guess = guess_columns(table.header, table.rows, traits, given, scale)
     for role, rivals in guess.rivals.items():
-        if graded or role != Role.GRADE:
-            choices = " or ".join(f"'{table.header[index]}'" for index in rivals)
+        if scale or role != Role.GRADE:
             raise InputError(
-                f"{table.name}: The {role} could be in {choices}. Say which column it is."
+                f"{table.name}: The {role} could be in {_either(table, rivals)}. "
+                f"Say which with --{role}-column."
             )
+    return guess
+
+
+def _check_columns(
+    table: Table, columns: Columns, traits: list[str], graded: bool, has_documents: bool
+) -> None:
     if not table.rows:
         raise InputError(f"{table.name} has a header, but no rows below it.")
     if not (has_documents or columns.keys() & {Role.ESSAY, Role.FILE}):
-        raise InputError(f"{table.name} has no essay column. Head one 'essay'. {listed}")
+        raise InputError(f"{table.name} has no essay column. Head one 'essay'. {_listed(table)}")
     if graded and not columns.keys() & {Role.GRADE, *map(trait_role, traits)}:
-        raise InputError(f"{table.name} has no grade column. Head one 'grade'. {listed}")
-    return columns
+        own = " A model's scores are not grades." if machine_columns(table.header) else ""
+        raise InputError(
+            f"{table.name} has no grade column.{own} Head one 'grade', or name it with "
+            f"--grade-column. {_listed(table)}"
+        )
+
+
+def _listed(table: Table) -> str:
+    return f"Its columns are: {', '.join(header[:40] for header in table.header[:30])}."
+
+
+def _either(table: Table, columns: list[int]) -> str:
+    return " or ".join(f"'{table.header[index]}'" for index in columns)
 
 
 def _latest(essays: list[FoundEssay], notes: list[str]) -> list[FoundEssay]:

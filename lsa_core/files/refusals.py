@@ -8,6 +8,7 @@ NO_TEXT = (
     "This PDF has no text, only pictures, as a scan does. Use the document that it was made "
     "from, or run it through text recognition (OCR) first."
 )
+LINK_ONLY = "The student handed in a link, not an essay. Ask them for the document itself."
 EMPTY = "There is no text in it. Check that it is the right file, and that it was saved."
 DAMAGED = (
     "It is damaged, or is not the kind of file that its name says. "

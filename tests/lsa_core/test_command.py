@@ -173,3 +173,56 @@ def test_a_result_never_overwrites_an_input(lsa, model, graded):
 
 def test_a_table_is_not_a_model(lsa, graded):
     assert lsa("score", graded, graded, status=1).err.startswith("lsa: ")
+
+
+def test_scores_keep_the_tables_order_when_a_row_cannot_be_scored(lsa, model, tmp_path):
+    new = write(tmp_path / "new.csv", [NEW[0], NEW[1] | {"text": ""}, *NEW[2:]])
+    rows = table(lsa("score", model, new).out)
+    assert [row["id"] for row in rows] == [row["id"] for row in NEW]
+    assert [bool(row["score"]) for row in rows] == [True, False, True, True]
+
+
+def test_scoring_tells_the_verdict_unless_the_model_is_ready(lsa, model, tmp_path):
+    new, trained = write(tmp_path / "new.csv", NEW), tmp_path / "model.npz"
+    assert "without a verdict" in lsa("score", model, new).err
+    noise = [row | {"grade": str(1 + number % 6)} for number, row in enumerate(ROWS)]
+    for rows, verdict in ((noise, "not usable"), (sample_rows(), "ready")):
+        graded = write(tmp_path / "graded.csv", rows)
+        assert f"Verdict: {verdict}." in lsa("train", graded, "--scale=1-6", "--out", trained).out
+        assert (f"Verdict: {verdict}." in lsa("score", trained, new).err) == (verdict != "ready")
+
+
+def test_the_models_own_scores_are_not_taken_for_grades(lsa, model, graded, tmp_path):
+    scores = table(lsa("score", model, graded).out)
+    rows = [score | {"text": row["text"]} for score, row in zip(scores, ROWS, strict=True)]
+    refusal = lsa("evaluate", write(graded, rows), "--scale", "1-6", status=1).err
+    assert "A model's scores are not grades" in refusal
+
+
+def test_students_known_by_name_alone_can_be_the_same_students(lsa, tmp_path):
+    rows = [
+        {"name": f"Pupil {row['id']}", "text": row["text"], "grade": row["grade"]} for row in ROWS
+    ]
+    graded, model = write(tmp_path / "graded.csv", rows), tmp_path / "model.npz"
+    lsa("train", graded, "--scale", "1-6", "--out", model, "--no-report")
+    assert "--same-students" in lsa("score", model, graded).err
+    assert "same as in another" not in lsa("score", model, graded, "--same-students").out
+
+
+def test_files_of_one_name_are_told_apart_by_their_folders(lsa, model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    paths = ["ann/essay.txt", "bo/essay.txt"]
+    for path, row in zip(paths, NEW, strict=False):
+        (tmp_path / path).parent.mkdir()
+        (tmp_path / path).write_text(row["text"], encoding="utf-8")
+    assert [row["id"] for row in table(lsa("score", model, *paths).out)] == paths
+
+
+def test_output_is_utf8_whatever_the_systems_code_page(tmp_path, graded, monkeypatch):
+    output = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr(sys, "stdout", output)
+    assert (
+        main(["evaluate", str(write(graded, [r | {"group": "一班"} for r in ROWS])), "--scale=1-6"])
+        == 0
+    )
+    assert "一班" in output.buffer.getvalue().decode()

@@ -28,16 +28,10 @@ def read_passages(paths: Sequence[Path]) -> list["Passage"]:
 
 def read_documents(paths: Sequence[Path]) -> "Documents":
     """A title and a text for each document, and for each row of a table."""
-    from lsa_core.files.archives import is_clutter
     from lsa_core.files.grids import SUFFIXES
-    from lsa_core.files.paths import read_domain_texts
+    from lsa_core.files.paths import files_in, read_domain_texts
 
-    files = [
-        file
-        for path in paths
-        for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
-        if not file.is_dir() and (file == path or not is_clutter(file.relative_to(path).as_posix()))
-    ]
+    files = [file for path in paths for file in files_in(path).values()]
     tables = [file for file in files if file.suffix.lower() in SUFFIXES]
     others = [file for file in files if file.suffix.lower() not in SUFFIXES]
     documents, problems = read_domain_texts(others) if others else ([], [])
@@ -65,7 +59,7 @@ def read_table(path: Path) -> "Table":
 
 
 def _row_texts(table: "Table") -> list[tuple[str, str]]:
-    from lsa_core.files.columns import column_named
+    from lsa_core.files.headers import column_named
 
     text = column_named(table.header, "text")
     if text is None:

@@ -69,6 +69,7 @@ def test_every_sheet_of_essays_is_read_and_any_other_is_named(tmp_path):
 
 def test_grades_are_read_in_each_spelling_and_an_empty_one_is_not_zero(tmp_path):
     spellings = {"3": 3, "3.0": 3, "3,5": 3.5, "7/10": 7, "85%": 8.5, "0": 0, "": None, "N/A": None}
+    spellings |= {"3.5E+00": 3.5, "1,00E+01": 10, "7 pts": 7, "8分": 8, "Absent": None}
     table = makers.delimited([["Response", "Points"], *(["Text.", cell] for cell in spellings)])
     assert [essay.grade for essay in read(tmp_path, {"a.csv": table}).essays] == [
         *spellings.values()
@@ -92,6 +93,8 @@ def test_halves_are_refused_by_row_if_the_scale_has_none(tmp_path):
         ("2,,3", "essay is blank"),
         ("2,Text.,2026-07-10", "is a date"),
         ("2,First, second,3", "more cells than the header"),
+        ("2,#NAME?,3", "starts with ="),
+        ("2,https://example.org/d/1/edit,3", "a link, not an essay"),
         ("2,Text.,#REF!", "'#REF!' is not on the scale"),
     ],
 )
@@ -126,6 +129,8 @@ def test_one_column_of_essays_is_not_split_at_commas(tmp_path):
         ("id,grade\n1,3", "no essay column"),
         ("id,essay,grade\n", "no rows"),
         ("essay,grade,overall\nText.,9,3", "'grade' or 'overall'"),
+        ("essay,Grade,Total\nText.,4,3", "'Grade' or 'Total'"),
+        ("essay,Grade,Rubric score\nOne.,9,3\nTwo.,10,4", "'Grade' or 'Rubric score'"),
         ("essay,score,grade\nText.,3,9", "'grade' or 'score'"),
     ],
 )
@@ -176,6 +181,10 @@ PROSE = [
         ("rater1|rater2|Final Grade|full_text", "-|-|grade|essay"),
         ("Name|Vorname|Note|Aufsatz", "last_name|first_name|grade|essay"),
         ("Student ID|Period|Mark /20|Their work", "id|group|grade|essay"),
+        ("Aluno|Turma|Nota final|Redação", "name|group|grade|essay"),
+        ("Matrícula|Nombre del alumno|Calificación|Redacción", "id|name|grade|essay"),
+        ("学生姓名|班级|得分（满分60）|作文内容", "name|group|grade|essay"),
+        ("Name|Points possible|Points earned|Essay", "name|-|grade|essay"),
         ("Student|Maximum grade|Grade|Feedback comments", "name|-|grade|-"),
     ],
 )

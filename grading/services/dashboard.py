@@ -78,7 +78,8 @@ def listing(
     if state:
         essays = essays.filter(state=state)
     if search:
-        essays = essays.filter(_matching(assignment, search))
+        # In a subquery the essays are read as they lie on disk, and not in the list's order.
+        essays = essays.filter(pk__in=assignment.essays.filter(_matching(assignment, search)))
     if order not in ORDERS or (order == "name" and assignment.hide_names):
         order = "queue"
     return essays.order_by(*ORDERS[order])

@@ -2,10 +2,9 @@
 
 import argparse
 import json
-from pathlib import Path
 
 from lsa_core.cli import fitting
-from lsa_core.cli.output import check_destination, mark_cell, write_table
+from lsa_core.cli.output import check_destination, mark_cell, table_path, write_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
     parser.add_argument(
         "--scores",
-        type=Path,
+        type=table_path,
         metavar="FILE",
         help="also write each essay's grade and cross-validated score, as .csv or .xlsx",
     )

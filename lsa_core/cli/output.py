@@ -17,8 +17,17 @@ LONGEST_WORKBOOK_CELL = 32_767
 
 def add_table_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="a .csv or .xlsx file, in place of standard output"
+        "--out",
+        type=table_path,
+        metavar="FILE",
+        help="a .csv or .xlsx file, in place of standard output",
     )
+
+
+def table_path(given: str) -> Path:
+    if Path(given).suffix.lower() in (".tsv", ".xls", ".ods", ".json"):
+        raise argparse.ArgumentTypeError("a table is written as .csv or as .xlsx")
+    return Path(given)
 
 
 def check_destination(path: Path | None, inputs: Iterable[Path | None]) -> None:

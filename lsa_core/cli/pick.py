@@ -36,6 +36,8 @@ def run(arguments: argparse.Namespace) -> None:
     check_destination(arguments.out, arguments.paths)
     scale = Scale.from_text(arguments.scale, arguments.step) if arguments.scale else None
     batch = reading.read(arguments.paths, reading.named_columns(arguments, ROLES), scale)
+    if batch.has_grades and not scale:
+        tell(["The table's grades are left out. To keep them and pick around them, add --scale."])
     if batch.problems:
         tell([reading.listed("Left out:", batch.problems)])
     graded = [essay for essay in batch.essays if essay.grade is not None]

@@ -57,10 +57,5 @@ def check_essay(cell: str) -> None:
         raise InputError(LINK_ONLY)
 
 
-def check_id(cell: str) -> None:
-    """Students whose ids differ only in their last digits would otherwise become one."""
-    if _EXPONENT.fullmatch(cell):
-        raise InputError(
-            f"The id '{cell}' has lost digits, as a long number does in a spreadsheet. "
-            "Format that column as text, and fill it in again."
-        )
+def has_lost_digits(identifier: str) -> bool:
+    return _EXPONENT.fullmatch(identifier) is not None

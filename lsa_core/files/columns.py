@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import permutations
 
 from lsa_core.files import grade_column
 from lsa_core.files.headers import FIRST_GRADER, GRADE_WORD, SAMPLE_ROWS, Role, header_key, meaning
@@ -62,6 +63,7 @@ def guess_columns(
     if first_graders - {(columns | given).get(Role.GRADE)}:
         columns.pop(Role.SECOND_GRADE, None)
     _guess_from_cells(header, sample, columns, rivals)
+    _split_names(sample, columns)
     guessed = {role: index for role, index in columns.items() if index not in given.values()}
     unsettled = {role: rivals[role] for role in rivals if role not in given}
     return Guess(guessed | given, unsettled, passed_over)
@@ -128,9 +130,15 @@ def _guess_from_cells(
         columns[Role.ESSAY.value] = prose[0]
         if len(prose) > 1:
             rivals[Role.ESSAY.value] = prose
-    # Beside a column of first names, a German "Name" or a French "Nom" is the last name.
-    if Role.FIRST_NAME in columns and Role.NAME in columns and Role.LAST_NAME not in columns:
-        columns[Role.LAST_NAME.value] = columns.pop(Role.NAME)
+
+
+def _split_names(sample: list[list[str]], columns: Columns) -> None:
+    """Beside one part of a name, a German "Name" or a Spanish "Nombre" is the other part."""
+    for part, other in permutations((Role.FIRST_NAME, Role.LAST_NAME)):
+        if columns.keys() & {Role.NAME, part, other} == {Role.NAME, part}:
+            pairs = zip(sample[columns[part]], sample[columns[Role.NAME]], strict=False)
+            if not all(piece in whole for piece, whole in pairs):
+                columns[other.value] = columns.pop(Role.NAME)
 
 
 def _is_prose(cells: Sequence[str], words: int = PROSE_WORDS) -> bool:

@@ -49,3 +49,5 @@ class Batch:
     essays: list[FoundEssay] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Whether a table has grades, even if no scale was given to read them by.
+    has_grades: bool = False

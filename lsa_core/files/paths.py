@@ -57,6 +57,12 @@ def read_essays(
             )
     found = assemble(contents, chosen, scale, traits)
     batch = Batch(problems=found.problems, notes=notes + found.notes)
+    batch.has_grades = any(
+        row[index]
+        for table in tables
+        if (index := chosen[table.name].get(Role.GRADE)) is not None
+        for row in table.rows
+    )
     batch.notes += [
         f"{table.name} was left out: it does not look like essays or grades."
         for table in contents.tables
@@ -90,6 +96,8 @@ def files_in(path: Path) -> dict[str, Path]:
         raise InputError(f"There is no file or folder named {path}.")
     if path.is_file():
         return {path.name: path}
+    if not path.is_dir():
+        raise InputError(f"{path} is a pipe or a device. Save it as a file, and name that.")
     named = {file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*"))}
     kept = {
         name: file

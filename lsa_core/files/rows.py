@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lsa_core.errors import InputError
-from lsa_core.files.cells import check_essay, check_id, grade_in
+from lsa_core.files.cells import check_essay, grade_in, has_lost_digits
 from lsa_core.files.columns import Columns, trait_role
 from lsa_core.files.found import Batch, FoundEssay, Problem
 from lsa_core.files.headers import Role, header_key
@@ -50,6 +50,11 @@ def read_rows(
             batch.essays.append(replace(essay, position=position))
         except InputError as refusal:
             batch.problems.append(Problem(place, str(refusal), identifier, position))
+    if spoiled := next((essay for essay in batch.essays if has_lost_digits(essay.id)), None):
+        batch.notes.append(
+            f"{spoiled.place}: The id '{spoiled.id}' has lost digits, as a long number does in a "
+            "spreadsheet, and will match no gradebook. To keep ids whole, format them as text."
+        )
     return batch
 
 
@@ -84,7 +89,6 @@ def _essay(
     cells: Cells, identifier: str, place: str, scale: Scale | None, traits: Sequence[Trait]
 ) -> FoundEssay:
     text, file = cells.get(Role.ESSAY, ""), cells.get(Role.FILE, "")
-    check_id(identifier)
     check_essay(text)
     if Role.ESSAY in cells and not text and not file:
         raise InputError("The essay is blank. Fill it in, or leave this row out.")

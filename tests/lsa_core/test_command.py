@@ -226,3 +226,21 @@ def test_output_is_utf8_whatever_the_systems_code_page(tmp_path, graded, monkeyp
         == 0
     )
     assert "一班" in output.buffer.getvalue().decode()
+
+
+def test_picking_says_when_it_leaves_out_grades(lsa, graded, tmp_path):
+    assert "add --scale" in lsa("pick", graded).err
+    assert not lsa("pick", write(tmp_path / "new.csv", [row | {"grade": ""} for row in NEW])).err
+
+
+def test_csv_is_never_written_under_another_formats_name(lsa, model, graded, tmp_path):
+    with pytest.raises(SystemExit, match="2"):
+        lsa("score", model, graded, "--out", tmp_path / "scores.ods")
+
+
+def test_a_reader_that_has_had_enough_ends_the_command_quietly(graded):
+    command = [sys.executable, "-m", "lsa_core.cli", "pick", graded, "--scale", "1-6"]
+    write(graded, [row | {"grade": ""} for row in ROWS])
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 1)

@@ -57,10 +57,10 @@ def test_a_short_answer_is_no_summary(tmp_path, table):
     assert [essay.text for essay in read(tmp_path, {"a.csv": table}).essays] == ["Median"]
 
 
-def test_an_id_that_a_spreadsheet_shortened_is_refused(tmp_path):
+def test_an_id_that_a_spreadsheet_shortened_is_pointed_out(tmp_path):
     batch = read(tmp_path, {"a.csv": "id,essay,grade\n2.66504E+10,One.,1\n12E4,Two.,2"})
-    assert "lost digits" in batch.problems[0].message
-    assert [essay.id for essay in batch.essays] == ["12E4"]
+    assert "lost digits" in batch.notes[0]
+    assert [essay.id for essay in batch.essays] == ["2.66504E+10", "12E4"]
 
 
 def test_an_answer_exported_as_html_is_read_as_it_was_shown(tmp_path):
@@ -72,3 +72,15 @@ def test_an_answer_exported_as_html_is_read_as_it_was_shown(tmp_path):
 def test_every_table_with_an_essay_column_is_read_and_no_two_rows_share_a_number(tmp_path):
     files = {"a.csv": "essay,grade\nOne.,1\nTwo.,2", "b.csv": "essay\nThree."}
     assert [essay.id for essay in read(tmp_path, files, None).essays] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Nombre,Apellidos,Texto\nJosé,Ruiz Gil,Uno.",
+        "Name,Surname,Text\nJosé Ruiz Gil,Ruiz Gil,One.",
+    ],
+)
+def test_a_name_beside_a_last_name_is_read_whole_and_once(tmp_path, table):
+    [essay] = read(tmp_path, {"a.csv": table}, None).essays
+    assert essay.name == "José Ruiz Gil"

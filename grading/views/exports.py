@@ -93,7 +93,8 @@ def sheets(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 def gradebook(request: SignedInRequest, assignment_id: int) -> HttpResponseBase:
     assignment = _assignment(request, assignment_id)
     with refusals.as_message(request):
-        data = packed(request.FILES["file"]) if request.FILES.get("file") else request.POST.dict()
+        upload = request.FILES.get("file")
+        data = packed(upload) if upload else request.POST.dict()
         book = read_gradebook(data.get("name", "The file"), unpacked(data.get("content", "")))
         data.setdefault("column", str(gradebooks.likeliest_column(book, assignment).index))
         return _fill(request, assignment, book, FillForm(book, data))

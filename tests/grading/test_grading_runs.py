@@ -174,3 +174,12 @@ def test_an_import_offers_the_assignments_next_step(client, graded, offer):
     table = ContentFile(csv_text([["name", "essay", "grade"], *rows]).encode(), "class.csv")
     source = imports.start(assignment, [table], by=factories.instructor_of(assignment))
     assert offer in client.get(imports.confirm(source).get_absolute_url()).text
+
+
+def test_no_likely_grade_is_claimed_for_a_held_essay(client):
+    assignment = signed_in(client, factories.trained_assignment())
+    [scored] = factories.scored_essays(assignment, 1)
+    held = factories.make_essay(assignment, "asdf qwer " * 100)
+    factories.run_jobs()
+    assert "grade is likely" in client.get(scored.get_absolute_url()).text
+    assert "grade is likely" not in client.get(held.get_absolute_url()).text

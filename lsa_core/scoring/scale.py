@@ -161,13 +161,16 @@ def unrounded_total(
     """The traits' weighted total, with their lowest and highest sums at the scale's ends.
 
     A weight multiplies a trait's points, so traits of 1 to 4 and 0 to 6 add up plainly
-    on a scale of 1 to 10, and traits that share the overall scale are averaged.
+    on a scale of 1 to 10, and traits that share the overall scale are averaged. On a numeric
+    scale from zero, the total is the share of full marks: 7 of 12 is 58 of 100.
     """
-    span = sum(trait.weight * (trait.scale.high - trait.scale.low) for trait in traits)
+    from_zero = scale.low == 0 and not scale.labels
+    floors = {t.name: min(t.scale.low, 0) if from_zero else t.scale.low for t in traits}
+    span = sum(trait.weight * (trait.scale.high - floors[trait.name]) for trait in traits)
     if not span:
         raise InputError("A weighted total needs at least one trait with a weight above zero.")
     earned = sum(
-        trait.weight * (np.asarray(grades[trait.name], dtype=float) - trait.scale.low)
+        trait.weight * (np.asarray(grades[trait.name], dtype=float) - floors[trait.name])
         for trait in traits
     )
     return np.asarray(scale.low + (scale.high - scale.low) * earned / span)

@@ -82,6 +82,13 @@ def test_traits_survive_json_and_decimals():
     assert Trait.from_dict(asdict(trait)) == trait
 
 
+def test_a_total_on_a_scale_from_zero_is_the_share_of_full_marks():
+    traits, grades = [Trait(name, Scale(1, 4)) for name in "abc"], {"a": 2, "b": 2, "c": 3}
+    totals = [weighted_total(traits, grades, Scale(0, top)) for top in (12, 20, 100)]
+    assert totals == [7, 12, 58]
+    assert weighted_total(traits, dict.fromkeys("abc", 1), LETTERS) == LETTERS.low
+
+
 def test_a_total_weighs_points_and_is_rounded_once():
     traits = [Trait("a", Scale(1, 4)), Trait("b", Scale(0, 6))]
     assert weighted_total(traits, {"a": 3, "b": 5}, Scale(1, 10)) == 8

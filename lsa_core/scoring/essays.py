@@ -23,4 +23,7 @@ class Essays:
         return np.flatnonzero(self.instructive | (not enough))
 
     def take(self, rows: Indices) -> "Essays":
+        if np.array_equal(rows, np.arange(len(self.places))):
+            # A large class's n-grams are too many to copy for nothing.
+            return self
         return Essays(self.places.take(rows), self.styles.take(rows), self.instructive[rows])

@@ -17,6 +17,7 @@ EXCLUDED = -2.0
 # The columns of an essay's ties. Only graded essays have a family.
 WORDING, AUTHOR, FAMILY = range(3)
 _BLOCK_CELLS = 2**19
+_BUNCH = 12
 _GRID = 2.0**11
 
 
@@ -90,8 +91,7 @@ class GradedEssays:
         own_cosine[rows] = all_cosines[rows, own[rows]]
         all_cosines[rows, tied] = EXCLUDED
 
-        first = max(count - NEIGHBOURS, 0)
-        indices = np.argpartition(all_cosines, first, axis=1)[:, first:]
+        indices = _top_columns(all_cosines)
         cosines = np.take_along_axis(all_cosines, indices, axis=1).astype(float).clip(max=1)
         others = count - np.bincount(rows, minlength=len(essays))
         total = self.grades.sum() - np.bincount(rows, self.grades[tied], len(essays))
@@ -101,6 +101,21 @@ class GradedEssays:
         lead = (weights * (self.grades[indices] - mean[:, None])).sum(axis=1)
         lead /= weights.sum(axis=1).clip(min=EPSILON)
         return indices, cosines, mean + lead, lead, own, own_cosine
+
+
+def _top_columns(cosines: Matrix) -> Indices:
+    """The columns of each row's ten greatest cosines, or all if there are fewer."""
+    rows, count = cosines.shape
+    if count <= NEIGHBOURS * _BUNCH:
+        return np.argsort(-cosines, axis=1, stable=True)[:, :NEIGHBOURS].copy()
+    # The ten greatest lie in the ten bunches with the greatest maxima, or in the remainder.
+    bunches = count // _BUNCH
+    maxima = cosines[:, : bunches * _BUNCH].reshape(rows, _BUNCH, bunches).max(axis=1)
+    best = np.argpartition(maxima, -NEIGHBOURS, axis=1)[:, -NEIGHBOURS:]
+    members = (best[:, :, None] + bunches * np.arange(_BUNCH)).reshape(rows, NEIGHBOURS * _BUNCH)
+    columns = np.hstack([members, np.tile(np.arange(bunches * _BUNCH, count), (rows, 1))])
+    places = np.argpartition(np.take_along_axis(cosines, columns, axis=1), -NEIGHBOURS, axis=1)
+    return np.take_along_axis(columns, places[:, -NEIGHBOURS:], axis=1)
 
 
 def _directions(positions: Matrix) -> Matrix:

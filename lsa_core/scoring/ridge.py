@@ -126,13 +126,15 @@ def _solve(
 ) -> tuple[Vector, float, Vector]:
     """The posterior mean's weights and intercept, and each family's pull on its own outputs."""
     kernel = (features @ features.T).astype(float) + _INTERCEPT_VARIANCE
-    inverse = _inverse(kernel + noise * np.eye(len(kernel)))
+    kernel[np.diag_indices_from(kernel)] += noise
+    inverse = _inverse(kernel)
     # A grade far from what all the others predict may be a slip, or a penalty for something that
-    # is not in the text. It is taken as that much noisier.
+    # is not in the text. It is taken as that much noisier, by Woodbury's update of the inverse.
     surprise = (inverse @ targets / inverse.diagonal()) ** 2
     noises = noise * np.maximum(surprise / (_SURPRISING * surprise.mean() + 1e-12), 1)
-    kernel[np.diag_indices_from(kernel)] += noises
-    inverse = _inverse(kernel)
+    odd = np.flatnonzero(noises > noise)
+    among_odd = inverse[np.ix_(odd, odd)] + np.diag(1 / (noises[odd] - noise))
+    inverse -= inverse[odd].T @ np.linalg.solve(among_odd, inverse[odd])
     duals = inverse @ targets
     # Leaving out a set S of essays leaves them the residuals (K⁻¹[S, S])⁻¹ (K⁻¹y)[S].
     left_out = duals / inverse.diagonal()

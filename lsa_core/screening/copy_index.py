@@ -26,6 +26,8 @@ _SHARED_ENOUGH = ((35, 0.8), (70, 0.5))
 _PATCHWORK_ENOUGH = ((50, 0.2),)
 _BEYOND_CHANCE = 6
 _SAME_ESSAY = 0.3
+# Besides itself, an essay needs only its closest copies to be joined to all the rest.
+_LINKS, _SOUGHT_AT_ONCE = 4, 1500
 _MOST_ENTRIES = 4_000_000
 _LOW = np.uint64(0xFFFFFFFF)
 
@@ -68,7 +70,9 @@ class CopyIndex:
         )
         return cls.of(phrases, sizes_of(phrases, len(texts)), given)
 
-    def matches(self, phrases: Hashes, sizes: Indices) -> tuple[Indices, Indices, Vector]:
+    def matches(
+        self, phrases: Hashes, sizes: Indices, most: int = _MOST_SUSPECTS
+    ) -> tuple[Indices, Indices, Vector]:
         """The pairs of a sought essay and an indexed near copy, with the share they have in common.
 
         The share is of the shorter of the two, so that padding a copy does not hide it.
@@ -80,7 +84,7 @@ class CopyIndex:
         followed = np.minimum(owners, _MOST_OWNERS)
         sought, (places, _) = np.repeat(np.arange(len(phrases)), followed), ranges(firsts, followed)
         pairs = phrases[sought] << HALF | self.phrases[places] & _LOW
-        suspects = self._suspects(Tally.of(pairs), sizes)
+        suspects = self._suspects(Tally.of(pairs), sizes, most)
         new, old = _halves(suspects)
         shorter = np.minimum(sizes[new], self.sizes[old])
 
@@ -103,14 +107,14 @@ class CopyIndex:
         alike |= patches & _enough(taken, could_be_rare * sizes[new], _PATCHWORK_ENOUGH)
         return new[alike], old[alike], np.minimum(shared / shorter, 1)[alike]
 
-    def _suspects(self, pairs: Tally, sizes: Indices) -> Hashes:
+    def _suspects(self, pairs: Tally, sizes: Indices, most: int) -> Hashes:
         """For each sought essay, the few pairs with it that deserve an exact count."""
         several = np.flatnonzero(pairs.counts >= max(_FEWEST_OF_A_SUSPECT * self.rate, 2))
         new, old = _halves(pairs.keys[several])
         shares = pairs.counts[several] / self.rate / np.minimum(sizes[new], self.sizes[old])
         order = np.lexsort((-shares, new))
         rank = np.arange(len(new)) - new.searchsorted(new)
-        best = order[(rank < _MOST_SUSPECTS) & (shares[order] >= _SHARE_OF_A_SUSPECT)]
+        best = order[(rank < most) & (shares[order] >= _SHARE_OF_A_SUSPECT)]
         return np.sort(pairs.keys[several[best]])
 
     def _count_shared(self, phrases: Hashes, sizes: Indices, new: Indices, old: Indices) -> Indices:
@@ -123,7 +127,12 @@ class CopyIndex:
 
     def groups(self) -> Indices:
         """A label for each indexed essay: the first of those that a chain of copies joins it to."""
-        one, other, shares = self.matches(self.phrases, self.sizes)
+        batches = (self.phrases & _LOW) // _SOUGHT_AT_ONCE
+        found = [
+            self.matches(self.phrases[batches == batch], self.sizes, _LINKS)
+            for batch in range(len(self.sizes) // _SOUGHT_AT_ONCE + 1)
+        ]
+        one, other, shares = map(np.concatenate, zip(*found, strict=True))
         one, other = one[shares >= _SAME_ESSAY], other[shares >= _SAME_ESSAY]
         labels = np.arange(len(self.sizes))
         while (labels[one] != labels[other]).any():

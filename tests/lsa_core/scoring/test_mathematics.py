@@ -21,7 +21,7 @@ def places(positions, families=0):
     return Places(positions, np.ones(len(positions), int), ties)
 
 
-@given(rngs, st.integers(2, 30))
+@given(rngs, st.integers(2, 400))
 def test_the_neighbour_score_averages_the_ten_nearest_grades_by_cosine(rng, count):
     known, new, grades = rng.random((count, 6)), rng.random((1, 6)), rng.random(count)
     nearest = GradedEssays(places(known), grades).nearest(places(new))

@@ -47,7 +47,8 @@ def origin(name: str) -> str:
         raise ImproperlyConfigured(
             f"{name} must be a host's address with no path, such as https://grades.example.edu"
         )
-    return value
+    # Browsers leave the usual port out of the origin that they send.
+    return value.removesuffix(":443" if value.startswith("https:") else ":80")
 
 
 def time_zone(name: str) -> str:

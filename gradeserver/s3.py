@@ -27,6 +27,10 @@ class Bucket(S3Storage):
         with _as_os_error():
             return super()._save(name, content)
 
+    def exists(self, name: str) -> bool:
+        with _as_os_error():
+            return super().exists(name)
+
     def delete(self, name: str) -> None:
         with _as_os_error():
             super().delete(name)

@@ -30,9 +30,11 @@ def back_up(path: Path) -> list[str]:
         with _written_aside(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
             with _one_moment():
                 names = _write_tables(archive)
-            return [name for name in sorted(names) if not _write_file(archive, name)]
+            absent = {name for name in names if not _write_file(archive, name)}
     except OSError as error:
         raise InputError(f"The backup {path} could not be written: {error.strerror}.") from error
+    # A file that went with its row since that moment is no loss.
+    return sorted(absent & tables.file_names(tables.tables_after(tables.latest_migrations())))
 
 
 def _write_tables(archive: ZipFile) -> set[str]:

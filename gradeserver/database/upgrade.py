@@ -59,6 +59,7 @@ def copy_before_migrating(plan: Sequence[object], **signal: Any) -> None:
         return
     if plan and MigrationLoader(connection).applied_migrations:
         path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+        path.touch(mode=0o600)
         with closing(sqlite3.connect(path)) as copy:
             connection.connection.backup(copy)
         print(f"Upgrading the database. The old one is kept as {path}")

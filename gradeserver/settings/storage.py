@@ -9,22 +9,27 @@ from environ import Env
 from gradeserver import environment
 
 DATA_DIR = environment.data_folder()
+_url = environment.url("DATABASE_URL", "postgres", "postgresql")
+_embedded = DATA_DIR / "gradeserver.sqlite3"
 try:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # A folder that was already there may be open to others. SQLite's journals copy this mode.
+    if not _url and not _embedded.exists():
+        _embedded.touch(mode=0o600)
 except OSError as error:
     raise ImproperlyConfigured(
-        f"The data folder {DATA_DIR} cannot be made: {error.strerror}. "
+        f"The data folder {DATA_DIR} cannot be written to: {error.strerror}. "
         "Set GRADESERVER_DATA_DIR to a folder that you may write to."
     ) from error
 
 _database: dict[str, Any]
-if _url := environment.url("DATABASE_URL", "postgres", "postgresql"):
+if _url:
     _database = Env.db_url_config(_url)
     _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
 else:
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "gradeserver.sqlite3",
+        "NAME": _embedded,
         "OPTIONS": {
             # A deferred transaction that starts to write fails at once instead of waiting its turn.
             "transaction_mode": "IMMEDIATE",

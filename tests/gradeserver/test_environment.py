@@ -42,6 +42,7 @@ def test_a_number_is_taken_only_within_its_bounds(value):
     ("value", "meant"),
     [
         ("https://Grades.example.edu/", "https://grades.example.edu"),
+        ("https://grades.example.edu:443", "https://grades.example.edu"),
         ("http://localhost:8080", "http://localhost:8080"),
         ("http://[::1]:8080", "http://[::1]:8080"),
     ],

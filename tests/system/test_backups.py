@@ -1,4 +1,5 @@
 import json
+import shutil
 from zipfile import ZipFile
 
 import pytest
@@ -131,6 +132,20 @@ def test_a_backup_that_cannot_be_used_changes_nothing(room, backup, tmp_path):
 
 def test_a_backup_never_overwrites_a_file(room, backup):
     assert "already exists" in room.site.run("backup", backup).stderr
+
+
+def test_a_missing_folder_is_not_taken_for_a_files_name(room, tmp_path):
+    assert "No such file" in room.site.run("backup", tmp_path / "unmounted").stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_backup_without_the_stored_files_is_kept_but_not_taken_for_success(backup, tmp_path):
+    site = Installation(tmp_path)
+    succeed(site, "restore", backup)
+    shutil.rmtree(site.data / "files")
+    outcome = site.run("backup", tmp_path / "partial.zip")
+    assert (outcome.returncode, "storage does not have" in outcome.stderr) == (1, True)
+    assert (tmp_path / "partial.zip").exists()
 
 
 def test_backing_up_the_wrong_folder_is_not_taken_for_success(tmp_path):

@@ -31,6 +31,13 @@ def test_the_first_start_serves_on_loopback_and_prints_the_administrators_link(t
         assert site.log.count("/welcome/") == 1
 
 
+def test_the_database_is_private_in_a_folder_that_is_open_to_others(tmp_path):
+    (tmp_path / "data").mkdir(mode=0o755)
+    with Installation(tmp_path, "web") as site:
+        modes = [path.stat().st_mode & 0o777 for path in site.data.glob("gradeserver.sqlite3*")]
+    assert modes == [0o600] * 3
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_nothing_outlives_the_command(tmp_path, stop):
     with Installation(tmp_path) as site:

@@ -1,5 +1,6 @@
 """Which of the class's commonest runs of letters, phrases and nearby words each essay has."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -43,10 +44,10 @@ def count_phrasings(found: Found, essays: int) -> Indices:
     return np.bincount(_distinct(owners[short], buckets[short]) >> _BITS, minlength=essays)
 
 
-def count_essays(found: Found) -> Indices:
-    """For each kind and bucket, how many essays have it."""
-    buckets = (_distinct(*kind) & (2**_BITS - 1) for kind in found)
-    return np.stack([np.bincount(each, minlength=2**_BITS) for each in buckets])
+def count_essays(blocks: Iterable[Found]) -> list[Indices]:
+    """For each kind, how many essays have each bucket."""
+    by_block = [[_distinct(*kind) & (2**_BITS - 1) for kind in found] for found in blocks]
+    return [np.bincount(np.concatenate(kind)) for kind in zip(*by_block, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Ngrams:
     widths: Indices
 
     @classmethod
-    def commonest(cls, essays_with: Indices) -> Self:
+    def commonest(cls, essays_with: list[Indices]) -> Self:
         kept = []
         for counts, width in zip(essays_with, WIDTHS, strict=True):
             used = np.flatnonzero(counts)

@@ -125,7 +125,7 @@ def _solve(
     features: Matrix, targets: Vector, noise: float, families: Indices
 ) -> tuple[Vector, float, Vector]:
     """The posterior mean's weights and intercept, and each family's pull on its own outputs."""
-    kernel = (features @ features.T).astype(float) + _INTERCEPT_VARIANCE
+    kernel = np.add(features @ features.T, _INTERCEPT_VARIANCE, dtype=float)
     kernel[np.diag_indices_from(kernel)] += noise
     inverse = _inverse(kernel)
     # A grade far from what all the others predict may be a slip, or a penalty for something that
@@ -154,9 +154,9 @@ def _variances(
     for block in (rows[start::count] for start in range(min(count, _MOST_BLOCKS))):
         features, _ = design.centred(block)
         groups = (features[:, a:b] for a, b in pairwise(np.cumsum([0, *widths])))
-        kernels = [*(group @ group.T for group in groups), np.eye(len(block))]
+        kernels = [*(group @ group.T for group in groups), np.eye(len(block), dtype=np.float32)]
         centred = (targets[block] - targets[block].mean()).astype(np.float32)
-        blocks.append((np.stack(kernels, dtype=np.float32), centred))
+        blocks.append((np.stack(kernels), centred))
     variances = priors
     for _ in range(_ROUNDS):
         squares = freedom = np.zeros(len(priors))

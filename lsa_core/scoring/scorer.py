@@ -121,7 +121,7 @@ class EssayScorer(RegressorMixin, BaseEstimator):
             progress=portion(progress, 0.25, 0.7),
         )
         copies = screen.graded if screen else CopyIndex.of_texts(graded, [prompt, *domain_texts])
-        family = tie_families(whole_class.places.ties[:count], copies.groups())
+        family = tie_families(whole_class.places.ties[:count], copies.groups(), grades)
 
         traits = [(trait, by_trait[trait.name]) for trait in self.traits if trait.name in by_trait]
         training = Training(reader.basis, whole_class, scale, grades, traits, total)

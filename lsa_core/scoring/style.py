@@ -37,7 +37,7 @@ INDEX = {
 }
 # In standard deviations. No one measure can be pushed further to buy a score.
 FARTHEST = 3.5
-_SAMPLE_CHARACTERS = 3_000_000
+_SAMPLE_CHARACTERS = 1_500_000
 _BLOCK_ESSAYS = 1000
 
 
@@ -91,17 +91,17 @@ class StyleReader:
         sampled = [texts[row] for row in sample]
         lexicon = Lexicon.fit(WordStream(sampled), WordStream(given), language)
         # The commonest n-grams show in a smaller sample.
-        fewer = even_sample(len(sample), max(most // 3, 10))
+        fewer = even_sample(len(sample), max(most // 2, 10))
         rows, sampled = sample[fewer], [sampled[place] for place in fewer]
-        essays_with = sum(
-            count_essays(find_ngrams(Prose(sampled[block], lexicon), tokens.take(rows[block])))
+        essays_with = count_essays(
+            find_ngrams(Prose(sampled[block], lexicon), tokens.take(rows[block]))
             for block in _blocks(sampled)
         )
         nothing = np.zeros(0)
         reader = cls(
             lexicon,
             np.sort(wordings[sample]),
-            Ngrams.commonest(np.asarray(essays_with)),
+            Ngrams.commonest(essays_with),
             mechanics,
             *(nothing, nothing, nothing.astype(int), nothing),
         )

@@ -65,13 +65,15 @@ class Training:
         )
 
 
-def tie_families(ties: Hashes, copy_groups: Indices) -> Indices:
+def tie_families(ties: Hashes, copy_groups: Indices, grades: Vector) -> Indices:
     """Label the graded essays that a chain of ties or near copies joins, and tie them by it."""
     count = len(ties)
     # A name on most of the essays stands for nobody, as "Anonymous" does.
     ties[_group_sizes(ties[:, AUTHOR]) > count / 2, AUTHOR] = 0
-    # Wording that so many essays share is a frame that the class was given to fill in.
-    ties[:, FAMILY] = (copy_groups + 1) * (_group_sizes(copy_groups) <= max(count / 10, 4))
+    # Wording that many essays of different grades share is a frame that they were given to fill in.
+    uneven = np.isin(copy_groups, copy_groups[grades != grades[copy_groups]])
+    is_frame = uneven & (_group_sizes(copy_groups) > max(count / 10, 4))
+    ties[:, FAMILY] = (copy_groups + 1) * ~is_frame
     tied = []
     for column in ties.T:
         _, firsts, kinds = np.unique(column, return_index=True, return_inverse=True)

@@ -69,8 +69,10 @@ def find(table: Hashes, keys: Hashes) -> Indices:
     if len(keys) < _WORTH_SORTING:
         places = table.searchsorted(keys)
     else:
-        # Searching in order stays in the processor's cache.
-        order = np.argsort(keys)
+        # Searching in order stays in the processor's cache. Nearly in order is enough, and
+        # sorting keys with their places in the low bits is far quicker than `argsort`.
+        low = np.uint64(2 ** len(keys).bit_length() - 1)
+        order = (np.sort(keys & ~low | np.arange(len(keys), dtype=np.uint64)) & low).view(np.int64)
         places = np.empty_like(order)
         places[order] = table.searchsorted(keys[order])
     return np.where(table.take(places, mode="clip") == keys, places, -1)

@@ -113,6 +113,13 @@ def test_near_copies_do_not_make_random_grades_look_certain(method):
     assert np.mean([each.high - each.low for each in scorer.assess(NEW)]) > 6
 
 
+def test_many_near_copies_with_one_grade_are_one_family():
+    long_essays = sorted(ESSAYS, key=len)[-6:]
+    essays = [f"{essay} Thanks{copy}." for copy in range(10) for essay in long_essays]
+    scorer = EssayScorer((0, 5), method="classic").fit(essays, list(range(6)) * 10)
+    assert len(set(scorer.families_)) == 6
+
+
 def test_the_same_few_words_from_many_students_are_good_evidence():
     answers = ["The tilt of the axis", "How close the Sun is", "Clouds", "The axis is tilted"]
     scorer = EssayScorer((0, 1)).fit(answers * 5, [1, 0, 0, 1] * 5)

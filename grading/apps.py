@@ -4,7 +4,6 @@ from django.db.models.signals import post_delete
 
 class GradingConfig(AppConfig):
     name = "grading"
-    default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
         from grading.models.files import delete_files, file_fields

@@ -159,7 +159,7 @@ def point(scale: Scale, value: float) -> Point:
 
 
 def described(essay: Essay) -> EssayOut:
-    asked = essay.requests.filter(closed_at=None).first()
+    asked = essay.open_request()
     pairs = [] if essay.blind else evidence.copies_of(essay).values_list("first", "second")
     return EssayOut.of(
         essay,

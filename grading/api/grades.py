@@ -121,7 +121,7 @@ def _entry(essay: Essay, body: NewGrade, names: dict[str, str]) -> grades.Entry:
     fields = {f"traits.{name}": f"trait_{key}" for key, name in names.items()}
     given = body.given("traits") | {f"traits.{name}": value for name, value in body.traits.items()}
     typed = {fields.get(place, place): value for place, value in given.items()}
-    answering = essay.requests.filter(closed_at=None).exists()
+    answering = essay.open_request() is not None
     form = GradeForm(essay, typed, blind=essay.blind, answering=answering)
     places = {field: place for place, field in fields.items()}
     problems = [

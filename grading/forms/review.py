@@ -124,3 +124,7 @@ class AdjustmentForm(forms.ModelForm):
             "beside their mark, and it never changes the grade that the model learns from.",
             "excused": "Their essay is left out of the queue and of releases.",
         }
+
+
+class RoundForm(forms.Form):
+    until = forms.IntegerField(min_value=1)

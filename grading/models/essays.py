@@ -126,6 +126,9 @@ class Essay(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("review", args=[self.pk])
 
+    def open_request(self) -> "ReviewRequest | None":
+        return self.requests.filter(closed_at=None).first()
+
     @property
     def author_key(self) -> str:
         """The same for all attempts of one student, so that none is evidence for another."""

@@ -21,7 +21,6 @@ MOST_ESSAYS = 20_000
 class Standing:
     """An outdated space serves until `job` has built the next."""
 
-    has_texts: bool
     space: CourseSpace | None = None
     job: Job | None = None
 
@@ -30,14 +29,14 @@ def standing(course: Course, *, with_essays: bool, retry: bool = False) -> Stand
     """The space to use now. A missing or outdated one is asked for, and built by a worker."""
     digest = inputs_digest(course, with_essays=with_essays)
     if digest is None:
-        return Standing(has_texts=False)
+        return Standing()
     space = course.spaces.filter(with_essays=with_essays).first()
     if space and space.inputs_digest == digest:
-        return Standing(True, space)
+        return Standing(space)
     job = jobs.latest(job_kinds.EXPLORE, course)
     if job is None or job.state == Job.State.DONE or (retry and not job.is_open):
         job = jobs.request(job_kinds.EXPLORE, course)
-    return Standing(True, space, job)
+    return Standing(space, job)
 
 
 def texts_of(course: Course, *, with_essays: bool) -> QuerySet[DomainText]:

@@ -41,7 +41,7 @@ def give(
         if last_seen is not None and last_seen != latest_id(essay):
             raise GradedMeanwhile(_graded_meanwhile(essay, assignment.scale))
         role = access.role_in(assignment.course_id, by) or Role.ASSISTANT
-        request = essay.requests.filter(closed_at=None).first()
+        request = essay.open_request()
         if request:
             _check_may_answer(essay, entry, role)
         traits = list(assignment.traits.all())

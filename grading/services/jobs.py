@@ -96,7 +96,7 @@ def retry_or_fail(job: Job, error: str, *, excused: bool = False) -> None:
 
 def finish(job: Job, *, error: str = "") -> None:
     state = Job.State.FAILED if error else Job.State.DONE
-    update_held(job, state=state, error=error, progress=1, finished_at=timezone.now())
+    update_held(job, state=state, error=error, stage="", progress=1, finished_at=timezone.now())
 
 
 def update_held(job: Job, **fields: object) -> None:

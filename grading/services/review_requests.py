@@ -19,7 +19,7 @@ def why_not(essay: Essay) -> str:
         return "Only the attempt that counts can be reviewed."
     if essay.release_id is None and not essay.assignment.practice:
         return "You can ask for a review once this essay's mark is released."
-    if essay.requests.filter(closed_at=None).exists():
+    if essay.open_request():
         return "You have already asked for a review of this essay, and it is waiting for a person."
     return ""
 

@@ -6,7 +6,8 @@ from django.template import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
 
-from grading.models import Course, Membership
+from grading import access
+from grading.models import Course
 from grading.services import class_lists
 
 register = template.Library()
@@ -15,8 +16,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def role_in(context: RequestContext, course: Course) -> str:
     """The viewer's role, to choose which links to show. Each view guards itself."""
-    roles = Membership.objects.filter(course=course, user=context.request.user.pk)
-    return roles.values_list("role", flat=True).first() or ""
+    return access.role_in(course.pk, context.request.user) or ""
 
 
 @register.simple_tag(takes_context=True)

@@ -1,6 +1,5 @@
 """Which essay a grader is shown next, and where a run of grading ends."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,12 +7,9 @@ from django.urls import reverse
 
 from grading import access
 from grading.access import Rule, SignedInRequest
+from grading.forms.review import RoundForm
 from grading.models import Assignment, Essay, Grade, State
 from grading.services import dashboard, job_kinds, jobs, picks, spot_checks, versions
-
-
-class RoundForm(forms.Form):
-    until = forms.IntegerField(min_value=1)
 
 
 @access.rule(Rule.STAFF)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
@@ -11,27 +10,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from grading import access
 from grading.access import Rule, SignedInRequest
+from grading.forms.privacy import ConfirmationForm, SearchForm
 from grading.models import Course, Essay, Student, User
 from grading.services import erasure, personal_data
 from grading.views import refusals
 
 PAGE_SIZE = 50
-
-
-class SearchForm(forms.Form):
-    q = forms.CharField(
-        label="Name, id or title", required=False, widget=forms.SearchInput, label_suffix=""
-    )
-
-
-class ConfirmationForm(forms.Form):
-    word = forms.RegexField(
-        r"(?i)^erase$",
-        strip=True,
-        label="Type “erase” to go ahead",
-        error_messages={"invalid": "Type the word “erase”."},
-        widget=forms.TextInput({"autocomplete": "off"}),
-    )
 
 
 @access.rule(Rule.SIGNED_IN)

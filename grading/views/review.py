@@ -32,7 +32,7 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     essay = get_object_or_404(found, pk=essay_id)
     picked = "picked" in request.GET and picks.is_for(essay, request.user)
     blind = picked or essay.blind
-    asked = essay.requests.filter(closed_at=None).first()
+    asked = essay.open_request()
     data = request.POST.copy() if request.method == "POST" else None
     form = GradeForm(essay, data, blind=essay.blind, answering=asked is not None)
     if data is not None and form.is_valid():

@@ -50,7 +50,6 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 
 
 def signed_in(request: HttpRequest, user: User, destination: str) -> HttpResponse:
-    request.session.clear_expired()
     auth.login(request, user)
     response = redirect(destination)
     response.set_signed_cookie(

@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.db.models.signals import pre_migrate
 
 
@@ -11,4 +11,4 @@ class GradeserverConfig(AppConfig):
 
         # Celery's current app belongs to one thread, and requests are served by many.
         app.set_default()
-        pre_migrate.connect(copy_before_migrating, self.apps.get_app_config("grading"))
+        pre_migrate.connect(copy_before_migrating, apps.get_app_config("grading"))

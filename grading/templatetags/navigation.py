@@ -1,5 +1,7 @@
 """What the shared layouts need to draw their tabs and page links."""
 
+from typing import cast
+
 from django import template
 from django.core.paginator import Page
 from django.template import RequestContext
@@ -7,7 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from grading import access
-from grading.models import Course
+from grading.models import Course, User
 from grading.services import class_lists
 
 register = template.Library()
@@ -16,7 +18,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def role_in(context: RequestContext, course: Course) -> str:
     """The viewer's role, to choose which links to show. Each view guards itself."""
-    return access.role_in(course.pk, context.request.user) or ""
+    return access.role_in(course.pk, cast(User, context.request.user)) or ""
 
 
 @register.simple_tag(takes_context=True)

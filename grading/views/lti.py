@@ -44,7 +44,7 @@ def _step(view: access.View) -> access.View:
         if origins := platforms.registered_origins():
             # How django-csp's own decorators change the policy of one response.
             policy = {"frame-ancestors": origins, "form-action": ["'self'", *origins]}
-            response._csp_replace = policy  # type: ignore[attr-defined]
+            response._csp_replace = policy
         return response
 
     return framed

@@ -1,6 +1,5 @@
 """Releasing marks, and withdrawing them."""
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -10,14 +9,11 @@ from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.access import Rule, SignedInRequest
+from grading.forms.review import SeenMarkForm
 from grading.services import dashboard, next_step, releases, spot_checks
 from grading.views import refusals
 from grading.views.dashboard import PAGE_SIZE
 from lsa_core import InputError
-
-
-class SeenMarkForm(forms.Form):
-    mark = forms.FloatField()
 
 
 @access.rule(Rule.INSTRUCTOR)

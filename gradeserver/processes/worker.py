@@ -24,7 +24,7 @@ HOUR = 3600
 def work(queue: str) -> None:
     signal.signal(signal.SIGTERM, _stop)
     if queue == job_kinds.LONG and sys.platform != "win32":
-        os.nice(5)  # Pages and scores come first.
+        os.nice(10)  # Pages and scores come first.
     job_runner.warm_up(queue)
     app.loader.import_default_modules()
     gc.freeze()

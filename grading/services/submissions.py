@@ -32,8 +32,9 @@ def submit(
             if file is not None:
                 essay.file, essay.file_name = file, file.name or ""
             essays.store(current, [essay])
-        drafts.clear_submitted(current, user)
-        return current.essays.get(pk=essay.pk)
+    # After the lock, for which a whole class queues at a deadline.
+    drafts.clear_submitted(current, user)
+    return current.essays.get(pk=essay.pk)
 
 
 def submit_upload(assignment: Assignment, user: User, *, seen: str) -> Essay:

@@ -117,7 +117,7 @@ def _solve_in_panels(
             features, targets[rows], noise / count**0.5, families[rows]
         )
         weights += found * design.scales
-        intercept += offset - mean @ found
+        intercept += offset - float(mean @ found)
     return weights / count, intercept / count, pull / count
 
 
@@ -150,11 +150,14 @@ def _variances(
 ) -> Vector:
     """Move from the priors towards the marginal likelihood's choice, by MacKay's update."""
     count = ceil(len(rows) / _BLOCK)
-    blocks = []
+    blocks: list[tuple[Matrix, Vector]] = []
     for block in (rows[start::count] for start in range(min(count, _MOST_BLOCKS))):
         features, _ = design.centred(block)
         groups = (features[:, a:b] for a, b in pairwise(np.cumsum([0, *widths])))
-        kernels = [*(group @ group.T for group in groups), np.eye(len(block), dtype=np.float32)]
+        kernels: list[Matrix] = [
+            *(group @ group.T for group in groups),
+            np.eye(len(block), dtype=np.float32),
+        ]
         centred = (targets[block] - targets[block].mean()).astype(np.float32)
         blocks.append((np.stack(kernels), centred))
     variances = priors

@@ -7,7 +7,7 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.scoring.curves import Curves
-from lsa_core.scoring.ridge import Design
+from lsa_core.scoring.ridge import Design, column_variances
 from lsa_core.scoring.style import StyleReader, Styles
 from lsa_core.space.cosine import unit_rows
 
@@ -60,9 +60,7 @@ class Basis:
             variances=np.zeros(0),
         )
         groups = basis.dense(styles.measures, positions)
-        ngrams = styles.ngrams
-        spread = (ngrams**2).mean(axis=0) - ngrams.mean(axis=0) ** 2
-        kinds = np.split(spread, np.cumsum(reader.ngrams.widths)[:-1])
+        kinds = np.split(column_variances(styles.ngrams), np.cumsum(reader.ngrams.widths)[:-1])
         variances = [*(group.var(axis=0) for group in groups), *kinds]
         return replace(
             basis,

@@ -35,7 +35,7 @@ class Curves:
 
 
 def _kernel(points: Matrix, landmarks: Matrix, sharpness: float) -> Matrix:
-    exponents = points @ (2 * sharpness * landmarks.T)
-    exponents -= sharpness * (points**2).sum(axis=1)[:, None]
-    exponents -= sharpness * (landmarks**2).sum(axis=1)
+    exponents = (2 * sharpness * points) @ landmarks.T
+    exponents -= sharpness * np.vecdot(points, points)[:, None]
+    exponents -= sharpness * np.vecdot(landmarks, landmarks)
     return np.exp(exponents, out=exponents)

@@ -51,7 +51,7 @@ class Lexicon:
 
 def word_pairs(stream: WordStream) -> Hashes:
     """Each word with the one before it in its sentence."""
-    return joined(np.roll(stream.hashes, 1) * ~stream.opens_sentence, stream.hashes)
+    return joined(stream.preceding(stream.hashes), stream.hashes)
 
 
 def _essays_with(hashes: Hashes, stream: WordStream) -> Tally:

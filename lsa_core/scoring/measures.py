@@ -9,7 +9,7 @@ import numpy as np
 from lsa_core.arrays import Indices, Mask, Matrix, Vector
 from lsa_core.scoring.lexicon import FAMILIAR, RAREST, Lexicon
 from lsa_core.scoring.prose import SPACE, WELL_KNOWN, Prose
-from lsa_core.screening.hashing import seen_before
+from lsa_core.screening.hashing import run_lengths, seen_before
 
 _FUNCTION_WORD, _UNCOMMON, _RARE, _VERY_RARE = 6.0, 5.2, 4.5, 4.0
 _MARKS = {
@@ -105,7 +105,7 @@ def _vocabulary(
 def _sentences(prose: Prose, words: Indices) -> Measures:
     stream = prose.stream
     at = np.flatnonzero(stream.opens_sentence)
-    lengths = np.diff(at, append=len(stream))
+    lengths = run_lengths(at, len(stream))
     sentences = prose.total(np.ones(len(at)), at)
     some = sentences.clip(min=1)
     logs = np.log(lengths)
@@ -126,8 +126,7 @@ def _phrasing(prose: Prose, lexicon: Lexicon, own: Mask) -> Measures:
     at = np.flatnonzero(~seen_before(prose.stream.within_text(prose.pairs)))
     familiar = lexicon.essays_with_pair[prose.pairs[at]] - own[at] >= FAMILIAR
     # Two very common words that nobody else puts together are most often a slip of grammar.
-    common = np.minimum(prose.zipf, np.roll(prose.zipf, 1))[at] >= 5.5
-    common &= ~prose.stream.opens_sentence[at]
+    common = np.minimum(prose.zipf, prose.stream.preceding(prose.zipf))[at] >= 5.5
     pairs = prose.total(np.ones(len(at)), at)
     odd = (prose.total(common & ~familiar, at) + 1) / (prose.total(common, at) + 5)
     return {

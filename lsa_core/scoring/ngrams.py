@@ -78,7 +78,9 @@ class Ngrams:
         width, kinds = len(self.buckets), len(self.widths)
         present = np.zeros((essays, width + 1), bool)
         for (owners, buckets), columns in zip(found, self._columns, strict=True):
-            present.ravel()[owners * (width + 1) + columns.take(buckets)] = True
+            cells = np.multiply(owners, width + 1, dtype=np.intp)
+            cells += columns.take(buckets)
+            present.ravel()[cells] = True
         present[:, width] = False
         cells = np.flatnonzero(present)
         firsts = np.arange(essays)[:, None] * (width + 1) + np.cumsum(self.widths) - self.widths
@@ -92,7 +94,7 @@ class Ngrams:
 
 def _spelled(tokens: Tokens) -> list[bytes]:
     """Each essay's words in lower case, without punctuation."""
-    words = list(map(tokens.words.__getitem__, tokens.ids.tolist()))
+    words = np.array(tokens.words, object)[tokens.ids].tolist()
     return [" ".join(words[a:b]).encode() for a, b in pairwise(tokens.bounds.tolist())]
 
 
@@ -110,9 +112,7 @@ def _phrases(prose: Prose) -> list[tuple[Indices, Hashes]]:
     owners, hashes = prose.stream.text, prose.stream.hashes
     marked = prose.following != SPACE
     with_mark = joined(hashes[marked], prose.following[marked].astype(np.uint64))
-    stem_pairs = joined(
-        np.roll(prose.stream.stems, 1) * ~prose.stream.opens_sentence, ~prose.stream.stems
-    )
+    stem_pairs = joined(prose.stream.preceding(prose.stream.stems), ~prose.stream.stems)
     return [(owners, hashes), (owners, stem_pairs), (owners[marked], with_mark)]
 
 

@@ -84,9 +84,9 @@ class Reader:
         style, styles = StyleReader.fit(
             counted, tokens, wordings, given, language, mechanics=mechanics
         )
-        sample = even_sample(len(texts), _MOST_FOR_NORMS)
-        basis = Basis.fit(style, styles.take(sample), places.positions[sample])
-        return cls(space, style, basis), Essays(places, styles, instructive)
+        essays = Essays(places, styles, instructive)
+        norms = essays.take(even_sample(len(texts), _MOST_FOR_NORMS))
+        return cls(space, style, Basis.fit(style, norms.styles, norms.places.positions)), essays
 
     def read(self, counted: Counted, authors: Authors = None) -> Essays:
         tokens = tokenize(counted.texts)

@@ -96,10 +96,16 @@ def fit_ridge(
     )
 
 
+def column_variances(matrix: sparse.csr_array) -> Vector:
+    shares = np.full(matrix.shape[0], 1 / matrix.shape[0], np.float32)
+    squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+    return shares @ squares - (shares @ matrix) ** 2
+
+
 def _relevance(design: Design, weights: Vector) -> Vector:
     """A factor for each column, which grows with a sparse one's correlation with the residuals."""
     width = design.dense.shape[1]
-    spreads = (design.sparse**2).mean(axis=0) - design.sparse.mean(axis=0) ** 2
+    spreads = column_variances(design.sparse)
     used = np.abs(weights[width:]) / design.scales[width:] ** 2 / np.sqrt(spreads.clip(min=1e-9))
     shares = _SECOND_VARIANCE * used / max(used.mean(), 1e-12)
     return np.concatenate([np.ones(width), np.sqrt(shares)])

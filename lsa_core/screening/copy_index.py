@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector, ranges
-from lsa_core.screening.hashing import HALF, Hashes, Tally, changes, distinct, find
+from lsa_core.screening.hashing import HALF, LOW, Hashes, Tally, changes, distinct, find, halves
 from lsa_core.screening.overlap import pages
 from lsa_core.screening.word_stream import WordStream, blocks
 
@@ -29,13 +29,12 @@ _SAME_ESSAY = 0.3
 # Besides itself, an essay needs only its closest copies to be joined to all the rest.
 _LINKS, _SOUGHT_AT_ONCE = 4, 1500
 _MOST_ENTRIES = 4_000_000
-_LOW = np.uint64(0xFFFFFFFF)
 
 
 def entries(stream: WordStream, first_owner: int = 0) -> Hashes:
     """Each essay's distinct phrases, sorted: 32 bits of the phrase, then the essay's number."""
     hashes, firsts, _ = stream.phrases(PHRASE_WORDS)
-    return distinct(hashes & ~_LOW | (stream.text[firsts] + first_owner).astype(np.uint64))
+    return distinct(hashes & ~LOW | (stream.text[firsts] + first_owner).astype(np.uint64))
 
 
 def without_given(phrases: Hashes, given: Sequence[str]) -> Hashes:
@@ -77,18 +76,21 @@ class CopyIndex:
 
         The share is of the shorter of the two, so that padding a copy does not hide it.
         """
-        firsts = self.phrases.searchsorted(phrases & ~_LOW)
-        owners = self.phrases.searchsorted(phrases | _LOW, side="right") - firsts
+        firsts = self.phrases.searchsorted(phrases & ~LOW)
+        owners = self.phrases.searchsorted(phrases | LOW, side="right") - firsts
         is_common = owners > _MOST_OWNERS
         # Following only a phrase's first few owners keeps the work linear, and finds the suspects.
         followed = np.minimum(owners, _MOST_OWNERS)
         sought, (places, _) = np.repeat(np.arange(len(phrases)), followed), ranges(firsts, followed)
-        pairs = phrases[sought] << HALF | self.phrases[places] & _LOW
+        pairs = phrases[sought] << HALF | self.phrases[places] & LOW
         suspects = self._suspects(Tally.of(pairs), sizes, most)
-        new, old = _halves(suspects)
+        new, old = halves(suspects)
+        if not len(suspects):
+            return new, old, np.zeros(0)
         shorter = np.minimum(sizes[new], self.sizes[old])
 
-        rare = Tally.of(pairs[~is_common[sought]])[suspects] / self.rate
+        is_rare = ~is_common[sought]
+        rare = Tally.of(pairs[is_rare])[suspects] / self.rate
         commons = sizes_of(phrases[is_common], len(sizes))
         shared = rare + self._count_shared(phrases[is_common], commons, new, old) / self.rate
         # The more essays there are, the fewer of anyone's phrases are rare.
@@ -97,12 +99,12 @@ class CopyIndex:
         alike |= _enough(shared, shorter, _SHARED_ENOUGH)
         # A patchwork takes a sentence or two from each of many essays: far more than the chance
         # phrases that it shares with each of the rest.
-        hits = sizes_of(phrases[sought[~is_common[sought]]], len(sizes)) / self.rate
+        hits = sizes_of(phrases[sought[is_rare]], len(sizes)) / self.rate
         several = rare >= _FEWEST_OF_A_SUSPECT
         others = len(self.sizes) - np.bincount(new, several, len(sizes))
         chance = (hits - np.bincount(new, rare * several, len(sizes))) / np.maximum(others, 1)
         patches = ~alike & several & (rare >= _BEYOND_CHANCE * chance[new])
-        in_patch = (find(suspects[patches], pairs) >= 0) & ~is_common[sought]
+        in_patch = (find(suspects[patches], pairs) >= 0) & is_rare
         taken = sizes_of(phrases[np.unique(sought[in_patch])], len(sizes))[new] / self.rate
         alike |= patches & _enough(taken, could_be_rare * sizes[new], _PATCHWORK_ENOUGH)
         return new[alike], old[alike], np.minimum(shared / shorter, 1)[alike]
@@ -110,7 +112,7 @@ class CopyIndex:
     def _suspects(self, pairs: Tally, sizes: Indices, most: int) -> Hashes:
         """For each sought essay, the few pairs with it that deserve an exact count."""
         several = np.flatnonzero(pairs.counts >= max(_FEWEST_OF_A_SUSPECT * self.rate, 2))
-        new, old = _halves(pairs.keys[several])
+        new, old = halves(pairs.keys[several])
         shares = pairs.counts[several] / self.rate / np.minimum(sizes[new], self.sizes[old])
         order = np.lexsort((-shares, new))
         rank = np.arange(len(new)) - new.searchsorted(new)
@@ -127,7 +129,7 @@ class CopyIndex:
 
     def groups(self) -> Indices:
         """A label for each indexed essay: the first of those that a chain of copies joins it to."""
-        batches = (self.phrases & _LOW) // _SOUGHT_AT_ONCE
+        batches = (self.phrases & LOW) // _SOUGHT_AT_ONCE
         found = [
             self.matches(self.phrases[batches == batch], self.sizes, _LINKS)
             for batch in range(len(self.sizes) // _SOUGHT_AT_ONCE + 1)
@@ -141,10 +143,6 @@ class CopyIndex:
         return labels
 
 
-def _halves(pairs: Hashes) -> tuple[Indices, Indices]:
-    return (pairs >> HALF).astype(int), (pairs & _LOW).astype(int)
-
-
 def _enough(shared: Vector, possible: Vector, rules: Sequence[tuple[int, float]]) -> Mask:
     return shared >= np.min(
         [np.maximum(fewest, share * possible) for fewest, share in rules], axis=0
@@ -153,4 +151,4 @@ def _enough(shared: Vector, possible: Vector, rules: Sequence[tuple[int, float]]
 
 def sizes_of(phrases: Hashes, essays: int) -> Indices:
     """How many phrases each essay has."""
-    return np.bincount((phrases & _LOW).astype(int), minlength=essays)
+    return np.bincount((phrases & LOW).astype(int), minlength=essays)

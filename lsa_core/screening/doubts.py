@@ -80,9 +80,11 @@ class Doubts:
         evidence[np.outer(np.array(REASONS) != Reason.REPEATED, dropped)] = 0
         pieces = by_piece(stream, evidence)
         strengths, costs = strongest(stream, pieces), self.costs[:, None]
-        chosen = stretches(stream, pieces, self.costs, among=strengths > costs)
+        strong, clear = strengths > costs, np.zeros(len(stream.sizes), bool)
+        if not strong.any():
+            return np.zeros(evidence.shape, bool), clear
+        chosen = stretches(stream, pieces, self.costs, among=strong)
         found = np.repeat(chosen, stream.piece_sizes, axis=1)
-        clear = np.zeros(len(stream.sizes), bool)
         for row in np.flatnonzero(chosen.any(axis=1)):
             dense = _CLEAR_FOR_A_WORD[row] * stream.sum_by_text(found[row])
             clear |= strengths[row] >= np.maximum(_CLEAR * costs[row], dense)

@@ -15,7 +15,7 @@ Hashes = NDArray[np.uint64]
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _POWERS = np.cumprod(np.full(64, MULTIPLIER))
-HALF = np.uint64(32)
+HALF, LOW = np.uint64(32), np.uint64(0xFFFFFFFF)
 _WORTH_SORTING = 2000
 
 
@@ -29,12 +29,16 @@ def joined(first: Hashes, second: Hashes) -> Hashes:
     return first * MULTIPLIER + second
 
 
+def halves(pairs: Hashes) -> tuple[Indices, Indices]:
+    return (pairs >> HALF).astype(int), (pairs & LOW).astype(int)
+
+
 def run_hashes(values: Indices, lengths: Indices, head: int = 0) -> tuple[Hashes, Hashes]:
     """For each run of values, a hash of all of it and a hash of its first `head` values."""
     firsts = np.cumsum(lengths) - lengths
     places = np.arange(len(values)) - np.repeat(firsts, lengths)
     totals = np.zeros(len(values) + 1, np.uint64)
-    np.cumsum(_POWERS[places & 63] * values, out=totals[1:])
+    np.cumsum(_POWERS.take(places & 63) * values, out=totals[1:])
     before = totals[firsts]
     whole, start = totals[firsts + lengths], totals[firsts + np.minimum(lengths, head)]
     return scrambled(whole - before), scrambled(start - before)
@@ -53,6 +57,11 @@ def changes(values: Indices | Mask) -> Mask:
     return differs
 
 
+def run_lengths(firsts: Indices, total: int) -> Indices:
+    """The lengths of runs that lie end to end, from where each starts."""
+    return np.concatenate([firsts, [total]])[1:] - firsts
+
+
 def seen_before(values: Hashes) -> Mask:
     """Which values have already occurred."""
     order = np.argsort(values)
@@ -67,14 +76,19 @@ def find(table: Hashes, keys: Hashes) -> Indices:
     if not len(table):
         return np.full(len(keys), -1)
     if len(keys) < _WORTH_SORTING:
-        places = table.searchsorted(keys)
-    else:
-        # Searching in order stays in the processor's cache. Nearly in order is enough, and
-        # sorting keys with their places in the low bits is far quicker than `argsort`.
-        low = np.uint64(2 ** len(keys).bit_length() - 1)
-        order = (np.sort(keys & ~low | np.arange(len(keys), dtype=np.uint64)) & low).view(np.int64)
-        places = np.empty_like(order)
-        places[order] = table.searchsorted(keys[order])
+        return _search(table, keys)
+    # In order, a run of equal keys needs only one search. Nearly in order is enough, and sorting
+    # keys with their places in the low bits is far quicker than `argsort`.
+    low = np.uint64(2 ** len(keys).bit_length() - 1)
+    order = (np.sort(keys & ~low | np.arange(len(keys), dtype=np.uint64)) & low).view(np.int64)
+    ordered, places = keys[order], np.empty_like(order)
+    firsts = np.flatnonzero(changes(ordered))
+    places[order] = np.repeat(_search(table, ordered[firsts]), run_lengths(firsts, len(keys)))
+    return places
+
+
+def _search(table: Hashes, keys: Hashes) -> Indices:
+    places = table.searchsorted(keys)
     return np.where(table.take(places, mode="clip") == keys, places, -1)
 
 

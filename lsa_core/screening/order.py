@@ -7,19 +7,20 @@ words are classed by their ending. Nothing here is particular to one language.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector
-from lsa_core.screening.hashing import Hashes, Tally, seen_before
+from lsa_core.screening.hashing import Hashes, Tally, halves, seen_before
 from lsa_core.screening.vocabulary import Reading, Vocabulary
 
-_SENTENCE_START = 0
 _ENDINGS = 509
 # How many sightings of a pair the coarser estimate is worth.
 _SHRINKAGE = (1.0, 2.0, 1.0)
 _STRONGEST = 3.0
+_MOST_IN_A_GRID = 1000
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,21 @@ class Level:
         """The posterior mean of seen over expected, under a gamma prior."""
         seen, lefts, rights = (
             np.maximum(counts - own, 0.0)
-            for counts in (self.pairs[_pairs(left, right)], self.lefts[left], self.rights[right])
+            for counts in (self._seen(left, right), self.lefts[left], self.rights[right])
         )
         return (seen + weight) / (lefts * rights / max(self.total, 1) + weight / prior)
+
+    def _seen(self, left: Indices, right: Indices) -> Indices:
+        if len(self.lefts) > _MOST_IN_A_GRID:
+            return self.pairs[_pairs(left, right)]
+        return self._grid.take(left * len(self.lefts) + right)
+
+    @cached_property
+    def _grid(self) -> Indices:
+        """The count of every possible pair, which is quicker to look up than to search for."""
+        grid = np.zeros((len(self.lefts), len(self.rights)), np.int32)
+        grid[halves(self.pairs.keys)] = self.pairs.counts[:-1]
+        return grid
 
 
 @dataclass(frozen=True)
@@ -89,6 +102,5 @@ def _views(reading: Reading) -> list[tuple[Indices, Indices]]:
         np.where(function_word, function_word + _ENDINGS, stream.ending % _ENDINGS) + 1,
         reading.ids + 2,
     )
-    return [
-        (np.where(stream.opens_sentence, _SENTENCE_START, np.roll(view, 1)), view) for view in views
-    ]
+    # Class 0 is the start of a sentence.
+    return [(stream.preceding(view), view) for view in views]

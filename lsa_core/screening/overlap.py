@@ -66,6 +66,8 @@ def parts(documents: Sequence[str]) -> list[str]:
 
 
 def _long_runs(stream: WordStream, marked: Indices | Mask, words: int) -> Mask:
+    if not marked.any():
+        return np.zeros(len(marked), bool)
     firsts, afters = stream.runs(marked)
     long = afters - firsts >= words * (1 + stream.is_character[firsts])
     return stream.covered(firsts[long], afters[long])

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsa_core.arrays import Indices, Mask, Vector, ranges
-from lsa_core.screening.hashing import Hashes, changes, joined, run_hashes, scrambled
+from lsa_core.screening.hashing import Hashes, changes, joined, run_hashes, run_lengths, scrambled
 
 LONGEST_PIECE = 30
 # A crude stem that suits any language, and forgives a misspelled ending.
@@ -58,11 +58,10 @@ class WordStream:
         finishes = (kinds == _CHARACTER)[:-1] | (spelled[:-1] & ~spelled[1:])
         starts, ends = np.flatnonzero(begins) + 1, np.flatnonzero(finishes) + 1
 
-        in_word = np.flatnonzero(kinds >= _LETTER)
         inner = apostrophes[spelled[apostrophes]]
         self.letters = ends - starts
         np.subtract.at(self.letters, starts.searchsorted(inner) - 1, 1)
-        letters = folded[codes[in_word]]
+        letters = folded.take(codes.compress(kinds >= _LETTER))
         lasts = np.cumsum(self.letters) - 1
         self.hashes, self.stems = run_hashes(letters, self.letters, STEM_LETTERS)
         self.ending = letters[lasts] + 31 * letters[lasts - (self.letters > 1)]
@@ -88,14 +87,14 @@ class WordStream:
     def pieces(self) -> Indices:
         """The first word of each piece: a sentence, or an equal part of a very long one."""
         firsts = np.flatnonzero(self.opens_sentence)
-        lengths = np.diff(firsts, append=len(self))
+        lengths = run_lengths(firsts, len(self))
         parts = -(-lengths // LONGEST_PIECE)
         sentence, (part, _) = np.repeat(np.arange(len(parts)), parts), ranges(0 * parts, parts)
         return firsts[sentence] + part * lengths[sentence] // parts[sentence]
 
     @cached_property
     def piece_sizes(self) -> Indices:
-        return np.diff(self.pieces, append=len(self))
+        return run_lengths(self.pieces, len(self))
 
     @cached_property
     def piece_hashes(self) -> Hashes:
@@ -104,8 +103,12 @@ class WordStream:
     def by_word(self, of_pieces: Mask) -> Mask:
         return np.repeat(of_pieces, self.piece_sizes)
 
+    def preceding(self, of_words: NDArray[Any]) -> NDArray[Any]:
+        """For each word, the value of the one before it in its sentence, or zero."""
+        return np.concatenate([of_words[-1:], of_words[:-1]]) * ~self.opens_sentence
+
     def sum_by_text(self, of_words: Vector | Indices | Mask) -> NDArray[Any]:
-        totals = np.concatenate([[0], np.cumsum(of_words)])
+        totals = np.concatenate([[0], of_words.cumsum()])
         return totals[self.bounds[1:]] - totals[self.bounds[:-1]]
 
     def share_by_text(self, of_words: Vector | Mask) -> Vector:
@@ -133,6 +136,8 @@ class WordStream:
 
     def covered(self, firsts: Indices, afters: Indices) -> Mask:
         """Which words lie in any of these phrases."""
+        if not len(firsts):
+            return np.zeros(len(self), bool)
         size = len(self) + 1
         depth = np.bincount(firsts, minlength=size) - np.bincount(afters, minlength=size)
         return np.cumsum(depth[:-1]) > 0
@@ -140,7 +145,7 @@ class WordStream:
     def runs(self, marks: Indices | Mask) -> tuple[Indices, Indices]:
         """The first word, and the word after the last, of each run of one mark other than zero."""
         firsts = np.flatnonzero(changes(marks) | changes(self.text))
-        afters = np.append(firsts, len(self))[1:]
+        afters = firsts + run_lengths(firsts, len(self))
         marked = marks[firsts] != 0
         return firsts[marked], afters[marked]
 

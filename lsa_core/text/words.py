@@ -79,11 +79,12 @@ class Tokens:
         indices = np.where(columns < 0, width, columns).astype(np.int32)[self.ids]
         ones = np.ones(len(indices), dtype=np.float32)
         bounds = self.bounds.astype(np.int32)
-        # Transposing sorts in linear time, and brings a text's repeats of a word together.
-        by_word = sparse.csr_array((ones, indices, bounds), shape=(len(self), width + 1)).tocsc()
-        by_word.sum_duplicates()
-        by_word.resize(len(self), width)
-        return by_word.tocsr()
+        by_text = sparse.csr_array((ones, indices, bounds), shape=(len(self), width + 1))
+        # Transposing sorts in linear time, which repays a pass over the columns if words are many.
+        counts = by_text.tocsc() if len(indices) > width else by_text
+        counts.sum_duplicates()
+        counts.resize(len(self), width)
+        return counts.tocsr()
 
 
 def as_texts(texts: Iterable[str]) -> list[str]:

@@ -13,7 +13,6 @@ SHOTS = {
     "dashboard": ("dashboard", 960),
     "review": ("review", 900),
     "review-held": ("review_held", 760),
-    "model": ("model", 1000),
     "release": ("release", 720),
     "student-editor": ("student_assignment", 900),
     "student-result": ("result", 1000),

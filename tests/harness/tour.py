@@ -48,7 +48,7 @@ def stops():
         "nothing_graded": (instructor, untouched.get_absolute_url()),
         "review": (
             instructor,
-            essays.filter(state=State.SCORED).latest("word_count").get_absolute_url(),
+            essays.filter(state=State.SCORED).order_by("-word_count")[1].get_absolute_url(),
         ),
         "review_held": review(State.HELD),
         "review_request": review(State.REQUESTED),

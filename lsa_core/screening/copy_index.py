@@ -70,11 +70,12 @@ class CopyIndex:
         return cls.of(phrases, sizes_of(phrases, len(texts)), given)
 
     def matches(
-        self, phrases: Hashes, sizes: Indices, most: int = _MOST_SUSPECTS
+        self, phrases: Hashes, sizes: Indices, most: int = _MOST_SUSPECTS, *, indexed: bool = False
     ) -> tuple[Indices, Indices, Vector]:
         """The pairs of a sought essay and an indexed near copy, with the share they have in common.
 
-        The share is of the shorter of the two, so that padding a copy does not hide it.
+        The share is of the shorter of the two, so that padding a copy does not hide it. If the
+        sought essays are the `indexed` ones, each is known to share everything with itself.
         """
         firsts = self.phrases.searchsorted(phrases & ~LOW)
         owners = self.phrases.searchsorted(phrases | LOW, side="right") - firsts
@@ -92,7 +93,9 @@ class CopyIndex:
         is_rare = ~is_common[sought]
         rare = Tally.of(pairs[is_rare])[suspects] / self.rate
         commons = sizes_of(phrases[is_common], len(sizes))
-        shared = rare + self._count_shared(phrases[is_common], commons, new, old) / self.rate
+        both, apart = commons[new], (new != old) | (not indexed)
+        both[apart] = self._count_shared(phrases[is_common], commons, new[apart], old[apart])
+        shared = rare + both / self.rate
         # The more essays there are, the fewer of anyone's phrases are rare.
         could_be_rare = 1 - commons[new] / self.rate / sizes[new]
         alike = _enough(rare, could_be_rare * shorter, _RARE_ENOUGH)
@@ -131,7 +134,7 @@ class CopyIndex:
         """A label for each indexed essay: the first of those that a chain of copies joins it to."""
         batches = (self.phrases & LOW) // _SOUGHT_AT_ONCE
         found = [
-            self.matches(self.phrases[batches == batch], self.sizes, _LINKS)
+            self.matches(self.phrases[batches == batch], self.sizes, _LINKS, indexed=True)
             for batch in range(len(self.sizes) // _SOUGHT_AT_ONCE + 1)
         ]
         one, other, shares = map(np.concatenate, zip(*found, strict=True))

@@ -15,7 +15,7 @@ from lsa_core.scoring.picking import pick_essays
 
 TITLE = "Few graded essays"
 SIZES = (20, 50, 100)
-SEEDS = 5
+SEEDS = 15
 CLASS, TEST = 320, 400
 COLUMNS = (
     "QWK, new essays",

@@ -11,6 +11,7 @@ from lsa_core.arrays import Matrix, Vector
 from lsa_core.scoring.scale import Scale
 
 COVERAGE = 0.9
+_MISSES_OF_A_POINT = 0.2
 # A model with nothing to say must not have its noise stretched over the whole scale.
 MOST_STRETCH = 2.0
 # How many essays' worth of evidence it takes to bend a curve half way.
@@ -96,7 +97,16 @@ def likely_range(estimates: Estimates, scores: Vector, scale: Scale) -> tuple[Ve
     """The lowest and highest points within reach of the expected grade. The score is in range."""
     reach = estimates.reach - scale.step / 2
     low, high = scale.snap(estimates.expected - reach), scale.snap(estimates.expected + reach)
-    return np.minimum(low, scores), np.maximum(high, scores)
+    low, high = np.minimum(low, scores), np.maximum(high, scores)
+    # On a coarse scale the reach is right for the class, yet a single point would promise too much
+    # of one essay. Misses are mostly of one step, so their chance is the mean square in steps.
+    offset = estimates.expected - scores
+    doubted = (low == high) & (estimates.error**2 + offset**2 > _MISSES_OF_A_POINT * scale.step**2)
+    upward = (scores == scale.low) | ((offset > 0) & (scores < scale.high))
+    return (
+        scale.snap(low - scale.step * (doubted & ~upward)),
+        scale.snap(high + scale.step * (doubted & upward)),
+    )
 
 
 def _curve(places: Vector, values: Vector, stiffness: float) -> tuple[Vector, Vector]:

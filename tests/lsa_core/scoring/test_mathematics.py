@@ -106,3 +106,14 @@ def test_ranges_hold_nine_grades_in_ten_and_scores_keep_the_spread(count):
         spreads.append(estimates.raw.std() / 10)
     assert 0.88 < np.mean(held) < 0.93
     assert np.mean(spreads) == pytest.approx(1, abs=0.04)
+
+
+def test_a_range_of_one_point_is_no_less_sure_than_a_wider_one():
+    rng, scale = np.random.default_rng(0), Scale(0, 3)
+    outputs = rng.normal(1, 1.5, 4000)
+    grades = scale.snap(outputs + rng.normal(0, 0.45, len(outputs)))
+    calibration = Calibration.fit(outputs[:1000], grades[:1000], outputs[1000:], scale)
+    estimates = calibration.estimates(np.column_stack([np.ones(3000), outputs[1000:] - 1]), scale)
+    low, high = likely_range(estimates, scale.snap(estimates.raw), scale)
+    assert (low == high).sum() > 300
+    assert np.mean((low == grades[1000:])[low == high]) > 0.87

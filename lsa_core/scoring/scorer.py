@@ -1,6 +1,7 @@
 """The essay scorer, as a scikit-learn estimator."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from numbers import Integral, Number
 from typing import Any, Self
@@ -9,6 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
+from threadpoolctl import threadpool_limits
 
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.errors import InputError
@@ -26,6 +28,9 @@ from lsa_core.screening.copy_index import CopyIndex
 from lsa_core.screening.screen import Screen
 from lsa_core.text.language import LANGUAGES, detect_language
 from lsa_core.text.words import as_texts
+
+# Below this, matrices are so small that NumPy's and SciPy's thread pools only hinder each other.
+_CHARACTERS_FOR_THREADS = 5_000_000
 
 METHODS = ("full", "classic")
 OVERALL = ("graded", "total")
@@ -97,36 +102,44 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         texts, full, limit = graded + others, self.method == "full", int(self.word_limit or 0)
         language = self.language or detect_language(texts)
 
-        progress("Reading the essays", 0)
-        screen = None
-        if full if self.screening is None else self.screening:
-            screen = Screen.fit(
-                graded,
-                prompt=prompt,
-                domain_texts=domain_texts,
-                ungraded=others,
-                authors=writers[:count],
-                language=language,
-                word_limit=limit,
+        is_small = sum(map(len, [*texts, *domain_texts])) < _CHARACTERS_FOR_THREADS
+        with threadpool_limits(1 if is_small else None, "blas"):
+            progress("Reading the essays", 0)
+            screen = None
+            if full if self.screening is None else self.screening:
+                screen = Screen.fit(
+                    graded,
+                    prompt=prompt,
+                    domain_texts=domain_texts,
+                    ungraded=others,
+                    authors=writers[:count],
+                    language=language,
+                    word_limit=limit,
+                )
+            counter = Counter(screen, limit, cleans=full)
+            copies = (
+                screen.graded if screen else CopyIndex.of_texts(graded, [prompt, *domain_texts])
             )
-        counter = Counter(screen, limit, cleans=full)
-        reader, whole_class = Reader.fit(
-            counter.counted(texts),
-            writers,
-            domain_texts=domain_texts,
-            prompt=prompt,
-            language=language,
-            with_style=full,
-            mechanics=bool(self.mechanics),
-            progress=portion(progress, 0.25, 0.7),
-        )
-        copies = screen.graded if screen else CopyIndex.of_texts(graded, [prompt, *domain_texts])
-        family = tie_families(whole_class.places.ties[:count], copies.groups(), grades)
+            with ThreadPoolExecutor(1) as beside:
+                copy_groups = beside.submit(copies.groups)
+                reader, whole_class = Reader.fit(
+                    counter.counted(texts),
+                    writers,
+                    domain_texts=domain_texts,
+                    prompt=prompt,
+                    language=language,
+                    with_style=full,
+                    mechanics=bool(self.mechanics),
+                    progress=portion(progress, 0.25, 0.7),
+                )
+            family = tie_families(whole_class.places.ties[:count], copy_groups.result(), grades)
 
-        traits = [(trait, by_trait[trait.name]) for trait in self.traits if trait.name in by_trait]
-        training = Training(reader.basis, whole_class, scale, grades, traits, total)
-        grader = training.grader(np.arange(count), portion(progress, 0.7, 1))
-        experience = Experience.of(whole_class, grader.overall.classic.graded)
+            traits = [
+                (trait, by_trait[trait.name]) for trait in self.traits if trait.name in by_trait
+            ]
+            training = Training(reader.basis, whole_class, scale, grades, traits, total)
+            grader = training.grader(np.arange(count), portion(progress, 0.7, 1))
+            experience = Experience.of(whole_class, grader.overall.classic.graded)
         self._training = training
         self._keep(Trained(counter, reader, grader, experience), language)
         self.families_, self.trait_grades_ = family, by_trait

@@ -34,6 +34,8 @@ def work(queue: str) -> None:
         queues=[queue],
         pool_cls="solo",
         concurrency=1,
+        # The event loop can lose its Redis socket on reconnecting, and then hears nothing for good.
+        use_eventloop=False,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,

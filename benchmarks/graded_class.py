@@ -5,7 +5,10 @@ from typing import Any
 
 from benchmarks import asap
 from grading.models import Assignment, Essay, Grade, Membership, Role, Student, User
-from grading.services import domain_texts, essays, grades, releases, versions
+from grading.services.assignments import domain_texts
+from grading.services.essays import storing
+from grading.services.marks import grades, releases
+from grading.services.modelling import versions
 from tests.grading import factories
 
 # No one prompt has 5,000 essays, so the assignment asks all three questions.
@@ -38,7 +41,7 @@ def set_up(size: int) -> tuple[Assignment, dict[str, Any]]:
     factories.add_examples(assignment, examples)
     students = _enrol(assignment, size + ABSENT)
     handed_in = [Essay(student=s, text=row["text"]) for s, row in zip(students, own, strict=False)]
-    stored = essays.store(assignment, handed_in)
+    stored = storing.store(assignment, handed_in)
     given = [
         Grade(essay=essay, value=row["grade"], reason=Grade.Reason.REVIEW, by=instructor)
         for essay, row in list(zip(stored, own, strict=True))[::GRADED_ONE_IN]

@@ -56,17 +56,18 @@ def seconds(name: str, count: int) -> float:
 def import_file(name: str, data: bytes) -> tuple[float, int]:
     from django.core.files.base import ContentFile
 
-    from grading.services import import_plans, imports, job_runner
+    from grading.services.base import job_runner
+    from grading.services.imports import lifecycle, planning
     from tests.grading import factories
 
     assignment = factories.make_assignment(scale_low=2, scale_high=12)
     start = time.perf_counter()
-    source = imports.start(assignment, [ContentFile(data, name)], by=assignment.course.instructor)
-    if job := imports.job_of(source):
+    source = lifecycle.start(assignment, [ContentFile(data, name)], by=assignment.course.instructor)
+    if job := lifecycle.job_of(source):
         job_runner.run(job.pk)
     source.refresh_from_db()
-    import_plans.plan(source)
-    if job := imports.job_of(imports.confirm(source)):
+    planning.plan(source)
+    if job := lifecycle.job_of(lifecycle.confirm(source)):
         job_runner.run(job.pk)
     return time.perf_counter() - start, assignment.essays.count()
 

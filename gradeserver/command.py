@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from gradeserver.environment import data_folder
-from grading.services.job_kinds import QUEUES
+from grading.services.base.job_kinds import QUEUES
 from lsa_core.errors import InputError
 
 COMMANDS = {

@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from grading.models import ModelVersion
-from grading.services.findings import Place
+from grading.services.modelling.findings import Place
 from lsa_core.evaluation.report import METHOD_NAMES, Confusion, Report
 from lsa_core.evaluation.verdict import READY_QWK
-from lsa_core.scoring.scale import Scale
+from lsa_core.scale import Scale
 
 # Every chart is drawn this wide, so that its text is readable on a phone.
 WIDTH = 360

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from grading.services import job_runner
+from grading.services.base import job_runner
 
 
 @shared_task(ignore_result=True)

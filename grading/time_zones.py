@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
 from grading.models import User
-from grading.services import accounts
+from grading.services.people import accounts
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 from lsa_core.errors import InputError
 
 if TYPE_CHECKING:
-    from lsa_core.scoring.scale import Scale, Trait
+    from lsa_core.scale import Scale, Trait
     from lsa_core.scoring.scorer import EssayScorer
     from lsa_core.space.semantic_space import SemanticSpace
 
 # Imported on first use, so that `lsa --help` and the web server need not load scikit-learn.
 _MODULES = {
     "EssayScorer": "scoring.scorer",
-    "Scale": "scoring.scale",
+    "Scale": "scale",
     "SemanticSpace": "space.semantic_space",
-    "Trait": "scoring.scale",
+    "Trait": "scale",
 }
 
 __all__ = ["EssayScorer", "InputError", "Scale", "SemanticSpace", "Trait"]

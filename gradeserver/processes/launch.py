@@ -9,7 +9,7 @@ from django.db import connections
 from gradeserver.database.upgrade import bring_up_to_date
 from gradeserver.processes import web
 from gradeserver.processes.supervisor import Part, supervise
-from grading.services.accounts import first_administrator_path
+from grading.services.people.accounts import first_administrator_path
 
 
 def launch(site: bool, queues: Sequence[str], demo: bool) -> None:

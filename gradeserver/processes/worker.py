@@ -14,7 +14,8 @@ from django.db import DatabaseError, close_old_connections
 from kombu.exceptions import OperationalError as BrokerError
 
 from gradeserver.celery import app, reach_broker
-from grading.services import housekeeping, job_kinds, job_runner, jobs, workers
+from grading.services import housekeeping
+from grading.services.base import job_kinds, job_runner, jobs, workers
 
 logger = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from grading.api.paging import Cursor, Page
 from grading.api.settings_form import AssignmentChanges, NewAssignment, settings_for
 from grading.forms.assignments import DeleteForm
 from grading.models import Assignment, DomainText, User
-from grading.services import assignments, rescaling
+from grading.services.assignments import editing, rescaling
 
 router = Router(tags=["Assignments"])
 
@@ -79,7 +79,7 @@ def create_assignment(
     request: SignedInRequest, course_id: int, body: NewAssignment
 ) -> AssignmentOut:
     course = get_object_or_404(access.courses_taught_by(request.user), pk=course_id)
-    made = assignments.create(course, settings_for(Assignment(course=course), body))
+    made = editing.create(course, settings_for(Assignment(course=course), body))
     return _described(_visible(request.user).get(pk=made.pk), staff=True)
 
 
@@ -100,7 +100,7 @@ def change_assignment(
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
     answer = body.carry_over.model_dump() if body.carry_over else {}
     try:
-        assignments.change(assignment, settings_for(assignment, body), **answer)
+        editing.change(assignment, settings_for(assignment, body), **answer)
     except rescaling.ChoiceNeeded as asked:
         examples = [
             (one.of, f"{one.now}. Keep: {one.kept or 'not possible'}. Convert: {one.converted}.")
@@ -116,7 +116,7 @@ def delete_assignment(request: SignedInRequest, assignment_id: int, title: str) 
     """With all its essays, grades and models, for good. Give its `title` to confirm."""
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
     checked(DeleteForm({"title": title}, assignment))
-    assignments.delete(assignment)
+    editing.delete(assignment)
 
 
 def _visible(user: User) -> QuerySet[Assignment]:

@@ -17,7 +17,7 @@ from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
 from grading.forms.courses import CourseForm
 from grading.models import Course, Role, User
-from grading.services import courses
+from grading.services.people import courses
 
 router = Router(tags=["Courses"])
 

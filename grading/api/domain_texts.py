@@ -13,7 +13,7 @@ from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
 from grading.forms.domain_texts import PastedTextForm, TitleForm, UsedByForm
 from grading.models import Course, DomainText
-from grading.services import domain_texts
+from grading.services.assignments import domain_texts
 
 router = Router(tags=["Domain texts"])
 

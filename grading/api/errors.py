@@ -12,7 +12,7 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from pydantic import BaseModel, Field
 
-from grading.services import throttle
+from grading.services.base import throttle
 from lsa_core import InputError, limits
 
 Handler = Callable[[HttpRequest], HttpResponseBase]

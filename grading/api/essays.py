@@ -14,9 +14,10 @@ from grading.api.errors import Refusal, refusing_with
 from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page, page_of
 from grading.models import Essay, State
-from grading.services import dashboard, essays, evidence, grades
-from grading.services.result_parts import Point
-from lsa_core.scoring.scale import Scale
+from grading.services.essays import storing
+from grading.services.marks import anonymity, dashboard, evidence, grades
+from grading.services.marks.result_parts import Point
+from lsa_core.scale import Scale
 
 router = Router(tags=["Essays and assessments"])
 
@@ -116,7 +117,7 @@ def get_essay(request: SignedInRequest, essay_id: int) -> EssayOut:
 def delete_essay(request: SignedInRequest, essay_id: int) -> None:
     essay = get_object_or_404(access.essays_taught_by(request.user), pk=essay_id)
     with refusing_with(HTTPStatus.CONFLICT):
-        essays.remove_one(essay)
+        storing.remove_one(essay)
 
 
 @router.get("/essays/{int:essay_id}/assessment", response=AssessmentOut)
@@ -164,7 +165,7 @@ def described(essay: Essay) -> EssayOut:
     return EssayOut.of(
         essay,
         **_standing(essay, essay.assignment.scale),
-        text=evidence.text_shown(essay),
+        text=anonymity.text_shown(essay),
         has_file=bool(essay.file),
         last_grade_id=grades.latest_id(essay),
         review_request=asked.reason if asked else None,
@@ -195,7 +196,7 @@ def _score(scale: Scale, score: float, low: float, high: float) -> Score:
 
 def _placed(essay: Essay, flags: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The flags at their places in the text as it is shown, which lacks any hidden name."""
-    last_first = evidence.hidden_names(essay)[::-1]
+    last_first = anonymity.hidden_names(essay)[::-1]
 
     def moved(place: int | None) -> int | None:
         for hidden in last_first:

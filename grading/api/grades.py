@@ -17,7 +17,8 @@ from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
 from grading.forms.review import GradeForm
 from grading.models import Assignment, Essay, Grade, Role
-from grading.services import grades, spot_checks
+from grading.services.marks import grades
+from grading.services.modelling import spot_checks
 from lsa_core.evaluation.agreement import Agreement
 
 router = Router(tags=["Grades"])

@@ -14,8 +14,8 @@ from grading.api.inputs import Id, Input, Text, optional
 from grading.api.outputs import Output, Work, one_of
 from grading.api.paging import Cursor, Page
 from grading.models import Import
-from grading.services import import_plans, imports
-from grading.services.import_rows import Row
+from grading.services.imports import lifecycle, planning
+from grading.services.imports.interpreting import Row
 from lsa_core import InputError
 from lsa_core.files import found
 
@@ -94,7 +94,7 @@ def upload_essays(
     """Tables, documents or ZIPs. `examples` are from another class, and only train the model.
     Nothing is added until you confirm. A large upload is `reading` at first: ask again."""
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
-    return _described(imports.start(assignment, files, by=request.user, examples=examples))
+    return _described(lifecycle.start(assignment, files, by=request.user, examples=examples))
 
 
 @router.get("/uploads/{int:import_id}", response=UploadOut)
@@ -109,7 +109,7 @@ def correct_upload(request: SignedInRequest, import_id: int, body: Corrections) 
     source = _taught(request, import_id)
     previewed = source.state == Import.State.PREVIEW
     with refusing_with(HTTPStatus.UNPROCESSABLE_ENTITY if previewed else HTTPStatus.CONFLICT):
-        imports.revise(source, **body.given())
+        lifecycle.revise(source, **body.given())
     return _described(source)
 
 
@@ -118,7 +118,7 @@ def correct_upload(request: SignedInRequest, import_id: int, body: Corrections) 
 def discard_upload(request: SignedInRequest, import_id: int) -> None:
     """Forget an upload that has added nothing."""
     with refusing_with(HTTPStatus.CONFLICT):
-        imports.discard(_taught(request, import_id))
+        lifecycle.discard(_taught(request, import_id))
 
 
 @router.get("/uploads/{int:import_id}/rows", response=Page[RowOut])
@@ -147,10 +147,10 @@ def confirm_upload(
     `storing` at first. Confirming twice imports once."""
     source = _taught(request, import_id)
     if source.state in (Import.State.STORING, Import.State.DONE):
-        imports.try_again(source)
+        lifecycle.try_again(source)
         return _described(source)
     try:
-        return _described(imports.confirm(source, skip_problems=skip_problems))
+        return _described(lifecycle.confirm(source, skip_problems=skip_problems))
     except InputError as refusal:
         problems = [(problem.place, problem.message) for problem in _plan(source).problems]
         raise Refusal(409, str(refusal), problems) from refusal
@@ -164,16 +164,16 @@ def undo_upload(
     """Remove the essays that it added, and take back the grades that it gave."""
     source = _taught(request, import_id)
     with refusing_with(HTTPStatus.CONFLICT):
-        return _described(imports.undo(source, with_later_grades=with_later_grades))
+        return _described(lifecycle.undo(source, with_later_grades=with_later_grades))
 
 
 def _taught(request: SignedInRequest, import_id: int) -> Import:
     return get_object_or_404(access.imports_taught_by(request.user), pk=import_id)
 
 
-def _plan(source: Import) -> import_plans.Plan:
+def _plan(source: Import) -> planning.Plan:
     with refusing_with(HTTPStatus.CONFLICT):
-        return import_plans.plan(source)
+        return planning.plan(source)
 
 
 def _described(source: Import) -> UploadOut:
@@ -185,7 +185,7 @@ def _described(source: Import) -> UploadOut:
             tables=[TableOut.of(s.table, columns=s.columns, rivals=s.rivals) for s in plan.sheets],
             problems=list(map(_problem, plan.problems[:MOST_PROBLEMS])),
         )
-    return UploadOut.of(source, job=imports.job_of(source), preview=preview)
+    return UploadOut.of(source, job=lifecycle.job_of(source), preview=preview)
 
 
 def _problem(problem: found.Problem) -> Problem:

@@ -14,8 +14,8 @@ from grading.api.inputs import Input
 from grading.api.outputs import Count, Output
 from grading.api.paging import Cursor
 from grading.models import Assignment, Essay
-from grading.services import dashboard, releases
-from grading.services.result_parts import Point
+from grading.services.marks import dashboard, releases
+from grading.services.marks.result_parts import Point
 
 router = Router(tags=["Release"])
 

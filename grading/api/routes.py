@@ -23,7 +23,7 @@ from grading.api import (
 )
 from grading.api.inputs import StrictJson
 from grading.models import User
-from grading.services import api_tokens
+from grading.services.people import api_tokens
 
 PARTS = (
     *(courses, assignments, domain_texts, imports, training),

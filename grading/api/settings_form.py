@@ -11,8 +11,8 @@ from grading.api.inputs import Id, Input, example, optional, problems_of
 from grading.forms.assignments import AssignmentForm
 from grading.forms.scales import MOST_TRAITS, ScaleFields, trait_initial
 from grading.models import Assignment
-from grading.services.assignments import Settings
-from grading.services.rescaling import Way
+from grading.services.assignments.editing import Settings
+from grading.services.assignments.rescaling import Way
 
 # The form takes labels with commas between them, and a level as "label: description".
 Label = Annotated[str, Field(pattern=r"^[^,]+$")]

@@ -17,16 +17,16 @@ from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
 from grading.forms.student import ReviewRequestForm
 from grading.models import Assignment, Essay
-from grading.services import (
+from grading.services.essays import (
+    allowances,
     bulk_submissions,
     drafts,
-    results,
     review_requests,
     submissions,
-    terms,
 )
-from grading.services.result_parts import Mark, Result
-from lsa_core.files.documents import check_essay_length
+from grading.services.marks import results
+from grading.services.marks.result_parts import Mark, Result
+from lsa_core.files.documents.reading import check_essay_length
 from lsa_core.text.length import count_words
 
 router = Router(tags=["Submissions"])
@@ -114,7 +114,7 @@ class SubmissionOut(Receipt):
 @access.rule(Rule.STUDENT)
 def get_terms(request: SignedInRequest, assignment_id: int) -> TermsOut:
     """What the assignment allows you, with any extension."""
-    return TermsOut.of(terms.of(_set(request, assignment_id), request.user))
+    return TermsOut.of(allowances.of(_set(request, assignment_id), request.user))
 
 
 @router.get("/assignments/{int:assignment_id}/submissions", response=Page[Attempt])
@@ -123,7 +123,7 @@ def list_submissions(
     request: SignedInRequest, assignment_id: int, cursor: Query[Cursor]
 ) -> Page[Attempt]:
     """Your own attempts."""
-    attempts = terms.of(_set(request, assignment_id), request.user).attempts
+    attempts = allowances.of(_set(request, assignment_id), request.user).attempts
     results.load_marks(attempts)
     return cursor.page(request, attempts, lambda own: Attempt.of(own, mark=results.mark_of(own)))
 
@@ -202,7 +202,7 @@ def _submit(
     file: Document | None = None,
 ) -> SubmissionOut:
     words = count_words(text)
-    if words and terms.outside_word_limits(assignment, words) and not handing.any_length:
+    if words and allowances.outside_word_limits(assignment, words) and not handing.any_length:
         why = f"It has {words:,} words, outside the limits. Set any_length to submit it as it is."
         raise Refusal(422, problems=[("text", why)])
     with refusing_with(HTTPStatus.CONFLICT if words else HTTPStatus.UNPROCESSABLE_ENTITY):

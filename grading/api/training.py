@@ -14,7 +14,8 @@ from grading.api.errors import refusing_with
 from grading.api.outputs import Output, Work
 from grading.api.paging import Cursor, Page
 from grading.models import Assignment, ModelDetail, ModelVersion, State
-from grading.services import dashboard, next_step, versions
+from grading.services.marks import dashboard, next_step
+from grading.services.modelling import versions
 from lsa_core.evaluation.agreement import Agreement
 from lsa_core.evaluation.report import Confusion, CurvePoint, GroupDifference, Report, SecondGrader
 

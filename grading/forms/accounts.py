@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from grading import time_zones
 from grading.models import User
-from grading.services import accounts
+from grading.services.people import accounts
 
 USERNAME_LENGTH = 150
 

@@ -10,8 +10,8 @@ from django.forms.models import model_to_dict
 
 from grading.forms.scales import ScaleFields, TraitForms, scale_initial, trait_initial
 from grading.models import Assignment, Course, DomainText
-from grading.services.assignments import Settings
-from grading.services.rescaling import Way
+from grading.services.assignments.editing import Settings
+from grading.services.assignments.rescaling import Way
 from lsa_core import limits
 from lsa_core.text.language import LANGUAGES
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 
-from grading.services.import_plans import Sheet
-from lsa_core.files.columns import Columns, trait_role
-from lsa_core.files.headers import Role
+from grading.services.imports.planning import Sheet
+from lsa_core.files.tables.columns import Columns, trait_role
+from lsa_core.files.tables.headers import Role
 
 ROLE_LABELS: dict[str, str] = {
     Role.ESSAY: "Essay",

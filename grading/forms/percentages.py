@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from grading.models import Assignment
-from grading.services import percentages
+from grading.services.marks import percentages
 
 
 class PercentagesForm(forms.Form):

@@ -8,9 +8,10 @@ from django import forms
 
 from grading.forms.assignments import DueField
 from grading.models import Adjustment, Assignment, Essay, Trait
-from grading.services import grades, versions
+from grading.services.marks import grades
+from grading.services.modelling import versions
 from lsa_core import InputError
-from lsa_core.scoring.scale import Scale
+from lsa_core.scale import Scale
 
 MOST_BUTTONS = 13
 LONGEST_COMMENT = 20_000

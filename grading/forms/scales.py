@@ -6,7 +6,7 @@ from django import forms
 
 from grading.models import Trait
 from lsa_core import InputError
-from lsa_core.scoring import scale as scales
+from lsa_core import scale as scales
 
 MOST_TRAITS = 30
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from django import forms
 
-from grading.services import review_requests
-from grading.services.drafts import Version
+from grading.services.essays import review_requests
+from grading.services.essays.drafts import Version
 from lsa_core import limits
-from lsa_core.files.documents import SUFFIXES
+from lsa_core.files.documents.reading import SUFFIXES
 
 REVISION = r"\A[\w-]{1,48}:[0-9]{1,9}\Z"
 

@@ -4,10 +4,10 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from grading import access
-from grading.lms import grade_return
 from grading.lms.launches import Launch
 from grading.models import Assignment, Course, GradeColumn, PlatformCourse, Role, User
-from grading.services import accounts, courses, links
+from grading.services.base import grade_return, links
+from grading.services.people import accounts, courses
 from lsa_core.errors import InputError
 
 

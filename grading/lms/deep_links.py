@@ -5,7 +5,7 @@ from typing import Any
 from grading.lms import launches, signing
 from grading.lms.claims import DEEP_LINKING, LTI
 from grading.models import Assignment
-from grading.services import links
+from grading.services.base import links
 
 
 def response(launch: launches.Launch, assignment: Assignment) -> str:

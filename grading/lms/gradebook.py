@@ -9,7 +9,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from grading.models import GradeColumn, Identity, SentGrade, State
-from grading.services import percentages
+from grading.services.marks import percentages
 
 
 class Standing(StrEnum):

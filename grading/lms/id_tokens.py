@@ -8,7 +8,7 @@ from django.utils.crypto import constant_time_compare
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from grading.lms import remote
-from grading.services import links
+from grading.services.base import links
 from lsa_core.errors import InputError
 
 # Public-key algorithms only: with HS256, anyone could sign using the published key.

@@ -15,7 +15,7 @@ from django.urls import reverse
 from grading.lms import id_tokens, remote
 from grading.lms.claims import Message
 from grading.models import Platform, Role
-from grading.services import links, throttle
+from grading.services.base import links, throttle
 from lsa_core.errors import InputError
 
 LIFETIMES = {"state": timedelta(minutes=10), "ticket": timedelta(minutes=30)}

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from grading.lms import id_tokens, remote
 from grading.lms.id_tokens import Person
-from grading.services import links
+from grading.services.base import links
 from lsa_core.errors import InputError
 
 

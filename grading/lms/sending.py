@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 from django.utils import timezone
 from pydantic import BaseModel
 
-from grading.lms import grade_return, gradebook, launches, remote, signing
+from grading.lms import gradebook, launches, remote, signing
 from grading.lms.claims import SCORE_SCOPE
 from grading.lms.gradebook import Cell, Standing
 from grading.models import GradeColumn, Job, Platform, SentGrade
+from grading.services.base import grade_return
 from lsa_core.errors import InputError
 from lsa_core.progress import Progress
 

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from jwt.algorithms import RSAAlgorithm
 
 from grading.models import Platform
-from grading.services import links
+from grading.services.base import links
 
 LIFETIME_SECONDS = 300
 # Some platforms refuse a message from the future, and their clock may be behind ours.

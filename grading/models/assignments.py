@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from grading.models.files import stored_name
 from grading.models.people import Course, Student, User
-from lsa_core.scoring import scale as scales
+from lsa_core import scale as scales
 
 
 class Scaled(models.Model):

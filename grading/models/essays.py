@@ -53,7 +53,7 @@ class Essay(models.Model):
 
     assessment = models.ForeignKey("Assessment", models.SET_NULL, null=True, related_name="+")
 
-    # Derived from other tables by `services.standing`, so that lists need not join them.
+    # Derived from other tables by `essay_state`, so that lists need not join them.
     grade = models.ForeignKey("Grade", models.SET_NULL, null=True, related_name="+")
     release = models.ForeignKey("Release", models.SET_NULL, null=True, related_name="+")
     counts = models.BooleanField(default=False, help_text="The class's attempt that counts.")

@@ -8,22 +8,14 @@ from django.utils import timezone
 
 from grading import sample
 from grading.models import Assignment, Course, Essay, Grade, Job, Role, Student, User
-from grading.services import (
-    adjustments,
-    assignments,
-    courses,
-    domain_texts,
-    essays,
-    grades,
-    job_runner,
-    jobs,
-    releases,
-    review_requests,
-    submissions,
-    versions,
-)
+from grading.services.assignments import domain_texts, editing
+from grading.services.base import job_runner, jobs
+from grading.services.essays import adjustments, review_requests, storing, submissions
+from grading.services.marks import grades, releases
+from grading.services.modelling import versions
+from grading.services.people import courses
 from lsa_core import InputError
-from lsa_core.scoring.scale import Scale, Trait
+from lsa_core.scale import Scale, Trait
 
 INSTRUCTOR, STUDENT = "sample-instructor", "sample-student-01"
 TERM = "Model-written sample"
@@ -70,11 +62,11 @@ def seed() -> None:
         submissions.submit(practice, people["S01"], texts[earlier])
     handed_in = {}
     for number, (key, text) in enumerate(texts.items()):
-        student = essays.student_for(course.pk, people[key])
+        student = storing.student_for(course.pk, people[key])
         hours_early = -5 if key == "S07" else 2 + 3 * number
         submitted_at = due_at - timedelta(hours=hours_early, minutes=7 * number)
         handed_in[key] = Essay(student=student, text=text, submitted_at=submitted_at)
-    essays.store(graded, list(handed_in.values()))
+    storing.store(graded, list(handed_in.values()))
     _run_jobs()
     _review(graded, handed_in, instructor)
     # The grades just given would otherwise start a training as soon as the demo opens.
@@ -95,10 +87,10 @@ def _enrol(course: Course, name: str) -> User:
 
 def _assignment(course: Course, traits: list[Trait], **fields: Any) -> Assignment:
     fields |= {"prompt": sample.text("prompt.txt").strip(), "scale": Scale(1, 6), "max_words": 300}
-    settings = assignments.Settings(
+    settings = editing.Settings(
         fields, [(None, trait) for trait in traits], domain_texts=list(course.domain_texts.all())
     )
-    return assignments.create(course, settings)
+    return editing.create(course, settings)
 
 
 def _course_with_nothing_graded(instructor: User) -> None:
@@ -109,7 +101,7 @@ def _course_with_nothing_graded(instructor: User) -> None:
     for number, row in enumerate(sample.rows("essays.csv"), start=21):
         student = Student.objects.create(course=course, name=f"Sample Student {number}")
         written.append(Essay(student=student, text=row["text"]))
-    essays.store(assignment, written)
+    storing.store(assignment, written)
 
 
 def _trained(course: Course, instructor: User, **fields: Any) -> Assignment:
@@ -129,7 +121,7 @@ def _trained(course: Course, instructor: User, **fields: Any) -> Assignment:
             reason=Grade.Reason.UPLOADED,
             by=instructor,
         )
-        for essay, row in zip(essays.store(assignment, examples), rows, strict=True)
+        for essay, row in zip(storing.store(assignment, examples), rows, strict=True)
     ]
     grades.record_uploaded(assignment, uploaded)
     versions.train_now(assignment)

@@ -2,9 +2,9 @@
 
 from django.contrib.sessions.backends.db import SessionStore
 
-from grading.services import imports
+from grading.services.imports import lifecycle
 
 
 def remove_expired() -> None:
     SessionStore.clear_expired()
-    imports.discard_abandoned()
+    lifecycle.discard_abandoned()

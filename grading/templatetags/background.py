@@ -1,6 +1,6 @@
 from django import template
 
-from grading.services import job_kinds, workers
+from grading.services.base import job_kinds, workers
 
 register = template.Library()
 

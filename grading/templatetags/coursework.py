@@ -10,9 +10,10 @@ from django.utils import timezone
 
 from grading import access
 from grading.models import Assignment, Course, DomainText, User
-from grading.services import drafts, results, terms
-from grading.services.result_parts import Point, Result
-from lsa_core.scoring.scale import Scale
+from grading.services.essays import allowances, drafts
+from grading.services.marks import results
+from grading.services.marks.result_parts import Point, Result
+from lsa_core.scale import Scale
 
 register = template.Library()
 
@@ -28,7 +29,7 @@ BREAKS = {
 def assignments_for(user: User, course: Course | None) -> list[dict[str, Any]]:
     """A course's assignments or, with none, those still to do anywhere. The next due is first."""
     assignments = access.assignments_set_for(user).order_by("-pk")
-    listed = terms.for_each(assignments.filter(course=course) if course else assignments, user)
+    listed = allowances.for_each(assignments.filter(course=course) if course else assignments, user)
     drafted = set(drafts.unsubmitted(user).values_list("assignment", flat=True))
     now = timezone.now()
     listed.sort(key=lambda own: (not own.to_do, own.due_at - now if own.due_at else timedelta.max))
@@ -46,7 +47,7 @@ def readings_for(user: User, assignment: Assignment) -> QuerySet[DomainText]:
 
 
 @register.simple_tag
-def attempts_in(own: terms.Terms) -> list[dict[str, Any]]:
+def attempts_in(own: allowances.Terms) -> list[dict[str, Any]]:
     results.load_marks(own.attempts)
     covered = results.sections_covered(own.attempts)
     return [

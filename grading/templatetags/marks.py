@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from grading import access
 from grading.models import Essay, State
-from lsa_core.scoring.scale import Scale
+from lsa_core.scale import Scale
 
 register = template.Library()
 

@@ -10,7 +10,7 @@ from django.utils.html import format_html
 
 from grading import access
 from grading.models import Course, User
-from grading.services import class_lists
+from grading.services.people import class_lists
 
 register = template.Library()
 

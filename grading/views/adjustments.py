@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import AdjustmentForm
-from grading.services import adjustments
+from grading.services.essays import adjustments
 from lsa_core import InputError
 
 

@@ -11,8 +11,8 @@ from grading import access
 from grading.forms.accounts import AccountSearchForm, RightsForm
 from grading.forms.courses import InvitationForm
 from grading.models import User
-from grading.services import accounts, invitations
-from grading.services.links import Purpose
+from grading.services.base.links import Purpose
+from grading.services.people import accounts, invitations
 from grading.views import refusals
 from grading.views.links import show_new_link
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.api_tokens import TokenForm
-from grading.services import api_tokens
+from grading.services.people import api_tokens
 from grading.views import refusals
 
 

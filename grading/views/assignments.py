@@ -9,17 +9,10 @@ from grading import access, charts
 from grading.access import Rule, SignedInRequest
 from grading.forms.assignments import AssignmentForm, CarryOverForm, CopyForm, DeleteForm
 from grading.models import Assignment, Role
-from grading.services import (
-    assignment_copies,
-    assignments,
-    job_kinds,
-    jobs,
-    next_step,
-    rescaling,
-    spot_checks,
-    versions,
-    workers,
-)
+from grading.services.assignments import duplication, editing, rescaling
+from grading.services.base import job_kinds, jobs, workers
+from grading.services.marks import next_step
+from grading.services.modelling import spot_checks, versions
 from grading.views import refusals
 
 
@@ -50,7 +43,7 @@ def new(request: SignedInRequest, course_id: int) -> HttpResponse:
     form = AssignmentForm(request.POST or None, Assignment(course=course))
     if form.is_valid():
         with refusals.on_form(form):
-            return redirect(assignments.create(course, form.settings))
+            return redirect(editing.create(course, form.settings))
     return render(request, "assignments/new.html", {"course": course, "form": form})
 
 
@@ -61,7 +54,7 @@ def settings(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals.on_form(form):
             try:
-                assignments.change(assignment, form.settings, *CarryOverForm(request.POST).answer)
+                editing.change(assignment, form.settings, *CarryOverForm(request.POST).answer)
             except rescaling.ChoiceNeeded as asked:
                 question = asked
             else:
@@ -77,7 +70,7 @@ def copy(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     form = CopyForm(request.POST or None, assignment, access.courses_taught_by(request.user))
     if form.is_valid():
         with refusals.on_form(form):
-            made = assignment_copies.copy(assignment, by=request.user, **form.cleaned_data)
+            made = duplication.copy(assignment, by=request.user, **form.cleaned_data)
             messages.success(
                 request, "This is the copy. Set its due date and open it to students in Settings."
             )
@@ -92,7 +85,7 @@ def delete(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     form = DeleteForm(request.POST or None, assignment)
     if form.is_valid():
         with refusals.on_form(form):
-            assignments.delete(assignment)
+            editing.delete(assignment)
             messages.success(request, f"Deleted {assignment}.")
             return redirect(assignment.course)
     context = {

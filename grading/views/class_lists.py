@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.forms.class_lists import ClassListForm, JoinForm, StudentForm
 from grading.models import Student
-from grading.services import class_lists
+from grading.services.people import class_lists
 from grading.views import refusals
 
 PAGE_SIZE = 100

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.forms.courses import CourseForm
 from grading.models import ReviewRequest, Role, State
-from grading.services import courses
+from grading.services.people import courses
 from grading.views import refusals
 
 

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.models import State
-from grading.services import dashboard, evidence
+from grading.services.marks import anonymity, dashboard
 from lsa_core.screening.copies import shared_spans
 
 PAGE_SIZE = 50
@@ -88,7 +88,7 @@ def near_copy(request: SignedInRequest, copy_id: int) -> HttpResponse:
     pair = get_object_or_404(access.copies_staffed_by(request.user), pk=copy_id)
     both = (pair.first, pair.second)
     sides = [
-        (essay, [*evidence.hidden_names(essay), *({"start": a, "end": b} for a, b in spans)])
+        (essay, [*anonymity.hidden_names(essay), *({"start": a, "end": b} for a, b in spans)])
         for essay, spans in zip(both, shared_spans(pair.first.text, pair.second.text), strict=True)
     ]
     context = {"assignment": pair.first.assignment, "pair": pair, "sides": sides}

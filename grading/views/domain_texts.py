@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.forms.domain_texts import PastedTextForm, TextFilesForm, TitleForm
 from grading.models import Course, DomainText
-from grading.services import domain_texts, job_kinds, jobs
+from grading.services.assignments import domain_texts
+from grading.services.base import job_kinds, jobs
 from grading.views import refusals
 
 PAGE_SIZE = 50

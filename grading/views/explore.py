@@ -12,11 +12,11 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.explore import CompareForm, SearchForm, WordForm
 from grading.models import Course
-from grading.services import explore
+from grading.services.explore import current_spaces
 from grading.views import refusals
 
 if TYPE_CHECKING:
-    from grading.services.explore_answers import Explorer
+    from grading.services.explore.answering import Explorer
 
 
 @access.rule(Rule.MEMBER)
@@ -53,7 +53,7 @@ def compare(request: SignedInRequest, course_id: int) -> HttpResponse:
 @require_POST
 def retry(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = get_object_or_404(access.courses_of(request.user), pk=course_id)
-    explore.standing(course, with_essays=_is_staff(request, course), retry=True)
+    current_spaces.standing(course, with_essays=_is_staff(request, course), retry=True)
     return redirect("explore", course.pk)
 
 
@@ -69,10 +69,10 @@ def _page(
     ask: Callable[["Explorer"], object],
 ) -> HttpResponse:
     is_staff = _is_staff(request, course)
-    standing = explore.standing(course, with_essays=is_staff)
+    standing = current_spaces.standing(course, with_essays=is_staff)
     answer = None
     if standing.space and standing.space.file and form.is_valid():
-        from grading.services.explore_answers import explorer
+        from grading.services.explore.answering import explorer
 
         with refusals.on_form(form):
             answer = ask(explorer(standing.space))

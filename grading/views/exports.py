@@ -14,10 +14,11 @@ from grading.access import Rule, SignedInRequest
 from grading.forms.exports import FillForm, packed, unpacked
 from grading.forms.percentages import PercentagesForm
 from grading.models import Assignment
-from grading.services import exports, gradebooks, percentages, releases, results
+from grading.services.exports import class_exports, gradebooks
+from grading.services.marks import percentages, releases, results
 from grading.views import refusals
 from lsa_core.files.gradebooks import Gradebook, read_gradebook
-from lsa_core.files.spreadsheets import csv_text, xlsx_bytes
+from lsa_core.files.tables.spreadsheets import csv_text, xlsx_bytes
 
 SHEETS_AT_ONCE = 200
 # Beyond this many unmatched students, a list of them on every row is of no use to anyone.
@@ -29,7 +30,7 @@ def _assignment(request: SignedInRequest, assignment_id: int) -> Assignment:
 
 
 def _download(file: IO[bytes], assignment: Assignment, ending: str) -> FileResponse:
-    name = f"{exports.file_name(assignment.title)} {ending}".strip()
+    name = f"{class_exports.file_name(assignment.title)} {ending}".strip()
     return FileResponse(file, as_attachment=True, filename=name)
 
 
@@ -55,30 +56,32 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 def as_csv(request: SignedInRequest, assignment_id: int) -> FileResponse:
     assignment = _assignment(request, assignment_id)
     # Without the byte-order mark, Excel misreads every accent.
-    data = csv_text(exports.table(assignment)).encode("utf-8-sig")
+    data = csv_text(class_exports.table(assignment)).encode("utf-8-sig")
     return _download(BytesIO(data), assignment, "grades.csv")
 
 
 @access.rule(Rule.INSTRUCTOR)
 def as_xlsx(request: SignedInRequest, assignment_id: int) -> FileResponse:
     assignment = _assignment(request, assignment_id)
-    return _download(BytesIO(xlsx_bytes(exports.table(assignment))), assignment, "grades.xlsx")
+    return _download(
+        BytesIO(xlsx_bytes(class_exports.table(assignment))), assignment, "grades.xlsx"
+    )
 
 
 @access.rule(Rule.INSTRUCTOR)
 def essays(request: SignedInRequest, assignment_id: int) -> FileResponse:
     assignment = _assignment(request, assignment_id)
-    return _download(exports.essays_archive(assignment), assignment, "essays.zip")
+    return _download(class_exports.essays_archive(assignment), assignment, "essays.zip")
 
 
 @access.rule(Rule.INSTRUCTOR)
 def sheets(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = _assignment(request, assignment_id)
-    released = exports.released_ids(assignment)
+    released = class_exports.released_ids(assignment)
     only = request.GET.get("essay")
     wanted = [pk for pk in released if only in (None, str(pk))]
     page = Paginator(wanted, SHEETS_AT_ONCE).get_page(request.GET.get("page"))
-    found = exports.for_sheets(assignment, list(page))
+    found = class_exports.for_sheets(assignment, list(page))
     context = {
         "assignment": assignment,
         "page": page,

@@ -8,10 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from grading import access
-from grading.lms import grade_return, gradebook, platforms
+from grading.lms import gradebook, platforms
 from grading.lms.gradebook import Standing
 from grading.models import Assignment, GradeColumn
-from grading.services import job_kinds, jobs
+from grading.services.base import grade_return, job_kinds, jobs
 from lsa_core.errors import InputError
 
 MOST_LISTED = 100

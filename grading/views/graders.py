@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.services import graders
+from grading.services.marks import graders
 
 
 @access.rule(Rule.INSTRUCTOR)

@@ -9,9 +9,9 @@ from grading import access
 from grading.forms.class_lists import describe
 from grading.forms.imports import ColumnsForm, PurposeForm
 from grading.models import Import
-from grading.services import import_plans, imports
-from grading.services.import_plans import Sheet
-from grading.services.import_rows import Row
+from grading.services.imports import lifecycle, planning
+from grading.services.imports.interpreting import Row
+from grading.services.imports.planning import Sheet
 from grading.views import refusals
 
 PAGE_SIZE = 50
@@ -30,13 +30,13 @@ def respond(request: access.SignedInRequest, source: Import) -> HttpResponse:
                 messages.info(request, "There are more guesses. Check them, and then import.")
                 return redirect(source)
             elif "confirm" in request.POST:
-                imports.confirm(source, skip_problems="skip_problems" in request.POST)
+                lifecycle.confirm(source, skip_problems="skip_problems" in request.POST)
                 return redirect(source)
         asked = request.POST.get("page", "")
         return redirect(
             f"{request.path}?page={asked}" if asked.isdecimal() else request.get_full_path()
         )
-    plan = import_plans.plan(source)
+    plan = planning.plan(source)
     page = Paginator(sorted(plan.rows, key=_need_of_a_look), PAGE_SIZE).get_page(
         request.GET.get("page")
     )
@@ -59,7 +59,7 @@ def respond(request: access.SignedInRequest, source: Import) -> HttpResponse:
 
 def _revise(source: Import, posted: QueryDict) -> bool:
     """Save the form. True if it changes what is read, so that the old preview no longer holds."""
-    sheets = import_plans.sheets_of(source, import_plans.contents_of(source).tables)
+    sheets = planning.sheets_of(source, planning.contents_of(source).tables)
     purpose, forms = PurposeForm(posted), _column_forms(source, sheets, posted)
     if not all(form.is_valid() for form in (purpose, *forms)):
         return True
@@ -76,7 +76,7 @@ def _revise(source: Import, posted: QueryDict) -> bool:
         for place, shown, chosen in choices
         if chosen != shown or place in accepted
     }
-    imports.revise(
+    lifecycle.revise(
         source,
         examples=examples,
         columns=columns,
@@ -92,7 +92,7 @@ def _column_forms(source: Import, sheets: list[Sheet], data: QueryDict | None) -
 
 
 def _has_guesses(source: Import) -> bool:
-    return any(row.author and row.author.suggestion for row in import_plans.plan(source).rows)
+    return any(row.author and row.author.suggestion for row in planning.plan(source).rows)
 
 
 def _need_of_a_look(row: Row) -> tuple[bool, bool, bool]:

@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.forms.imports import UploadForm
 from grading.models import Import
-from grading.services import import_undoing, imports, next_step
+from grading.services.imports import lifecycle, undoing
+from grading.services.marks import next_step
 from grading.views import import_preview, refusals
 
 PAGE_SIZE = 20
@@ -21,7 +22,7 @@ def import_essays(request: access.SignedInRequest, assignment_id: int) -> HttpRe
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         with refusals.on_form(form):
-            return redirect(imports.start(assignment, **form.cleaned_data, by=request.user))
+            return redirect(lifecycle.start(assignment, **form.cleaned_data, by=request.user))
     context = {
         "assignment": assignment,
         "form": form,
@@ -39,11 +40,11 @@ def one_import(request: access.SignedInRequest, import_id: int) -> HttpResponse:
     context: dict[str, object] = {
         "assignment": source.assignment,
         "source": source,
-        "job": imports.job_of(source),
+        "job": lifecycle.job_of(source),
         "current_tab": "import_essays",
     }
     if source.state == Import.State.DONE:
-        context["later_grades"] = import_undoing.later_grades(source)
+        context["later_grades"] = undoing.later_grades(source)
         context["now"] = next_step.situation(source.assignment)
     return render(request, "imports/outcome.html", context)
 
@@ -54,7 +55,7 @@ def import_progress(request: access.SignedInRequest, import_id: int) -> HttpResp
     if not source.is_busy:
         return HttpResponse(headers={"HX-Refresh": "true"})
     return render(
-        request, "imports/_progress.html", {"source": source, "job": imports.job_of(source)}
+        request, "imports/_progress.html", {"source": source, "job": lifecycle.job_of(source)}
     )
 
 
@@ -63,7 +64,7 @@ def import_progress(request: access.SignedInRequest, import_id: int) -> HttpResp
 def undo_import(request: access.SignedInRequest, import_id: int) -> HttpResponse:
     source = _taught(request, import_id)
     with refusals.as_message(request):
-        imports.undo(source, with_later_grades="with_later_grades" in request.POST)
+        lifecycle.undo(source, with_later_grades="with_later_grades" in request.POST)
     return redirect(source)
 
 
@@ -71,7 +72,7 @@ def undo_import(request: access.SignedInRequest, import_id: int) -> HttpResponse
 @require_POST
 def retry_import(request: access.SignedInRequest, import_id: int) -> HttpResponse:
     source = _taught(request, import_id)
-    imports.try_again(source)
+    lifecycle.try_again(source)
     return redirect(source)
 
 
@@ -80,7 +81,7 @@ def retry_import(request: access.SignedInRequest, import_id: int) -> HttpRespons
 def discard_import(request: access.SignedInRequest, import_id: int) -> HttpResponse:
     source = _taught(request, import_id)
     with refusals.as_message(request):
-        imports.discard(source)
+        lifecycle.discard(source)
         messages.success(request, "The upload is discarded.")
     return redirect("import_essays", source.assignment_id)
 

@@ -11,8 +11,9 @@ from django.views.decorators.cache import never_cache
 from grading import access
 from grading.forms.accounts import NewAccountForm, NewPasswordForm
 from grading.models import User
-from grading.services import accounts, courses, invitations, links, throttle
-from grading.services.links import Purpose
+from grading.services.base import links, throttle
+from grading.services.base.links import Purpose
+from grading.services.people import accounts, courses, invitations
 from grading.views import refusals
 from grading.views.sign_in import signed_in
 

@@ -22,11 +22,12 @@ from grading.forms import platforms as forms
 from grading.lms import admission, deep_links, launches, platforms, signing
 from grading.lms.launches import Launch
 from grading.models import Assignment, Course, Platform, PlatformCourse, Role, User
-from grading.services import accounts, assignments
+from grading.services.assignments import editing
+from grading.services.people import accounts
 from grading.views import refusals
 from grading.views.sign_in import signed_in
 from lsa_core.errors import InputError
-from lsa_core.scoring.scale import Scale
+from lsa_core.scale import Scale
 
 
 def _step(view: access.View) -> access.View:
@@ -154,7 +155,7 @@ def _made(form: Form, course: Course) -> Assignment | None:
         typed = form.cleaned_data
         with refusals.on_form(form):
             fields = typed | {"scale": Scale.from_text(typed["scale"])}
-            return assignments.create(course, assignments.Settings(fields))
+            return editing.create(course, editing.Settings(fields))
     return None
 
 

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 from grading import access, charts
 from grading.access import Rule, SignedInRequest
 from grading.models import Assignment, ModelDetail, ModelVersion, Role
-from grading.services import findings, next_step, versions
+from grading.services.marks import next_step
+from grading.services.modelling import findings, versions
 from grading.views import refusals
 from lsa_core.evaluation.acceptance import acceptance_rules
 from lsa_core.evaluation.report import METHOD_NAMES, Report

@@ -9,7 +9,9 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import RoundForm
 from grading.models import Assignment, Essay, Grade, State
-from grading.services import dashboard, job_kinds, jobs, picks, spot_checks, versions
+from grading.services.base import job_kinds, jobs
+from grading.services.marks import dashboard
+from grading.services.modelling import picks, spot_checks, versions
 
 
 @access.rule(Rule.STAFF)

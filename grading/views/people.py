@@ -12,8 +12,8 @@ from grading import access
 from grading.forms.accounts import AccountSearchForm
 from grading.forms.courses import RoleForm, StaffInvitationForm
 from grading.models import Course, Role
-from grading.services import courses, invitations
-from grading.services.links import Purpose
+from grading.services.base.links import Purpose
+from grading.services.people import courses, invitations
 from grading.views import refusals
 from grading.views.links import show_new_link
 

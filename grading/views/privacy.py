@@ -12,7 +12,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.privacy import ConfirmationForm, SearchForm
 from grading.models import Course, Essay, Student, User
-from grading.services import erasure, personal_data
+from grading.services.privacy import erasure, personal_data
 from grading.views import refusals
 
 PAGE_SIZE = 50

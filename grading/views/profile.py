@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.forms.accounts import ChangePasswordForm, ProfileForm
 from grading.models import Platform
-from grading.services import accounts
+from grading.services.people import accounts
 from grading.views import refusals
 
 

@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import SeenMarkForm
-from grading.services import dashboard, next_step, releases, spot_checks
+from grading.services.marks import dashboard, next_step, releases
+from grading.services.modelling import spot_checks
 from grading.views import refusals
 from grading.views.dashboard import PAGE_SIZE
 from lsa_core import InputError

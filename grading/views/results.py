@@ -11,8 +11,9 @@ from django_htmx.http import retarget
 from grading import access
 from grading.forms.student import ReviewRequestForm
 from grading.models import Essay
-from grading.services import results, review_requests, terms
-from grading.services.result_parts import Result, Status
+from grading.services.essays import allowances, review_requests
+from grading.services.marks import results
+from grading.services.marks.result_parts import Result, Status
 from grading.views import refusals
 
 # Brisk while a result is usually moments away, then ever slower: a whole class may be asking.
@@ -60,8 +61,8 @@ def _context(request: access.SignedInRequest, essay: Essay, found: Result) -> di
         "essay": essay,
         "assignment": essay.assignment,
         "result": found,
-        "terms": terms.of(essay.assignment, request.user),
-        "off_limits": terms.outside_word_limits(essay.assignment, essay.word_count),
+        "terms": allowances.of(essay.assignment, request.user),
+        "off_limits": allowances.outside_word_limits(essay.assignment, essay.word_count),
         "may_ask": not review_requests.why_not(essay),
         "awaited": _awaited(found),
         "wait": FIRST_WAIT_MS,

@@ -13,15 +13,9 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import GradeForm
 from grading.models import Essay, Grade
-from grading.services import (
-    essays,
-    evidence,
-    grades,
-    history,
-    picks,
-    releases,
-    spot_checks,
-)
+from grading.services.essays import storing
+from grading.services.marks import anonymity, evidence, grades, history, releases
+from grading.services.modelling import picks, spot_checks
 from grading.views import next_essay, refusals
 from lsa_core import InputError
 
@@ -56,7 +50,7 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
         "blind": blind,
         "picked": picked,
         "asked": asked,
-        "hidden_names": evidence.hidden_names(essay),
+        "hidden_names": anonymity.hidden_names(essay),
     }
     if picked:
         context["round"] = next_essay.round_of(request, essay.assignment)
@@ -86,7 +80,7 @@ def essay_file(request: SignedInRequest, essay_id: int) -> FileResponse:
 def choose_attempt(request: SignedInRequest, essay_id: int) -> HttpResponse:
     essay = get_object_or_404(access.essays_staffed_by(request.user), pk=essay_id)
     with refusals.as_message(request):
-        essays.choose_attempt(essay)
+        storing.choose_attempt(essay)
         messages.success(request, f"Attempt {essay.attempt} now counts.")
     return redirect(essay)
 
@@ -106,7 +100,7 @@ def retract_grade(request: SignedInRequest, grade_id: int) -> HttpResponse:
 def delete_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
     essay = get_object_or_404(access.essays_taught_by(request.user), pk=essay_id)
     with refusals.as_message(request):
-        essays.remove_one(essay)
+        storing.remove_one(essay)
         messages.success(request, "The essay was deleted.")
         return redirect("dashboard", essay.assignment_id)
     return redirect(essay)
@@ -128,7 +122,7 @@ def _evidence(essay: Essay) -> dict[str, Any]:
     stretches = evidence.stretches(essay)
     uncounted = [flag for flag in stretches if flag["kind"] == "uncounted"]
     context = {
-        "stretches": [*evidence.hidden_names(essay), *stretches],
+        "stretches": [*anonymity.hidden_names(essay), *stretches],
         "uncounted_reasons": list(dict.fromkeys(flag["message"] for flag in uncounted)),
         "unsure": len(uncounted) < len(stretches),
         "hold_reasons": evidence.hold_reasons(essay),
@@ -144,7 +138,7 @@ def _evidence(essay: Essay) -> dict[str, Any]:
         context["parts"] = evidence.parts(assessment.explanation)
         context["classic_parts"] = evidence.parts(assessment.classic_explanation)
         context["neighbours"] = [
-            (near, evidence.hidden_names(near.essay) if near.essay else [])
+            (near, anonymity.hidden_names(near.essay) if near.essay else [])
             for near in evidence.neighbours(essay, assessment)
         ]
         context["trait_scores"] = [

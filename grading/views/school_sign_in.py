@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.lms import oidc
 from grading.models import User
-from grading.services import accounts
+from grading.services.people import accounts
 from grading.views import refusals
 from grading.views.sign_in import next_page, signed_in
 from lsa_core.errors import InputError

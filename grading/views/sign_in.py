@@ -13,7 +13,8 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.forms.accounts import SignInForm
 from grading.models import User
-from grading.services import accounts, links, throttle
+from grading.services.base import links, throttle
+from grading.services.people import accounts
 from lsa_core.errors import InputError
 
 KNOWN_BROWSER = "known_browser"

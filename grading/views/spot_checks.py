@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.services import spot_checks
+from grading.services.modelling import spot_checks
 from grading.views import refusals
 
 

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.forms.student import DraftForm, EditorForm
 from grading.models import Assignment, Essay
-from grading.services import drafts, essays, submissions, terms
+from grading.services.essays import allowances, drafts, storing, submissions
 from grading.views import refusals
 from lsa_core import InputError, limits
 from lsa_core.text.length import WORD_PATTERN, count_words
@@ -75,7 +75,7 @@ def check_upload(request: access.SignedInRequest, assignment_id: int) -> HttpRes
         drafts.detach(draft, into_editor=intent == "edit")
         return redirect("student_assignment", assignment.pk)
     context = _about(request, assignment, draft.file_text)
-    context |= {"draft": draft, "seen": essays.digest(draft.file_text)}
+    context |= {"draft": draft, "seen": storing.digest(draft.file_text)}
     return render(request, "student/check_upload.html", context)
 
 
@@ -91,7 +91,7 @@ def _act(request: access.SignedInRequest, assignment: Assignment, form: EditorFo
     if request.POST.get("intent") != "submit":
         return redirect("student_assignment", assignment.pk)
     words = count_words(given["text"])
-    if words and terms.outside_word_limits(assignment, words) and not given["warned"]:
+    if words and allowances.outside_word_limits(assignment, words) and not given["warned"]:
         raise InputError("Nothing is submitted yet. Check the length, then submit again.")
     return _received(request, submissions.submit(assignment, request.user, given["text"]))
 
@@ -106,9 +106,9 @@ def _about(request: access.SignedInRequest, assignment: Assignment, text: str) -
     words = count_words(text)
     return {
         "assignment": assignment,
-        "terms": terms.of(assignment, request.user),
+        "terms": allowances.of(assignment, request.user),
         "words": words,
-        "off_limits": bool(words) and terms.outside_word_limits(assignment, words),
+        "off_limits": bool(words) and allowances.outside_word_limits(assignment, words),
     }
 
 

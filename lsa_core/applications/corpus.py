@@ -11,7 +11,7 @@ from lsa_core.applications.index import Index, best
 from lsa_core.applications.outline import Documents, Passage, document_passages
 from lsa_core.arrays import Vector
 from lsa_core.errors import InputError
-from lsa_core.files.model_file import Arrays, Header, ModelFile, read_model, write_model
+from lsa_core.model_file import Arrays, Header, ModelFile, read_model, write_model
 from lsa_core.progress import Progress, silent
 from lsa_core.space.semantic_space import SemanticSpace
 from lsa_core.text.words import as_texts

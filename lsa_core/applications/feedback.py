@@ -13,7 +13,7 @@ from lsa_core.applications.coverage import COVERED, passage_strengths
 from lsa_core.applications.outline import Documents, Passage, topics
 from lsa_core.applications.readings import choose_readings, passage_levels, reading_levels
 from lsa_core.arrays import Indices, Vector
-from lsa_core.files.model_file import Arrays, Header, ModelFile, read_model, under, write_model
+from lsa_core.model_file import Arrays, Header, ModelFile, read_model, under, write_model
 from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
 from lsa_core.text.words import as_texts
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Indices, Matrix, Vector
-from lsa_core.files.model_file import Arrays, Header
+from lsa_core.model_file import Arrays, Header
 from lsa_core.progress import Progress, silent
 from lsa_core.space.cosine import unit_rows
 from lsa_core.space.semantic_space import SemanticSpace, Texts

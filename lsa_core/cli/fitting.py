@@ -16,7 +16,7 @@ from lsa_core.limits import FEWEST_GRADED_ESSAYS
 
 if TYPE_CHECKING:
     from lsa_core.evaluation.report import Report
-    from lsa_core.scoring.scale import Scale, Trait
+    from lsa_core.scale import Scale, Trait
     from lsa_core.scoring.scorer import EssayScorer
 
 TRAIT_FORM = "NAME[:SCALE[:WEIGHT[:STEP]]]"
@@ -80,8 +80,8 @@ def inputs(arguments: argparse.Namespace) -> list[Path | None]:
 
 
 def fit(arguments: argparse.Namespace) -> Fitted:
-    from lsa_core.files.paths import read_domain_texts
-    from lsa_core.scoring.scale import Scale
+    from lsa_core.files.uploads.paths import read_domain_texts
+    from lsa_core.scale import Scale
 
     scale = Scale.from_text(arguments.scale, arguments.step)
     traits = tuple(_trait(text, scale) for text in arguments.trait)
@@ -136,7 +136,7 @@ def report_on(fitted: Fitted) -> "Report":
 
 
 def _trait(text: str, overall: "Scale") -> "Trait":
-    from lsa_core.scoring.scale import Scale, Trait
+    from lsa_core.scale import Scale, Trait
 
     name, ends, weight, step, *rest = [*map(str.strip, text.split(":")), "", "", ""]
     try:
@@ -152,7 +152,7 @@ def _trait(text: str, overall: "Scale") -> "Trait":
 def _essays(
     arguments: argparse.Namespace, scale: "Scale", traits: Sequence["Trait"]
 ) -> tuple[list[FoundEssay], list[FoundEssay], list[Problem]]:
-    from lsa_core.scoring.scale import weighted_total
+    from lsa_core.scale import weighted_total
 
     columns = reading.named_columns(arguments, list(reading.COLUMNS))
     batch = reading.read(arguments.graded, columns, scale, traits)
@@ -191,6 +191,6 @@ def _check(problems: Sequence[Problem], skip: bool) -> None:
 
 
 def _prompt(path: Path | None) -> str:
-    from lsa_core.files.documents import read_document
+    from lsa_core.files.documents.reading import read_document
 
     return read_document(path.name, path.read_bytes()).text if path else ""

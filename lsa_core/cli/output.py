@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsa_core.errors import InputError
-from lsa_core.files.spreadsheets import Cell, csv_text, xlsx_bytes
+from lsa_core.files.tables.spreadsheets import Cell, csv_text, xlsx_bytes
 
 if TYPE_CHECKING:
-    from lsa_core.scoring.scale import Scale
+    from lsa_core.scale import Scale
 
 LONGEST_WORKBOOK_CELL = 32_767
 

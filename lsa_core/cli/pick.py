@@ -28,8 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from lsa_core.scale import Scale
     from lsa_core.scoring.picking import pick_essays
-    from lsa_core.scoring.scale import Scale
 
     if arguments.count < 1:
         raise InputError("--count must be at least 1.")

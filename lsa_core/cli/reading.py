@@ -11,7 +11,7 @@ from lsa_core.errors import InputError
 from lsa_core.files.found import Batch, Problem
 
 if TYPE_CHECKING:
-    from lsa_core.scoring.scale import Scale, Trait
+    from lsa_core.scale import Scale, Trait
 
 MOST_PROBLEMS_SHOWN = 20
 COLUMNS = {
@@ -68,7 +68,7 @@ def read(
     scale: "Scale | None" = None,
     traits: Sequence["Trait"] = (),
 ) -> Batch:
-    from lsa_core.files.paths import read_essays
+    from lsa_core.files.uploads.paths import read_essays
 
     with progress_bar() as progress:
         batch = read_essays(paths, scale, traits, columns, progress)

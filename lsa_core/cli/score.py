@@ -9,7 +9,7 @@ from lsa_core.cli import reading
 from lsa_core.cli.output import add_table_output, check_destination, mark_cell, tell, write_table
 from lsa_core.cli.progress_bar import progress_bar
 from lsa_core.files.found import Batch, FoundEssay
-from lsa_core.files.spreadsheets import Cell
+from lsa_core.files.tables.spreadsheets import Cell
 from lsa_core.screening.flags import Reason
 
 if TYPE_CHECKING:

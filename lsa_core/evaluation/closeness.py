@@ -6,7 +6,7 @@ import numpy as np
 
 from lsa_core.arrays import Vector
 from lsa_core.evaluation.report import Confusion
-from lsa_core.scoring.scale import Scale
+from lsa_core.scale import Scale
 
 MOST_BANDS = 13
 

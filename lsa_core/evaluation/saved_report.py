@@ -4,7 +4,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 
 from lsa_core.evaluation.report import Report
-from lsa_core.files.model_file import ModelFile, read_model, write_model
+from lsa_core.model_file import ModelFile, read_model, write_model
 
 if TYPE_CHECKING:
     from lsa_core.scoring.scorer import EssayScorer

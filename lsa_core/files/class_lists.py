@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
 from lsa_core.errors import InputError
-from lsa_core.files.columns import guess_columns
-from lsa_core.files.grids import Grid, read_grids
-from lsa_core.files.headers import Role, known_headers
+from lsa_core.files.documents.paragraphs import printable
 from lsa_core.files.names import name_key, plain_words
-from lsa_core.files.paragraphs import printable
-from lsa_core.files.rows import is_gradebook_furniture, is_summary, student_id, student_name
-from lsa_core.files.tables import Table
+from lsa_core.files.tables.columns import guess_columns
+from lsa_core.files.tables.grids import Grid, read_grids
+from lsa_core.files.tables.headers import Role, known_headers
+from lsa_core.files.tables.rows import is_gradebook_furniture, is_summary, student_id, student_name
+from lsa_core.files.tables.table import Table
 
 LONGEST_FIELD = 200
 _WHO = {Role.NAME, Role.FIRST_NAME, Role.LAST_NAME, Role.ID, Role.EMAIL}

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from io import StringIO
 
 from lsa_core.errors import InputError
-from lsa_core.files.grids import TextLayout, read_grids
-from lsa_core.files.paragraphs import printable
+from lsa_core.files.documents.paragraphs import printable
+from lsa_core.files.tables.grids import TextLayout, read_grids
 
 Rows = list[list[str]]
 

@@ -50,10 +50,10 @@ class Sandbox:
         self._stop()
         self._pipe_thread.shutdown()
 
-    def parse(self, kind: str, data: bytes, cap: Cap) -> Any:
-        """What the parser of that kind in `files.sandboxed` returns, by way of JSON."""
+    def parse(self, parser: str, data: bytes, cap: Cap) -> Any:
+        """What `read` returns in the module `lsa_core.files.<parser>`, by way of JSON."""
         self._process = self._process or _start()
-        exchange = self._pipe_thread.submit(_exchange, self._process, kind, data, cap)
+        exchange = self._pipe_thread.submit(_exchange, self._process, parser, data, cap)
         answer = self._watch(self._process, exchange, cap)
         if "result" in answer:
             return answer["result"]
@@ -110,10 +110,10 @@ def _start() -> subprocess.Popen[bytes]:
     )
 
 
-def _exchange(process: subprocess.Popen[bytes], kind: str, data: bytes, cap: Cap) -> bytes:
+def _exchange(process: subprocess.Popen[bytes], parser: str, data: bytes, cap: Cap) -> bytes:
     assert process.stdin
     assert process.stdout
-    request = [kind, len(data), cap.seconds * WALL_CLOCK_ALLOWANCE, cap.memory]
+    request = [parser, len(data), cap.seconds * WALL_CLOCK_ALLOWANCE, cap.memory]
     try:
         process.stdin.write(json.dumps(request).encode() + b"\n")
         process.stdin.write(data)

@@ -15,20 +15,20 @@ def serve() -> None:
     # Some parsers print their warnings.
     sys.stdout = sys.stderr
     while request := requests.readline():
-        kind, size, seconds, memory = json.loads(request)
+        parser, size, seconds, memory = json.loads(request)
         # These two hold even if the process that watches this one is killed.
         faulthandler.dump_traceback_later(seconds, exit=True)
         _limit_memory(memory)
-        answer = _answer(kind, requests.read(size))
+        answer = _answer(parser, requests.read(size))
         faulthandler.cancel_dump_traceback_later()
         answers.write(answer.encode() + b"\n")
         answers.flush()
 
 
-def _answer(kind: str, data: bytes) -> str:
+def _answer(parser: str, data: bytes) -> str:
     answer: dict[str, Any]
     try:
-        return json.dumps({"result": import_module(f"lsa_core.files.formats.{kind}").read(data)})
+        return json.dumps({"result": import_module(f"lsa_core.files.{parser}").read(data)})
     except InputError as refusal:
         answer = {"refusal": str(refusal)}
     except MemoryError:

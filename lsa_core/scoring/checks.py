@@ -8,7 +8,7 @@ import numpy as np
 from lsa_core import limits
 from lsa_core.arrays import Vector
 from lsa_core.errors import InputError
-from lsa_core.scoring.scale import TOLERANCE, Scale, Trait
+from lsa_core.scale import TOLERANCE, Scale, Trait
 from lsa_core.text.length import count_words
 from lsa_core.text.words import as_texts
 

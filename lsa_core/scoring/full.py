@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Matrix, Vector
+from lsa_core.regression.calibration import Calibration, Estimates
+from lsa_core.regression.ridge import fit_ridge
+from lsa_core.scale import Scale
 from lsa_core.scoring.assessment import PARTS
 from lsa_core.scoring.basis import PRIORS, Basis, Weights
-from lsa_core.scoring.calibration import Calibration, Estimates
 from lsa_core.scoring.classic import Classic
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import FAMILY, Nearest
-from lsa_core.scoring.ridge import fit_ridge
-from lsa_core.scoring.scale import Scale
 
 # Every way to keep some parts of an essay's style and make the rest typical, from none to all.
 _KEPT = np.array(list(product([0, 1], repeat=len(PARTS) - 1)))

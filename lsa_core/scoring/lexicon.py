@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Mask, Vector
-from lsa_core.screening.hashing import Hashes, Tally, distinct, find, joined, seen_before
-from lsa_core.screening.word_stream import WordStream
+from lsa_core.text.hashing import Hashes, Tally, distinct, find, joined, seen_before
+from lsa_core.text.word_stream import WordStream
 
 # Frequencies are on the Zipf scale, the logarithm of uses in a billion words: "the" is near 8,
 # "essay" near 4, and below 2 the lists hold more misspellings than words.

@@ -9,7 +9,7 @@ import numpy as np
 from lsa_core.arrays import Indices, Mask, Matrix, Vector
 from lsa_core.scoring.lexicon import FAMILIAR, RAREST, Lexicon
 from lsa_core.scoring.prose import SPACE, WELL_KNOWN, Prose
-from lsa_core.screening.hashing import run_lengths, seen_before
+from lsa_core.text.hashing import run_lengths, seen_before
 
 _FUNCTION_WORD, _UNCOMMON, _RARE, _VERY_RARE = 6.0, 5.2, 4.5, 4.0
 _MARKS = {

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Matrix, Vector
-from lsa_core.screening.hashing import Hashes
 from lsa_core.space.cosine import unit_rows
+from lsa_core.text.hashing import Hashes
 
 NEIGHBOURS = 10
 EPSILON = 1e-6

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from lsa_core.arrays import Indices
 from lsa_core.scoring.prose import SPACE, Prose
-from lsa_core.screening.hashing import MULTIPLIER, Hashes, changes, joined
+from lsa_core.text.hashing import MULTIPLIER, Hashes, changes, joined
 from lsa_core.text.words import Tokens
 
 # How many are kept of each kind: runs of letters, runs as typed, phrases, and nearby words.

@@ -6,8 +6,8 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector
 from lsa_core.scoring.lexicon import Lexicon, word_pairs
-from lsa_core.screening.hashing import find, seen_before
-from lsa_core.screening.word_stream import WordStream
+from lsa_core.text.hashing import find, seen_before
+from lsa_core.text.word_stream import WordStream
 
 SPACE = ord(" ")
 # Words above this on the Zipf scale are taken as well spelled.

@@ -16,9 +16,9 @@ from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import AUTHOR, FAMILY, WORDING, Places
 from lsa_core.scoring.sampling import even_sample
 from lsa_core.scoring.style import StyleReader, Styles
-from lsa_core.screening.hashing import Hashes, joined, scrambled
 from lsa_core.screening.screen import author_hashes, sample_of
 from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
+from lsa_core.text.hashing import Hashes, joined, scrambled
 from lsa_core.text.passages import passages
 from lsa_core.text.words import tokenize
 

@@ -14,14 +14,14 @@ from threadpoolctl import threadpool_limits
 
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.errors import InputError
-from lsa_core.files.model_file import ModelFile, read_model, write_model
+from lsa_core.model_file import ModelFile, read_model, write_model
 from lsa_core.progress import Progress, portion, silent
+from lsa_core.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring import checks
 from lsa_core.scoring.assessment import Assessment
 from lsa_core.scoring.counting import Counter
 from lsa_core.scoring.holds import Experience
 from lsa_core.scoring.reader import Reader
-from lsa_core.scoring.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring.trained import Trained
 from lsa_core.scoring.training import HeldOut, Training, tie_families
 from lsa_core.screening.copy_index import CopyIndex

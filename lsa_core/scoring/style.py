@@ -15,8 +15,8 @@ from lsa_core.scoring.measures import measure
 from lsa_core.scoring.ngrams import Ngrams, count_essays, count_phrasings, find_ngrams
 from lsa_core.scoring.prose import Prose
 from lsa_core.scoring.sampling import even_sample
-from lsa_core.screening.hashing import Hashes, find
-from lsa_core.screening.word_stream import WordStream, blocks
+from lsa_core.text.hashing import Hashes, find
+from lsa_core.text.word_stream import WordStream, blocks
 from lsa_core.text.words import Tokens
 
 # What goes with quality on any assignment. Twenty grades are too few to weigh fifty measures,

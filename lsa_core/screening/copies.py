@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from lsa_core.errors import InputError
-from lsa_core.screening import frame
+from lsa_core.screening import boilerplate
 from lsa_core.screening.copy_index import PHRASE_WORDS, CopyIndex, entries, without_given
-from lsa_core.screening.hashing import HALF, Hashes
-from lsa_core.screening.word_stream import WordStream
 from lsa_core.text.cleaning import Span, clean, original_spans
+from lsa_core.text.hashing import HALF, Hashes
+from lsa_core.text.word_stream import WordStream
 
 _FORMAT = b"FP\x00\x01"
 _SIEVE = 2**22
@@ -18,7 +18,7 @@ _SHORTEST_SHOWN = 5
 
 def fingerprint(text: str) -> bytes:
     """What is stored to compare an essay with its classmates': four bytes for each phrase."""
-    start, end, _ = frame.body(text)
+    start, end, _ = boilerplate.body(text)
     phrases = entries(WordStream([clean(text[start:end])])) >> HALF
     return _FORMAT + phrases.astype("<u4").tobytes()
 

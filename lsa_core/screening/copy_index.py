@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector, ranges
-from lsa_core.screening.hashing import HALF, LOW, Hashes, Tally, changes, distinct, find, halves
 from lsa_core.screening.overlap import pages
-from lsa_core.screening.word_stream import WordStream, blocks
+from lsa_core.text.hashing import HALF, LOW, Hashes, Tally, changes, distinct, find, halves
+from lsa_core.text.word_stream import WordStream, blocks
 
 PHRASE_WORDS = 3
 # A phrase that more essays than this have is the class's common property.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lsa_core.screening import frame
+from lsa_core.screening import boilerplate
 from lsa_core.screening.flags import Flag, Reason, flag
 from lsa_core.text.cleaning import clean, original_spans
 
@@ -38,10 +38,10 @@ class Body:
     """The cleaned body of an essay, within the word limit if there is one."""
 
     def __init__(self, text: str, word_limit: int = 0) -> None:
-        self._offset, end, self._flags = frame.body(text)
+        self._offset, end, self._flags = boilerplate.body(text)
         self._original = text[self._offset : end]
         self._whole = clean(self._original).rstrip()
-        cut = frame.past_limit(self._whole, word_limit) if word_limit else len(self._whole)
+        cut = boilerplate.past_limit(self._whole, word_limit) if word_limit else len(self._whole)
         self.cleaned = self._whole[:cut]
         self._stretches: list[_Stretch] = []
 

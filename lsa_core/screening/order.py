@@ -13,8 +13,8 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector
-from lsa_core.screening.hashing import Hashes, Tally, halves, seen_before
 from lsa_core.screening.vocabulary import Reading, Vocabulary
+from lsa_core.text.hashing import Hashes, Tally, halves, seen_before
 
 _ENDINGS = 509
 # How many sightings of a pair the coarser estimate is worth.

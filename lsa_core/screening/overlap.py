@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask
-from lsa_core.screening.hashing import Hashes, distinct, find, seen_before
-from lsa_core.screening.word_stream import WordStream, blocks
 from lsa_core.text.cleaning import clean
+from lsa_core.text.hashing import Hashes, distinct, find, seen_before
+from lsa_core.text.word_stream import WordStream, blocks
 
 REPEAT_WORDS = 4
 COPY_WORDS = 6

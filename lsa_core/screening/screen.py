@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from lsa_core.arrays import Indices
 from lsa_core.screening import overlap, storage
 from lsa_core.screening.copy_index import CopyIndex, entries, sizes_of
-from lsa_core.screening.doubts import REASONS, Doubts
 from lsa_core.screening.flags import Reason
-from lsa_core.screening.hashing import Hashes
 from lsa_core.screening.holds import DOUBTFUL_SHARE
 from lsa_core.screening.marking import Body, Screened
+from lsa_core.screening.suspect_text import REASONS, Doubts
 from lsa_core.screening.vocabulary import Reading
-from lsa_core.screening.word_stream import WordStream, blocks
 from lsa_core.text.cleaning import clean
+from lsa_core.text.hashing import Hashes
+from lsa_core.text.word_stream import WordStream, blocks
 
 Authors = Sequence[Hashable | None] | None
 

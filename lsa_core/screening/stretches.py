@@ -3,7 +3,7 @@
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Matrix, Vector
-from lsa_core.screening.word_stream import WordStream
+from lsa_core.text.word_stream import WordStream
 
 # Evidence is summed in whole hundredths, so that an essay's result is the same in any batch.
 _UNIT = 100

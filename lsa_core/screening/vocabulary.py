@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector
-from lsa_core.screening.hashing import Hashes, Tally, distinct, find, seen_before
-from lsa_core.screening.word_stream import WordStream
 from lsa_core.text.frequency import WORDFREQ_CODES
+from lsa_core.text.hashing import Hashes, Tally, distinct, find, seen_before
+from lsa_core.text.word_stream import WordStream
 
 # Words at least this frequent, about a hundred in English, carry grammar and no topic.
 FUNCTION_WORD = 1e-3

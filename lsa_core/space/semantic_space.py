@@ -14,7 +14,7 @@ from sklearn.utils import Tags
 from lsa_core import limits
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.errors import InputError
-from lsa_core.files.model_file import Arrays, Header, ModelFile, read_model, write_model
+from lsa_core.model_file import Arrays, Header, ModelFile, read_model, write_model
 from lsa_core.progress import Progress, portion, silent
 from lsa_core.space.cosine import cosines, unit_rows
 from lsa_core.space.svd import truncated_svd

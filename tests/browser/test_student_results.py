@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from grading.models import Essay
-from grading.services import versions
+from grading.services.modelling import versions
 from tests.grading import factories
 from tests.harness.browser import assert_accessible
 from tests.harness.waiting import wait_until

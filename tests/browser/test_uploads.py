@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from grading.services import class_lists, uploads
+from grading.services.base import uploads
+from grading.services.people import class_lists
 from tests.grading import factories
 from tests.harness.browser import assert_accessible
 from tests.lsa_core.files import makers

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from grading.api.errors import ROOT
-from grading.services import api_tokens
+from grading.services.people import api_tokens
 
 
 def send(client, method, url, json=None, files=None, form=None, query=None):

@@ -20,7 +20,10 @@ from grading.models import (
     Student,
     User,
 )
-from grading.services import essays, grades, job_runner, jobs, versions
+from grading.services.base import job_runner, jobs
+from grading.services.essays import storing
+from grading.services.marks import grades
+from grading.services.modelling import versions
 
 SAMPLE = Path(sample.__file__).parent
 PASSWORD = "a sample password"
@@ -54,7 +57,7 @@ def make_member(course, role=Role.STUDENT, name=""):
     user = make_user(name, can_teach=role == Role.INSTRUCTOR)
     Membership.objects.create(course=course, user=user, role=role)
     if role == Role.STUDENT:
-        essays.student_for(course.pk, user)
+        storing.student_for(course.pk, user)
     return user
 
 
@@ -70,11 +73,11 @@ def make_assignment(course=None, **fields):
 def make_essay(assignment, text="A short sample essay.", user=None, **fields):
     """An essay of the class: by this account, or else by a new student who has none."""
     if user:
-        fields["student"] = essays.student_for(assignment.course_id, user)
+        fields["student"] = storing.student_for(assignment.course_id, user)
     elif "student" not in fields:
         name = f"Sample Student {next(_numbers)}"
         fields["student"] = Student.objects.create(course=assignment.course, name=name)
-    [essay] = essays.store(assignment, [Essay(text=text, **fields)])
+    [essay] = storing.store(assignment, [Essay(text=text, **fields)])
     return Essay.objects.get(pk=essay.pk)
 
 
@@ -86,7 +89,7 @@ def give_grade(essay, value, by=None, **entry):
 
 
 def add_examples(assignment, rows):
-    stored = essays.store(assignment, [Essay(text=row["text"]) for row in rows])
+    stored = storing.store(assignment, [Essay(text=row["text"]) for row in rows])
     by = instructor_of(assignment)
     uploaded = [
         Grade(essay=essay, value=float(row["grade"]), reason=Grade.Reason.UPLOADED, by=by)
@@ -99,7 +102,7 @@ def add_examples(assignment, rows):
 def add_reading(assignment):
     text = sample_text("reading.md")
     reading = DomainText.objects.create(
-        course=assignment.course, title="Sample reading", text=text, digest=essays.digest(text)
+        course=assignment.course, title="Sample reading", text=text, digest=storing.digest(text)
     )
     assignment.domain_texts.add(reading)
     return reading
@@ -124,7 +127,7 @@ def scored_essays(assignment, count):
     made = [make_essay(assignment, text).pk for text in texts[: count + 4]]
     run_jobs()
     kept = list(Essay.objects.filter(pk__in=made, state=State.SCORED).order_by("pk")[:count])
-    essays.remove(assignment, set(made) - {essay.pk for essay in kept})
+    storing.remove(assignment, set(made) - {essay.pk for essay in kept})
     assert len(kept) == count
     return kept
 

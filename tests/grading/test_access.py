@@ -17,7 +17,9 @@ from grading.api.errors import ROOT
 from grading.api.routes import operations
 from grading.lms import signing
 from grading.models import DomainText, Import, NearCopy, Platform, Role, Student, Trait
-from grading.services import invitations, releases, review_requests
+from grading.services.essays import review_requests
+from grading.services.marks import releases
+from grading.services.people import invitations
 from tests.grading.api_client import Caller, send
 from tests.grading.factories import (
     give_grade,

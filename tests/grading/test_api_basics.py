@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from grading.models import ApiToken, Course
-from grading.services import accounts, api_tokens, courses
+from grading.services.people import accounts, api_tokens, courses
 from tests.grading.api_client import Caller
 from tests.grading.factories import (
     give_grade,

@@ -9,7 +9,9 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection
 
 from grading.models import Assignment, Essay, Role, Student
-from grading.services import results, spot_checks, throttle
+from grading.services.base import throttle
+from grading.services.marks import results
+from grading.services.modelling import spot_checks
 from tests.grading.api_client import Caller
 from tests.grading.factories import (
     instructor_of,

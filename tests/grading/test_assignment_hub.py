@@ -4,7 +4,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from grading.models import Essay, Job, Role, State, Student
-from grading.services import essays, releases, spot_checks
+from grading.services.essays import storing
+from grading.services.marks import releases
+from grading.services.modelling import spot_checks
 from tests.grading import factories
 
 pytestmark = pytest.mark.django_db
@@ -29,7 +31,7 @@ def step(hub):
 def add_class(assignment, rows):
     students = Student.objects.bulk_create(Student(course=assignment.course) for _ in rows)
     pairs = zip(rows, students, strict=True)
-    return essays.store(assignment, [Essay(text=row["text"], student=who) for row, who in pairs])
+    return storing.store(assignment, [Essay(text=row["text"], student=who) for row, who in pairs])
 
 
 def grade_all(assignment, state):

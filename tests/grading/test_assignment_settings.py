@@ -4,7 +4,10 @@ import pytest
 from django.urls import reverse
 
 from grading.models import Assignment, DomainText, Essay, Grade, Job, Role, Trait
-from grading.services import adjustments, assignment_copies, grades, history, picks, releases
+from grading.services.assignments import duplication
+from grading.services.essays import adjustments
+from grading.services.marks import grades, history, releases
+from grading.services.modelling import picks
 from lsa_core import Scale
 from tests.grading import factories
 
@@ -261,7 +264,7 @@ def test_picked_essays_are_copied_with_the_class_that_they_were_picked_from(assi
     teacher = factories.instructor_of(assignment)
     grades.give(factories.make_essay(assignment), grades.Entry(6), by=teacher, picked=True)
     factories.make_essay(assignment, "A typical essay.")
-    made = assignment_copies.copy(assignment, assignment.course, title="Again", by=teacher)
+    made = duplication.copy(assignment, assignment.course, title="Again", by=teacher)
     assert made.essays.get(grade=None).text == "A typical essay."
     assert made.essays.get(mark=6).grade.reason == Grade.Reason.PICKED
     assert not picks.candidates(made).exists()

@@ -3,25 +3,14 @@
 import pytest
 
 from grading.models import Assignment, Essay, Feedback, Job, Student, Trait
-from grading.services import (
-    assignments,
-    domain_texts,
-    erasure,
-    grades,
-    guides,
-    job_kinds,
-    job_runner,
-    jobs,
-    releases,
-    rescaling,
-    scoring,
-    spot_checks,
-    training,
-    versions,
-)
-from grading.services.assignments import Settings
+from grading.services.assignments import domain_texts, editing, rescaling
+from grading.services.assignments.editing import Settings
+from grading.services.base import job_kinds, job_runner, jobs
+from grading.services.marks import grades, releases
+from grading.services.modelling import feedback, scoring, spot_checks, training, versions
+from grading.services.privacy import erasure
 from lsa_core import InputError
-from lsa_core.scoring import scale as scales
+from lsa_core import scale as scales
 from tests.grading.factories import (
     add_examples,
     add_reading,
@@ -52,15 +41,15 @@ def once_before(monkeypatch, module, name, change):
 
 def change(assignment, settings, way):
     with pytest.raises(rescaling.ChoiceNeeded) as asked:
-        assignments.change(assignment, settings)
-    assignments.change(assignment, settings, way, asked.value.token)
+        editing.change(assignment, settings)
+    editing.change(assignment, settings, way, asked.value.token)
     assignment.refresh_from_db()
 
 
 @pytest.mark.parametrize(
     "meanwhile",
     [
-        lambda assignment: assignments.change(assignment, Settings({"method": "classic"})),
+        lambda assignment: editing.change(assignment, Settings({"method": "classic"})),
         lambda assignment: add_examples(assignment, sample_rows()[12:14]),
         add_reading,
     ],
@@ -116,7 +105,7 @@ def reweighted(traits):
 def test_totals_scored_under_other_weights_are_not_released():
     assignment = trained_assignment(verdict="ready")
     scored_essays(assignment, 1)
-    assignments.change(assignment, reweighted(totalled(assignment)))
+    editing.change(assignment, reweighted(totalled(assignment)))
     assignment.refresh_from_db()
     assert releases.preview(assignment).scored == 0
 
@@ -135,7 +124,7 @@ def test_a_released_grade_gets_a_score_beside_it_again_after_a_new_rubric():
     [essay] = scored_essays(assignment, 1)
     give_grade(essay, 4)
     releases.release_one(essay, by=instructor_of(assignment))
-    assignments.change(assignment, Settings(traits=[(None, scales.Trait("a", assignment.scale))]))
+    editing.change(assignment, Settings(traits=[(None, scales.Trait("a", assignment.scale))]))
     run_jobs(delayed=True)
     assert Essay.objects.get(pk=essay.pk).assessment is not None
 
@@ -147,7 +136,7 @@ def test_a_spot_check_does_not_vouch_for_another_method(monkeypatch):
     spot_checks.draw(assignment)
     give_grade(essay, 4)
     assert spot_checks.is_complete(assignment)
-    assignments.change(assignment, Settings({"method": "classic"}))
+    editing.change(assignment, Settings({"method": "classic"}))
     run_jobs(delayed=True)
     assert not spot_checks.is_complete(assignment)
 
@@ -161,7 +150,7 @@ def test_feedback_never_comes_from_a_text_that_was_removed_meanwhile(monkeypatch
         domain_texts.remove(reading)
         job_runner.run(jobs.request(job_kinds.GUIDE, assignment).pk)
 
-    once_before(monkeypatch, guides, "give_feedback", remove)
+    once_before(monkeypatch, feedback, "give_feedback", remove)
     run_jobs()
     assert Feedback.objects.get().data["readings"] == []
 

@@ -2,7 +2,7 @@ import pytest
 
 from grading import access
 from grading.models import Student
-from grading.services import class_lists
+from grading.services.people import class_lists
 from lsa_core import InputError
 from tests.grading import factories
 

@@ -8,7 +8,8 @@ from django.test import Client
 
 from grading import access
 from grading.models import Course, Essay, Role, Student, User
-from grading.services import courses, throttle
+from grading.services.base import throttle
+from grading.services.people import courses
 from tests.grading.factories import make_assignment, make_course, make_essay, make_member, make_user
 
 pytestmark = pytest.mark.django_db

@@ -3,7 +3,9 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from grading.models import Essay
-from grading.services import domain_texts, job_kinds, jobs, results, uploads
+from grading.services.assignments import domain_texts
+from grading.services.base import job_kinds, jobs, uploads
+from grading.services.marks import results
 from lsa_core import InputError
 from tests.grading import factories
 from tests.lsa_core.files import makers

@@ -3,7 +3,10 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from grading.models import CourseSpace, Essay, Job, Role
-from grading.services import course_spaces, domain_texts, erasure, explore_answers, job_kinds, jobs
+from grading.services.assignments import domain_texts
+from grading.services.base import job_kinds, jobs
+from grading.services.explore import answering, building
+from grading.services.privacy import erasure
 from lsa_core.applications.corpus import Corpus
 from tests.grading import factories
 
@@ -105,7 +108,7 @@ def test_an_essay_erased_during_the_build_is_in_no_space(assignment, essay):
         if done >= 0.5:
             Essay.objects.filter(pk=essay.pk).delete()
 
-    course_spaces.run(jobs.request(job_kinds.EXPLORE, assignment.course), erase)
+    building.run(jobs.request(job_kinds.EXPLORE, assignment.course), erase)
     factories.run_jobs()
     with CourseSpace.objects.get(with_essays=True).file.open() as file:
         assert "reykjavik" not in Corpus.load(file).space.words_
@@ -136,7 +139,7 @@ def test_the_map_shows_a_words_neighbours_or_says_why_not(client, assignment):
 
 def test_related_texts_compare_closer_than_unrelated_ones(client, assignment):
     as_instructor(client, assignment)
-    explorer = explore_answers.explorer(CourseSpace.objects.get(with_essays=True))
+    explorer = answering.explorer(CourseSpace.objects.get(with_essays=True))
     rays = "Steep rays concentrate the light."
     near = explorer.compare(rays, "A slanting beam of light is spread out.")
     assert near.cosine > explorer.compare(rays, "The ocean warms slowly.").cosine

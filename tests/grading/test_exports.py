@@ -8,7 +8,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from grading.models import Student
-from grading.services import adjustments, exports, gradebooks, releases, review_requests
+from grading.services.essays import adjustments, review_requests
+from grading.services.exports import class_exports, gradebooks
+from grading.services.marks import releases
 from lsa_core.files.gradebooks import read_gradebook
 from tests.grading.factories import (
     give_grade,
@@ -73,7 +75,7 @@ def test_a_score_leaves_as_a_mark_only_if_it_could_be_released(verdict, exported
     scored_essays(assignment, 1)
     hand_in(assignment, "Sample Zed", text="asdf qwer " * 100)
     run_jobs()
-    marked = [line.mark is not None for line in exports.lines(assignment) if line.essay]
+    marked = [line.mark is not None for line in class_exports.lines(assignment) if line.essay]
     assert marked == [exported, False]
 
 
@@ -146,13 +148,13 @@ def test_a_mark_under_review_is_exported_with_the_latest_grade_and_penalty():
     give_grade(essay, 5)
     adjustments.adjust(assignment, essay.student, by=by, penalty=1)
     review_requests.ask(essay, "Please look again.")
-    assert [line.mark for line in exports.lines(assignment)] == [4]
+    assert [line.mark for line in class_exports.lines(assignment)] == [4]
 
 
 def test_an_essay_with_no_known_time_is_exported_with_none():
     assignment = make_assignment()
     hand_in(assignment, "Sample One", dated=False)
-    assert dict(zip(*exports.table(assignment), strict=True))["submitted"] is None
+    assert dict(zip(*class_exports.table(assignment), strict=True))["submitted"] is None
 
 
 def test_a_class_lists_id_is_never_taken_for_moodles_participant_number():
@@ -173,7 +175,7 @@ def test_a_lost_original_file_does_not_stop_the_other_downloads(client):
     assignment = make_assignment()
     essay = hand_in(assignment, "Sample One", file=ContentFile(b"a", "a"), file_name="a.txt")
     essay.file.storage.delete(essay.file.name)
-    archive = ZipFile(exports.essays_archive(assignment))
+    archive = ZipFile(class_exports.essays_archive(assignment))
     assert archive.namelist() == ["class/1 Sample One.txt", "class/1 Sample One original lost.txt"]
     client.force_login(instructor_of(assignment))
     assert client.get(reverse("essay_file", args=[essay.pk])).status_code == 404

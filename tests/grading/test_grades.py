@@ -2,9 +2,12 @@ import pytest
 from django.urls import reverse
 
 from grading.models import Essay, Grade, Pick, ReviewRequest, Role, State, Trait
-from grading.services import assignments, essays, grades, releases, review_requests, standing
+from grading.services.assignments import editing
+from grading.services.base import essay_state
+from grading.services.essays import review_requests, storing
+from grading.services.marks import grades, releases
 from lsa_core import InputError
-from lsa_core.scoring.scale import Scale
+from lsa_core.scale import Scale
 from tests.grading.factories import (
     give_grade,
     instructor_of,
@@ -23,7 +26,7 @@ def essay():
 
 def ask_for_review(essay):
     ReviewRequest.objects.create(essay=essay, reason="Please look again.")
-    standing.refresh(essay.assignment)
+    essay_state.refresh(essay.assignment)
     essay.refresh_from_db()
 
 
@@ -111,13 +114,13 @@ def test_the_latest_attempt_counts_unless_staff_choose_another(essay):
 
     make_essay(essay.assignment, student=essay.student)
     assert counting() == 2
-    essays.choose_attempt(essay)
+    storing.choose_attempt(essay)
     third = make_essay(essay.assignment, student=essay.student)
     assert counting() == 1
-    essays.choose_attempt(third)
+    storing.choose_attempt(third)
     fourth = make_essay(essay.assignment, student=essay.student)
     assert counting() == 4
-    essays.remove_one(fourth)
+    storing.remove_one(fourth)
     assert counting() == 3
 
 
@@ -133,7 +136,7 @@ def test_letter_grades_are_given_and_shown_as_letters(client):
 def test_a_grade_chosen_on_the_old_scale_is_not_saved_on_the_new(client, essay):
     client.force_login(instructor_of(essay.assignment))
     opened = client.get(essay.get_absolute_url()).context["form"].initial
-    assignments.change(essay.assignment, assignments.Settings({"scale": Scale(0, 100)}))
+    editing.change(essay.assignment, editing.Settings({"scale": Scale(0, 100)}))
     refused = client.post(essay.get_absolute_url(), opened | {"value": "5", "comment": "Kept."})
     assert not Grade.objects.exists()
     assert "scale or rubric changed" in refused.text
@@ -161,10 +164,10 @@ def test_a_grade_is_stored_exactly_on_its_scale_with_a_printable_comment():
         lambda essay, by: grades.give(essay, grades.Entry(3), by=by),
         lambda essay, by: releases.release_one(essay, by=by),
         lambda essay, by: review_requests.ask(essay, "Please."),
-        lambda essay, by: essays.choose_attempt(essay),
+        lambda essay, by: storing.choose_attempt(essay),
     ],
 )
 def test_an_essay_deleted_meanwhile_is_refused_in_words(essay, act):
-    essays.remove(essay.assignment, [essay.pk])
+    storing.remove(essay.assignment, [essay.pk])
     with pytest.raises(InputError, match="deleted"):
         act(essay, instructor_of(essay.assignment))

@@ -9,17 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grading.models import Essay, Role
-from grading.services import (
-    dashboard,
-    grades,
-    imports,
-    next_step,
-    releases,
-    review_requests,
-    spot_checks,
-)
-from lsa_core.files.spreadsheets import csv_text
-from lsa_core.scoring.scale import Scale
+from grading.services.essays import review_requests
+from grading.services.imports import lifecycle
+from grading.services.marks import dashboard, grades, next_step, releases
+from grading.services.modelling import spot_checks
+from lsa_core.files.tables.spreadsheets import csv_text
+from lsa_core.scale import Scale
 from tests.grading import factories
 
 pytestmark = pytest.mark.django_db
@@ -172,8 +167,8 @@ def test_an_import_offers_the_assignments_next_step(client, graded, offer):
         for number, row in enumerate(factories.sample_rows()[:24])
     ]
     table = ContentFile(csv_text([["name", "essay", "grade"], *rows]).encode(), "class.csv")
-    source = imports.start(assignment, [table], by=factories.instructor_of(assignment))
-    assert offer in client.get(imports.confirm(source).get_absolute_url()).text
+    source = lifecycle.start(assignment, [table], by=factories.instructor_of(assignment))
+    assert offer in client.get(lifecycle.confirm(source).get_absolute_url()).text
 
 
 def test_no_likely_grade_is_claimed_for_a_held_essay(client):

@@ -6,16 +6,11 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from grading.models import Essay, Grade, Import, Job, State, Student, Trait
-from grading.services import (
-    class_lists,
-    grades,
-    import_plans,
-    imports,
-    job_runner,
-    releases,
-    uploads,
-    versions,
-)
+from grading.services.base import job_runner, uploads
+from grading.services.imports import lifecycle, planning
+from grading.services.marks import grades, releases
+from grading.services.modelling import versions
+from grading.services.people import class_lists
 from lsa_core import InputError, limits
 from lsa_core.cli import main
 from tests.grading import factories
@@ -37,11 +32,11 @@ def assignment():
 
 def start(assignment, files, **options):
     uploaded = [ContentFile(makers.as_bytes(data), name) for name, data in files.items()]
-    return imports.start(assignment, uploaded, by=factories.instructor_of(assignment), **options)
+    return lifecycle.start(assignment, uploaded, by=factories.instructor_of(assignment), **options)
 
 
 def bring_in(assignment, files, skip_problems=False, **options):
-    source = imports.confirm(start(assignment, files, **options), skip_problems=skip_problems)
+    source = lifecycle.confirm(start(assignment, files, **options), skip_problems=skip_problems)
     assert source.state == Import.State.DONE, source.error
     return source
 
@@ -60,7 +55,7 @@ def test_a_table_brings_students_grades_and_groups_and_leaves_no_copy(
     source = start(assignment, {"a.csv": TABLE})
     assert not assignment.essays.exists()
     with django_capture_on_commit_callbacks(execute=True):
-        imports.confirm(source)
+        lifecycle.confirm(source)
     assert stored(assignment, "student__name", "student__external_id", "text", "mark", "group") == [
         ("José Example", "007", "One.", 3, "A"),
         ("Ann Sample", "008", "Two.", None, "B"),
@@ -95,10 +90,10 @@ def test_someone_elses_equal_text_is_not_taken_for_a_repeat(assignment):
 def test_a_name_typed_at_sign_up_claims_no_essay_until_a_person_agrees(assignment):
     account = factories.make_member(assignment.course, name="Ann Lee").students.get()
     source = start(assignment, {"Ann Lee.txt": FIRST})
-    [row] = import_plans.plan(source).rows
+    [row] = planning.plan(source).rows
     assert (row.author.student.pk, row.author.suggestion) == (None, account)
     class_lists.paste(assignment.course, "Lee, Ann")
-    imports.confirm(source)
+    lifecycle.confirm(source)
     assert stored(assignment, "student__name", "student__user") == [("Lee, Ann", None)]
 
 
@@ -132,11 +127,11 @@ def test_the_same_file_again_does_not_undo_a_correction(assignment):
 
 def test_a_problem_stops_everything_unless_it_is_skipped(assignment):
     source = start(assignment, {"a.csv": "id,essay,grade\n1,One.,3\n2,Two.,9\n3,,2\n1,Other.,2"})
-    assert [p.place[-5:] for p in import_plans.plan(source).problems] == ["row 3", "row 4", "row 5"]
+    assert [p.place[-5:] for p in planning.plan(source).problems] == ["row 3", "row 4", "row 5"]
     with pytest.raises(InputError, match="row 3: The grade '9' is not on the scale of 1 to 6"):
-        imports.confirm(source)
+        lifecycle.confirm(source)
     assert not assignment.essays.exists()
-    assert imports.confirm(source, skip_problems=True).outcome["problems"] == 3
+    assert lifecycle.confirm(source, skip_problems=True).outcome["problems"] == 3
     assert stored(assignment, "text") == [("One.",)]
 
 
@@ -148,7 +143,7 @@ def test_a_failure_while_storing_leaves_nothing_and_can_be_tried_again(
     with monkeypatch.context() as patched:
         patched.setattr(grades, "record_uploaded", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            imports.confirm(source)
+            lifecycle.confirm(source)
     assert (Essay.objects.count(), Student.objects.count(), stored_files(settings)) == (
         0,
         0,
@@ -167,11 +162,11 @@ def test_an_empty_file_says_so_by_name(assignment):
 def test_a_doubtful_column_must_be_chosen(assignment):
     source = start(assignment, {"a.csv": "essay,score,grade\nOne.,2,6"})
     with pytest.raises(InputError, match="could be in 'grade' or 'score'"):
-        imports.confirm(source)
+        lifecycle.confirm(source)
     with pytest.raises(InputError, match="no column 9"):
-        imports.revise(source, columns={"a.csv": {"essay": 9}})
-    imports.revise(source, columns={"a.csv": {"essay": 0, "grade": 1}})
-    imports.confirm(source)
+        lifecycle.revise(source, columns={"a.csv": {"essay": 9}})
+    lifecycle.revise(source, columns={"a.csv": {"essay": 0, "grade": 1}})
+    lifecycle.confirm(source)
     assert stored(assignment, "mark") == [(2,)]
 
 
@@ -196,7 +191,7 @@ def test_a_table_of_grades_finds_essays_that_are_already_there(assignment):
     )
     bring_in(assignment, {"g.csv": "id,mark\n1002,5"})
     assert stored(assignment, "mark") == [(4,), (5,)]
-    imports.undo(source)
+    lifecycle.undo(source)
     assert stored(assignment, "mark") == [(None,), (5,)]
 
 
@@ -238,19 +233,19 @@ def test_loose_documents_are_matched_and_a_guess_needs_a_person(assignment):
     class_lists.paste(assignment.course, "Ann Lee\nBo Roy\nCy Sample")
     files = {"Lee, Ann - Essay.txt": FIRST, "roy.txt": SECOND, "Untitled.txt": "Mine."}
     source = start(assignment, files)
-    authors = [row.author for row in import_plans.plan(source).rows]
+    authors = [row.author for row in planning.plan(source).rows]
     assert [(bool(a.student.pk), str(a.suggestion)) for a in authors] == [
         (True, "None"),
         (False, "Bo Roy"),
         (False, "None"),
     ]
     with pytest.raises(InputError, match="not on this course"):
-        imports.revise(
+        lifecycle.revise(
             source,
             authors={"roy.txt": factories.make_essay(factories.make_assignment()).student_id},
         )
-    imports.revise(source, authors={"Untitled.txt": Student.objects.get(name="Cy Sample").pk})
-    imports.confirm(source)
+    lifecycle.revise(source, authors={"Untitled.txt": Student.objects.get(name="Cy Sample").pk})
+    lifecycle.confirm(source)
     assert stored(assignment, "student__name") == [("Ann Lee",), ("roy",), ("Cy Sample",)]
 
 
@@ -269,7 +264,7 @@ def test_undo_removes_what_was_added_and_nothing_else(
     class_lists.paste(assignment.course, "Ann Lee")
     earlier = factories.make_essay(assignment, student=Student.objects.get())
     with django_capture_on_commit_callbacks(execute=True):
-        imports.undo(bring_in(assignment, {"Ann Lee.txt": FIRST, "other.txt": SECOND}))
+        lifecycle.undo(bring_in(assignment, {"Ann Lee.txt": FIRST, "other.txt": SECOND}))
     assert stored(assignment, "pk", "counts") == [(earlier.pk, True)]
     assert (Student.objects.count(), stored_files(settings)) == (1, [])
 
@@ -279,24 +274,24 @@ def test_undo_does_not_quietly_lose_a_release_or_a_later_grade(assignment):
     essay = assignment.essays.get(external_id="008")
     factories.give_grade(essay, 2)
     with pytest.raises(InputError, match="would be deleted"):
-        imports.undo(source)
+        lifecycle.undo(source)
     releases.release_one(essay, by=by)
     with pytest.raises(InputError, match="released"):
-        imports.undo(source, with_later_grades=True)
+        lifecycle.undo(source, with_later_grades=True)
     assert assignment.essays.count() == 2
 
 
 def test_a_large_import_is_a_job_that_can_run_twice(assignment, monkeypatch):
     monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
     source = start(assignment, {"a.csv": TABLE})
-    assert (source.state, imports.job_of(source).is_open) == (Import.State.READING, True)
+    assert (source.state, lifecycle.job_of(source).is_open) == (Import.State.READING, True)
     factories.run_jobs()
     source.refresh_from_db()
-    assert imports.confirm(source).state == Import.State.STORING
+    assert lifecycle.confirm(source).state == Import.State.STORING
     with pytest.raises(InputError, match="moved on"):
-        imports.confirm(source)
+        lifecycle.confirm(source)
     factories.run_jobs()
-    imports.run(Job(subject_id=source.pk), lambda *_: None)
+    lifecycle.run(Job(subject_id=source.pk), lambda *_: None)
     assert assignment.essays.count() == 2
 
 
@@ -309,7 +304,7 @@ def test_too_many_graded_essays_are_refused_by_the_limit(assignment, monkeypatch
 def test_an_abandoned_upload_is_forgotten(assignment):
     old, recent = (start(assignment, {"a.csv": TABLE}) for _ in range(2))
     Import.objects.filter(pk=old.pk).update(created_at=timezone.now() - timedelta(days=8))
-    imports.discard_abandoned()
+    lifecycle.discard_abandoned()
     assert list(Import.objects.all()) == [recent]
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from grading.models import Job
-from grading.services import job_kinds, job_runner, jobs
+from grading.services.base import job_kinds, job_runner, jobs
 from lsa_core import InputError
 from tests.grading.factories import make_assignment, run_jobs
 

@@ -2,8 +2,11 @@ import pytest
 from django.urls import reverse
 
 from grading.models import Essay, ModelDetail, Role
-from grading.services import assignments, essays, releases, review_requests, versions
-from grading.services.rescaling import ChoiceNeeded, Way
+from grading.services.assignments import editing
+from grading.services.assignments.rescaling import ChoiceNeeded, Way
+from grading.services.essays import review_requests, storing
+from grading.services.marks import releases
+from grading.services.modelling import versions
 from lsa_core import Scale
 from tests.grading import factories
 
@@ -53,7 +56,7 @@ def test_a_slip_in_a_grade_heads_the_disagreements_with_no_name_if_hidden(client
     response = page_of(client, assignment)
     assert response.context["disagreements"][0].essay == essay
     assert essay.student.name not in response.text
-    essays.remove(assignment, [essay.pk])
+    storing.remove(assignment, [essay.pk])
     assert essay.get_absolute_url() not in page_of(client, assignment).text
 
 
@@ -78,10 +81,10 @@ def test_an_assistant_reads_the_report_but_cannot_go_back(client, assignment):
 
 
 def test_a_version_on_another_scale_shows_no_marks_and_cannot_be_used(client, assignment):
-    letters = assignments.Settings({"scale": Scale.labelled("FDCBA")})
+    letters = editing.Settings({"scale": Scale.labelled("FDCBA")})
     with pytest.raises(ChoiceNeeded) as asked:
-        assignments.change(assignment, letters)
-    assignments.change(assignment, letters, Way.CONVERT, asked.value.token)
+        editing.change(assignment, letters)
+    editing.change(assignment, letters, Way.CONVERT, asked.value.token)
     page = client.get(reverse("model_version", args=[assignment.pk, 1])).text
     assert "most disagrees with you" not in page
     response = client.post(reverse("use_model_version", args=[assignment.pk, 1]), follow=True)

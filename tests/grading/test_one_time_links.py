@@ -7,7 +7,8 @@ from django.test import Client
 from django.utils import timezone
 
 from grading.models import OneTimeLink, User
-from grading.services import accounts, throttle
+from grading.services.base import throttle
+from grading.services.people import accounts
 from tests.grading.factories import make_course, make_user
 
 pytestmark = pytest.mark.django_db

@@ -8,7 +8,10 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from grading.models import Course, Essay, Guide, Import, ModelVersion, Student, User
-from grading.services import accounts, assignment_copies, erasure, releases
+from grading.services.assignments import duplication
+from grading.services.marks import releases
+from grading.services.people import accounts
+from grading.services.privacy import erasure
 from lsa_core import InputError
 from tests.grading.factories import (
     give_grade,
@@ -44,7 +47,7 @@ def learned():
     essay = make_essay(assignment, TEXT, user=author, file=upload, file_name="essay.txt")
     give_grade(essay, 6)
     next_term = make_course()
-    assignment_copies.copy(assignment, next_term, title="Again", by=next_term.instructor)
+    duplication.copy(assignment, next_term, title="Again", by=next_term.instructor)
     run_jobs(delayed=True)
     return essay
 

@@ -5,7 +5,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from grading.models import Essay, Release, State
-from grading.services import adjustments, grades, releases, spot_checks, versions
+from grading.services.essays import adjustments
+from grading.services.marks import grades, releases
+from grading.services.modelling import spot_checks, versions
 from lsa_core import InputError
 from tests.grading.factories import (
     give_grade,

@@ -4,8 +4,9 @@ import pytest
 from django.urls import reverse
 
 from grading.models import Essay, Feedback, Role, State
-from grading.services import adjustments, releases, results, review_requests, submissions
-from grading.services.result_parts import Source, Status
+from grading.services.essays import adjustments, review_requests, submissions
+from grading.services.marks import releases, results
+from grading.services.marks.result_parts import Source, Status
 from lsa_core import InputError
 from lsa_core.screening.flags import Reason, flag
 from tests.grading import factories

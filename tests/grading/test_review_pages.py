@@ -9,17 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grading.models import Assessment, Essay, NearCopy, ReviewRequest, Role, Student
-from grading.services import (
-    adjustments,
-    courses,
-    dashboard,
-    evidence,
-    graders,
-    releases,
-    review_requests,
-    spot_checks,
-    standing,
-)
+from grading.services.base import essay_state
+from grading.services.essays import adjustments, review_requests
+from grading.services.marks import dashboard, evidence, graders, releases
+from grading.services.modelling import spot_checks
+from grading.services.people import courses
 from grading.templatetags.marks import marked
 from lsa_core import InputError
 from lsa_core.screening.flags import Reason, flag
@@ -50,7 +44,7 @@ def test_the_queue_is_held_essays_then_requests_then_the_most_doubtful(client):
     *scored, asked = scored_essays(assignment, 4)
     held = make_essay(assignment, "asdf qwer " * 100)
     ReviewRequest.objects.create(essay=asked, reason="Why?")
-    standing.refresh(assignment)
+    essay_state.refresh(assignment)
     run_jobs()
     listed = page(client, "dashboard", assignment).context["essays"]
     assert listed[:2] == [held, asked]
@@ -159,7 +153,7 @@ def test_an_assistants_harshness_is_measured_against_the_instructor(client):
 
 def test_an_unreadable_essay_is_held_with_its_reason():
     essay = make_essay(make_assignment(), "", problem="This PDF is a scan.")
-    standing.refresh(essay.assignment)
+    essay_state.refresh(essay.assignment)
     assert Essay.objects.get().state == "held"
     assert evidence.hold_reasons(essay) == ["This PDF is a scan."]
 

@@ -5,7 +5,8 @@ import pytest
 from django.core.management import call_command
 
 from grading.models import Assignment, Essay, Job, State, User
-from grading.services import demo, training
+from grading.services import demo
+from grading.services.modelling import training
 
 pytestmark = pytest.mark.django_db
 

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
-from grading.services import throttle
+from grading.services.base import throttle
 from tests.grading.factories import PASSWORD, make_assignment, make_user
 
 pytestmark = pytest.mark.django_db

@@ -6,7 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from grading.models import Draft, Essay, Role
-from grading.services import adjustments, drafts, essays, submissions, throttle
+from grading.services.base import throttle
+from grading.services.essays import adjustments, drafts, storing, submissions
 from lsa_core import InputError
 from tests.grading import factories
 
@@ -48,7 +49,7 @@ class Writer:
         return self.client.post(self.page("save_draft"), fields)
 
     def adjust(self, **terms):
-        student = essays.student_for(self.assignment.course_id, self.user)
+        student = storing.student_for(self.assignment.course_id, self.user)
         by = factories.instructor_of(self.assignment)
         adjustments.adjust(self.assignment, student, by=by, **terms)
 

@@ -5,7 +5,7 @@ from django.db import connection
 from django.utils import timezone
 
 from grading.models import Tally
-from grading.services import throttle
+from grading.services.base import throttle
 
 LIMIT = throttle.Limit("samples", most=3, minutes=5)
 

@@ -1,7 +1,10 @@
 import pytest
 
 from grading.models import Essay, Job, NearCopy, State, Student, Trait
-from grading.services import erasure, essays, job_kinds, jobs, picks, scoring, versions
+from grading.services.base import job_kinds, jobs
+from grading.services.essays import storing
+from grading.services.modelling import picks, scoring, versions
+from grading.services.privacy import erasure
 from lsa_core import InputError
 from tests.grading.factories import (
     add_examples,
@@ -68,7 +71,7 @@ def test_retraining_waits_for_a_pause_in_grading():
 def test_a_failed_training_leaves_the_last_model_in_use():
     assignment = trained_assignment(examples=10)
     jobs.request(job_kinds.TRAIN, assignment)
-    essays.remove(assignment, [assignment.essays.first().pk])
+    storing.remove(assignment, [assignment.essays.first().pk])
     run_jobs()
     assert "at least 10" in jobs.latest(job_kinds.TRAIN, assignment).error
     assignment.refresh_from_db()
@@ -113,7 +116,7 @@ def test_classmates_copies_are_both_held_but_an_own_attempt_is_no_copy():
     copy = make_essay(assignment, f"I think so. {LONG}")
     run_jobs()
     assert set(assignment.essays.filter(counts=True, state=State.HELD)) == {own, copy}
-    essays.remove_one(copy)
+    storing.remove_one(copy)
     assert not assignment.essays.filter(held=True).exists()
 
 

@@ -12,7 +12,8 @@ from django.db import transaction
 from django.urls import reverse
 
 from grading.models import Assignment, Course, Job, Role, User
-from grading.services import courses, versions
+from grading.services.modelling import versions
+from grading.services.people import courses
 from lsa_core.text.sentences import sentence_spans
 from tests.grading import factories
 from tests.harness.installation import signed_in_cookies

@@ -5,7 +5,10 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from grading.models import Assignment, Essay, NearCopy, Role, State, User
-from grading.services import accounts, demo, drafts, imports, invitations
+from grading.services import demo
+from grading.services.essays import drafts
+from grading.services.imports import lifecycle
+from grading.services.people import accounts, invitations
 
 
 def stops():
@@ -82,14 +85,14 @@ def stops_that_change_the_course():
 
     def upload(grade):
         table = f"name,essay,grade\nSample Latecomer,The axis is tilted.,{grade}"
-        return imports.start(untouched, [ContentFile(table.encode(), "late.csv")], by=instructor)
+        return lifecycle.start(untouched, [ContentFile(table.encode(), "late.csv")], by=instructor)
 
     invitation = invitations.invite(
         "Sample Aide", by=instructor, course=course, role=Role.ASSISTANT
     )
     return {
         "import_preview": (instructor, upload(99).get_absolute_url()),
-        "imported": (instructor, imports.confirm(upload(3)).get_absolute_url()),
+        "imported": (instructor, lifecycle.confirm(upload(3)).get_absolute_url()),
         "check_upload": (student, reverse("check_upload", args=[practice.pk])),
         "join": (None, reverse("join", args=[course.join_token])),
         "invitation": (instructor, invitation),

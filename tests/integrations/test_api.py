@@ -12,7 +12,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from grading.models import Release
-from grading.services import api_tokens
+from grading.services.people import api_tokens
 from tests.grading import factories
 from tests.harness.installation import CHECKOUT, Installation
 from tests.harness.waiting import PATIENCE_SECONDS

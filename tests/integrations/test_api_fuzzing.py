@@ -11,7 +11,10 @@ from django.core.files.base import ContentFile
 from grading.access import Rule
 from grading.api.routes import operations
 from grading.models import Job
-from grading.services import api_tokens, domain_texts, imports, versions
+from grading.services.assignments import domain_texts
+from grading.services.imports import lifecycle
+from grading.services.modelling import versions
+from grading.services.people import api_tokens
 from tests.grading import factories
 from tests.harness.installation import Installation
 from tests.harness.servers import servers
@@ -44,7 +47,7 @@ def set_up():
     def rows(title):
         text = f"The {title} essay."
         essay = factories.make_essay(assignment, text, student, file=ContentFile(text, "a.txt"))
-        upload = imports.start(assignment, [ContentFile(table, "a.csv")], by=course.instructor)
+        upload = lifecycle.start(assignment, [ContentFile(table, "a.csv")], by=course.instructor)
         return {
             "course_id": course.pk,
             "assignment_id": assignment.pk,

@@ -4,8 +4,10 @@ from django.test import Client
 
 from grading.lms import sending
 from grading.models import Course, Job, Platform
-from grading.services import class_lists, essays, percentages, releases
-from lsa_core.scoring.scale import Scale
+from grading.services.essays import storing
+from grading.services.marks import percentages, releases
+from grading.services.people import class_lists
+from lsa_core.scale import Scale
 from tests.grading.factories import give_grade, instructor_of, make_assignment, make_essay, run_jobs
 from tests.integrations.launching import launch
 from tests.integrations.learning_platform import INSTRUCTOR, LEARNER
@@ -74,7 +76,7 @@ def test_deleting_a_released_essay_clears_its_cell(platform, assignment):
     essay = essay_by(platform, assignment, "ada")
     release(essay, 3)
     run_jobs()
-    essays.remove(assignment, [essay.pk])
+    storing.remove(assignment, [essay.pk])
     run_jobs()
     assert [score.get("scoreGiven") for score in platform.scores] == [75, None]
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from grading.models import Assignment, User
-from grading.services import releases
+from grading.services.marks import releases
 from tests.grading import factories
 from tests.harness.browser import assert_accessible
 from tests.harness.waiting import wait_until

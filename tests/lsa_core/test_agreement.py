@@ -10,7 +10,7 @@ from lsa_core.evaluation.agreement import agreement, correlation, prmse, qwk, qw
 from lsa_core.evaluation.closeness import confusion, near_words
 from lsa_core.evaluation.fairness import group_differences
 from lsa_core.evaluation.verdict import Verdict, could_be_luck, decide
-from lsa_core.scoring.scale import Scale
+from lsa_core.scale import Scale
 
 pairs = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=40).map(
     lambda rows: np.array(rows, dtype=float).T

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from lsa_core import InputError
 from lsa_core.files.gradebooks import read_gradebook
-from lsa_core.files.spreadsheets import FORMULA_STARTS, csv_text, xlsx_bytes
+from lsa_core.files.tables.spreadsheets import FORMULA_STARTS, csv_text, xlsx_bytes
 
 CANVAS = (
     "Student,ID,Section,Final Grade Essay (71),Essays Current Score (2026),Final Score\n"

@@ -8,7 +8,7 @@ import requests
 from django.urls import reverse
 
 from grading.models import ModelVersion
-from grading.services import job_kinds, jobs
+from grading.services.base import job_kinds, jobs
 from tests.grading import factories
 from tests.harness.classroom import Classroom
 from tests.harness.installation import PARTS, Installation

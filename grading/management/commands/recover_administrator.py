@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from grading.models import User
-from grading.services import accounts
+from grading.services.people import accounts
 
 
 class Command(BaseCommand):

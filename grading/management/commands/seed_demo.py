@@ -4,7 +4,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from grading.models import User
-from grading.services import accounts, demo
+from grading.services import demo
+from grading.services.people import accounts
 from lsa_core import InputError
 
 

@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _cells(path: Path, headers: list[str]) -> list[list[str]]:
-    from lsa_core.files.headers import column_named
+    from lsa_core.files.tables.headers import column_named
 
     table = sources.read_table(path)
     columns = []

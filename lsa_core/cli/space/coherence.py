@@ -4,7 +4,7 @@ import argparse
 
 from lsa_core.cli.output import add_table_output, check_destination, write_table
 from lsa_core.cli.space import options, sources
-from lsa_core.files.spreadsheets import Cell
+from lsa_core.files.tables.spreadsheets import Cell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 
 from lsa_core.cli.output import add_table_output, write_table
 from lsa_core.cli.space import syllabus_input
-from lsa_core.files.spreadsheets import Cell
+from lsa_core.files.tables.spreadsheets import Cell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

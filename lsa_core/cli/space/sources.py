@@ -11,7 +11,7 @@ from lsa_core.errors import InputError
 
 if TYPE_CHECKING:
     from lsa_core.applications.outline import Documents, Passage
-    from lsa_core.files.tables import Table
+    from lsa_core.files.tables.table import Table
 
 HELP = "documents, folders, ZIPs, or tables with a text in each row"
 
@@ -28,8 +28,8 @@ def read_passages(paths: Sequence[Path]) -> list["Passage"]:
 
 def read_documents(paths: Sequence[Path]) -> "Documents":
     """A title and a text for each document, and for each row of a table."""
-    from lsa_core.files.grids import SUFFIXES
-    from lsa_core.files.paths import files_in, read_domain_texts
+    from lsa_core.files.tables.grids import SUFFIXES
+    from lsa_core.files.uploads.paths import files_in, read_domain_texts
 
     files = [file for path in paths for file in files_in(path).values()]
     tables = [file for file in files if file.suffix.lower() in SUFFIXES]
@@ -48,8 +48,8 @@ def read_documents(paths: Sequence[Path]) -> "Documents":
 
 def read_table(path: Path) -> "Table":
     """The file's fullest sheet."""
-    from lsa_core.files.grids import read_grids
-    from lsa_core.files.tables import Table
+    from lsa_core.files.tables.grids import read_grids
+    from lsa_core.files.tables.table import Table
 
     tables = [Table.of(path.name, grid) for grid in read_grids(path.name, path.read_bytes())]
     table = max(tables, key=lambda table: len(table.rows))
@@ -59,7 +59,7 @@ def read_table(path: Path) -> "Table":
 
 
 def _row_texts(table: "Table") -> list[tuple[str, str]]:
-    from lsa_core.files.headers import column_named
+    from lsa_core.files.tables.headers import column_named
 
     text = column_named(table.header, "text")
     if text is None:

@@ -5,9 +5,9 @@ import io
 import zipfile
 from xml.sax.saxutils import escape
 
-from lsa_core.files.archives import Source
-from lsa_core.files.paths import read_essays
-from lsa_core.scoring.scale import Scale
+from lsa_core.files.uploads.archives import Source
+from lsa_core.files.uploads.paths import read_essays
+from lsa_core.scale import Scale
 
 HALVES = Scale(0, 10, 0.5)
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'

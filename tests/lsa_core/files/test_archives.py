@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lsa_core import InputError, limits
-from lsa_core.files.contents import Piece, read_contents
-from lsa_core.files.paths import read_domain_texts, read_essays
+from lsa_core.files.uploads.contents import Piece, read_contents
+from lsa_core.files.uploads.paths import read_domain_texts, read_essays
 from tests.lsa_core.files import makers
 from tests.lsa_core.files.makers import read, zipped
 

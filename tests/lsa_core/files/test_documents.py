@@ -1,7 +1,7 @@
 import pytest
 
 from lsa_core import InputError, limits
-from lsa_core.files.documents import COMPOUND_SIGNATURE, read_document, read_essay_text
+from lsa_core.files.documents.reading import COMPOUND_SIGNATURE, read_document, read_essay_text
 from tests.lsa_core.files import makers
 from tests.lsa_core.files.makers import word_run
 

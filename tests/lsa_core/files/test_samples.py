@@ -3,8 +3,8 @@
 import pytest
 
 from lsa_core.files.class_lists import read_class_list
-from lsa_core.files.paths import read_domain_texts, read_essays
-from lsa_core.scoring.scale import Scale
+from lsa_core.files.uploads.paths import read_domain_texts, read_essays
+from lsa_core.scale import Scale
 
 HEART, PUMP, VALVES = "The heart has four", "Blood goes in the ", "Valves stop blood "
 

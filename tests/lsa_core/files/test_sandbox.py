@@ -4,8 +4,9 @@ import psutil
 import pytest
 
 from lsa_core import InputError
-from lsa_core.files import contents, documents
+from lsa_core.files.documents import reading
 from lsa_core.files.sandbox import SMALL_FILE_CAP, Cap, Sandbox
+from lsa_core.files.uploads import contents
 from lsa_core.limits import MEGABYTE
 from tests.lsa_core.files import makers
 
@@ -30,8 +31,8 @@ def parsers():
 def test_a_file_past_a_cap_is_refused_and_the_next_is_read(cap, limit):
     with Sandbox() as sandbox:
         with pytest.raises(InputError, match=f"limit of {limit}"):
-            sandbox.parse("docx", BOMB, cap)
-        assert sandbox.parse("docx", GOOD, SMALL_FILE_CAP)[0] == ["Fine.", False]
+            sandbox.parse("documents.docx", BOMB, cap)
+        assert sandbox.parse("documents.docx", GOOD, SMALL_FILE_CAP)[0] == ["Fine.", False]
     assert not parsers()
 
 
@@ -44,7 +45,7 @@ def test_one_process_reads_many_files_and_outlives_a_damaged_one():
 
 
 def test_an_upload_of_many_slow_files_is_given_up(monkeypatch):
-    monkeypatch.setattr(documents, "SMALL_FILE_CAP", Cap(0.05, 2048 * MEGABYTE))
+    monkeypatch.setattr(reading, "SMALL_FILE_CAP", Cap(0.05, 2048 * MEGABYTE))
     monkeypatch.setattr(contents, "MOST_OVERRUNS", 2)
     with pytest.raises(InputError, match=r"stopped at 2\.docx"):
         contents.read_contents(makers.sources({f"{n}.docx": BOMB for n in range(50)}))
@@ -53,7 +54,7 @@ def test_an_upload_of_many_slow_files_is_given_up(monkeypatch):
 def test_threads_can_read_at_once():
     files = [makers.document("docx", [f"Essay {n}."]) for n in range(3)]
     with ThreadPoolExecutor(3) as pool:
-        texts = pool.map(documents.read_essay_text, ["a.docx"] * 3, files)
+        texts = pool.map(reading.read_essay_text, ["a.docx"] * 3, files)
     assert list(texts) == ["Essay 0.", "Essay 1.", "Essay 2."]
 
 
@@ -62,4 +63,4 @@ def test_a_document_cannot_pull_in_a_file_from_the_server(tmp_path):
     entity = f'<!DOCTYPE d [<!ENTITY x SYSTEM "{(tmp_path / "private").as_uri()}">]>'
     body = "<body><text><p>Only this.&x;</p></text></body>"
     data = makers.zipped({"content.xml": f"{entity}<d>{body}</d>"})
-    assert documents.read_essay_text("a.odt", data) == "Only this.&x;"
+    assert reading.read_essay_text("a.odt", data) == "Only this.&x;"

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsa_core import InputError
-from lsa_core.files.columns import guess_columns
-from lsa_core.files.grids import read_grids
-from lsa_core.scoring.scale import Scale, Trait
+from lsa_core.files.tables.columns import guess_columns
+from lsa_core.files.tables.grids import read_grids
+from lsa_core.scale import Scale, Trait
 from tests.lsa_core.files import makers
 from tests.lsa_core.files.makers import read
 

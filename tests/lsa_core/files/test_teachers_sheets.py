@@ -2,7 +2,7 @@
 
 import pytest
 
-from lsa_core.scoring.scale import Scale, Trait
+from lsa_core.scale import Scale, Trait
 from tests.lsa_core.files import makers
 from tests.lsa_core.files.makers import read
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from lsa_core import Scale
-from lsa_core.scoring import ridge
-from lsa_core.scoring.calibration import Calibration, likely_range
+from lsa_core.regression import ridge
+from lsa_core.regression.calibration import Calibration, likely_range
 from lsa_core.scoring.classic import Line
 from lsa_core.scoring.curves import Curves
 from lsa_core.scoring.neighbours import FAMILY, GradedEssays, Places

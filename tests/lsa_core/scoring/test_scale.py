@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsa_core import InputError, Scale, Trait
-from lsa_core.scoring.scale import weighted_total
+from lsa_core.scale import weighted_total
 
 LETTERS = Scale.labelled(["F", "C", "B-", "B", "B+", "A"])
 scales = st.builds(

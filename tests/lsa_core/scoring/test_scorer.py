@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from lsa_core import EssayScorer, InputError, Scale, Trait
-from lsa_core.scoring.scale import weighted_total
+from lsa_core.scale import weighted_total
 from lsa_core.screening.flags import Reason
 from tests.lsa_core.scoring.sample_class import ESSAYS, GRADES, PROMPT, READING, SCALE, TRAIT_GRADES
 

@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lsa_core.screening.hashing import Tally, seen_before
 from lsa_core.screening.stretches import strongest, viterbi
-from lsa_core.screening.word_stream import WordStream
+from lsa_core.text.hashing import Tally, seen_before
+from lsa_core.text.word_stream import WordStream
 from lsa_core.text.words import words
 
 quick = settings(max_examples=60, deadline=None, derandomize=True)

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lsa_core import InputError
-from lsa_core.files import model_file
-from lsa_core.files.model_file import read_model, write_model
+from lsa_core import InputError, model_file
+from lsa_core.model_file import read_model, write_model
 
 HEADER, ARRAYS = {"name": "José"}, {"values": np.arange(5.0)}
 

@@ -1,0 +1,1 @@
+"""An assignment's settings, scale and readings."""

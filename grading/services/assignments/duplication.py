@@ -1,0 +1,88 @@
+"""Copying an assignment to another course, with what its model needs to learn again."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from grading.models import Assignment, Course, DomainText, Essay, Grade, User
+from grading.services.assignments import editing
+from grading.services.essays import storing
+from grading.services.marks import grades
+from grading.services.modelling import versions
+
+MOST_UNGRADED = 300
+# Dates belong to one term, and the model is trained again from the copied grades.
+COPIED = (
+    *("prompt", "scale", "language", "method", "overall", "mechanics", "min_words", "max_words"),
+    *("accepts_late", "attempts", "practice", "hide_names", "label_percents"),
+)
+
+
+def copy(
+    source: Assignment, course: Course, *, title: str, by: User, with_essays: bool = True
+) -> Assignment:
+    """The copy is closed to students until its instructor opens it."""
+    with transaction.atomic():
+        traits = list(source.traits.all())
+        settings = editing.Settings(
+            {name: getattr(source, name) for name in COPIED} | {"title": title, "is_open": False},
+            traits=[(None, trait.for_engine()) for trait in traits],
+            domain_texts=[_text_in(course, text) for text in source.domain_texts.all()],
+        )
+        made = editing.create(course, settings)
+        if with_essays:
+            keys = {old.key: new.key for old, new in zip(traits, made.traits.all(), strict=True)}
+            _copy_graded(source, made, keys, by)
+            if not versions.why_not_trainable(made):
+                versions.train_now(made)
+    return made
+
+
+def _text_in(course: Course, text: DomainText) -> DomainText:
+    if present := course.domain_texts.filter(digest=text.digest).first():
+        return present
+    fields = ("title", "digest", "word_count", "staff_only", "file_name", "text")
+    made = DomainText(course=course, **{name: getattr(text, name) for name in fields})
+    if text.file:
+        # A file goes when its row does, so each row needs its own.
+        with text.file.open("rb") as file:
+            made.file.save(text.file_name, file, save=False)
+    made.save()
+    return made
+
+
+def _example(essay: Essay) -> Essay:
+    # No page shows the author. It lets their erasure reach this copy too.
+    author_id = essay.student_id or essay.original_author_id
+    return Essay(text=essay.text, group=essay.group, original_author_id=author_id)
+
+
+def _copy_graded(source: Assignment, made: Assignment, keys: dict[str, str], by: User) -> None:
+    """Essays become examples: their text and grades, with no author, file or comment."""
+    # One for each author: as examples, a student's attempts would be evidence for each other.
+    graded = versions.graded_essays(source).select_related("grade").order_by("counts", "pk")
+    originals = sorted({e.author_key: e for e in graded}.values(), key=lambda essay: essay.pk)
+    examples = storing.store(made, list(map(_example, originals)))
+    example_of = {old.pk: new for old, new in zip(originals, examples, strict=True)}
+    second = Grade.objects.filter(
+        essay__assignment=source, reason=Grade.Reason.SECOND, retracted_at=None
+    )
+    given = [essay.grade for essay in originals if essay.grade] + list(second)
+    if any(grade.reason == Grade.Reason.PICKED for grade in given):
+        # Picked essays alone would pass for a class, and flatter the copy's model.
+        rest = source.essays.filter(grade=None, problem="").filter(Q(counts=True) | Q(student=None))
+        storing.store(made, list(map(_example, rest.order_by("digest")[:MOST_UNGRADED])))
+    lasting = (Grade.Reason.SECOND, Grade.Reason.PICKED)
+    grades.record_uploaded(
+        made,
+        [
+            Grade(
+                essay=example_of[grade.essay_id],
+                value=grade.value,
+                traits={keys[key]: value for key, value in grade.traits.items() if key in keys},
+                reason=grade.reason if grade.reason in lasting else Grade.Reason.UPLOADED,
+                by=by,
+            )
+            for grade in given
+            if grade.essay_id in example_of
+        ],
+    )

@@ -1,0 +1,153 @@
+"""Asking for background work, and seeing that it gets done."""
+
+import logging
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from celery import current_app
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, Model, OuterRef, Q
+from django.utils import timezone
+
+from grading.models import Assignment, Course, Essay, Job
+from grading.services.base import job_kinds
+from grading.services.base.job_kinds import Kind
+
+logger = logging.getLogger(__name__)
+
+WAITING = (Job.State.QUEUED, Job.State.RETRYING)
+REST_AFTER_FAILURE = timedelta(seconds=30)
+LONGEST_BACKOFF = timedelta(hours=1)
+MOST_EXCUSED_TRIES = 8
+KEEP_FINISHED = timedelta(days=1)
+WORKER_DIED = "The worker stopped while doing this, perhaps for lack of memory."
+
+
+def lease() -> timedelta:
+    return timedelta(seconds=settings.JOB_LEASE_SECONDS)
+
+
+def request(kind: Kind, subject: Model, *, delay: timedelta = timedelta()) -> Job:
+    """See that this work starts after the caller commits, and no sooner than `delay` from now.
+
+    Requests for the same work share one queued job. The subject is a course, an assignment,
+    or a row that belongs to one.
+    """
+    queued = Job.objects.filter(kind=kind.name, subject_id=subject.pk, state=Job.State.QUEUED)
+    now = timezone.now()
+    when: dict[str, Any] = {"run_after": now + delay} | ({"woken_at": None} if delay else {})
+    with transaction.atomic():
+        # The lock keeps workers from claiming the job until the caller's changes are visible.
+        job, created = queued.select_for_update().update_or_create(
+            kind=kind.name,
+            subject_id=subject.pk,
+            state=Job.State.QUEUED,
+            defaults=when,
+            create_defaults={"woken_at": now, **when, **_owner(subject)},
+        )
+    if created and not delay:
+        transaction.on_commit(partial(_send, job))
+    elif job.woken_at is None and not delay:
+        transaction.on_commit(lambda: wake(job), robust=True)
+    return job
+
+
+def latest(kind: Kind, subject: Model) -> Job | None:
+    """The job to show for this work: the one running, or else the last one asked for."""
+    jobs = Job.objects.filter(kind=kind.name, subject_id=subject.pk)
+    return jobs.filter(state=Job.State.RUNNING).first() or jobs.order_by("pk").last()
+
+
+def wake(job: Job) -> bool:
+    Job.objects.filter(pk=job.pk, state__in=WAITING).update(woken_at=timezone.now())
+    return _send(job)
+
+
+def _send(job: Job) -> bool:
+    try:
+        current_app.send_task(
+            "grading.tasks.run_job", [job.pk], queue=job_kinds.named(job.kind).queue, retry=False
+        )
+    except Exception:
+        # Whatever is wrong with the broker, the job is stored and the sweep wakes it later.
+        logger.warning("Job %s could not be sent to the broker.", job.pk)
+        return False
+    return True
+
+
+def retry_or_fail(job: Job, error: str, *, excused: bool = False) -> None:
+    """A try is excused if the job was not at fault, so that it can outlast an outage."""
+    excused_tries = min(job.excused_tries + excused, MOST_EXCUSED_TRIES)
+    if job.tries - excused_tries >= job_kinds.named(job.kind).tries:
+        finish(job, error=f"{error} It was tried {job.tries} times.")
+    else:
+        backoff = min(timedelta(seconds=2 ** (job.tries - 1)), LONGEST_BACKOFF)
+        update_held(
+            job,
+            state=Job.State.RETRYING,
+            error=error,
+            excused_tries=excused_tries,
+            run_after=timezone.now() + backoff,
+            woken_at=None,
+        )
+
+
+def finish(job: Job, *, error: str = "") -> None:
+    state = Job.State.FAILED if error else Job.State.DONE
+    update_held(job, state=state, error=error, stage="", progress=1, finished_at=timezone.now())
+
+
+def update_held(job: Job, **fields: object) -> None:
+    """Change a job only while this try still holds it: its lease may have passed to another."""
+    Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, tries=job.tries).update(**fields)
+
+
+def sweep() -> None:
+    """Wake what was never delivered, and take back what a dead worker held."""
+    now = timezone.now()
+    for job in Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=now):
+        retry_or_fail(job, WORKER_DIED)
+    _request_owed_scoring()
+    unheard = Q(woken_at=None) | Q(woken_at__lt=now - lease() / 3)
+    for job in Job.objects.filter(unheard, state__in=WAITING, run_after__lte=now):
+        if not wake(job):
+            break
+    _forget_superseded()
+
+
+def _request_owed_scoring() -> None:
+    """Essays do not wait for ever on a scoring job that was given up."""
+    owed = set(Essay.objects.filter(needs_copy_check=True).values_list("assignment", flat=True))
+    for need, able in (("needs_score", "model"), ("needs_feedback", "guide")):
+        waiting = Essay.objects.filter(assignment=OuterRef("pk"), **{need: True})
+        assignments = Assignment.objects.filter(Exists(waiting), **{f"{able}__isnull": False})
+        owed.update(assignments.values_list("pk", flat=True))
+    just_failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - REST_AFTER_FAILURE)
+    in_hand = Job.objects.filter(Q(state__in=Job.OPEN) | just_failed, kind=job_kinds.SCORE.name)
+    for assignment in Assignment.objects.filter(pk__in=owed).exclude(
+        pk__in=in_hand.values("subject_id")
+    ):
+        try:
+            request(job_kinds.SCORE, assignment)
+        except IntegrityError:
+            logger.info("Assignment %s was deleted during the sweep.", assignment.pk)
+
+
+def _forget_superseded() -> None:
+    later = Job.objects.filter(
+        kind=OuterRef("kind"), subject_id=OuterRef("subject_id"), pk__gt=OuterRef("pk")
+    )
+    old = Job.objects.filter(Exists(later), finished_at__lt=timezone.now() - KEEP_FINISHED)
+    if old.exists():
+        old.delete()
+
+
+def _owner(subject: Model) -> dict[str, int | None]:
+    """Jobs go when the course or assignment that they are about does."""
+    if isinstance(subject, Course):
+        return {"course_id": subject.pk}
+    if isinstance(subject, Assignment):
+        return {"assignment_id": subject.pk}
+    return {name: getattr(subject, name, None) for name in ("course_id", "assignment_id")}

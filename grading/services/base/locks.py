@@ -1,0 +1,39 @@
+"""One writer at a time. Locks are taken in one order: course, assignment, rows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from grading.models import (
+    Assignment,
+    Course,
+    Essay,
+)
+from lsa_core import InputError
+
+
+@contextmanager
+def locked(assignment: Assignment) -> Iterator[Assignment]:
+    """One writer at a time for an assignment's essays. Yields the assignment as it now is."""
+    with transaction.atomic():
+        rows = Assignment.objects.select_for_update(no_key=True).filter(pk=assignment.pk)
+        if (current := rows.first()) is None:
+            raise InputError("This assignment has been deleted.")
+        yield current
+
+
+def lock_course(course_id: int) -> bool:
+    """Hold a course until the transaction ends. False if it is gone.
+
+    A writer to several of its assignments does this first, so that two never wait on each other.
+    """
+    return bool(Course.objects.filter(pk=course_id).select_for_update(no_key=True).values("pk"))
+
+
+def present(essays: QuerySet[Essay], essay: Essay) -> Essay:
+    """The essay as it now is, among those of a locked assignment."""
+    if (current := essays.filter(pk=essay.pk).first()) is None:
+        raise InputError("This essay has been deleted.")
+    return current

@@ -1,0 +1,71 @@
+"""Keeping uploaded files until they are read, in the request if that is quick or else by a job."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from itertools import islice
+
+from django.core.files import File
+from django.db.models.fields.files import FieldFile
+
+from grading.models.imports import Upload
+from lsa_core import InputError, limits
+from lsa_core.files.documents.paragraphs import printable
+from lsa_core.files.documents.reading import suffix_of
+from lsa_core.files.refusals import check_size
+from lsa_core.files.uploads.archives import Source, unpack
+
+# How long a job stands by while a request does the same work.
+NET_DELAY = timedelta(seconds=60)
+QUICK_FILES = 60
+QUICK_BYTES = 3 * limits.MEGABYTE
+
+
+@contextmanager
+def all_or_none() -> Iterator[list[FieldFile]]:
+    """Files added to the list are deleted if the block fails before their rows are saved."""
+    written: list[FieldFile] = []
+    try:
+        yield written
+    except BaseException:
+        for file in written:
+            file.delete(save=False)
+        raise
+
+
+def check(files: Sequence[File]) -> None:
+    if not files:
+        raise InputError("Choose at least one file.")
+    for file in files:
+        is_archive = suffix_of(file.name or "") == ".zip"
+        try:
+            check_size(
+                file.size, limits.ARCHIVE_UNPACKED_BYTES if is_archive else limits.TABLE_BYTES
+            )
+        except InputError as refusal:
+            raise InputError(f"{file.name}: {refusal}") from None
+
+
+def write(upload: Upload, file: File) -> FieldFile:
+    upload.name, upload.size = printable(file.name or "")[-1000:] or "Untitled", file.size
+    upload.file.save(upload.name, file, save=False)
+    return upload.file
+
+
+def sources(uploads: Iterable[Upload]) -> list[Source]:
+    return [
+        Source(upload.name, upload.size, partial(upload.file.storage.open, upload.file.name))
+        for upload in uploads
+    ]
+
+
+def are_quick_to_read(uploads: Sequence[Upload]) -> bool:
+    if sum(upload.size for upload in uploads) > QUICK_BYTES:
+        return False
+    try:
+        sizes = [file.size for file in islice(unpack(sources(uploads)), QUICK_FILES + 1)]
+    except InputError:
+        # It is past a limit, which reading will say at once.
+        return True
+    return len(sizes) <= QUICK_FILES and sum(sizes) <= QUICK_BYTES

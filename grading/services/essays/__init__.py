@@ -1,0 +1,1 @@
+"""Handing essays in: drafts, attempts, deadlines and requests for a review."""

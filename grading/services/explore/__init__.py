@@ -1,0 +1,1 @@
+"""Searching a course's readings and essays by meaning."""

@@ -1,0 +1,1 @@
+"""Marks and essays as files, to take elsewhere."""

@@ -1,0 +1,140 @@
+"""Matching a platform's gradebook to the class, and filling it with their marks."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from grading.models import Assignment
+from grading.services.exports import class_exports
+from grading.services.marks import percentages
+from lsa_core import InputError
+from lsa_core.files import gradebooks
+from lsa_core.files.gradebooks import Column, Gradebook
+from lsa_core.files.names import Roster, plain_words
+
+
+@dataclass(frozen=True)
+class Match:
+    """A row of the file. Unless `certain`, its student was found by name or chosen by hand."""
+
+    line: gradebooks.Line
+    ours: class_exports.Line | None
+    certain: bool
+    existing: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    book: Gradebook
+    column: Column
+    matches: list[Match]
+    # Students with an essay who are on no row of the file.
+    absent: list[class_exports.Line]
+
+    @property
+    def changes(self) -> list[Match]:
+        return [match for match in self.matches if match.new]
+
+    @property
+    def needs_confirming(self) -> bool:
+        return any(not match.certain for match in self.changes)
+
+
+def likeliest_column(book: Gradebook, assignment: Assignment) -> Column:
+    title = assignment.title.casefold()
+    return max(book.columns, key=lambda c: SequenceMatcher(None, title, c.title.casefold()).ratio())
+
+
+def plan(
+    assignment: Assignment,
+    book: Gradebook,
+    column: Column,
+    maximum: float,
+    *,
+    replace: bool = False,
+    chosen: Mapping[int, int | None] | None = None,
+) -> Plan:
+    """`chosen` overrides the guesses: by row of the file, a student's id or nobody."""
+    ours = [line for line in class_exports.lines(assignment) if line.essay or line.excused]
+    found = _match(book, ours)
+    by_id = {line.student.pk: line for line in ours}
+    for row, student_id in (chosen or {}).items():
+        if not found.get(row, (None, False))[1]:
+            found[row] = (by_id.get(student_id or 0), False)
+    rows_of = Counter(line.student for line, _ in found.values() if line)
+    if doubled := [str(student) for student, rows in rows_of.items() if rows > 1]:
+        raise InputError(f"{doubled[0]} is matched to two rows of the file. Choose one of them.")
+
+    matches = []
+    for line in book.lines:
+        student, certain = found.get(line.row, (None, False))
+        existing, new = book.grade_in(line, column), ""
+        # An excusal on the platform is never replaced: only there can it be seen why.
+        if student and (not existing or (replace and existing.upper() != book.excused_mark)):
+            if student.excused:
+                new = book.excused_mark
+            elif student.mark is not None:
+                new = book.written(maximum * percentages.of(assignment, student.mark) / 100)
+        matches.append(Match(line, student, certain, existing, new))
+    return Plan(book, column, matches, [line for line in ours if line.student not in rows_of])
+
+
+def fill(planned: Plan, *, confirmed: bool) -> bytes:
+    if planned.needs_confirming and not confirmed:
+        raise InputError("Some rows were matched by name. Check them, and tick that you have.")
+    grades = {match.line.row: match.new for match in planned.changes}
+    comments = {match.line.row: match.ours.comment for match in planned.changes if match.ours}
+    return planned.book.filled(planned.column, grades, comments)
+
+
+def _match(
+    book: Gradebook, ours: list[class_exports.Line]
+) -> dict[int, tuple[class_exports.Line | None, bool]]:
+    roster = Roster((line.student.name, _ids(line, book)) for line in ours)
+    by_id: dict[int, int] = {}
+    by_name: dict[int, int] = {}
+    by_part_of_name: dict[int, int] = {}
+    for line in book.lines:
+        # One system's id 12 need not be another's, so the names must not contradict it.
+        owners = {
+            index
+            for index in map(roster.with_id, line.ids)
+            if index is not None and _could_be(line.name, ours[index].student.name)
+        }
+        if len(owners) == 1:
+            by_id[line.row] = owners.pop()
+        elif line.name and (named := roster.match(line.name)):
+            (by_name if named.sure else by_part_of_name)[line.row] = named.index
+
+    found: dict[int, tuple[class_exports.Line | None, bool]] = {}
+    taken: set[int] = set()
+    for guesses in (by_id, by_name, by_part_of_name):
+        rows_of = Counter(guesses.values())
+        for row, index in guesses.items():
+            if rows_of[index] == 1 and index not in taken:
+                found[row] = (ours[index], guesses is by_id)
+        taken.update(rows_of)
+    return found
+
+
+def _ids(line: class_exports.Line, book: Gradebook) -> list[str]:
+    student = line.student
+    # Moodle numbers an assignment's participants itself, so no class list has those numbers.
+    unrelated = book.platform == "Moodle" and student.position is not None
+    essay_id = line.essay.external_id if line.essay else ""
+    return [essay_id, "" if unrelated else student.external_id, student.email]
+
+
+def _could_be(one: str, other: str) -> bool:
+    """Canvas runs a name together as "doejane", so a part of one name may lie within the other."""
+    first, second = (
+        [word for word in plain_words(name) if word.isalpha()] for name in (one, other)
+    )
+    if not first or not second:
+        return True
+    shorter, longer = sorted((first, second), key=lambda words: len("".join(words)))
+    return all(word in "".join(longer) for word in shorter) or all(
+        word in "".join(shorter) for word in longer
+    )

@@ -1,0 +1,1 @@
+"""Uploads of essays and grades, from the file to the stored rows."""

@@ -1,0 +1,138 @@
+"""What each row of an import means, given the essays and grades that are already there."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from grading.models import Essay, Grade, Import
+from grading.services.essays import storing
+from grading.services.imports.attribution import Author
+from grading.services.marks import grades
+from lsa_core import InputError
+from lsa_core.files.found import FoundEssay
+
+
+@dataclass
+class Row:
+    found: FoundEssay
+    author: Author | None
+    # The essay that is already here, if this row repeats it or only grades it.
+    existing_id: int | None = None
+    follows_attempt: bool = False
+    grade: grades.Entry | None = None
+    replaces_grade: bool = False
+    second_grade: float | None = None
+    problem: str = ""
+
+    @property
+    def is_new(self) -> bool:
+        return self.existing_id is None and not self.problem
+
+
+# Equal texts this long are one essay. Shorter ones, such as "I don't know", need not be.
+DISTINCTIVE_LENGTH = 200
+
+
+class Stored:
+    """The assignment's essays and grades as they are, which each row is set against in turn."""
+
+    def __init__(self, source: Import) -> None:
+        self.assignment = source.assignment
+        self.traits = list(self.assignment.traits.all())
+        # An essay's author is a student's key or, for an example, its id.
+        self.by_author: dict[tuple[object, str], int] = {}
+        self.counting: dict[object, int] = {}
+        # What tells an essay with no known author: its file's name, if any, and its text.
+        self.unsigned: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
+        self.of_other_purpose: set[str] = set()
+        self.graded: dict[int, tuple[float, dict[str, float]]] = {}
+        self.seen: dict[tuple[int, str], Row] = {}
+        for essay in (
+            Essay.objects.filter(assignment=self.assignment)
+            .order_by("pk")
+            .values_list(
+                *("pk", "student_id", "source_id", "external_id", "file_name", "digest", "counts"),
+                *("grade__value", "grade__traits"),
+                named=True,
+            )
+        ):
+            if source.examples != (essay.student_id is None):
+                self.of_other_purpose.add(essay.digest)
+                continue
+            author = essay.student_id or essay.external_id.casefold()
+            self.by_author[author, essay.digest] = essay.pk
+            if essay.counts or source.examples:
+                self.counting[author] = essay.pk
+            if source.examples or (essay.source_id and not essay.external_id):
+                self.unsigned[essay.file_name, essay.digest].append(essay.pk)
+            if essay.grade__value is not None:
+                self.graded[essay.pk] = essay.grade__value, essay.grade__traits
+        uploaded = Grade.objects.filter(
+            essay__assignment=self.assignment,
+            reason__in=(Grade.Reason.UPLOADED, Grade.Reason.SECOND),
+            retracted_at=None,
+        ).values_list("essay", "reason", "value", "traits")
+        self.uploaded = {(pk, reason): (value, traits) for pk, reason, value, traits in uploaded}
+
+    def place(self, row: Row) -> None:
+        """Find the essay that the row repeats or grades, if there is one."""
+        found, student = row.found, row.author.student if row.author else None
+        author = student.pk if student else None if found.anonymous else found.id.casefold()
+        if found.failure and (student is None or (found.anonymous and not student.pk)):
+            raise InputError(found.failure)
+        if found.text or found.failure:
+            row.existing_id = self._repeated(row, author)
+        else:
+            row.existing_id = self.counting.get(author)
+            if row.existing_id is None:
+                raise InputError(
+                    "This row has no essay, and none here is by this student. "
+                    "Choose the essay column, or the student, or upload their essay first."
+                )
+        if student:
+            row.follows_attempt = student.pk in self.counting
+            first = self.seen.setdefault((id(student), found.attempt), row)
+            if first is not row:
+                raise InputError(
+                    f"{student} is also the author of {first.found.place}. Leave one out, choose "
+                    "another student, or number them in a column headed 'attempt'."
+                )
+
+    def _repeated(self, row: Row, author: object) -> int | None:
+        found, digest = row.found, storing.digest(row.found.text)
+        if (author, digest) in self.by_author:
+            return self.by_author[author, digest]
+        if author is None and found.anonymous and not (found.name and row.author):
+            file_name = PurePosixPath(found.files[0]).name if found.files else ""
+            if same := self.unsigned.get((file_name, digest)):
+                return same.popleft()
+        # A listed student's copy of an example is let in, as their own work to answer for.
+        listed = row.author is not None and author is not None
+        if digest in self.of_other_purpose and len(found.text) > DISTINCTIVE_LENGTH and not listed:
+            purpose = "an example" if row.author else "this class's work"
+            raise InputError(f"It is already here as {purpose}. Skip it, or undo that import.")
+        return None
+
+    def grade(self, row: Row) -> None:
+        found, pk = row.found, row.existing_id or 0
+        if found.grade is not None or found.traits:
+            by_key = {
+                trait.key: found.traits[trait.name]
+                for trait in self.traits
+                if trait.name in found.traits
+            }
+            value = grades.overall(self.assignment, self.traits, grades.Entry(found.grade, by_key))
+            if found.grade not in (None, value):
+                label = self.assignment.scale.label
+                raise InputError(
+                    f"The grade is {label(found.grade)}, but its traits add up to {label(value)}. "
+                    "Correct one, or do not read the grade column."
+                )
+            # The same file again must not undo a correction that was made by hand since.
+            if (value, by_key) not in (
+                self.graded.get(pk),
+                self.uploaded.get((pk, Grade.Reason.UPLOADED)),
+            ):
+                row.grade, row.replaces_grade = grades.Entry(value, by_key), pk in self.graded
+        if self.uploaded.get((pk, Grade.Reason.SECOND), (None,))[0] != found.second_grade:
+            row.second_grade = found.second_grade

@@ -1,0 +1,174 @@
+"""An import's course: uploaded, read, previewed and corrected, then stored whole or not at all."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from datetime import timedelta
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.utils import timezone
+
+from grading.models import Assignment, Import, ImportFile, Job, User
+from grading.services.base import job_kinds, jobs, uploads
+from grading.services.imports import planning, saving, undoing
+from lsa_core import InputError
+from lsa_core.files.tables.columns import Columns
+from lsa_core.files.uploads.contents import read_contents
+from lsa_core.progress import Progress, silent
+
+State = Import.State
+QUICK_ESSAYS = 300
+# An upload that nobody finishes must not keep students' work for ever.
+KEEP_UNFINISHED = timedelta(days=7)
+
+
+def start(
+    assignment: Assignment, files: Sequence[File], *, by: User, examples: bool = False
+) -> Import:
+    """Keep the files and read them. Nothing joins the assignment until `confirm`."""
+    uploads.check(files)
+    kept = [ImportFile() for _ in files]
+    with uploads.all_or_none() as written:
+        for upload, file in zip(kept, files, strict=True):
+            written.append(uploads.write(upload, file))
+        quick = uploads.are_quick_to_read(kept)
+        title = kept[0].name[-200:] + f" and {len(kept) - 1:,} more" * (len(kept) > 1)
+        with transaction.atomic():
+            source = assignment.imports.create(created_by=by, title=title, examples=examples)
+            for upload in kept:
+                upload.source = source
+            ImportFile.objects.bulk_create(kept, batch_size=500)
+            _request(source, quick)
+    return _advanced(source, quick)
+
+
+def revise(
+    source: Import,
+    *,
+    examples: bool | None = None,
+    columns: Mapping[str, Columns | None] | None = None,
+    authors: Mapping[str, int | None] | None = None,
+    left_out: Collection[str] | None = None,
+) -> None:
+    """Correct the preview.
+
+    `columns` has each role's column by table, or None to leave a table out. `authors` has a
+    student's id, or None for a new student, by an essay's place. `left_out` names documents.
+    """
+    with transaction.atomic():
+        _lock(source, State.PREVIEW)
+        planning.check_choices(source, columns or {}, authors or {})
+        source.examples = source.examples if examples is None else examples
+        source.columns |= columns or {}
+        source.authors |= authors or {}
+        source.left_out = source.left_out if left_out is None else sorted(left_out)
+        source.error = ""
+        source.save()
+
+
+def confirm(source: Import, *, skip_problems: bool = False) -> Import:
+    """Import everything. With any problem it imports nothing, unless told to skip those."""
+    plan = planning.plan(source)
+    plan.check(skip_problems)
+    quick = (
+        len(plan.rows) <= QUICK_ESSAYS
+        and sum(f.size for f in source.files.all()) <= uploads.QUICK_BYTES
+    )
+    with transaction.atomic():
+        _lock(source, State.PREVIEW)
+        source.state, source.skip_problems, source.error = State.STORING, skip_problems, ""
+        source.save()
+        _request(source, quick)
+    return _advanced(source, quick)
+
+
+def undo(source: Import, *, with_later_grades: bool = False) -> Import:
+    """Remove the essays that it added, and take back the grades that it gave to others."""
+    with transaction.atomic():
+        _lock(source, State.DONE)
+        undoing.check(source, with_later_grades)
+        source.state, source.error = State.UNDOING, ""
+        source.save()
+        quick = source.essays.count() <= QUICK_ESSAYS
+        _request(source, quick)
+    return _advanced(source, quick)
+
+
+def discard(source: Import) -> None:
+    """Forget an upload that has added nothing."""
+    with transaction.atomic():
+        _lock(source, State.READING, State.PREVIEW, State.FAILED, State.UNDONE)
+        source.delete()
+
+
+def discard_abandoned() -> None:
+    unfinished = Import.objects.filter(state__in=(State.READING, State.PREVIEW, State.FAILED))
+    abandoned = unfinished.filter(created_at__lt=timezone.now() - KEEP_UNFINISHED)
+    if abandoned.exists():
+        abandoned.delete()
+
+
+def job_of(source: Import) -> Job | None:
+    return jobs.latest(job_kinds.IMPORT, source) if source.is_busy else None
+
+
+def try_again(source: Import) -> None:
+    """After its job was given up, as when the disk was full."""
+    if source.is_busy:
+        jobs.request(job_kinds.IMPORT, source)
+
+
+def run(job: Job, progress: Progress) -> None:
+    if source := Import.objects.filter(pk=job.subject_id).first():
+        _advance(source, progress)
+
+
+def _request(source: Import, quick: bool) -> None:
+    """Quick work is done in the request. Its job is then only a net, should that die."""
+    jobs.request(job_kinds.IMPORT, source, delay=uploads.NET_DELAY if quick else timedelta())
+
+
+def _advanced(source: Import, quick: bool) -> Import:
+    if quick:
+        _advance(source, silent)
+        source.refresh_from_db()
+    return source
+
+
+def _advance(source: Import, progress: Progress) -> None:
+    begun = State(source.state)
+    steps = {
+        State.READING: (_read, State.FAILED),
+        State.STORING: (saving.store, State.PREVIEW),
+        State.UNDOING: (undoing.undo, State.DONE),
+    }
+    if begun not in steps:
+        return
+    step, if_refused = steps[begun]
+    try:
+        step(source, progress)
+    except InputError as refusal:
+        unchanged = Import.objects.filter(pk=source.pk, state=begun)
+        if unchanged.update(state=if_refused, error=str(refusal)) and begun == State.READING:
+            source.files.all().delete()
+
+
+def _read(source: Import, progress: Progress) -> None:
+    contents = read_contents(uploads.sources(source.files.all()), progress)
+    only = contents.pieces[0] if len(contents.pieces) == 1 and not contents.tables else None
+    if only and only.failure and not only.origin:
+        raise InputError(f"{only.name}: {only.failure}")
+    stored = ContentFile(json.dumps(contents, default=vars, ensure_ascii=False).encode())
+    with uploads.all_or_none() as written:
+        source.contents.save("contents.json", stored, save=False)
+        written.append(source.contents)
+        reading = Import.objects.filter(pk=source.pk, state=State.READING)
+        if not reading.update(contents=source.contents.name, state=State.PREVIEW):
+            raise InputError("This upload was discarded while it was being read.")
+
+
+def _lock(source: Import, *states: State) -> None:
+    if not Import.objects.select_for_update().filter(pk=source.pk, state__in=states).exists():
+        raise InputError("This import has moved on since the page was loaded. Look at it again.")
+    source.refresh_from_db()

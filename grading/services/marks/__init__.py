@@ -1,0 +1,1 @@
+"""Grades, the mark that a student is given, and its release."""

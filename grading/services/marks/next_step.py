@@ -1,0 +1,177 @@
+"""Where an assignment stands, and the one thing to do next."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.utils import timezone
+
+from grading.models import Assignment, Job, ModelVersion, State
+from grading.services.base import job_kinds, jobs
+from grading.services.marks import dashboard, releases
+from grading.services.modelling import picks, spot_checks, versions
+
+# Past this many grades, ten more seldom change a verdict, and a spot check is the quicker way.
+WORTH_GRADING = 40
+STAGES = ("Add essays", "Grade some", "Train", "Review", "Release", "Export")
+
+
+class Step(StrEnum):
+    UPLOAD = "upload"
+    COLLECT = "collect"
+    GRADE = "grade"
+    TRAIN = "train"
+    TRAINING = "training"
+    SCORING = "scoring"
+    GRADE_MORE = "grade_more"
+    SPOT_CHECK = "spot_check"
+    REVIEW = "review"
+    BY_HAND = "by_hand"
+    PRACTISE = "practise"
+    RELEASE = "release"
+    EXPORT = "export"
+
+
+STEPS_OF_STAGES = (
+    (Step.UPLOAD, Step.COLLECT),
+    (Step.GRADE, Step.GRADE_MORE),
+    (Step.TRAIN, Step.TRAINING, Step.SCORING),
+    (Step.SPOT_CHECK, Step.REVIEW, Step.BY_HAND, Step.PRACTISE),
+    (Step.RELEASE,),
+    (Step.EXPORT,),
+)
+
+
+@dataclass(frozen=True)
+class Training:
+    """The latest training job, as the pages tell of it."""
+
+    job: Job | None
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.job and self.job.is_open)
+
+    @property
+    def awaits_pause(self) -> bool:
+        job = self.job
+        return bool(job and job.state == Job.State.QUEUED and job.run_after > timezone.now())
+
+    @property
+    def error(self) -> str:
+        return self.job.error if self.job and self.job.state == Job.State.FAILED else ""
+
+
+@dataclass(frozen=True)
+class Situation:
+    step: Step
+    tally: dashboard.Tally
+    graded: int
+    unscored: int
+    training: Training
+    # Why there can be no model yet, if there is none.
+    refusal: str
+
+    @property
+    def stage(self) -> int:
+        return next(index for index, steps in enumerate(STEPS_OF_STAGES) if self.step in steps)
+
+    @property
+    def is_changing(self) -> bool:
+        return self.training.is_open or self.step is Step.SCORING
+
+    @property
+    def scores_will_change(self) -> bool:
+        return self.is_changing and self.tally.by_state[State.SCORED] > 0
+
+    @property
+    def first_round(self) -> int:
+        """The grades to gather before the first model, which a small class may not have."""
+        if not self.tally.total:
+            return picks.FIRST_ROUND
+        return min(picks.FIRST_ROUND, self.graded + self.tally.to_review)
+
+    @property
+    def most_saved(self) -> int:
+        """The essays that a model could score once the first round is graded."""
+        return max(0, self.tally.to_review - max(0, picks.FIRST_ROUND - self.graded))
+
+    @property
+    def saved_after_check(self) -> int:
+        return max(0, self.most_saved - spot_checks.SIZE)
+
+
+def training_of(assignment: Assignment) -> Training:
+    return Training(jobs.latest(job_kinds.TRAIN, assignment))
+
+
+def situation(assignment: Assignment) -> Situation:
+    tally, training = dashboard.tally(assignment), training_of(assignment)
+    graded = assignment.essays.filter(grade__isnull=False).count()
+    unscored = assignment.essays.filter(needs_score=True).count() if assignment.model else 0
+    refusal = "" if assignment.model else versions.why_not_trainable(assignment)
+    step = (
+        _before_trust(assignment, tally, graded, training, refusal)
+        or (Step.SCORING if unscored and tally.total else None)
+        or _in_practice(assignment, tally)
+        or _with_model(assignment, tally, graded)
+        or _finishing(tally)
+    )
+    return Situation(step, tally, graded, unscored, training, refusal)
+
+
+def _before_trust(
+    assignment: Assignment, tally: dashboard.Tally, graded: int, training: Training, refusal: str
+) -> Step | None:
+    model = assignment.model
+    if model and model.verdict == ModelVersion.Verdict.READY:
+        return None
+    if tally.total and not tally.to_review:
+        # Nothing waits for a score, so the marks need not wait for a model.
+        return None
+    if (graded < picks.FIRST_ROUND or refusal) and picks.candidates(assignment).exists():
+        return Step.GRADE
+    if training.is_open:
+        return Step.TRAINING
+    if model is None and not refusal:
+        return Step.TRAIN
+    return Step.UPLOAD if model is None and not tally.total else None
+
+
+def _in_practice(assignment: Assignment, tally: dashboard.Tally) -> Step | None:
+    """Estimates need no release, so only held essays and requests wait for a person."""
+    model, count = assignment.model, tally.by_state
+    usable = model and model.verdict != ModelVersion.Verdict.NOT_USABLE
+    if not (assignment.practice and assignment.is_open and usable and count[State.SCORED]):
+        return None
+    if spot_checks.waiting(assignment).exists():
+        return None
+    if count[State.HELD] or count[State.REQUESTED]:
+        return Step.REVIEW
+    return Step.PRACTISE
+
+
+def _with_model(assignment: Assignment, tally: dashboard.Tally, graded: int) -> Step | None:
+    model, scored = assignment.model, tally.by_state[State.SCORED]
+    if model is None:
+        return None
+    if not tally.total:
+        return Step.COLLECT
+    if spot_checks.waiting(assignment).exists():
+        return Step.SPOT_CHECK
+    if not scored or not releases.why_scores_are_barred(assignment):
+        return None
+    if scored <= spot_checks.SIZE:
+        return Step.BY_HAND
+    # Grading more would not retrain a version that staff went back to.
+    if graded < WORTH_GRADING and not assignment.model_pinned:
+        return Step.GRADE_MORE
+    return Step.SPOT_CHECK if model.verdict == ModelVersion.Verdict.UNPROVEN else Step.BY_HAND
+
+
+def _finishing(tally: dashboard.Tally) -> Step:
+    count = tally.by_state
+    if count[State.HELD] or count[State.REQUESTED]:
+        return Step.REVIEW
+    if count[State.WAITING]:
+        return Step.BY_HAND
+    return Step.RELEASE if count[State.SCORED] or count[State.GRADED] else Step.EXPORT

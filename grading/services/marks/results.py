@@ -1,0 +1,193 @@
+"""All that a student may see of their own essay. Pages, the API and printed sheets start here."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+
+from grading.models import Assessment, Essay, Feedback, ModelVersion, Release, Trait
+from grading.services.marks import evidence
+from grading.services.marks.result_parts import (
+    Influence,
+    Mark,
+    Point,
+    Result,
+    Source,
+    Status,
+    TraitMark,
+)
+from grading.services.modelling import versions
+from lsa_core.scale import Scale
+from lsa_core.screening.flags import Reason
+
+Verdict = ModelVersion.Verdict
+
+# In steps of the scale: a part of an explanation this small is called neither help nor harm.
+SLIGHT = 0.05
+# A copy is a fact about another's essay too, and a stretch that the model is unsure of did count.
+FOR_STAFF = (Reason.NEAR_COPY, Reason.UNSURE)
+MEANINGS = {
+    "content": "How close your ideas are to those of essays that were graded well",
+    "length": "How much you wrote that counted",
+    "vocabulary": "How varied and precise your words are",
+    "sentences": "How your sentences are built",
+    "mechanics": "Spelling, capitals and punctuation",
+}
+
+
+def mark_of(essay: Essay) -> Mark | None:
+    """The part of a result that lists show."""
+    if essay.release:
+        return _released(essay, essay.release)
+    assessment = _own_assessment(essay) if essay.assignment.practice else None
+    if assessment is None or assessment.model is None or essay.held or assessment.held:
+        return None
+    if assessment.model.verdict == Verdict.NOT_USABLE or essay.needs_copy_check:
+        return None
+    return _estimate(essay, assessment, exact=assessment.model.verdict == Verdict.READY)
+
+
+def load_marks(attempts: list[Essay]) -> None:
+    """Fetch at once what `mark_of` would fetch for each of these."""
+    prefetch_related_objects(
+        attempts, "release__assessment", "assessment__model", "assignment__traits"
+    )
+
+
+def result_of(essay: Essay) -> Result:
+    mark = mark_of(essay)
+    shown = _is_shown(essay)
+    assessment = None
+    if shown:
+        assessment = (essay.release and essay.release.assessment) or _own_assessment(essay)
+    feedback = getattr(essay, "feedback", None) if shown else None
+    found = feedback.data if feedback else {}
+    return Result(
+        status=_status(essay, mark, assessment),
+        mark=mark,
+        influences=_influences(assessment, mark, essay.assignment.scale),
+        flags=_flags(assessment, mark) if assessment else [],
+        coverage=found.get("coverage", []),
+        breaks=found.get("breaks", []),
+        readings=found.get("readings", []),
+        has_feedback=feedback is not None,
+        feedback_coming=shown and feedback is None and essay.needs_feedback,
+        requests=[
+            {name: getattr(asked, name) for name in ("reason", "created_at", "reply", "closed_at")}
+            for asked in essay.requests.all()
+        ],
+    )
+
+
+def sections_covered(attempts: Sequence[Essay]) -> dict[int, tuple[int, int]]:
+    """By essay whose feedback may be seen: how many sections it covers, and of how many."""
+    shown = Feedback.objects.filter(essay__in=[essay for essay in attempts if _is_shown(essay)])
+    return {
+        essay_id: (sum(section["covered"] for section in coverage), len(coverage))
+        for essay_id, coverage in shown.values_list("essay", "data__coverage")
+        if coverage
+    }
+
+
+def _is_shown(essay: Essay) -> bool:
+    return essay.release_id is not None or essay.assignment.practice
+
+
+def _own_assessment(essay: Essay) -> Assessment | None:
+    """A model that has learned this essay's grade would give that grade away before its release."""
+    if essay.assessment is None or not essay.assessment.learned_from:
+        return essay.assessment
+    earlier = essay.assessments.filter(learned_from=False).select_related("model").last()
+    usable = earlier and earlier.model and versions.fits(earlier.model, essay.assignment)
+    return earlier if usable else None
+
+
+def _status(essay: Essay, mark: Mark | None, assessment: Assessment | None) -> Status:
+    if essay.release:
+        return Status.RELEASED
+    if not essay.assignment.practice:
+        return Status.NOT_RELEASED
+    if mark:
+        return Status.ESTIMATED
+    unscored = essay.assignment.model_id and essay.needs_score and essay.assessment_id is None
+    if not essay.problem and (unscored or essay.needs_copy_check):
+        return Status.SCORING
+    return Status.HELD if essay.held or (assessment and assessment.held) else Status.FEEDBACK_ONLY
+
+
+def _released(essay: Essay, release: Release) -> Mark:
+    scale = essay.assignment.scale
+    # A range belongs to the score that was earned, and would mislead beside a reduced one.
+    scored = release.assessment
+    ends = (scored.low, scored.high) if scored and not release.penalty else ()
+    return Mark(
+        **_place(scale, release.value, *ends),
+        source=Source.MODEL if release.automatic else Source.PERSON,
+        traits=[
+            _trait(trait, release.traits[trait.key])
+            for trait in essay.assignment.traits.all()
+            if trait.key in release.traits
+        ],
+        before_penalty=_point(scale, release.earned if release.penalty else None),
+        penalty=release.penalty,
+        comment=release.comment,
+        released_at=release.created_at,
+    )
+
+
+def _estimate(essay: Essay, assessment: Assessment, *, exact: bool) -> Mark:
+    score = assessment.score if exact else None
+    return Mark(
+        **_place(essay.assignment.scale, score, assessment.low, assessment.high),
+        source=Source.ESTIMATE,
+        traits=[
+            _trait(trait, found["score"] if exact else None, found["low"], found["high"])
+            for trait in essay.assignment.traits.all()
+            if (found := assessment.traits.get(trait.key))
+        ],
+    )
+
+
+def _trait(trait: Trait, value: float | None, *ends: float) -> TraitMark:
+    description = "" if value is None else trait.levels.get(trait.scale.label(value), "")
+    return TraitMark(**_place(trait.scale, value, *ends), name=trait.name, description=description)
+
+
+def _place(
+    scale: Scale, value: float | None, low: float | None = None, high: float | None = None
+) -> dict[str, Any]:
+    places = {"point": value, "low": low, "high": high}
+    places["out_of"] = None if scale.labels else scale.high
+    return {name: _point(scale, place) for name, place in places.items()}
+
+
+def _point(scale: Scale, value: float | None) -> Point | None:
+    return None if value is None else Point(value, scale.label(value))
+
+
+def _influences(assessment: Assessment | None, mark: Mark | None, scale: Scale) -> list[Influence]:
+    if assessment is None or mark is None or mark.source == Source.PERSON:
+        return []
+    meanings = {evidence.PART_NAMES[key]: meaning for key, meaning in MEANINGS.items()}
+    slight = SLIGHT * scale.step
+    used = {key: amount for key, amount in assessment.explanation.items() if amount}
+    return [
+        Influence(
+            name=part.name,
+            meaning=meanings.get(part.name, ""),
+            direction=(part.points > slight) - (part.points < -slight),
+            amount=part.points if mark.point else None,
+        )
+        for part in evidence.parts({"baseline": 0.0} | used)
+        if mark.point or part.name in meanings
+    ]
+
+
+def _flags(assessment: Assessment, mark: Mark | None) -> list[dict[str, Any]]:
+    # Doubts about the model's score as a whole are beside the point once a person has graded.
+    graded = mark is not None and mark.source == Source.PERSON
+    return [
+        {name: flag[name] for name in ("reason", "message", "start", "end")}
+        for flag in assessment.flags
+        if flag["reason"] not in FOR_STAFF and not (graded and flag["start"] is None)
+    ]

@@ -1,0 +1,90 @@
+"""Feedback from the space, and the job that builds the guide that it comes from."""
+
+import hashlib
+import tempfile
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+
+from django.core.files import File
+from django.db import transaction
+from django.db.models import QuerySet
+
+from grading.models import Assignment, DomainText, Essay, Feedback, Guide, Job
+from grading.services.base import job_kinds, jobs, locks
+from grading.services.modelling import model_files
+from lsa_core.applications import feedback
+from lsa_core.progress import Progress
+
+MOST_ESSAYS = 1024
+
+
+def current(assignment: Assignment) -> Guide | None:
+    """The guide to use now. A missing, damaged or outdated one is rebuilt in the background."""
+    stored = Guide.objects.filter(assignment=assignment).first()
+    outdated = stored is None or stored.inputs_digest != _inputs_digest(assignment)
+    if outdated and assignment.essays.filter(counts=True).exists():
+        jobs.request(job_kinds.GUIDE, assignment)
+    if stored is None or not assignment.essays.filter(needs_feedback=True).exists():
+        return None
+    try:
+        model_files.guide(stored)
+    except model_files.UNUSABLE:
+        stored.delete()
+        jobs.request(job_kinds.GUIDE, assignment)
+        return None
+    return stored
+
+
+def give_feedback(assignment: Assignment, stored: Guide, essays: Sequence[Essay]) -> None:
+    guide = model_files.guide(stored)
+    found = {essay.pk: asdict(guide.feedback(essay.text)) for essay in essays}
+    with locks.locked(assignment) as locked:
+        if not Guide.objects.filter(pk=stored.pk).exists():
+            # The guide that took its place owes these essays their feedback.
+            return
+        present = locked.essays.filter(pk__in=found)
+        Feedback.objects.bulk_create(
+            [Feedback(essay_id=pk, data=found[pk]) for pk in present.values_list("pk", flat=True)],
+            update_conflicts=True,
+            unique_fields=["essay"],
+            update_fields=["data"],
+        )
+        present.update(needs_feedback=False)
+
+
+def run(job: Job, progress: Progress) -> None:
+    assignment = Assignment.objects.get(pk=job.subject_id)
+    digest = _inputs_digest(assignment)
+    if Guide.objects.filter(assignment=assignment, inputs_digest=digest).exists():
+        return
+    essays = dict(assignment.essays.order_by("pk").values_list("pk", "text")[:MOST_ESSAYS])
+    texts = list(_readings(assignment).values_list("pk", "title", "text"))
+    stored = Guide(assignment=assignment, inputs_digest=digest)
+    with tempfile.TemporaryFile() as file:
+        feedback.Guide.build([text[1:] for text in texts], list(essays.values())).save(file)
+        stored.file.save("guide.npz", File(file), save=False)
+    with locks.locked(assignment) as locked:
+        # Neither an essay erased meanwhile nor a text taken from students may live on in a guide.
+        readable = _readings(locked).filter(pk__in=[text[0] for text in texts])
+        if locked.essays.filter(pk__in=essays).count() < len(essays) or readable.count() < len(
+            texts
+        ):
+            transaction.on_commit(partial(stored.file.delete, save=False))
+        else:
+            Guide.objects.filter(assignment=locked).delete()
+            stored.save()
+            locked.essays.filter(student__isnull=False, problem="").update(needs_feedback=True)
+        jobs.request(job_kinds.SCORE, locked)
+
+
+def _readings(assignment: Assignment) -> QuerySet[DomainText]:
+    """Feedback quotes its texts and names their sections, so only those that students may read."""
+    return assignment.domain_texts.filter(staff_only=False)
+
+
+def _inputs_digest(assignment: Assignment) -> str:
+    """It changes with the domain texts, and each time that the essays grow fourfold."""
+    texts = list(_readings(assignment).values_list("title", "digest"))
+    size = assignment.essays.all()[:MOST_ESSAYS].count().bit_length() // 2
+    return hashlib.sha256(repr((texts, size)).encode()).hexdigest()

@@ -1,0 +1,52 @@
+"""Near copies among a class's essays."""
+
+from collections import Counter
+
+from grading.models import Assignment, Fingerprint, NearCopy
+from grading.services.base import essay_state, locks
+from lsa_core.screening.copies import fingerprint, near_copies
+
+BATCH = 2000
+# When a whole class hands in one text, a few partners for each say so as well as all would.
+PARTNERS = 3
+
+
+def check_new(assignment: Assignment) -> bool:
+    """Compare unchecked essays with their classmates'. Returns whether there were any."""
+    unchecked = assignment.essays.filter(needs_copy_check=True).order_by("-pk")[:BATCH]
+    rows = list(unchecked.values_list("pk", "student", "text"))
+    if not rows:
+        return False
+    new = [(pk, student, fingerprint(text)) for pk, student, text in rows]
+    checked = Fingerprint.objects.filter(essay__assignment=assignment)
+    known = list(checked.values_list("essay", "essay__student", "data"))
+    ids, students, prints = zip(*new, *known, strict=True)
+    given = [assignment.prompt, *assignment.domain_texts.values_list("text", flat=True)]
+    found = near_copies([bytes(data) for data in prints], range(len(new)), given)
+
+    pairs = []
+    partners: Counter[int] = Counter()
+    for one, other, share in sorted(found, key=lambda pair: -pair[2]):
+        if students[one] != students[other] and min(partners[one], partners[other]) < PARTNERS:
+            partners.update((one, other))
+            first, second = sorted((ids[one], ids[other]))
+            pairs.append(NearCopy(first_id=first, second_id=second, share=share))
+    _save(assignment, {pk: data for pk, _, data in new}, pairs)
+    return True
+
+
+def _save(assignment: Assignment, prints: dict[int, bytes], pairs: list[NearCopy]) -> None:
+    paired = {pk for pair in pairs for pk in (pair.first_id, pair.second_id)}
+    with locks.locked(assignment) as current:
+        involved = current.essays.filter(pk__in=paired | set(prints))
+        present = set(involved.values_list("pk", flat=True))
+        Fingerprint.objects.bulk_create(
+            [Fingerprint(essay_id=pk, data=data) for pk, data in prints.items() if pk in present],
+            ignore_conflicts=True,
+        )
+        NearCopy.objects.bulk_create(
+            [pair for pair in pairs if {pair.first_id, pair.second_id} <= present],
+            ignore_conflicts=True,
+        )
+        current.essays.filter(pk__in=prints).update(needs_copy_check=False)
+        essay_state.refresh(current, paired & present)

@@ -1,0 +1,107 @@
+"""Random essays, graded blind, which show how the model does on this class."""
+
+import random
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from grading.models import Assignment, Essay, Grade, Pick, State
+from grading.services.base import essay_state, locks
+from lsa_core import InputError
+from lsa_core.evaluation.agreement import Agreement, agreement, share_within
+from lsa_core.evaluation.closeness import near_distance, near_words
+from lsa_core.evaluation.report import USABLE_QWK
+
+SIZE = 10
+
+
+@dataclass(frozen=True)
+class Result:
+    essay: Essay
+    grade: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Summary:
+    results: list[Result]
+    agreement: Agreement
+    near: int
+    near_words: str
+
+    @property
+    def is_weak(self) -> bool:
+        return self.agreement.count >= SIZE and self.agreement.qwk < USABLE_QWK
+
+
+def _picks(assignment: Assignment) -> QuerySet[Pick]:
+    return Pick.objects.filter(essay__assignment=assignment, reason=Grade.Reason.SPOT_CHECK)
+
+
+def _grades(assignment: Assignment) -> QuerySet[Grade]:
+    return Grade.objects.filter(
+        essay__in=_picks(assignment).values("essay"),
+        reason=Grade.Reason.SPOT_CHECK,
+        score_then__isnull=False,
+        retracted_at=None,
+    )
+
+
+def waiting(assignment: Assignment) -> QuerySet[Essay]:
+    drawn = Essay.objects.filter(pk__in=_picks(assignment).values("essay"))
+    return drawn.filter(grade=None).order_by("pk")
+
+
+def summary(assignment: Assignment) -> Summary | None:
+    """The live agreement: blind grades beside the scores that those essays had at the time."""
+    grades = _grades(assignment).select_related("essay__student", "essay__assignment")
+    results = [
+        Result(grade.essay, grade.value, grade.score_then)
+        for grade in grades.defer("essay__text")
+        if grade.score_then is not None
+    ]
+    if not results:
+        return None
+    given, scored = [one.grade for one in results], [one.score for one in results]
+    scale = assignment.scale
+    near = round(len(results) * share_within(given, scored, near_distance(scale)))
+    return Summary(results, agreement(given, scored, scale.step), near, near_words(scale))
+
+
+def is_complete(assignment: Assignment) -> bool:
+    return _grades(assignment).values("essay").distinct().count() >= SIZE
+
+
+def draw(assignment: Assignment) -> int:
+    """Set aside enough random scored essays to make up the next ten. Returns how many."""
+    with locks.locked(assignment) as current:
+        if waiting(current).exists():
+            return 0
+        scored = current.essays.filter(counts=True, state=State.SCORED, release=None)
+        candidates = list(
+            scored.filter(assessment__learned_from=False).values_list("pk", flat=True)
+        )
+        if not candidates:
+            raise InputError("A spot check needs scored essays that nobody has graded yet.")
+        wanted = SIZE - _grades(current).count() % SIZE
+        drawn = random.SystemRandom().sample(candidates, min(wanted, len(candidates)))
+        Pick.objects.bulk_create(
+            [Pick(essay_id=pk, reason=Grade.Reason.SPOT_CHECK) for pk in drawn],
+            ignore_conflicts=True,
+        )
+        essay_state.refresh(current, drawn)
+    return len(drawn)
+
+
+def stop(assignment: Assignment) -> None:
+    """Put the drawn essays that have no grade yet back with the rest."""
+    with locks.locked(assignment) as current:
+        ids = list(waiting(current).values_list("pk", flat=True))
+        _picks(current).filter(essay__in=ids).delete()
+        essay_state.refresh(current, ids)
+
+
+def forget(assignment: Assignment) -> None:
+    """A check of one kind of model says nothing of another."""
+    stop(assignment)
+    _picks(assignment).delete()

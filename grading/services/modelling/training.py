@@ -1,0 +1,229 @@
+"""The training job: from an assignment's grades to a model version and its report."""
+
+import hashlib
+import json
+import tempfile
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from django.core.files import File
+from django.db.models import Max
+from django.utils import timezone
+
+from grading.models import Assignment, Essay, Grade, Job, ModelDetail, ModelVersion
+from grading.services.base import locks
+from grading.services.modelling import model_files, versions
+from lsa_core import EssayScorer, InputError, limits
+from lsa_core.evaluation.cross_validation import evaluate
+from lsa_core.evaluation.essay_map import essay_map
+from lsa_core.evaluation.report import Report
+from lsa_core.progress import Progress, portion
+
+
+@dataclass(frozen=True)
+class Inputs:
+    read_at: datetime
+    settings: dict[str, Any]
+    graded: list[Essay]
+    grades: list[Grade]
+    second_grades: dict[int, float]
+    picked: set[int]
+    ungraded: list[Essay]
+    domain_texts: dict[int, str]
+
+    @property
+    def digest(self) -> str:
+        identity = (
+            self.settings,
+            [(essay.pk, essay.author_key, essay.group) for essay in self.graded],
+            [(grade.value, grade.traits) for grade in self.grades],
+            sorted(self.second_grades.items()),
+            sorted(self.picked),
+            [essay.pk for essay in self.ungraded],
+            list(self.domain_texts),
+        )
+        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+
+
+def run(job: Job, progress: Progress) -> None:
+    # The rubric is read once, so that every step sees the same one.
+    assignment = Assignment.objects.prefetch_related("traits").get(pk=job.subject_id)
+    if refusal := versions.why_not_trainable(assignment):
+        raise InputError(refusal)
+    progress("Reading the essays", 0)
+    inputs = _read(assignment)
+    same = assignment.versions.filter(inputs_digest=inputs.digest).first()
+    if same and model_files.is_whole(same):
+        with locks.locked(assignment) as current:
+            usable = current.versions.filter(pk=same.pk).exists() and versions.fits(same, current)
+            if usable and current.model_id != same.pk and not current.model_pinned:
+                versions.put_in_use(current, same)
+            _retrain_if_outdated(current, inputs)
+        return
+    scorer = _fit(assignment, inputs, portion(progress, 0.02, 0.5))
+    report = _evaluate(scorer, inputs, portion(progress, 0.5, 0.92))
+    progress("Saving the model", 0.93)
+    _store(assignment, inputs, scorer, report)
+
+
+def _read(assignment: Assignment) -> Inputs:
+    read_at = timezone.now()
+    essays = assignment.essays.filter(problem="").select_related("grade").order_by("pk")
+    graded, ungraded = [], []
+    for essay in essays:
+        if essay.grade:
+            graded.append(essay)
+        elif essay.counts or essay.student_id is None:
+            ungraded.append(essay)
+    given = Grade.objects.filter(essay__assignment=assignment, retracted_at=None)
+    return Inputs(
+        read_at=read_at,
+        settings=versions.model_settings(assignment),
+        graded=graded,
+        grades=[essay.grade for essay in graded if essay.grade],
+        second_grades=dict(given.filter(reason=Grade.Reason.SECOND).values_list("essay", "value")),
+        picked=set(given.filter(reason=Grade.Reason.PICKED).values_list("essay", flat=True)),
+        ungraded=ungraded,
+        domain_texts=dict(assignment.domain_texts.values_list("pk", "text")),
+    )
+
+
+def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssayScorer:
+    by_trait = {
+        trait: np.array([grade.traits.get(trait.key, np.nan) for grade in inputs.grades])
+        for trait in assignment.traits.all()
+    }
+    # A rubric added after the grading began must not keep the overall grade from being learned.
+    learnable = {trait: grades for trait, grades in by_trait.items() if _can_learn(grades)}
+    whole_rubric = bool(learnable) and len(learnable) == len(by_trait)
+    scorer = EssayScorer(
+        scale=assignment.scale,
+        method=assignment.method,
+        traits=tuple(trait.for_engine() for trait in learnable),
+        overall=assignment.overall if whole_rubric else Assignment.Overall.GRADED.value,
+        language=assignment.language or None,
+        mechanics=assignment.mechanics,
+        word_limit=assignment.max_words,
+        screening=True,
+    )
+    return scorer.fit(
+        [essay.text for essay in inputs.graded],
+        [grade.value for grade in inputs.grades],
+        domain_texts=list(inputs.domain_texts.values()),
+        prompt=assignment.prompt,
+        ungraded=[essay.text for essay in inputs.ungraded],
+        authors=[essay.author_key for essay in inputs.graded],
+        ungraded_authors=[essay.author_key for essay in inputs.ungraded],
+        trait_grades={trait.name: grades for trait, grades in learnable.items()} or None,
+        progress=progress,
+    )
+
+
+def _can_learn(grades: Any) -> bool:
+    given = grades[~np.isnan(grades)]
+    return len(given) >= limits.FEWEST_GRADED_ESSAYS and len(set(given)) > 1
+
+
+def _evaluate(scorer: EssayScorer, inputs: Inputs, progress: Progress) -> Report:
+    second = [inputs.second_grades.get(essay.pk, np.nan) for essay in inputs.graded]
+    groups = [essay.group for essay in inputs.graded]
+    return evaluate(
+        scorer,
+        second_grades=second if inputs.second_grades else None,
+        groups=groups if any(groups) else None,
+        picked=np.array([essay.pk in inputs.picked for essay in inputs.graded]),
+        progress=progress,
+    )
+
+
+def _would_change(assignment: Assignment, scorer: EssayScorer) -> dict[int, float]:
+    released = list(assignment.essays.filter(release__automatic=True).select_related("release"))
+    if not released:
+        return {}
+    assessments = scorer.assess(
+        [essay.text for essay in released], authors=[essay.author_key for essay in released]
+    )
+    return {
+        essay.pk: assessment.score
+        for essay, assessment in zip(released, assessments, strict=True)
+        if essay.release and assessment.score != essay.release.earned
+    }
+
+
+def _map(inputs: Inputs, scorer: EssayScorer) -> list[tuple[int, float, float]]:
+    essays = inputs.graded + inputs.ungraded
+    places = essay_map(scorer, [essay.text for essay in essays])
+    return [(essays[index].pk, x, y) for index, x, y in places]
+
+
+def _store(assignment: Assignment, inputs: Inputs, scorer: EssayScorer, report: Report) -> None:
+    version = ModelVersion(
+        assignment=assignment,
+        verdict=report.verdict.value,
+        qwk=report.agreement.qwk,
+        graded_count=len(inputs.graded),
+        settings=inputs.settings,
+        inputs_digest=inputs.digest,
+        inputs_read_at=inputs.read_at,
+    )
+    detail = ModelDetail(
+        report=report.to_dict(),
+        essay_ids=[essay.pk for essay in inputs.graded],
+        grades=[grade.value for grade in inputs.grades],
+        ungraded_ids=[essay.pk for essay in inputs.ungraded],
+        domain_text_ids=list(inputs.domain_texts),
+        map=_map(inputs, scorer),
+        would_change=_would_change(assignment, scorer),
+    )
+    with tempfile.TemporaryFile() as file:
+        scorer.save(file)
+        version.file.save("model.npz", File(file), save=False)
+    kept = False
+    try:
+        kept = _adopt(version, detail, inputs)
+    finally:
+        if not kept:
+            version.file.delete(save=False)
+
+
+def _adopt(version: ModelVersion, detail: ModelDetail, inputs: Inputs) -> bool:
+    """Put a new version in use, unless the assignment moved on while it trained."""
+    with locks.locked(version.assignment) as assignment:
+        if assignment.versions.filter(inputs_read_at__gt=version.inputs_read_at).exists():
+            return False
+        # An essay erased meanwhile must not live on in a model.
+        remaining = set(assignment.essays.values_list("pk", flat=True))
+        whole = remaining.issuperset(detail.essay_ids + detail.ungraded_ids)
+        if not whole or not versions.fits(version, assignment):
+            versions.retrain_after_pause(assignment)
+            return False
+        version.number = _last_number(assignment) + 1
+        version.save()
+        detail.version = version
+        detail.save()
+        if not assignment.model_pinned:
+            versions.put_in_use(assignment, version)
+        versions.prune(assignment)
+        _retrain_if_outdated(assignment, inputs)
+    return True
+
+
+def _last_number(assignment: Assignment) -> int:
+    """An erased version's number lives on in the history of the essays that it scored."""
+    stored = assignment.versions.aggregate(last=Max("number"))
+    named = assignment.essays.aggregate(last=Max("assessment__model_number"))
+    return max(stored["last"] or 0, named["last"] or 0)
+
+
+def _retrain_if_outdated(assignment: Assignment, inputs: Inputs) -> None:
+    """Until there is a model, uploads and settings ask for no training of their own."""
+    grade_ids = versions.graded_essays(assignment).values_list("grade", flat=True)
+    text_ids = assignment.domain_texts.values_list("pk", flat=True)
+    if (
+        versions.model_settings(assignment) != inputs.settings
+        or set(grade_ids) != {grade.pk for grade in inputs.grades}
+        or set(text_ids) != inputs.domain_texts.keys()
+    ):
+        versions.retrain_after_pause(assignment)

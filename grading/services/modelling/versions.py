@@ -1,0 +1,141 @@
+"""Which model an assignment uses, and when it gets a new one."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Count, Q, QuerySet
+
+from grading.models import Assessment, Assignment, Essay, Job, ModelVersion, Release
+from grading.services.base import essay_state, job_kinds, jobs, locks
+from grading.services.modelling import spot_checks
+from lsa_core import InputError, limits
+
+VERSIONS_KEPT = 8
+TRIES_FOR_AN_ESSAY = 6
+GIVEN_UP = "Scoring this essay failed several times, so it needs a person's grade."
+
+
+def graded_essays(assignment: Assignment) -> QuerySet[Essay]:
+    """What a model learns from: essays with a person's grade. A released score is not one."""
+    return assignment.essays.filter(grade__isnull=False, problem="")
+
+
+def why_not_trainable(assignment: Assignment) -> str:
+    found = graded_essays(assignment).aggregate(
+        essays=Count("pk"), grades=Count("grade__value", distinct=True)
+    )
+    if found["essays"] < limits.FEWEST_GRADED_ESSAYS:
+        return (
+            f"Training needs at least {limits.FEWEST_GRADED_ESSAYS} graded essays, and this "
+            f"assignment has {found['essays']}. Grade or import some more."
+        )
+    if found["essays"] > limits.GRADED_ESSAYS:
+        return f"Training takes at most {limits.GRADED_ESSAYS:,} graded essays."
+    if found["grades"] < 2:
+        return (
+            "Every graded essay has the same grade, so there is no difference to learn. "
+            "Add some weaker or stronger essays."
+        )
+    return ""
+
+
+def train_now(assignment: Assignment) -> Job:
+    if refusal := why_not_trainable(assignment):
+        raise InputError(refusal)
+    with locks.locked(assignment) as current:
+        Assignment.objects.filter(pk=current.pk).update(model_pinned=False)
+        return jobs.request(job_kinds.TRAIN, current)
+
+
+def retrain_after_pause(assignment: Assignment) -> None:
+    """Each call puts the training off again, so it starts once grading pauses."""
+    if not assignment.model_pinned and not why_not_trainable(assignment):
+        pause = timedelta(seconds=settings.RETRAIN_PAUSE_SECONDS)
+        jobs.request(job_kinds.TRAIN, assignment, delay=pause)
+
+
+def end_pause(assignment: Assignment) -> None:
+    """A run of grading is over, so the training that waits for a pause can start."""
+    queued = Job.objects.filter(kind=job_kinds.TRAIN.name, state=Job.State.QUEUED)
+    if queued.filter(subject_id=assignment.pk).exists():
+        jobs.request(job_kinds.TRAIN, assignment)
+
+
+def model_settings(assignment: Assignment) -> dict[str, Any]:
+    """The settings that shape a model, as JSON. Under "scales": those that give scores meaning."""
+
+    def ends(scaled: Any) -> list[Any]:
+        scale = scaled.scale
+        return [scale.low, scale.high, scale.step, list(scale.labels)]
+
+    traits = list(assignment.traits.all())
+    scales = {"overall": ends(assignment), **{trait.key: ends(trait) for trait in traits}}
+    if assignment.overall == Assignment.Overall.TOTAL:
+        scales["weights"] = [trait.weight for trait in sorted(traits, key=lambda trait: trait.pk)]
+    return {
+        "scales": scales,
+        "traits": {trait.key: [trait.name, trait.weight] for trait in traits},
+        **{
+            name: getattr(assignment, name)
+            for name in ("prompt", "language", "method", "overall", "mechanics", "max_words")
+        },
+    }
+
+
+def fits(version: ModelVersion, assignment: Assignment) -> bool:
+    """Whether this version's scores are on the assignment's present scales."""
+    return bool(version.settings["scales"] == model_settings(assignment)["scales"])
+
+
+def go_back(version: ModelVersion) -> None:
+    """Use an earlier version until someone presses Train."""
+    with locks.locked(version.assignment) as assignment:
+        if not assignment.versions.filter(pk=version.pk).exists():
+            raise InputError(f"{version} has been removed.")
+        if not fits(version, assignment):
+            raise InputError(f"{version} was trained on another scale or rubric.")
+        put_in_use(assignment, version, pinned=True)
+
+
+def put_in_use(assignment: Assignment, version: ModelVersion, *, pinned: bool = False) -> None:
+    """Switch a locked assignment to this version, and rescore what is unreleased."""
+    if assignment.model and assignment.model.settings["method"] != version.settings["method"]:
+        spot_checks.forget(assignment)
+    assignment.model, assignment.model_pinned = version, pinned
+    assignment.save(update_fields=["model", "model_pinned"])
+    _try_again_what_was_given_up(assignment)
+    scorable = assignment.essays.filter(Q(release=None) | Q(assessment=None), problem="")
+    scorable.exclude(student=None, grade__isnull=False).update(needs_score=True)
+    jobs.request(job_kinds.SCORE, assignment)
+
+
+def _try_again_what_was_given_up(assignment: Assignment) -> None:
+    """The fault may have been the last model's. One try only, as it may kill a worker."""
+    given_up = assignment.essays.filter(problem=GIVEN_UP, grade=None)
+    ids = list(given_up.values_list("pk", flat=True))
+    given_up.update(problem="", scoring_tries=TRIES_FOR_AN_ESSAY - 1)
+    essay_state.refresh(assignment, ids)
+
+
+def retire(assignment: Assignment) -> None:
+    """Stop using the model and its unreleased scores, as after a change of scale."""
+    with locks.locked(assignment) as current:
+        current.model, current.model_pinned = None, False
+        current.save(update_fields=["model", "model_pinned"])
+        current.essays.exclude(release__automatic=True).update(assessment=None)
+        spot_checks.forget(current)
+        essay_state.refresh(current)
+        retrain_after_pause(current)
+
+
+def prune(assignment: Assignment) -> None:
+    """Delete old versions that are not in use, and that no release rests on."""
+    newest = list(assignment.versions.values_list("pk", flat=True)[:VERSIONS_KEPT])
+    released = Release.objects.filter(essay__assignment=assignment, assessment__model__isnull=False)
+    old = assignment.versions.exclude(pk__in=[*newest, assignment.model_id or 0]).exclude(
+        pk__in=released.values("assessment__model")
+    )
+    current = assignment.essays.filter(assessment__isnull=False).values("assessment")
+    Assessment.objects.filter(model__in=old).exclude(pk__in=current).only("pk").delete()
+    old.delete()

@@ -1,0 +1,1 @@
+"""Accounts, courses and class lists."""

@@ -1,1 +1,0 @@
-"""One parser to a file format. They meet untrusted bytes, so they run under `files.sandbox`."""

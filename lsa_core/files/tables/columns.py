@@ -1,0 +1,167 @@
+"""What each column of a table holds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import permutations
+
+from lsa_core.files.tables import grade_column
+from lsa_core.files.tables.headers import (
+    FIRST_GRADER,
+    GRADE_WORD,
+    SAMPLE_ROWS,
+    Role,
+    header_key,
+    meaning,
+)
+from lsa_core.scale import Scale
+
+PROSE_WORDS = 6
+# Long text that is not the student's.
+_NOT_ESSAYS = re.compile(
+    r"comments?|feedback|prompt|question|title|notes|remarks?|status|date|time|modified"
+)
+
+# A role, or a trait's name after "trait:", and the index of its column.
+Columns = dict[str, int]
+
+
+@dataclass(frozen=True)
+class Guess:
+    columns: Columns
+    # Roles that several columns fit equally well, which a person should settle.
+    rivals: dict[str, list[int]] = field(default_factory=dict)
+    # Columns headed as grades whose cells cannot be the grades.
+    passed_over: list[int] = field(default_factory=list)
+
+
+def trait_role(name: str) -> str:
+    return f"trait:{name}"
+
+
+def guess_columns(
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    traits: Sequence[str] = (),
+    given: Columns | None = None,
+    scale: Scale | None = None,
+) -> Guess:
+    """The roles that are not `given`. Each row is as wide as the header."""
+    sample = [_sample(rows, index) for index in range(len(header))]
+    given, machines = given or {}, grade_column.machine_columns(header)
+    columns = _trait_columns(header, traits, machines)
+    taken = {*columns.values(), *given.values(), *machines}
+    ranked = _ranked(header, sample, taken)
+    rivals, passed_over = {}, []
+    for role, ranks in ranked.items():
+        best = [index for index, rank in ranks.items() if rank == min(ranks.values())]
+        if role is Role.ESSAY:
+            best.sort(key=lambda index: -_distinct_length(sample[index]))
+            best = [best[0], *(index for index in best[1:] if _is_prose(sample[index]))]
+        if role is Role.GRADE and role not in given:
+            possible = grade_column.contenders(header, sample, ranks, taken)
+            best = grade_column.plausible(possible, sample, scale)
+            passed_over = [index for index in possible if index not in best]
+        columns[role.value] = best[0]
+        if len(best) > 1 and role in (Role.ESSAY, Role.GRADE):
+            rivals[role.value] = best
+    # Beside "rater 1" and "rater 2", a score is their sum or verdict, and not the first grade.
+    first_graders = {i for i, rank in ranked.get(Role.GRADE, {}).items() if rank == FIRST_GRADER}
+    if first_graders - {(columns | given).get(Role.GRADE)}:
+        columns.pop(Role.SECOND_GRADE, None)
+    _guess_from_cells(header, sample, columns, rivals)
+    _split_names(sample, columns)
+    guessed = {role: index for role, index in columns.items() if index not in given.values()}
+    unsettled = {role: rivals[role] for role in rivals if role not in given}
+    return Guess(guessed | given, unsettled, passed_over)
+
+
+def _sample(rows: Sequence[Sequence[str]], index: int) -> list[str]:
+    """Filled cells from all the way down a column, since the table may be sorted by it."""
+    filled = [row[index] for row in rows if row[index]]
+    return filled[:: 1 + len(filled) // SAMPLE_ROWS]
+
+
+def _trait_columns(header: Sequence[str], traits: Sequence[str], taken: set[int]) -> Columns:
+    columns = Columns()
+    for trait in traits:
+        named = re.compile(rf"{re.escape(header_key(trait))}{GRADE_WORD}?\d*")
+        free = (i for i in range(len(header)) if i not in taken and i not in columns.values())
+        if fitting := [index for index in free if named.fullmatch(header_key(header[index]))]:
+            columns[trait_role(trait)] = min(fitting, key=lambda index: len(header[index]))
+    return columns
+
+
+def _ranked(
+    header: Sequence[str], sample: list[list[str]], taken: set[int]
+) -> dict[Role, dict[int, int]]:
+    """The columns whose headers name each role, with their ranks. An empty one is a last resort."""
+    ranked: dict[Role, dict[int, int]] = {}
+    for index, cell in enumerate(header):
+        if index not in taken and (found := meaning(cell)):
+            role, rank = found
+            if role is Role.ESSAY and _are_file_names(sample[index]):
+                role = Role.FILE
+            # In English, a "note" is a remark.
+            if not (role is Role.GRADE and _is_prose(sample[index], 3)):
+                ranked.setdefault(role, {})[index] = rank
+    return {
+        role: {index: rank for index, rank in ranks.items() if sample[index]} or ranks
+        for role, ranks in ranked.items()
+    }
+
+
+def _guess_from_cells(
+    header: Sequence[str],
+    sample: list[list[str]],
+    columns: Columns,
+    rivals: dict[str, list[int]],
+) -> None:
+    """A form's export heads the essays with the question, and other languages use other words."""
+    free = [index for index in range(len(header)) if index not in columns.values()]
+    if Role.FILE not in columns and (files := [i for i in free if _are_file_names(sample[i])]):
+        columns[Role.FILE.value] = files[0]
+    prose = [
+        index
+        for index in free
+        if _is_prose(sample[index])
+        and (len(header[index].split()) > 3 or not _NOT_ESSAYS.search(header_key(header[index])))
+    ]
+    # A column headed "Essay" may hold only the essay's number or title.
+    if (
+        prose
+        and Role.FILE not in columns
+        and not (Role.ESSAY in columns and _is_prose(sample[columns[Role.ESSAY]], 3))
+    ):
+        prose.sort(key=lambda index: -_distinct_length(sample[index]))
+        columns[Role.ESSAY.value] = prose[0]
+        if len(prose) > 1:
+            rivals[Role.ESSAY.value] = prose
+
+
+def _split_names(sample: list[list[str]], columns: Columns) -> None:
+    """Beside one part of a name, a German "Name" or a Spanish "Nombre" is the other part."""
+    for part, other in permutations((Role.FIRST_NAME, Role.LAST_NAME)):
+        if columns.keys() & {Role.NAME, part, other} == {Role.NAME, part}:
+            pairs = zip(sample[columns[part]], sample[columns[Role.NAME]], strict=False)
+            if not all(piece in whole for piece, whole in pairs):
+                columns[other.value] = columns.pop(Role.NAME)
+
+
+def _is_prose(cells: Sequence[str], words: int = PROSE_WORDS) -> bool:
+    distinct = set(cells)
+    # Chinese and Japanese have no spaces to count.
+    long = sum(len(cell.split()) >= words or len(cell.encode()) > 12 * words for cell in distinct)
+    return 2 * long > len(distinct) and (len(distinct) > 1 or len(cells) == 1)
+
+
+def _are_file_names(cells: Sequence[str]) -> bool:
+    named = sum(
+        bool(re.fullmatch(r".{1,200}\.(?:txt|md|docx?|odt|rtf|pdf|html?)", cell, re.I))
+        for cell in cells
+    )
+    return 2 * named > len(cells)
+
+
+def _distinct_length(cells: Sequence[str]) -> int:
+    return sum(map(len, set(cells)))

@@ -1,0 +1,1 @@
+"""From features and grades to a score and its range."""

@@ -1,0 +1,131 @@
+"""From a regression's output to a score and a range, learned from essays that it had not seen."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Self
+
+import numpy as np
+from scipy.special import stdtrit
+
+from lsa_core.arrays import Matrix, Vector
+from lsa_core.scale import Scale
+
+COVERAGE = 0.9
+_MISSES_OF_A_POINT = 0.2
+# A model with nothing to say must not have its noise stretched over the whole scale.
+MOST_STRETCH = 2.0
+# How many essays' worth of evidence it takes to bend a curve half way.
+_STIFFNESS, _ERROR_STIFFNESS = 20.0, 50.0
+# Leaving out one of very few essays tilts the fit away from it, which a curve must not learn.
+_FEW = 10_000
+_KNOTS = np.linspace(-5, 5, 41)
+_BENDS = np.array([-1.5, -0.5, 0.5, 1.5])
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Unrounded scores with an entry for each essay. A row of `parts` adds up to its `raw`."""
+
+    raw: Vector
+    # The grade to expect, which lies nearer the class's mean than the score does, and its error.
+    expected: Vector
+    error: Vector
+    # How far to each side of `expected` the likely range goes.
+    reach: Vector
+    # The baseline, and then what each part of the method adds to it.
+    parts: Matrix
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The grade to expect, and its error, at each of some outputs of the regression."""
+
+    outputs: Vector
+    expected: Vector
+    error: Vector
+    mean: float
+    stretch: float
+    errors_in_reach: float
+
+    @classmethod
+    def fit(cls, unseen: Vector, grades: Vector, others: Vector, scale: Scale) -> Self:
+        """`unseen` are the outputs for graded essays, each from a fit without its own grade.
+
+        `others` are those for the rest of the class. The graded essays may be no random sample,
+        so the mean and spread of the grades are estimated for the class as a whole.
+        """
+        count, whole_class = len(grades), np.concatenate([unseen, others])
+        centre, spread = whole_class.mean(), max(whole_class.std(), 1e-3 * scale.step)
+        outputs, places = centre + spread * _KNOTS, (unseen - centre) / spread
+        # Grades bunch up at the ends of a scale, which a straight line cannot follow.
+        bend, leverage = _curve(places, grades - unseen, _STIFFNESS + _FEW / count)
+        expected = np.maximum.accumulate(outputs + bend).clip(scale.low, scale.high)
+        # The curve has seen these grades, and misses new ones by more.
+        misses = np.abs(grades - np.interp(unseen, outputs, expected)) / (1 - leverage)
+        misses = misses.clip(min=0.05 * scale.step)
+
+        excess, _ = _curve(places, misses / misses.mean() - 1, _ERROR_STIFFNESS)
+        shape = (1 + excess).clip(min=0.3) * np.sqrt(1 + _KNOTS**2 / count)
+        relative = misses / np.interp(unseen, outputs, shape)
+        size = np.sqrt(np.mean(relative**2))
+        error = size * shape
+
+        # Regression shrinks towards the mean. Scores get back the spread that its errors hold.
+        of_class = np.interp(whole_class, outputs, expected)
+        lost = np.mean(np.interp(whole_class, outputs, error) ** 2)
+        stretch = min(np.sqrt(1 + lost / max(of_class.var(), 1e-12)), MOST_STRETCH)
+        return cls(outputs, expected, error, of_class.mean(), stretch, _reach(relative / size))
+
+    def estimates(self, parts: Matrix, scale: Scale) -> Estimates:
+        """`parts` has the regression's baseline and terms, which keep their proportions."""
+        output, baseline = parts.sum(axis=1), parts[:, 0]
+        expected = np.interp(output, self.outputs, self.expected)
+        raw = self._stretched(expected, scale)
+        start = self._stretched(np.interp(baseline, self.outputs, self.expected), scale)
+        moved = np.abs(output - baseline) > 1e-6
+        slope = np.divide(raw - start, output - baseline, np.ones(len(raw)), where=moved)
+        scaled = parts * slope[:, None]
+        scaled[:, 0] = start
+        error = np.interp(output, self.outputs, self.error)
+        return Estimates(raw, expected, error, error * self.errors_in_reach, scaled)
+
+    def _stretched(self, expected: Vector, scale: Scale) -> Vector:
+        return (self.mean + self.stretch * (expected - self.mean)).clip(scale.low, scale.high)
+
+
+def likely_range(estimates: Estimates, scores: Vector, scale: Scale) -> tuple[Vector, Vector]:
+    """The lowest and highest points within reach of the expected grade. The score is in range."""
+    reach = estimates.reach - scale.step / 2
+    low, high = scale.snap(estimates.expected - reach), scale.snap(estimates.expected + reach)
+    low, high = np.minimum(low, scores), np.maximum(high, scores)
+    # On a coarse scale the reach is right for the class, yet a single point would promise too much
+    # of one essay. Misses are mostly of one step, so their chance is the mean square in steps.
+    offset = estimates.expected - scores
+    doubted = (low == high) & (estimates.error**2 + offset**2 > _MISSES_OF_A_POINT * scale.step**2)
+    upward = (scores == scale.low) | ((offset > 0) & (scores < scale.high))
+    return (
+        scale.snap(low - scale.step * (doubted & ~upward)),
+        scale.snap(high + scale.step * (doubted & upward)),
+    )
+
+
+def _curve(places: Vector, values: Vector, stiffness: float) -> tuple[Vector, Vector]:
+    """A smooth curve at the knots, near zero if the values are few, and each value's leverage."""
+
+    def basis(at: Vector) -> Matrix:
+        return np.column_stack([np.ones(len(at)), np.tanh(1.5 * (at[:, None] - _BENDS))])
+
+    known = basis(places)
+    smoother = np.linalg.solve(known.T @ known + stiffness * np.eye(known.shape[1]), known.T)
+    return basis(_KNOTS) @ (smoother @ values), (known * smoother.T).sum(axis=1)
+
+
+def _reach(misses: Vector) -> float:
+    """The miss that nine in ten new essays stay within, given misses with a mean square of one.
+
+    Their own quantile is right for any distribution but unsteady for few, when Student's t helps.
+    """
+    count = len(misses)
+    observed = np.sort(misses)[min(ceil((count + 1) * COVERAGE), count) - 1]
+    assumed = stdtrit(max(count - 2, 1), (1 + COVERAGE) / 2)
+    return float(np.average([observed, assumed], weights=[count, 50]))

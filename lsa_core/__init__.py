@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from lsa_core.scoring.scorer import EssayScorer
     from lsa_core.space.semantic_space import SemanticSpace
 
+# Raise this whenever training on the same inputs would give a different model. The site then
+# retrains. Model files record it.
+ENGINE_VERSION = 2
+
 # Imported on first use, so that `lsa --help` and the web server need not load scikit-learn.
 _MODULES = {
     "EssayScorer": "scoring.scorer",
@@ -18,7 +22,7 @@ _MODULES = {
     "Trait": "scale",
 }
 
-__all__ = ["EssayScorer", "InputError", "Scale", "SemanticSpace", "Trait"]
+__all__ = ["ENGINE_VERSION", "EssayScorer", "InputError", "Scale", "SemanticSpace", "Trait"]
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,7 @@ from grading.api.paging import Cursor
 from grading.models import Assignment, Essay
 from grading.services.marks import dashboard, releases
 from grading.services.marks.result_parts import Point
+from grading.services.modelling import score_bar
 
 router = Router(tags=["Release"])
 
@@ -72,7 +73,7 @@ def preview_release(
     return ReleasePreview.of(
         preview,
         left_out=_left_out(preview),
-        scores_barred=releases.why_scores_are_barred(assignment),
+        scores_barred=score_bar.why_scores_are_barred(assignment),
         items=[
             ToRelease(essay_id=row.pk, mark=essays.point(scale, mark), automatic=not row.grade_id)
             for row, mark in zip(rows, releases.marks_after_penalty(assignment, rows), strict=True)

@@ -15,7 +15,8 @@ from grading.forms.exports import FillForm, packed, unpacked
 from grading.forms.percentages import PercentagesForm
 from grading.models import Assignment
 from grading.services.exports import class_exports, gradebooks
-from grading.services.marks import percentages, releases, results
+from grading.services.marks import percentages, results
+from grading.services.modelling import score_bar
 from grading.views import refusals
 from lsa_core.files.gradebooks import Gradebook, read_gradebook
 from lsa_core.files.tables.spreadsheets import csv_text, xlsx_bytes
@@ -47,7 +48,7 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "assignment": assignment,
         "form": form,
         "percentages_known": percentages.are_known(assignment),
-        "barred": releases.why_scores_are_barred(assignment),
+        "barred": score_bar.why_scores_are_barred(assignment),
     }
     return render(request, "exports/overview.html", context)
 

@@ -11,7 +11,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import SeenMarkForm
 from grading.services.marks import dashboard, next_step, releases
-from grading.services.modelling import spot_checks
+from grading.services.modelling import score_bar, spot_checks
 from grading.views import refusals
 from grading.views.dashboard import PAGE_SIZE
 from lsa_core import InputError
@@ -48,7 +48,7 @@ def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "page": page,
         "rows": zip(essays, releases.marks_after_penalty(assignment, essays), strict=True),
         "with_scores": with_scores,
-        "barred": releases.why_scores_are_barred(assignment),
+        "barred": score_bar.why_scores_are_barred(assignment),
         "check": spot_checks.summary(assignment),
         "any_released": assignment.essays.filter(release__isnull=False).exists(),
     }

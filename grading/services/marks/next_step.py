@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from grading.models import Assignment, Job, ModelVersion, State
 from grading.services.base import job_kinds, jobs
-from grading.services.marks import dashboard, releases
-from grading.services.modelling import picks, spot_checks, versions
+from grading.services.marks import dashboard
+from grading.services.modelling import picks, score_bar, spot_checks, versions
 
 # Past this many grades, ten more seldom change a verdict, and a spot check is the quicker way.
 WORTH_GRADING = 40
@@ -158,7 +158,7 @@ def _with_model(assignment: Assignment, tally: dashboard.Tally, graded: int) -> 
         return Step.COLLECT
     if spot_checks.waiting(assignment).exists():
         return Step.SPOT_CHECK
-    if not scored or not releases.why_scores_are_barred(assignment):
+    if not scored or not score_bar.why_scores_are_barred(assignment):
         return None
     if scored <= spot_checks.SIZE:
         return Step.BY_HAND

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from django.db.models import Case, QuerySet, Value, When
 from django.utils import timezone
 
-from grading.models import Assessment, Assignment, Essay, ModelVersion, Release, State, User
+from grading.models import Assessment, Assignment, Essay, Release, State, User
 from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
-from grading.services.modelling import spot_checks
+from grading.services.modelling import score_bar
 from lsa_core import InputError
 
 LEFT_OUT = {
@@ -38,21 +38,6 @@ class Preview:
     @property
     def left_out_count(self) -> int:
         return sum(count for count, _ in self.left_out)
-
-
-def why_scores_are_barred(assignment: Assignment) -> str:
-    """Why the model's scores may not be released in bulk, or nothing if they may."""
-    model = assignment.model
-    if model is None:
-        return "There is no model yet, so only grades given by people can be released."
-    if model.verdict == ModelVersion.Verdict.NOT_USABLE:
-        return "This model does not agree with your grades well enough to release its scores."
-    if model.verdict == ModelVersion.Verdict.UNPROVEN and not spot_checks.is_complete(assignment):
-        return (
-            "This model is unproven. Grade a spot check of "
-            f"{spot_checks.SIZE} random essays before you release its scores."
-        )
-    return ""
 
 
 def preview(assignment: Assignment, *, with_scores: bool = True) -> Preview:
@@ -163,7 +148,7 @@ def _outcome(assignment: Assignment, with_scores: bool) -> Case:
 
     The first that fits counts. The database decides, as that is quicker for a large class.
     """
-    barred = why_scores_are_barred(assignment)
+    barred = score_bar.why_scores_are_barred(assignment)
     scored = Value("barred" if barred else "score" if with_scores else "scores")
     current = Assessment.objects.filter(model=assignment.model_id or 0)
     return Case(

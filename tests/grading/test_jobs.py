@@ -50,6 +50,21 @@ def test_a_message_delivered_twice_runs_its_job_once(job):
     assert runs == [job.pk]
 
 
+def test_a_worker_that_waited_for_its_turn_claims_a_job_asked_for_again_meanwhile(job, monkeypatch):
+    woken = timezone.now()
+    jobs.request(SAMPLE, job.assignment)
+    monkeypatch.setattr(timezone, "now", lambda: woken)
+    job_runner.run(job.pk)
+    assert runs == [job.pk]
+
+
+def test_a_delayed_job_that_is_asked_for_now_runs_now(job):
+    jobs.request(SAMPLE, job.assignment, delay=timedelta(hours=1))
+    jobs.request(SAMPLE, job.assignment)
+    job_runner.run(job.pk)
+    assert runs == [job.pk]
+
+
 def test_a_delayed_job_does_not_run_early(job):
     jobs.request(SAMPLE, job.assignment, delay=timedelta(hours=1))
     job_runner.run(job.pk)

@@ -35,18 +35,20 @@ def request(kind: Kind, subject: Model, *, delay: timedelta = timedelta()) -> Jo
     Requests for the same work share one queued job. The subject is a course, an assignment,
     or a row that belongs to one.
     """
-    queued = Job.objects.filter(kind=kind.name, subject_id=subject.pk, state=Job.State.QUEUED)
     now = timezone.now()
     when: dict[str, Any] = {"run_after": now + delay} | ({"woken_at": None} if delay else {})
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         # The lock keeps workers from claiming the job until the caller's changes are visible.
-        job, created = queued.select_for_update().update_or_create(
+        job, created = Job.objects.select_for_update().get_or_create(
             kind=kind.name,
             subject_id=subject.pk,
             state=Job.State.QUEUED,
-            defaults=when,
-            create_defaults={"woken_at": now, **when, **_owner(subject)},
+            defaults={"woken_at": now, **when, **_owner(subject)},
         )
+        # A job that is due keeps its time: a worker on its way to claim it would miss a later one.
+        if not created and (delay or job.run_after > now):
+            Job.objects.filter(pk=job.pk).update(**when)
+            job.refresh_from_db(fields=list(when))
     if created and not delay:
         transaction.on_commit(partial(_send, job))
     elif job.woken_at is None and not delay:

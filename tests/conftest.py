@@ -4,6 +4,8 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from tests.harness.programs import absent
+
 pytest_plugins = ["tests.harness.fixtures"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -23,7 +25,7 @@ hypothesis_settings.load_profile("seeded")
 def shared():
     """The folder of real data and sample inputs beside the checkout."""
     if not (SHARED / "data").is_dir():
-        pytest.skip("../shared is absent")
+        absent("../shared is absent")
     return SHARED
 
 

@@ -14,5 +14,10 @@ def program(*names):
     for name in names:
         if path := shutil.which(name, path=os.pathsep.join(folders)):
             return path
+    return absent(f"{names[0]} is not installed")
+
+
+def absent(reason):
+    """Skip the test. In CI, where a skip would pass unnoticed, fail it."""
     give_up = pytest.fail if os.environ.get("GRADESERVER_REQUIRE_SERVICES") == "1" else pytest.skip
-    return give_up(f"{names[0]} is not installed")
+    return give_up(reason)

@@ -6,41 +6,44 @@ from typing import Any
 import numpy as np
 import requests
 
-from benchmarks import markdown, site_under_load
+from benchmarks import markdown, site_under_load, targets
 
 TITLE = "The deadline rush"
 STUDENTS = 1000
 SECONDS = 60
 GRADED = 600
+RUNS = 5
+MOST_SECONDS_TO_SCORE = 3
 
 
 def measure() -> str:
     header = [
         "Set-up",
-        "Receipts",
-        "Errors",
-        "Lost",
-        "Last receipt at, s",
-        "All scored, s after the last receipt",
+        "Run",
+        "Errors and losses",
         "Submit to receipt, s: median, 95%",
-        "Submit to score, s: median, 95%",
+        "Submit to score, s: median",
+        "Submit to score, s: 95%",
         "Trainings",
     ]
-    rows = [[set_up, *rush(set_up)] for set_up in site_under_load.SET_UPS]
+    rows = [
+        [set_up, run, *rush(set_up, seed=run)]
+        for set_up in site_under_load.SET_UPS
+        for run in range(1, RUNS + 1)
+    ]
     return (
         f"{STUDENTS:,} signed-in students have the editor open. Each submits at a random moment of "
         f"{SECONDS} seconds, and polls as the page does until the score is shown. "
         f"Meanwhile the same assignment trains on {GRADED} graded essays again and again, and "
         "each new model rescores the class. `gradeserver serve`, the database and the students "
-        "share one machine. "
-        f"{site_under_load.CREDIT} The target is no error, nothing lost, and all scored within 10 "
-        f"seconds of the last.\n\n{markdown.table(header, rows)}"
+        f"share one machine. {site_under_load.CREDIT} Every run must meet the targets."
+        f"\n\n{markdown.table(header, rows)}"
     )
 
 
-def rush(set_up: str) -> list[object]:
+def rush(set_up: str, seed: int) -> list[object]:
     texts = [essay["text"] for essay in site_under_load.essays()[:STUDENTS]]
-    draw = random.Random(0)
+    draw = random.Random(seed)
     with site_under_load.classroom(set_up, STUDENTS, GRADED) as (room, _):
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(_sit_down, room.students))
@@ -66,13 +69,10 @@ def rush(set_up: str) -> list[object]:
             times = [outcome for outcome in outcomes if outcome]
         pressed, received, scored = np.array(times).T
         return [
-            len(room.receipts),
-            STUDENTS - len(times),
-            len(room.losses()),
-            f"{received.max():.1f}",
-            f"{scored.max() - received.max():.1f}",
+            targets.at_most(STUDENTS - len(times) + len(room.losses()), 0, "d"),
             _median_and_tail(received - pressed),
-            _median_and_tail(scored - pressed),
+            f"{np.median(scored - pressed):.2f}",
+            targets.at_most(np.percentile(scored - pressed, 95), MOST_SECONDS_TO_SCORE, ".2f"),
             room.model().number - 1,
         ]
 

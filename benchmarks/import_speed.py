@@ -8,12 +8,13 @@ from itertools import cycle
 
 import django
 
-from benchmarks import markdown, site_under_load
+from benchmarks import markdown, site_under_load, targets
 from tests.harness.installation import Installation
 
 TITLE = "Importing essays"
 SMALL, LARGE = 2_000, 20_000
 SMALL_RUNS = 3
+MOST_RATIO = 12
 
 
 def measure() -> str:
@@ -23,14 +24,15 @@ def measure() -> str:
     for label, name in (("A CSV table with grades", "a.csv"), ("A Canvas download", "a.zip")):
         small = sorted(seconds(name, SMALL) for _ in range(SMALL_RUNS))[SMALL_RUNS // 2]
         large = seconds(name, LARGE)
-        rows.append([label, f"{small:.1f}", f"{large:.1f}", f"{large / small:.1f}"])
+        ratio = targets.at_most(large / small, MOST_RATIO, ".1f")
+        rows.append([label, f"{small:.1f}", f"{large:.1f}", ratio])
     header = ["Upload", f"{SMALL:,} essays, s", f"{LARGE:,} essays, s", "Ratio"]
     return (
         "Each upload goes into a new installation on the embedded set-up, as a class's own work. "
         "The clock covers keeping the file, reading it, its preview, and storing the students, "
         f"essays, grades and original files. {site_under_load.CREDIT} They are repeated, each "
-        f"with a different first sentence. The smaller time is the median of {SMALL_RUNS}. "
-        f"The target is a ratio of at most 12.\n\n{markdown.table(header, rows)}"
+        f"with a different first sentence. The smaller time is the median of {SMALL_RUNS}."
+        f"\n\n{markdown.table(header, rows)}"
     )
 
 

@@ -2,7 +2,7 @@ import time
 
 import numpy as np
 
-from benchmarks import markdown, site_under_load
+from benchmarks import markdown, site_under_load, targets
 from tests.harness.browser import chromium, open_page
 
 TITLE = "From Submit to a practice result"
@@ -14,13 +14,13 @@ RESULT_SHOWN = """() =>
 
 def measure() -> str:
     seconds = np.array(waits())
-    header = ["First, s", "Median, s", "95%, s", "Slowest, s", "Under a second"]
-    row = [seconds[0], *np.percentile(seconds, [50, 95, 100]), f"{sum(seconds < 1)} of {STUDENTS}"]
+    header = ["First, s", "Median, s", "Slowest, s", "Under a second"]
+    in_time = targets.at_least(np.mean(seconds < 1), 0.95, ".0%")
+    row = [seconds[0], np.median(seconds), seconds.max(), in_time]
     return (
         f"{STUDENTS} students in turn press Submit in Chromium, on the embedded set-up, with a "
         f"model of {GRADED} graded essays. The clock runs from the click until the result is on "
-        f"the page. {site_under_load.CREDIT} The target is under a second, 19 times in 20."
-        f"\n\n{markdown.table(header, [row])}"
+        f"the page. {site_under_load.CREDIT}\n\n{markdown.table(header, [row])}"
     )
 
 

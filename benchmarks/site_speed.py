@@ -7,33 +7,43 @@ from typing import Any
 
 import django
 
-from benchmarks import markdown
+from benchmarks import markdown, targets
 from tests.harness.installation import Installation
 
 TITLE = "Lists and dashboards in a large class"
 SIZES = SMALL, LARGE = 50, 5000
 ROUNDS, VISITS = 3, 5
 MOST_RATIO = 2
+WORST_SHOWN = 5
 
 
 def measure() -> str:
-    rows = list(figures())
-    missed = [name for name, *_, ratio, few, many in rows if ratio > MOST_RATIO or few != many]
-    header = ["Page", f"{SMALL}, ms", f"{LARGE:,}, ms", "Ratio", "Queries", "Queries, large"]
-    shown = [
-        [name, f"{a:.1f}", f"{b:.1f}", f"{ratio:.2f}", *rest] for name, a, b, ratio, *rest in rows
+    return described(list(figures()))
+
+
+def described(rows: Sequence[Sequence[Any]]) -> str:
+    header = ["Page", f"{SMALL}, ms", f"{LARGE:,}, ms", "Ratio", "Added queries"]
+    table = [
+        [
+            name,
+            f"{small:.1f}",
+            f"{large:.1f}",
+            targets.at_most(ratio, MOST_RATIO, ".2f"),
+            targets.at_most(many - few, 0, "d"),
+        ]
+        for name, small, large, ratio, few, many in sorted(rows, key=lambda row: -row[3])
     ]
+    shown = [row for place, row in enumerate(table) if place < WORST_SHOWN or "missed" in str(row)]
     return (
         f"Two embedded installations, with {SMALL} and {LARGE:,} essays from prompts 4 to 6 of "
         "ASAP (the Hewlett Foundation), about 120 words each. Each is trained and scored, and a "
-        "tenth of its essays are graded and released; for the last three rows, every score that "
+        "tenth of its essays are graded and released; three pages are timed once every score that "
         "is not held is released too. A search reads every essay, so longer ones slow it. "
         "A time is the processor's, through Django's whole handler "
         f"with no network: the median of {ROUNDS * VISITS} visits, taken in turns. Where the small "
-        "class does not fill a page, both pages are cut to the rows that it has. The target is at "
-        f"most {MOST_RATIO} times the time, and the same queries. "
-        + (f"**Missed by: {'; '.join(missed)}.**" if missed else "Every page meets it.")
-        + f"\n\n{markdown.table(header, shown)}"
+        "class does not fill a page, both pages are cut to the rows that it has. "
+        f"Of {len(rows)} pages and API lists, these are the {WORST_SHOWN} that slow most, and any "
+        f"that miss a target.\n\n{markdown.table(header, shown)}"
     )
 
 

@@ -1,5 +1,7 @@
 from django import forms
 
+from grading.forms.text import LinesField
+
 # Enough for an essay at its limit.
 LONGEST_TEXT = 500_000
 
@@ -19,9 +21,9 @@ class WordForm(forms.Form):
 
 
 class CompareForm(forms.Form):
-    first = forms.CharField(
+    first = LinesField(
         label="First text", max_length=LONGEST_TEXT, widget=forms.Textarea({"rows": 8})
     )
-    second = forms.CharField(
+    second = LinesField(
         label="Second text", max_length=LONGEST_TEXT, widget=forms.Textarea({"rows": 8})
     )

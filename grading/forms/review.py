@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 
 from grading.forms.assignments import DueField
+from grading.forms.text import LinesField
 from grading.models import Adjustment, Assignment, Essay, Trait
 from grading.services.marks import grades
 from grading.services.modelling import versions
@@ -57,7 +58,7 @@ class GradeField(forms.CharField):
 class GradeForm(forms.Form):
     last_seen = forms.IntegerField(widget=forms.HiddenInput)
     scales = forms.CharField(widget=forms.HiddenInput, required=False)
-    comment = forms.CharField(
+    comment = LinesField(
         label="Comment for the student",
         required=False,
         max_length=LONGEST_COMMENT,
@@ -76,7 +77,7 @@ class GradeForm(forms.Form):
             label = "Overall grade" if self.traits else "Grade"
             self.fields["value"] = GradeField(assignment.scale, {}, label=label)
         if answering:
-            self.fields["reply"] = forms.CharField(
+            self.fields["reply"] = LinesField(
                 label="Your reply to the request",
                 max_length=LONGEST_COMMENT,
                 widget=forms.Textarea({"rows": 3}),

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from grading.forms.text import LinesField
 from grading.services.essays import review_requests
 from grading.services.essays.drafts import Version
 from lsa_core import limits
@@ -12,10 +13,10 @@ from lsa_core.files.documents.reading import SUFFIXES
 REVISION = r"\A[\w-]{1,48}:[0-9]{1,9}\Z"
 
 
-class EssayField(forms.CharField):
+class EssayField(LinesField):
     def to_python(self, value: Any) -> str:
-        # Forms send every line end as CRLF, and PostgreSQL cannot store a NUL.
-        return (super().to_python(value) or "").replace("\r\n", "\n").replace("\0", "")
+        # PostgreSQL cannot store a NUL.
+        return super().to_python(value).replace("\0", "")
 
 
 class DraftForm(forms.Form):
@@ -51,7 +52,7 @@ class EditorForm(DraftForm):
 
 
 class ReviewRequestForm(forms.Form):
-    reason = forms.CharField(
+    reason = LinesField(
         label="What would you like them to look at?",
         max_length=review_requests.LONGEST_REASON,
         widget=forms.Textarea({"rows": 4}),

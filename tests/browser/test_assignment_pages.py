@@ -61,3 +61,17 @@ def test_reading_by_keyboard_scrolls_the_essay_and_leaves_its_grade_alone(site, 
     expect(page.locator("#grade input:checked")).to_have_value("70")
     left = "box => box.scrollHeight - box.clientHeight - box.scrollTop"
     assert page.get_by_role("article").evaluate(left) <= 1
+
+
+def test_digits_typed_for_two_traits_are_never_one_number(site, visit):
+    assignment = site.call(factories.make_assignment, overall="total")
+    site.call(lambda: [assignment.traits.create(name=name) for name in "ABC"])
+    essay = site.call(factories.make_essay, assignment)
+    page = visit(site.call(factories.instructor_of, assignment))
+    page.goto(essay.get_absolute_url())
+    expect(page.locator("#grade input:focus")).to_have_count(1)
+    with page.expect_navigation():
+        for key in ("3", "Tab", "1", "Tab", "0", "Enter"):
+            page.keyboard.press(key)
+    given = site.call(lambda: essay.grades.get().traits)
+    assert [given[key] for key in sorted(given, key=int)] == [3, 1, 0]

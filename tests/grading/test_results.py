@@ -166,12 +166,13 @@ def test_a_review_is_asked_once_and_its_reply_comes_back(client):
 
     factories.give_grade(essay, 5, by=assistant, reply="So you did.")
     answered = page(client, essay)
-    for words in ("I gave &lt;two&gt; reasons.", "So you did.", "when your instructor releases it"):
-        assert words in answered
+    assert "I gave &lt;two&gt; reasons." in answered
+    assert "So you did." not in answered
+    assert "already asked" in review_requests.why_not(fresh(essay))
     assert seen(essay).mark.point.value == 2
     release(essay)
+    assert "So you did." in page(client, essay)
     assert seen(essay).mark.point.value == 5
-    assert "when your instructor releases it" not in page(client, essay)
 
 
 def test_remarks_meant_for_staff_are_not_shown():

@@ -2,6 +2,7 @@
 
 from grading.models import Essay, ReviewRequest, State
 from grading.services.base import essay_state, locks, throttle
+from grading.services.essays import replies
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
 
@@ -19,7 +20,7 @@ def why_not(essay: Essay) -> str:
         return "Only the attempt that counts can be reviewed."
     if essay.release_id is None and not essay.assignment.practice:
         return "You can ask for a review once this essay's mark is released."
-    if essay.open_request():
+    if essay.open_request() or replies.unsent(essay):
         return "You have already asked for a review of this essay, and it is waiting for a person."
     return ""
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import prefetch_related_objects
 
 from grading.models import Assessment, Essay, Feedback, ModelVersion, Release, Trait
+from grading.services.essays import replies
 from grading.services.marks import evidence
 from grading.services.marks.result_parts import (
     Influence,
@@ -72,10 +73,7 @@ def result_of(essay: Essay) -> Result:
         readings=found.get("readings", []),
         has_feedback=feedback is not None,
         feedback_coming=shown and feedback is None and essay.needs_feedback,
-        requests=[
-            {name: getattr(asked, name) for name in ("reason", "created_at", "reply", "closed_at")}
-            for asked in essay.requests.all()
-        ],
+        requests=replies.shown(essay),
     )
 
 

@@ -14,6 +14,7 @@ function scrollEssay(by) {
 if (form) {
   let typed = "";
   let typedAt = 0;
+  let typedIn = null;
   let changed = false;
 
   const first = form.querySelector("input:not([type=hidden])");
@@ -38,9 +39,10 @@ if (form) {
       const key = event.key.toLowerCase().replace(",", ".");
       const labelled = (text) => [...buttons].filter((b) => b.value.toLowerCase().startsWith(text));
       // "1" then "0" is 10 where the scale has a 10, and otherwise 0.
-      const continues = event.timeStamp - typedAt < TYPING_PAUSE && labelled(typed + key).length;
-      typed = continues ? typed + key : key;
+      const recent = typedIn === event.target.name && event.timeStamp - typedAt < TYPING_PAUSE;
+      typed = recent && labelled(typed + key).length ? typed + key : key;
       typedAt = event.timeStamp;
+      typedIn = event.target.name;
       const matches = labelled(typed);
       const choice = matches.find((b) => b.value.length === typed.length) ?? matches[0];
       choice?.focus();

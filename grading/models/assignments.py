@@ -131,6 +131,7 @@ class Adjustment(models.Model):
     extra_attempts = models.PositiveIntegerField(default=0)
     excused = models.BooleanField(default=False)
     penalty = models.FloatField(default=0, help_text="Taken off the mark, in the scale's units.")
+    for_lateness = models.BooleanField(default=False, help_text="The penalty spares on-time work.")
     note = models.CharField(max_length=500, blank=True, help_text="For staff only.")
     changed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     changed_at = models.DateTimeField(auto_now=True)

@@ -1,5 +1,7 @@
 """Essays, and what their authors do with them."""
 
+from collections.abc import Iterable
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -22,18 +24,22 @@ class State(models.TextChoices):
 class Essay(models.Model):
     """One attempt by a student of the class or, with no student, an example from elsewhere.
 
+    A group's essay has one member as its `student` and the others as its `partners`.
     The text and the file never change.
     """
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="essays")
     student = models.ForeignKey(Student, models.CASCADE, null=True, related_name="essays")
+    partners = models.ManyToManyField(Student, related_name="group_essays")
+    group_name = models.CharField(max_length=200, blank=True, help_text="Of those who wrote it.")
     # Set on an example that was copied from a class, so that erasing its author reaches it.
     original_author = models.ForeignKey(Student, models.SET_NULL, null=True, related_name="+")
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="essays")
     external_id = models.CharField(max_length=255, blank=True, help_text="As its file gave it.")
     group = models.CharField(max_length=200, blank=True, help_text="For the fairness report.")
     attempt = models.PositiveIntegerField(default=1)
-    chosen = models.BooleanField(default=False, help_text="Staff chose this attempt to count.")
+    chosen_at = models.DateTimeField(null=True, help_text="When staff chose it to count.")
+    passed_over = models.BooleanField(default=False, help_text="Staff chose another attempt.")
     submitted_at = models.DateTimeField(default=timezone.now)
     dated = models.BooleanField(default=True, help_text="False if only its upload's time is known.")
     marked_late = models.BooleanField(default=False, help_text="By the platform it came from.")
@@ -56,12 +62,14 @@ class Essay(models.Model):
     # Derived from other tables by `essay_state`, so that lists need not join them.
     grade = models.ForeignKey("Grade", models.SET_NULL, null=True, related_name="+")
     release = models.ForeignKey("Release", models.SET_NULL, null=True, related_name="+")
-    counts = models.BooleanField(default=False, help_text="The class's attempt that counts.")
+    counts = models.BooleanField(default=False, help_text="For at least one of its authors.")
     listed = models.BooleanField(default=False, help_text="It counts, or awaits a review.")
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     held = models.BooleanField(default=False, help_text="Its score must not be used.")
     blind = models.BooleanField(default=False, help_text="Staff must grade it without its score.")
     late = models.BooleanField(default=False)
+    outdated = models.BooleanField(default=False, help_text="Its author sees an older mark.")
+    awaits_choice = models.BooleanField(default=False, help_text="It is later than what counts.")
     mark = models.FloatField(null=True, help_text="Its grade, or else a score that may be used.")
     urgency = models.FloatField(default=0, help_text="Orders the review queue, highest first.")
 
@@ -115,6 +123,10 @@ class Essay(models.Model):
             models.Index(fields=["assignment", "student", "counts"], name="essay_author"),
             models.Index(fields=["assignment", "grade"], name="essay_graded"),
             *(
+                models.Index(fields=["assignment"], condition=models.Q(**{flag: True}), name=flag)
+                for flag in ("outdated", "awaits_choice")
+            ),
+            *(
                 models.Index(fields=["assignment"], condition=models.Q(**{need: True}), name=need)
                 for need in ("needs_copy_check", "needs_feedback", "needs_score")
             ),
@@ -126,6 +138,9 @@ class Essay(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("review", args=[self.pk])
 
+    def authors(self) -> list[Student]:
+        return [self.student, *self.partners.all()] if self.student else []
+
     def open_request(self) -> "ReviewRequest | None":
         return self.requests.filter(closed_at=None).first()
 
@@ -133,6 +148,14 @@ class Essay(models.Model):
     def author_key(self) -> str:
         """The same for all attempts of one student, so that none is evidence for another."""
         return f"student {self.student_id}" if self.student_id else f"essay {self.pk}"
+
+
+def written_by(students: Iterable[Student | int]) -> models.Q:
+    """Selects the essays of these students, whether written alone or in a group."""
+    # Joined by OR, these would make the database read every essay of the class.
+    own = Essay.objects.filter(student__in=students).values("pk")
+    shared = Essay.partners.through.objects.filter(student__in=students).values("essay")
+    return models.Q(pk__in=own.union(shared))
 
 
 class Draft(models.Model):

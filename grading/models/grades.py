@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from grading.models.essays import Essay
-from grading.models.people import Role, User
+from grading.models.people import Role, Student, User
 
 
 class Grade(models.Model):
@@ -52,6 +52,8 @@ class Release(models.Model):
     """What a student was shown, and when. It keeps its own copy of all that it shows."""
 
     essay = models.ForeignKey(Essay, models.CASCADE, related_name="releases")
+    # Each member of a group has a release of their own. Empty means the essay's `student`.
+    partner = models.ForeignKey(Student, models.CASCADE, null=True, related_name="+")
     grade = models.ForeignKey(Grade, models.SET_NULL, null=True, related_name="+")
     assessment = models.ForeignKey("Assessment", models.SET_NULL, null=True, related_name="+")
     automatic = models.BooleanField(help_text="The mark is the model's score, not a grade.")
@@ -60,6 +62,7 @@ class Release(models.Model):
     value = models.FloatField(help_text="The mark after it.")
     traits = models.JSONField(default=dict, blank=True)
     comment = models.TextField(blank=True)
+    token = models.CharField(max_length=64, blank=True, help_text="Of a bulk release's preview.")
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     withdrawn_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

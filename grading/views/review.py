@@ -13,7 +13,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import GradeForm
 from grading.models import Essay, Grade
-from grading.services.essays import storing
+from grading.services.essays import attempts, storing
 from grading.services.marks import anonymity, evidence, grades, history, releases
 from grading.services.modelling import picks, spot_checks
 from grading.views import next_essay, refusals
@@ -80,7 +80,7 @@ def essay_file(request: SignedInRequest, essay_id: int) -> FileResponse:
 def choose_attempt(request: SignedInRequest, essay_id: int) -> HttpResponse:
     essay = get_object_or_404(access.essays_staffed_by(request.user), pk=essay_id)
     with refusals.as_message(request):
-        storing.choose_attempt(essay)
+        attempts.choose(essay)
         messages.success(request, f"Attempt {essay.attempt} now counts.")
     return redirect(essay)
 
@@ -131,8 +131,8 @@ def _evidence(essay: Essay) -> dict[str, Any]:
         "releasable": not releases.why_not_releasable(essay),
     }
     if essay.student:
-        attempts = assignment.essays.filter(student=essay.student).order_by("attempt")
-        context["attempts"] = attempts.defer("text")
+        own = assignment.essays.filter(student=essay.student).order_by("attempt")
+        context["attempts"] = own.defer("text")
         context["adjustment"] = assignment.adjustments.filter(student=essay.student).first()
     if assessment:
         context["parts"] = evidence.parts(assessment.explanation)

@@ -4,7 +4,7 @@ from django.urls import reverse
 from grading.models import Essay, Grade, Pick, ReviewRequest, Role, State, Trait
 from grading.services.assignments import editing
 from grading.services.base import essay_state
-from grading.services.essays import review_requests, storing
+from grading.services.essays import attempts, review_requests, storing
 from grading.services.marks import grades, releases
 from lsa_core import InputError
 from lsa_core.scale import Scale
@@ -114,10 +114,10 @@ def test_the_latest_attempt_counts_unless_staff_choose_another(essay):
 
     make_essay(essay.assignment, student=essay.student)
     assert counting() == 2
-    storing.choose_attempt(essay)
+    attempts.choose(essay)
     third = make_essay(essay.assignment, student=essay.student)
     assert counting() == 1
-    storing.choose_attempt(third)
+    attempts.choose(third)
     fourth = make_essay(essay.assignment, student=essay.student)
     assert counting() == 4
     storing.remove_one(fourth)
@@ -164,7 +164,7 @@ def test_a_grade_is_stored_exactly_on_its_scale_with_a_printable_comment():
         lambda essay, by: grades.give(essay, grades.Entry(3), by=by),
         lambda essay, by: releases.release_one(essay, by=by),
         lambda essay, by: review_requests.ask(essay, "Please."),
-        lambda essay, by: storing.choose_attempt(essay),
+        lambda essay, by: attempts.choose(essay),
     ],
 )
 def test_an_essay_deleted_meanwhile_is_refused_in_words(essay, act):

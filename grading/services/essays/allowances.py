@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from grading.models import Adjustment, Assignment, Essay, User
-from grading.services.base import essay_state
+from grading.services.base import deadlines
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Terms:
 
     @property
     def past_due(self) -> bool:
-        return self.due_at is not None and timezone.now() > self.due_at
+        return deadlines.is_past(self.due_at, timezone.now())
 
     @property
     def to_do(self) -> bool:
@@ -92,7 +92,7 @@ def outside_word_limits(assignment: Assignment, words: int) -> bool:
 def _terms(assignment: Assignment, adjustment: Adjustment | None, attempts: list[Essay]) -> Terms:
     for essay in attempts:
         essay.assignment = assignment
-    due_at = essay_state.due_at(assignment, adjustment)
+    due_at = deadlines.due_at(assignment, adjustment)
     extra = adjustment.extra_attempts if adjustment else 0
     return Terms(
         assignment=assignment,

@@ -1,20 +1,56 @@
-"""Putting a student's attempts in order when some arrive out of turn."""
+"""The order of a student's attempts, and staff's choice among them."""
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import datetime
 
-from grading.models import Assignment
-from grading.services.base import bulk, essay_state
+from django.utils import timezone
+
+from grading.models import Assignment, Essay, written_by
+from grading.services.base import bulk, coursework, essay_state, locks
+from lsa_core import InputError
+
+
+def next_number(last: Counter[int], author_ids: list[int]) -> int:
+    """Number a new essay after every attempt of each of its authors, and note it in `last`."""
+    number = 1 + max((last[pk] for pk in author_ids), default=0)
+    for pk in author_ids:
+        last[pk] = number
+    return number
 
 
 def renumber(assignment: Assignment, student_ids: Iterable[int]) -> None:
     """Number these students' attempts at a locked assignment by when they were handed in."""
-    for ids in bulk.chunks(student_ids):
-        own = assignment.essays.filter(student__in=ids).order_by("submitted_at", "attempt", "pk")
-        numbers: Counter[int] = Counter()
-        rows = []
-        for pk, student in own.values_list("pk", "student"):
-            numbers[student] += 1
-            rows.append({"id": pk, "attempt": numbers[student]})
-        bulk.save_columns(assignment, rows)
-        essay_state.refresh(assignment, [row["id"] for row in rows])
+    # A group's essay has one number, which must suit its other members' attempts too.
+    grouped = coursework.authors_of(assignment.essays.filter(partners__isnull=False).distinct())
+    authors: dict[int, list[int]] = {}
+    order: set[tuple[datetime, int, int]] = set()
+    for ids in bulk.chunks({*student_ids, *(pk for own in grouped.values() for pk in own)}):
+        essays = assignment.essays.filter(written_by(ids))
+        authors |= coursework.authors_of(essays)
+        order.update(essays.values_list("submitted_at", "attempt", "pk"))
+    last: Counter[int] = Counter()
+    rows = [{"id": pk, "attempt": next_number(last, authors[pk])} for *_, pk in sorted(order)]
+    bulk.save_columns(assignment, rows)
+    essay_state.refresh(assignment, authors)
+
+
+def choose(essay: Essay) -> None:
+    """Make this attempt the one that counts, for each of its authors.
+
+    Choosing the latest, where it would count anyway, lets later ones count again.
+    """
+    with locks.locked(essay.assignment) as assignment:
+        essay = locks.present(assignment.essays.defer("text"), essay)
+        if not (author_ids := {author.pk for author in essay.authors()}):
+            raise InputError("An example has no other attempts.")
+        authors = coursework.authors_of(assignment.essays.filter(written_by(author_ids)))
+        # An essay that others share keeps what was decided about it for their sake.
+        theirs_alone = [pk for pk, own in authors.items() if author_ids.issuperset(own)]
+        assignment.essays.filter(pk__in=theirs_alone).update(chosen_at=None, passed_over=True)
+        works = coursework.of_students(assignment, author_ids).values()
+        needed = any({work.counting_id, work.latest_id} != {essay.pk} for work in works)
+        assignment.essays.filter(pk=essay.pk).update(
+            chosen_at=timezone.now() if needed else None, passed_over=False
+        )
+        essay_state.refresh(assignment, [essay.pk])

@@ -1,12 +1,22 @@
-"""Storing essays, and choosing among a student's attempts."""
+"""Storing essays, and deleting them."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Max, Q
+from django.db.models import Q
 
-from grading.models import Assignment, Essay, NearCopy, Student, User
-from grading.services.base import bulk, essay_state, grade_return, job_kinds, jobs, locks
+from grading.models import Assignment, Essay, NearCopy, Student, User, written_by
+from grading.services.base import (
+    bulk,
+    coursework,
+    essay_state,
+    grade_return,
+    job_kinds,
+    jobs,
+    locks,
+)
+from grading.services.essays import attempts
 from grading.services.modelling import versions
 from lsa_core import InputError, limits
 from lsa_core.text.length import count_words
@@ -23,32 +33,31 @@ def student_for(course_id: int, user: User) -> Student:
     return student
 
 
-def store(assignment: Assignment, essays: Sequence[Essay]) -> list[Essay]:
-    """Save new essays and ask for their scores. A student's attempts are numbered as given."""
-    for essay in essays:
+def store(
+    assignment: Assignment, essays: Sequence[Essay], partners: Sequence[Sequence[Student]] = ()
+) -> list[Essay]:
+    """Save new essays and ask for their scores. A student's attempts are numbered as given.
+
+    `partners` has, for each essay, the members of its group besides its student.
+    """
+    authors = []
+    for essay, others in zip(essays, partners or [()] * len(essays), strict=True):
         _prepare(essay, assignment)
+        ids = [essay.student_id, *(other.pk for other in others)] if essay.student_id else []
+        authors.append(list(dict.fromkeys(ids)))
     with locks.locked(assignment) as current:
-        attempts = _last_attempts(assignment, (e.student_id for e in essays if e.student_id))
-        for essay in essays:
-            if essay.student_id:
-                essay.attempt = attempts[essay.student_id] = attempts.get(essay.student_id, 0) + 1
+        last = _last_attempts(current, (pk for own in authors for pk in own))
+        for essay, own in zip(essays, authors, strict=True):
+            essay.attempt = attempts.next_number(last, own)
         stored = Essay.objects.bulk_create(essays, batch_size=500)
+        Essay.partners.through.objects.bulk_create(
+            Essay.partners.through(essay_id=essay.pk, student_id=pk)
+            for essay, own in zip(stored, authors, strict=True)
+            for pk in own[1:]
+        )
         essay_state.refresh(current, [essay.pk for essay in stored])
         jobs.request(job_kinds.SCORE, assignment)
     return stored
-
-
-def choose_attempt(essay: Essay) -> None:
-    """Make this attempt the one that counts. Choosing the latest lets later ones count again."""
-    if essay.student_id is None:
-        raise InputError("An example has no other attempts.")
-    with locks.locked(essay.assignment) as assignment:
-        essay = locks.present(assignment.essays.defer("text"), essay)
-        attempts = assignment.essays.filter(student=essay.student_id)
-        attempts.update(chosen=False)
-        if attempts.filter(attempt__gt=essay.attempt).exists():
-            attempts.filter(pk=essay.pk).update(chosen=True)
-        essay_state.refresh(assignment, [essay.pk])
 
 
 def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
@@ -59,9 +68,9 @@ def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
         for ids in bulk.chunks(essay_ids):
             doomed = current.essays.filter(pk__in=ids)
             taught = taught or doomed.filter(grade__isnull=False).exists()
-            attempts = current.essays.filter(student__in=doomed.values("student"))
+            authors = {pk for own in coursework.authors_of(doomed).values() for pk in own}
             pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
-            affected.update(attempts.values_list("pk", flat=True))
+            affected.update(current.essays.filter(written_by(authors)).values_list("pk", flat=True))
             affected.update(pk for pair in pairs.values_list("first", "second") for pk in pair)
             doomed.defer("text").delete()
         essay_state.refresh(current, affected)
@@ -91,9 +100,8 @@ def _prepare(essay: Essay, assignment: Assignment) -> None:
     essay.needs_copy_check = essay.needs_feedback = essay.needs_score and bool(essay.student_id)
 
 
-def _last_attempts(assignment: Assignment, student_ids: Iterable[int]) -> dict[int, int]:
-    last: dict[int, int] = {}
-    for ids in bulk.chunks(student_ids):
-        essays = Essay.objects.filter(assignment=assignment, student__in=ids)
-        last.update(essays.values_list("student").annotate(Max("attempt")))
+def _last_attempts(assignment: Assignment, student_ids: Iterable[int]) -> Counter[int]:
+    last: Counter[int] = Counter()
+    for pk, work in coursework.of_students(assignment, student_ids).items():
+        last[pk] = max((attempt.attempt for attempt in work.attempts.values()), default=0)
     return last

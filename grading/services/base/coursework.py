@@ -1,0 +1,161 @@
+"""One student's work on one assignment: which attempt counts, and what differs for them.
+
+The members of a group share an essay, but each has their own attempts, adjustment and releases.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from grading.models import Adjustment, Assignment, Essay, Grade, Release, written_by
+from grading.services.base import bulk, deadlines
+
+
+class Attempt(NamedTuple):
+    """As much of an essay as these rules read."""
+
+    id: int
+    attempt: int
+    chosen_at: datetime | None
+    passed_over: bool
+    submitted_at: datetime
+    dated: bool
+    marked_late: bool
+    graded: bool
+
+
+@dataclass
+class Coursework:
+    assignment: Assignment
+    student_id: int
+    adjustment: Adjustment | None = None
+    # By essay, in the order that they were handed in.
+    attempts: dict[int, Attempt] = field(default_factory=dict)
+    # By essay, those that are not withdrawn.
+    releases: dict[int, Release] = field(default_factory=dict)
+
+    @cached_property
+    def counting_id(self) -> int | None:
+        """Staff's choice, or else the latest attempt. Outside practice, though, a later attempt
+        does not displace a released one, nor an ungraded attempt a graded one."""
+
+        def rank(attempt: Attempt) -> tuple[object, ...]:
+            choice = attempt.chosen_at.timestamp() if attempt.chosen_at else 0
+            decided = (attempt.id in self.releases, attempt.graded)
+            return choice, () if self.assignment.practice else decided, attempt.attempt, attempt.id
+
+        return max(self.attempts.values(), key=rank).id if self.attempts else None
+
+    @property
+    def latest_id(self) -> int | None:
+        return next(reversed(self.attempts), None)
+
+    @property
+    def excused(self) -> bool:
+        return bool(self.adjustment and self.adjustment.excused)
+
+    @property
+    def due_at(self) -> datetime | None:
+        return deadlines.due_at(self.assignment, self.adjustment)
+
+    @property
+    def penalty(self) -> float:
+        return self.penalty_on(self.counting_id)
+
+    def penalty_on(self, essay_id: int | None) -> float:
+        if self.adjustment is None or (self.adjustment.for_lateness and not self.is_late(essay_id)):
+            return 0
+        return self.adjustment.penalty
+
+    def is_late(self, essay_id: int | None) -> bool:
+        if essay_id is None:
+            return False
+        attempt = self.attempts[essay_id]
+        past_due = attempt.dated and deadlines.is_past(self.due_at, attempt.submitted_at)
+        extended = self.adjustment is not None and self.adjustment.due_at is not None
+        return past_due or (attempt.marked_late and not extended)
+
+    def awaits_choice(self, essay_id: int) -> bool:
+        """Whether it is the latest attempt, does not count, and staff have yet to look into it."""
+        if self.assignment.practice or self.excused or essay_id == self.counting_id:
+            return False
+        return essay_id == self.latest_id and not self.attempts[essay_id].passed_over
+
+
+def of(assignment: Assignment, student_id: int) -> Coursework:
+    return of_students(assignment, [student_id])[student_id]
+
+
+def of_students(assignment: Assignment, student_ids: Iterable[int]) -> dict[int, Coursework]:
+    return {work.student_id: work for work in across([assignment], student_ids)}
+
+
+def across(assignments: Iterable[Assignment], student_ids: Iterable[int]) -> list[Coursework]:
+    """One for each of these students at each of these assignments."""
+    listed = list(assignments)
+    return [work for ids in bulk.chunks(student_ids) for work in _load(listed, ids)]
+
+
+def authors_of(essays: QuerySet[Essay]) -> dict[int, list[int]]:
+    """By essay of the class: the ids of its student and then of any partners."""
+    authors = defaultdict(list)
+    shared = Essay.partners.through.objects.filter(essay__in=essays.values("pk")).order_by("pk")
+    own = essays.filter(student__isnull=False).values_list("pk", "student")
+    for essay_id, student_id in (*own, *shared.values_list("essay", "student")):
+        authors[essay_id].append(student_id)
+    return dict(authors)
+
+
+def behind(assignment: Assignment, essay_ids: Iterable[int]) -> dict[int, list[Coursework]]:
+    """By essay of the class: the coursework of each of its authors."""
+    authors: dict[int, list[int]] = {}
+    for ids in bulk.chunks(essay_ids):
+        authors |= authors_of(Essay.objects.filter(pk__in=ids))
+    works = of_students(assignment, (pk for own in authors.values() for pk in own))
+    # An essay that was deleted, or changed hands, between the two reads has no such author.
+    return {
+        essay_id: [works[pk] for pk in own if essay_id in works[pk].attempts]
+        for essay_id, own in authors.items()
+    }
+
+
+def recipients(essay_id: int, authors: list[Coursework]) -> list[Coursework]:
+    """Those who get this essay's mark: not the excused, nor a member whose own essay counts."""
+    counted = [work for work in authors if work.counting_id == essay_id]
+    return [work for work in counted or authors if not work.excused]
+
+
+def deciding_grades() -> QuerySet[Grade]:
+    """The grades that can decide a mark."""
+    return Grade.objects.filter(retracted_at=None).exclude(reason=Grade.Reason.SECOND)
+
+
+def _load(assignments: list[Assignment], student_ids: list[int]) -> list[Coursework]:
+    works = {(one.pk, pk): Coursework(one, pk) for one in assignments for pk in student_ids}
+    here = Q(assignment__in=assignments)
+    for adjustment in Adjustment.objects.filter(here, student__in=student_ids):
+        works[adjustment.assignment_id, adjustment.student_id].adjustment = adjustment
+    essays = Essay.objects.filter(here, written_by(student_ids))
+    graded = Exists(deciding_grades().filter(essay=OuterRef("pk")))
+    rows = essays.annotate(graded=graded).order_by("attempt", "pk")
+    # An essay has a row for each partner, or one with none.
+    places = {}
+    for assignment_id, student_id, partner_id, *columns in rows.values_list(
+        "assignment", "student", "partners", *Attempt._fields
+    ):
+        attempt = Attempt(*columns)
+        places[attempt.id] = assignment_id, student_id
+        for author in (student_id, partner_id):
+            if work := works.get((assignment_id, author)):
+                work.attempts[attempt.id] = attempt
+    for ids in bulk.chunks(places):
+        for release in Release.objects.filter(essay__in=ids, withdrawn_at=None):
+            assignment_id, student_id = places[release.essay_id]
+            if work := works.get((assignment_id, release.partner_id or student_id)):
+                work.releases[release.essay_id] = release
+    return list(works.values())

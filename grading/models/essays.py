@@ -75,6 +75,8 @@ class Essay(models.Model):
 
     file = models.FileField(upload_to=stored_name, blank=True)
     file_name = models.CharField(max_length=255, blank=True)
+    file_digest = models.CharField(max_length=64, blank=True, help_text="Tells a corrected file.")
+    read_in_part = models.BooleanField(default=False, help_text="Its `problem` says which part.")
     text = models.TextField(blank=True)
 
     class Meta:
@@ -166,6 +168,7 @@ class Draft(models.Model):
     file = models.FileField(upload_to=stored_name, blank=True)
     file_name = models.CharField(max_length=255, blank=True)
     file_text = models.TextField(blank=True, help_text="Read from the file, to be checked.")
+    file_unread = models.TextField(blank=True, help_text="What of the file could not be read.")
     text = models.TextField(blank=True)
 
     class Meta:

@@ -50,10 +50,17 @@ class Sandbox:
         self._stop()
         self._pipe_thread.shutdown()
 
-    def parse(self, parser: str, data: bytes, cap: Cap) -> Any:
-        """What `read` returns in the module `lsa_core.files.<parser>`, by way of JSON."""
+    def parse(
+        self, parser: str, data: bytes, cap: Cap, options: dict[str, Any] | None = None
+    ) -> Any:
+        """What a function returns for the data and the options, by way of JSON.
+
+        `parser` is "module:function" within `lsa_core.files`, or only the module for its `read`.
+        """
+        limits = [cap.seconds * WALL_CLOCK_ALLOWANCE, cap.memory]
+        request = json.dumps([parser, options or {}, len(data), *limits]).encode()
         self._process = self._process or _start()
-        exchange = self._pipe_thread.submit(_exchange, self._process, parser, data, cap)
+        exchange = self._pipe_thread.submit(_exchange, self._process, request, data)
         answer = self._watch(self._process, exchange, cap)
         if "result" in answer:
             return answer["result"]
@@ -110,12 +117,11 @@ def _start() -> subprocess.Popen[bytes]:
     )
 
 
-def _exchange(process: subprocess.Popen[bytes], parser: str, data: bytes, cap: Cap) -> bytes:
+def _exchange(process: subprocess.Popen[bytes], request: bytes, data: bytes) -> bytes:
     assert process.stdin
     assert process.stdout
-    request = [parser, len(data), cap.seconds * WALL_CLOCK_ALLOWANCE, cap.memory]
     try:
-        process.stdin.write(json.dumps(request).encode() + b"\n")
+        process.stdin.write(request + b"\n")
         process.stdin.write(data)
         process.stdin.flush()
         return process.stdout.readline()

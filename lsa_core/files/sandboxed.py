@@ -15,20 +15,22 @@ def serve() -> None:
     # Some parsers print their warnings.
     sys.stdout = sys.stderr
     while request := requests.readline():
-        parser, size, seconds, memory = json.loads(request)
+        parser, options, size, seconds, memory = json.loads(request)
         # These two hold even if the process that watches this one is killed.
         faulthandler.dump_traceback_later(seconds, exit=True)
         _limit_memory(memory)
-        answer = _answer(parser, requests.read(size))
+        answer = _answer(parser, requests.read(size), options)
         faulthandler.cancel_dump_traceback_later()
         answers.write(answer.encode() + b"\n")
         answers.flush()
 
 
-def _answer(parser: str, data: bytes) -> str:
+def _answer(parser: str, data: bytes, options: dict[str, Any]) -> str:
     answer: dict[str, Any]
+    module, _, function = parser.partition(":")
     try:
-        return json.dumps({"result": import_module(f"lsa_core.files.{parser}").read(data)})
+        parse = getattr(import_module(f"lsa_core.files.{module}"), function or "read")
+        return json.dumps({"result": parse(data, **options)})
     except InputError as refusal:
         answer = {"refusal": str(refusal)}
     except MemoryError:

@@ -1,5 +1,6 @@
 """Word documents: the text that a reader sees once tracked changes are accepted."""
 
+import re
 from collections.abc import Iterator
 from io import BytesIO
 from zipfile import ZipFile
@@ -21,16 +22,29 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _ON = ("", "1", "true", "on")
 # Outline levels 0 to 8 are headings.
 _BODY_LEVEL = "9"
+_EMBEDDED_DOCUMENT = re.compile(
+    rb'<\w+:altChunk |<\w+:OLEObject [^>]*ProgID="(?:Word\.|Acro|Package)'
+)
 
 
-def read(data: bytes) -> list[Paragraph]:
-    package = ZipFile(BytesIO(data))
+def main_part(package: ZipFile) -> str:
     (main,) = (
         relation.get("Target").lstrip("/")
         for relation in read_part(package, "_rels/.rels")
         if relation.get("Type").endswith("/officeDocument")
     )
-    document = read_part(package, main)
+    return str(main)
+
+
+def holds_another_document(data: bytes) -> bool:
+    """One that was inserted whole. An embedded chart or equation is only a figure."""
+    package = ZipFile(BytesIO(data))
+    return _EMBEDDED_DOCUMENT.search(package.read(main_part(package))) is not None
+
+
+def read(data: bytes) -> list[Paragraph]:
+    package = ZipFile(BytesIO(data))
+    document = read_part(package, main_part(package))
     if local_name(document.tag) != "document":
         raise ValueError("not a word-processing document")
     styles = _styles(read_part(package, "word/styles.xml"))
@@ -51,6 +65,10 @@ def _paragraphs(
     for gone in list(root.iter("{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt")):
         if local_name(gone.getparent().tag) != "rPr":
             gone.getparent().remove(gone)
+    # An empty field of a form shows "Click or tap here to enter text."
+    for empty in root.findall(".//{*}sdtPr/{*}showingPlcHdr"):
+        if attributes(empty).get("val", "") in _ON:
+            etree.strip_elements(empty.getparent().getparent(), "{*}sdtContent")
     etree.strip_tags(root, "{*}ruby", "{*}rubyBase")
     carried = ""
     for paragraph in root.iter("{*}p"):
@@ -69,13 +87,19 @@ def _paragraphs(
                 piece = "".join(map(_characters, run))
                 text += piece
                 bold &= look.get("b") in _ON or not piece.strip()
-        # A deleted paragraph mark joins this paragraph to the next.
-        carried = text if paragraph.find("{*}pPr/{*}rPr/{*}del") is not None else ""
+        carried = text if _runs_on(paragraph) else ""
         if not carried:
             yield Paragraph(
                 text, _is_heading(style) or (bold and not boxed and reads_as_heading(text))
             )
     yield Paragraph(carried)
+
+
+def _runs_on(paragraph: Element) -> bool:
+    """Its mark is deleted, or it is a drop cap, which Word keeps as a paragraph of its own."""
+    frame = paragraph.find("{*}pPr/{*}framePr")
+    drop_cap = frame is not None and attributes(frame).get("dropCap", "none") != "none"
+    return drop_cap or paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
 
 
 def _characters(element: Element) -> str:

@@ -20,7 +20,7 @@ _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
     *("address", "article", "blockquote", "body", "caption", "center", "dd", "div", "dl", "dt"),
     *("figcaption", "figure", "header", "hr", "li", "main", "ol", "p", "pre", "section"),
-    *("table", "td", "th", "tr", "ul", "aside", "details", "summary"),
+    *("table", "td", "th", "tr", "ul", "aside", "details", "summary", "textarea"),
 }
 _NOT_THE_TEXT = {
     *("head", "title", "script", "style", "template", "noscript", "svg", "iframe", "object"),
@@ -33,10 +33,16 @@ _FURNITURE = re.compile(
 _INHERITED = ("color", "font-size", "visibility", "background", "background-color")
 
 
-def read(data: bytes) -> list[Paragraph]:
+def page(data: bytes) -> html.HtmlElement:
     # Wrapping the page keeps an empty one, and one that declares an encoding, from being errors.
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    root = html.document_fromstring(f"<html>{printable(decode(data))}".encode(), parser)
+    return html.document_fromstring(f"<html>{printable(decode(data))}".encode(), parser)
+
+
+def read(data: bytes) -> list[Paragraph]:
+    root = page(data)
+    for field in root.xpath("//input[@value][not(@type) or @type='text']"):
+        field.text = f" {field.get('value')} "
     for comment in root.xpath("//div[p/a[starts-with(@href, '#cmnt_ref')]]"):
         comment.drop_tree()
     paragraphs, pieces = [], []
@@ -59,10 +65,10 @@ def _pieces(
     for attribute, name in (("color", "color"), ("bgcolor", "background")):
         if attribute in element.attrib:
             style[name] = element.get(attribute)
-    style |= _declarations(element.get("style", ""))
+    style |= declarations(element.get("style", ""))
     if _is_left_out(element, style):
         return
-    preformatted = preformatted or element.tag == "pre"
+    preformatted = preformatted or element.tag in ("pre", "textarea")
     visible = _is_visible(style)
 
     def shown(text: str | None) -> str:
@@ -108,13 +114,13 @@ def _class_styles(root: html.HtmlElement) -> dict[str, Style]:
     sheets = " ".join(sheet.text or "" for sheet in root.iter("style"))
     classes: dict[str, Style] = {}
     for rule in sheets.split("}"):
-        selectors, _, declarations = rule.partition("{")
+        selectors, _, body = rule.partition("{")
         for selector in selectors.split(","):
             if named := re.fullmatch(r"\w*\.([\w-]+)", selector.strip()):
-                classes.setdefault(named[1], {}).update(_declarations(declarations))
+                classes.setdefault(named[1], {}).update(declarations(body))
     return classes
 
 
-def _declarations(css: str) -> Style:
+def declarations(css: str) -> Style:
     pairs = (part.partition(":") for part in css.lower().replace("!important", "").split(";"))
     return {name.strip(): value.strip() for name, _, value in pairs}

@@ -22,7 +22,7 @@ Look = dict[str, str]
 
 _NOT_THE_TEXT = (
     *("tracked-changes", "annotation", "hidden-text", "note-citation", "ruby-text"),
-    *("table-of-content", "binary-data", "desc", "number"),
+    *("table-of-content", "binary-data", "desc", "number", "placeholder"),
 )
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
 
@@ -41,6 +41,10 @@ def read(data: bytes) -> list[Paragraph]:
     }
     (body,) = content.findall("{*}body/{*}text")
     etree.strip_elements(body, *(f"{{*}}{name}" for name in _NOT_THE_TEXT), with_tail=False)
+    fields = body.findall("{*}forms//{*}textarea") + body.findall("{*}forms//{*}text")
+    typed = {attributes(box).get("id"): attributes(box).get("current-value") for box in fields}
+    for control in body.iter("{*}control"):
+        control.text = f" {typed.get(attributes(control).get('control')) or ''} "
     blocks = sorted(body.iter("{*}p", "{*}h"), key=lambda block: _is_inside(block, "{*}note"))
     return [_paragraph(block, styles) for block in blocks if not _is_switched_off(block)]
 

@@ -17,6 +17,10 @@ _SPACES = re.compile(r"[^\S\n]+")
 _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "‑": "-"}
 )
+# Word's PDFs give each of these ligatures as the letter that has its glyph's number in the font.
+CALIBRI_LIGATURES = {"Ɵ": "ti", "Ʃ": "tt", "ƫ": "tti", "ƞ": "tf", "Ō": "ft"}
+# Only within a word in small letters, where no language has them. "Ō" may start a name.
+_CALIBRI_LIGATURE = re.compile(r"(?<=[A-Za-z])[ƟƩƫƞ]|(?<=[a-z])Ō|(?<=\b[A-Z])Ō(?=[a-z])|Ɵ(?=[a-z])")
 
 
 class Paragraph(NamedTuple):
@@ -71,5 +75,6 @@ def is_coloured(background: str | None) -> bool:
 
 
 def _tidy(text: str) -> str:
-    lines = _SPACES.sub(" ", printable(text).translate(_LIGATURES)).split("\n")
+    spelled = _CALIBRI_LIGATURE.sub(lambda found: CALIBRI_LIGATURES[found[0]], printable(text))
+    lines = _SPACES.sub(" ", spelled.translate(_LIGATURES)).split("\n")
     return "\n".join(line.strip() for line in lines)

@@ -6,13 +6,18 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
 
-from lsa_core.errors import InputError
-from lsa_core.files.documents.paragraphs import BRIGHTEST_VISIBLE, SMALLEST_VISIBLE_POINTS
-from lsa_core.files.refusals import ENCRYPTED
+from lsa_core.files.documents import pdf_pages
+from lsa_core.files.documents.paragraphs import (
+    BRIGHTEST_VISIBLE,
+    CALIBRI_LIGATURES,
+    SMALLEST_VISIBLE_POINTS,
+)
+from lsa_core.files.documents.pdf_fields import fields_on
 
 # PDFium puts this in place of a hyphen and the line end after it.
 _BREAK = "\x02"
@@ -21,10 +26,14 @@ _WORD = re.compile(r"\S+")
 _LEFTWARD = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _FORWARD_RUN = re.compile(r"[A-Za-z\d]+")
 _HEAVY = re.compile(rb"bold|black|heavy|cmbx|sfbx", re.IGNORECASE)
+# A watermark is in type at least this large, and is slanted or no darker than this, of 255.
+_WATERMARK_POINTS, _WATERMARK_SHADE = 30, 0x98
+# A drop cap is at least this many times the size of the text beside it.
+DROP_CAP = 1.8
 
 
 @dataclass(frozen=True)
-class Line:
+class PrintedLine:
     """Positions are in points from the page's lower left corner."""
 
     text: str
@@ -37,19 +46,20 @@ class Line:
     first_word_width: float
     # From the nearer of the page's top and foot, as a share of its height.
     inset: float
+    # All that was typed into one field of a form, which is a paragraph by itself.
+    in_field: bool = False
 
 
-def read_lines(data: bytes) -> list[list[Line]]:
-    try:
-        document = pypdfium2.PdfDocument(data)
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise InputError(ENCRYPTED) from None
-        raise
+class PrintedPage(NamedTuple):
+    lines: list[PrintedLine]
+    is_scan: bool
+
+
+def read_pages(data: bytes) -> list[PrintedPage]:
     pages = []
-    with document:
+    with pdf_pages.opened(data) as document:
         for number, page in enumerate(document):
-            pages.append(_Page(page, number).lines())
+            pages.append(PrintedPage(_Page(page, number).lines(), pdf_pages.is_scan(page)))
             page.close()
     return pages
 
@@ -60,24 +70,38 @@ class _Page:
         self.characters = page.get_textpage()
         self.handle = self.characters.raw
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[PrintedLine]:
         # One character to an index, which the text as a whole does not promise.
         text = "".join(map(self._character, range(self.characters.count_chars())))
         lines = []
         for line in _LINE.finditer(text):
             words = _WORD.finditer(text, line.start(), line.end())
             if seen := [word for word in words if self._is_visible(word.start())]:
-                lines.append(self._line(seen))
+                initial = self._starts_with_drop_cap(seen)
+                lines += [self._line(part) for part in (seen[:initial], seen[initial:]) if part]
+        for field in sorted(fields_on(self.page), key=lambda field: (-field.top, field.left)):
+            # A field follows the words above it, and its label, which may stand beside it.
+            below = (at for at, line in enumerate(lines) if line.baseline < field.top - 20)
+            place = field.left, field.left, field.top
+            typed = PrintedLine(field.text, self.number, *place, 0, False, 0, 0.5, in_field=True)
+            lines.insert(next(below, len(lines)), typed)
         return lines
+
+    def _starts_with_drop_cap(self, words: list[re.Match[str]]) -> bool:
+        first, last = words[0], words[-1]
+        return len(first[0]) == 1 and self._size(first.start()) > DROP_CAP * self._size(
+            last.start()
+        )
 
     def _character(self, index: int) -> str:
         code = raw.FPDFText_GetUnicode(self.handle, index)
         # For a glyph that stands for no letter, PDFium gives its number in the font.
-        if code > 0xFF and (code > 0x10FFFF or raw.FPDFText_HasUnicodeMapError(self.handle, index)):
+        if code > 0x10FFFF:
             return "\x01"
-        return chr(code)
+        unmapped = code > 0xFF and raw.FPDFText_HasUnicodeMapError(self.handle, index)
+        return "\x01" if unmapped and chr(code) not in CALIBRI_LIGATURES else chr(code)
 
-    def _line(self, words: list[re.Match[str]]) -> Line:
+    def _line(self, words: list[re.Match[str]]) -> PrintedLine:
         leftward = 2 * sum(_runs_leftward(word[0]) for word in words) > len(words)
         if leftward:
             words = sorted(words, key=lambda word: -self._origin(word.start())[0])
@@ -90,7 +114,7 @@ class _Page:
         baseline = self._origin(middle)[1]
         _, bottom, _, top = self.box
         text = " ".join(map(self._spelling, words)).replace(_BREAK, "-")
-        return Line(
+        return PrintedLine(
             text=text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"),
             page=self.number,
             left=left,
@@ -116,19 +140,27 @@ class _Page:
         return unicodedata.normalize("NFKC", forward)
 
     def _is_visible(self, index: int) -> bool:
-        if self._size(index) < SMALLEST_VISIBLE_POINTS:
+        if (size := self._size(index)) < SMALLEST_VISIBLE_POINTS:
             return False
         x, y = self._origin(index)
         if not _holds(self.box, x, y):
             return False
         *colour, alpha = channels = [ctypes.c_uint() for _ in range(4)]
         raw.FPDFText_GetFillColor(self.handle, index, *channels)
+        if size >= _WATERMARK_POINTS and self._is_watermark(index, colour, alpha.value):
+            return False
         mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self.handle, index))
         unpainted = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or not alpha.value
         if unpainted or min(channel.value for channel in colour) > BRIGHTEST_VISIBLE:
             # White on a coloured band shows, and a scan keeps its recognised text unpainted.
             return any(_holds(box, x, y) for box in self._backdrops)
         return True
+
+    def _is_watermark(self, index: int, colour: list[ctypes.c_uint], alpha: int) -> bool:
+        slant = math.degrees(raw.FPDFText_GetCharAngle(self.handle, index)) % 90
+        on_white = 0xFF - (0xFF - min(channel.value for channel in colour)) * alpha / 0xFF
+        # White type is a title on a coloured band.
+        return 15 < slant < 75 or _WATERMARK_SHADE <= on_white <= BRIGHTEST_VISIBLE
 
     @cached_property
     def _backdrops(self) -> list[tuple[float, ...]]:

@@ -1,6 +1,12 @@
 """Essays and domain texts, from any of the formats that people write them in."""
 
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from io import BytesIO
 from pathlib import PurePosixPath
+from zipfile import BadZipFile, ZipFile
 
 from lsa_core import limits
 from lsa_core.errors import InputError
@@ -23,30 +29,71 @@ _KINDS = {
     ".htm": "html",
 }
 SUFFIXES = tuple(_KINDS)
+PICTURED_KINDS = ("pdf", "docx", "odt", "rtf", "html")
+_PROPERTIES = ("docProps/", "meta.xml")
 ZIP_SIGNATURE = b"PK\x03\x04"
 # The container of Office's old formats, and of its new ones when they have a password.
 COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
-def read_document(name: str, data: bytes, limit: int = limits.ESSAY_BYTES) -> Document:
-    """Read one file. A refusal starts with its name."""
+@dataclass(frozen=True)
+class EssayFile:
+    text: str
+    outlined: str
+    # What of the file may hold words that are not in the text, as a sentence; or nothing.
+    unread: str
+    digest: str
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Start any refusal with the file's name."""
     try:
-        with Sandbox() as sandbox:
-            return parse_document(name, data, sandbox, limit)
+        yield
     except InputError as refusal:
         raise InputError(f"{printable(name)}: {refusal}") from None
 
 
-def read_essay_text(name: str, data: bytes) -> str:
-    text = read_document(name, data).text
-    check_essay_length(text)
-    return text
+def read_document(name: str, data: bytes, limit: int = limits.ESSAY_BYTES) -> Document:
+    """Read one file. A refusal starts with its name."""
+    with naming(name), Sandbox() as sandbox:
+        return parse_document(name, data, sandbox, limit)
+
+
+def read_essay(name: str, data: bytes) -> EssayFile:
+    with naming(name), Sandbox() as sandbox:
+        essay = parse_essay(name, data, sandbox)
+        check_essay_length(essay.text)
+        return essay
+
+
+def parse_essay(name: str, data: bytes, sandbox: Sandbox) -> EssayFile:
+    document = parse_document(name, data, sandbox, limits.ESSAY_BYTES)
+    parts, kind = [], kind_of(name, data)
+    if kind in PICTURED_KINDS:
+        try:
+            parts = sandbox.parse("documents.unread", data, SMALL_FILE_CAP, {"kind": kind})
+        except InputError:
+            parts = ["its pictures could not be checked for writing"]
+    unread = f"Only part of the file could be read: {'; '.join(parts)}." if parts else ""
+    return EssayFile(document.text, document.outlined, unread, file_digest(data))
+
+
+def file_digest(data: bytes) -> str:
+    """Tells a corrected file from the same one again, even where their words are the same."""
+    # Each download of a document from an online editor is zipped anew, with new dates.
+    if data.startswith(ZIP_SIGNATURE):
+        with suppress(BadZipFile):
+            parts = ZipFile(BytesIO(data)).infolist()
+            lasting = (part for part in parts if not part.filename.startswith(_PROPERTIES))
+            data = repr(sorted((part.filename, part.CRC) for part in lasting)).encode()
+    return hashlib.sha256(data).hexdigest()
 
 
 def parse_document(name: str, data: bytes, sandbox: Sandbox, limit: int) -> Document:
     """Read one of many files, in a sandbox that they share."""
     refusals.check_size(len(data), limit)
-    kind = _kind(suffix_of(name), data)
+    kind = kind_of(name, data)
     if kind == "text":
         # Indents stay, since they may be all that marks a paragraph.
         lines = printable(decode(data)).replace("\xa0", " ").split("\n")
@@ -77,11 +124,12 @@ def check_not_encrypted(data: bytes) -> None:
         raise InputError(refusals.ENCRYPTED)
 
 
-def _kind(suffix: str, data: bytes) -> str:
+def kind_of(name: str, data: bytes) -> str:
     """What a file holds outranks what it is called: people rename files to convert them."""
     if not data:
         raise InputError(refusals.EMPTY)
     check_not_encrypted(data)
+    suffix = suffix_of(name)
     if data.startswith(b"%PDF-"):
         return "pdf"
     if data.startswith(b"{\\rtf"):
@@ -99,3 +147,7 @@ def _kind(suffix: str, data: bytes) -> str:
     if not suffix[1:].isalnum():
         return "text"
     raise InputError(refusals.BY_SUFFIX.get(suffix, refusals.OTHER_KIND))
+
+
+def read_essay_text(name: str, data: bytes) -> str:
+    return read_essay(name, data).text

@@ -68,7 +68,9 @@ def _mark(source: str) -> str:
             look.skipped = True
         elif word in _PARAGRAPH_ENDS or text in ("\\\n", "\\\r"):
             heading = look.words.get("outlinelevel", 9) < 9
-            text = "" if look.words.get("deleted") else _HEADING * heading + _END
+            # A drop cap is kept as a paragraph of its own.
+            runs_on = look.words.get("deleted") or look.words.get("dropcapt")
+            text = "" if runs_on else _HEADING * heading + _END
         elif word == "row":
             text = ""
         elif word and word not in _CHARACTERS:
@@ -86,7 +88,7 @@ def _mark(source: str) -> str:
 def _apply(words: dict[str, int], word: str, value: int) -> None:
     resets = {
         "plain": ("b", "v", "deleted", "fs", "cf", "highlight", "cb", "chcbpat"),
-        "pard": ("outlinelevel", "intbl", "cbpat"),
+        "pard": ("outlinelevel", "intbl", "cbpat", "dropcapt"),
     }
     for name in resets.get(word, ()):
         words.pop(name, None)

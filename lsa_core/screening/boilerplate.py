@@ -1,57 +1,74 @@
-"""What surrounds the body of an essay: a name block, a reference list, words past the limit."""
+"""Front and back matter: the parts of a submission that are not its argument.
 
-import re
-from itertools import islice
+Each paragraph is judged by its own form, so no heading can hide the prose under it. What is found
+here is not scored, not compared with other essays, and not counted towards a word limit.
+"""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+import regex
+
+from lsa_core.screening import citations, paperwork
+from lsa_core.screening.citations import Likeness
 from lsa_core.screening.flags import Flag, Reason, flag
-from lsa_core.text.cleaning import clean
+from lsa_core.text.cleaning import clean, original_spans
 from lsa_core.text.length import WORD, count_words
+from lsa_core.text.sentences import paragraph_spans
 
-_LINE = re.compile(r"\S[^\r\n]*")
-_MOST_HEADING_LINES = 7
-_MOST_HEADING_WORDS = 7
-_LABEL = re.compile(
-    r"(?:(?:student|full|first|last) )?(?:name|student|id|date|class|course|period|section|teacher"
-    r"|instructor|professor|word count|datum|klasse|kurs|jméno|třída|nome|data|turma|disciplina"
-    r"|nombre|fecha|clase|curso|姓名|班级|学号|日期) ?[:：]",
-    re.IGNORECASE,
-)
-_DATE = re.compile(
-    r"(?:\w+, )?(?:\d{1,4}[./-] ?\d\d?[./-] ?\d{2,4}"
-    r"|\d\d?(?:\.|st|nd|rd|th)? (?:de )?[^\W\d]{3,10}\.?,? (?:de )?\d{4}"
-    r"|[^\W\d]{3,10}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\d{4}年\d\d?月\d\d?日)"
-)
-_TEACHER_OR_CLASS = re.compile(
-    r"(?:Mrs?|Ms|Miss|Dr|Prof|Professor)\.?(?: [A-Z][\w.'-]*){1,3}|[A-Z][A-Za-z]+ ?\d{1,4}[A-Z]?"
-)
-_SENTENCE_END = re.compile(r"\w{5}[.!?]$|[。！？]$")
-_REFERENCES = re.compile(
-    r"(?:works? cited|works consulted|references?(?: list)?|bibliogra(?:phy|phie|f[ií]a|fie)"
-    r"|sources?(?: cited)?|citations|literatur(?:a|verzeichnis)?|quellen(?:verzeichnis)?|zdroje"
-    r"|(?:použitá|seznam) literatur[ay]|refer[eê]ncias(?: bibliográficas)?|fuentes|fontes"
-    r"|obras citadas|参考文献|参考资料) ?[:：]?",
-    re.IGNORECASE,
-)
-_LONGEST_TITLE = 80
-_CITATION = re.compile(
-    r"\b(?:1[5-9]|20)\d\d(?!\d)|https?:|www\.|\bn\.d\.|\bpp?\. ?\d|\b(?:Print|Web)\."
-)
-_MOST_WORDS_A_CITATION = 40
+# `clean` removes this character, and overwriting with it moves no offset.
+_ERASED = "\0"
+# A full title page: title, author, department, course, teacher, date, and the words between them.
+_MOST_TITLE_PAGE_LINES = 14
+# A page of directions. Past that, the essay itself is giving advice on writing.
+_MOST_DIRECTIONS_WORDS = 250
+_MOST_HEADING_WORDS = 6
+_HEADING = rf"(?i:{citations.HEADINGS})(?i: page| list| used| cited)?"
+_REFERENCES_HEADING = regex.compile(rf"(?:[\dIVX]+[.)]? )?(?i:my |list of )?{_HEADING} ?[:：]?")
+_REFERENCES_LABEL = regex.compile(rf"{_HEADING} ?[:：] ?")
+# Where line ends were lost, references follow the last sentence on its own line.
+_RUN_IN_HEADING = regex.compile(rf"[.!?\"”] +(?=\p{{Lu}})({_HEADING}:?) (?=[\p{{Lu}}\"“\[\dhw])")
+# "Sources" and "Notes" may also head a list that is the answer.
+_PLAIN_HEADING = regex.compile(r"cited|consulted|bibliogra|references", regex.IGNORECASE)
+_NOTE_MARK = regex.compile(r" \[\d{1,3}\]|(?<=[.,;!?\"”)])(?:\[\^?\d{1,3}\]|[⁰¹²³⁴-⁹]+)")
+_SPACE = regex.compile(r"\s*")
+# A citation has one of these near its end. Looking for them spares most prose a closer reading.
+_CITATION_ENDING = regex.compile(r"\d\d|, \d|/|n\.d\.|\.(?:com|org|edu|gov)|Ibid|Ebd")
+_ENDING_LETTERS = 200
 
 
-def body(text: str) -> tuple[int, int, list[Flag]]:
-    """Where the essay proper starts and ends, and a flag for each part outside it."""
-    if "\n" not in text and "\r" not in text:
-        return 0, len(text), []
-    lines = list(_LINE.finditer(text))
-    start, end = _name_block_end(lines), _references_start(lines, text)
-    flags = []
-    if start:
-        flags.append(flag(Reason.NAME_BLOCK, lines[0].start(), start))
-    if start < end < len(text):
-        flags.append(flag(Reason.REFERENCES, end, len(text.rstrip())))
-        return start, end, flags
-    return start, len(text), flags
+@dataclass
+class _Paragraph:
+    start: int
+    end: int
+    # Cleaned, and without the marks of a heading or of emphasis.
+    text: str
+    reason: Reason | None = None
+
+
+def body(text: str) -> tuple[str, list[Flag]]:
+    """The text with its front and back matter erased in place, and a flag for each part of that."""
+    flags = _matter(text)
+    kept, position = [], 0
+    for each in flags:
+        start, end = each.start or 0, each.end or 0
+        # The space on one side goes too, so that no new paragraph break or double space is left.
+        if text[position:start].endswith(" ") and each.reason == Reason.LINK:
+            start -= 1
+        elif space := _SPACE.match(text, end):
+            end = space.end()
+        kept += [text[position:start], _ERASED * (end - max(start, position))]
+        position = end
+    argument = "".join([*kept, text[position:]])
+    if any(each.reason == Reason.REFERENCES for each in flags):
+        argument = _NOTE_MARK.sub(lambda mark: _ERASED * len(mark[0]), argument)
+    return argument, flags
+
+
+def counted_words(text: str) -> int:
+    """The length that writers are shown and that word limits go by: that of the argument alone."""
+    return count_words(clean(body(text)[0]))
 
 
 def past_limit(cleaned: str, limit: int) -> int:
@@ -60,30 +77,180 @@ def past_limit(cleaned: str, limit: int) -> int:
     return word.start() if word else len(cleaned)
 
 
-def _name_block_end(lines: list[re.Match[str]]) -> int:
-    """The end of the opening short lines, up to the last that only a heading would have."""
-    end = 0
-    for line in lines[:-1][:_MOST_HEADING_LINES]:
-        words = clean(line[0]).strip()
-        if count_words(words) > _MOST_HEADING_WORDS * (1 if " " in words else 2):
-            break
-        if _LABEL.match(words) or _DATE.fullmatch(words) or _TEACHER_OR_CLASS.fullmatch(words):
-            end = line.start() + len(line[0].rstrip())
-        elif _SENTENCE_END.search(words):
-            break
-    return end
+def _matter(text: str) -> list[Flag]:
+    paragraphs = [_paragraph(text, *span) for span in paragraph_spans(text)]
+    if not paragraphs:
+        return []
+    paragraphs[-1:] = _split_at_run_in_heading(text, paragraphs[-1])
+    _mark_pledges(paragraphs)
+    paragraphs = list(_with_directions_marked(text, paragraphs))
+    _mark_references(paragraphs)
+    _mark_title_page(paragraphs)
+    _mark_pages_and_counts(paragraphs)
+    reasons = {paragraph.reason for paragraph in paragraphs}
+    # With nothing else there, a date or a citation is the answer. An empty template is blank.
+    if None not in reasons and Reason.DIRECTIONS not in reasons:
+        return []
+    flags = []
+    for reason, group in groupby(paragraphs, lambda paragraph: paragraph.reason):
+        run = list(group)
+        start, end = run[0].start, run[-1].end
+        if reason:
+            flags.append(flag(reason, start, end))
+        elif "http" in text or "www." in text or "doi:" in text:
+            flags += [
+                flag(Reason.LINK, *at.span()) for at in citations.LINK.finditer(text, start, end)
+            ]
+    return flags
 
 
-def _references_start(lines: list[re.Match[str]], text: str) -> int:
-    """The start of a last heading such as "Works Cited", if what follows looks like citations."""
-    for line in reversed(lines[1:]):
-        if len(line[0]) > _LONGEST_TITLE:
+def _paragraph(text: str, start: int, end: int) -> _Paragraph:
+    return _Paragraph(
+        start, end, clean(text[start:end]).lstrip("# ").removeprefix("**").rstrip("* ")
+    )
+
+
+def _split_at_run_in_heading(text: str, last: _Paragraph) -> list[_Paragraph]:
+    may_cite = _CITATION_ENDING.search(last.text[-_ENDING_LETTERS:])
+    if may_cite and (heading := _RUN_IN_HEADING.search(text, last.start, last.end)):
+        cuts = (last.start, heading.start() + 1), heading.span(1), (heading.end(), last.end)
+        parts = [_paragraph(text, *cut) for cut in cuts]
+        if citations.likeness(parts[-1].text) == Likeness.CERTAIN:
+            return parts
+    return [last]
+
+
+def _mark_pledges(paragraphs: list[_Paragraph]) -> None:
+    for at, paragraph in enumerate(paragraphs):
+        if not paperwork.is_pledge(paragraph.text):
             continue
-        title = clean(line[0]).strip("#*_ ")
-        # A lower-case "sources" alone on a line is the end of a wrapped sentence.
-        if _REFERENCES.fullmatch(title) and not title.islower():
-            entries = clean(text[line.end() :])
-            if count_words(entries) <= _MOST_WORDS_A_CITATION * len(_CITATION.findall(entries)):
-                return line.start()
+        paragraph.reason = Reason.PLEDGE
+        if at and paperwork.is_pledge_heading(paragraphs[at - 1].text):
+            paragraphs[at - 1].reason = Reason.PLEDGE
+        for signature in paragraphs[at + 1 : at + 3]:
+            line = signature.text.lstrip("-–— ")
+            if not (paperwork.identifies(line) or paperwork.is_title(line)):
+                break
+            signature.reason = Reason.NAME_BLOCK
+
+
+def _with_directions_marked(text: str, paragraphs: list[_Paragraph]) -> Iterator[_Paragraph]:
+    """The paragraphs, with directions cut from an answer that follows on their line."""
+    allowance = _MOST_DIRECTIONS_WORDS
+    # A heading and the orders under it, which are directions once one speaks of the schoolwork.
+    block: list[_Paragraph] = []
+    for paragraph in paragraphs:
+        line = paragraph.text
+        end = 0 if paragraph.reason else paperwork.directions_end(line, announced=bool(block))
+        in_block = bool(block) and not end and paperwork.is_instruction(line)
+        if in_block and block[0].reason:
+            end = len(line)
+        allowance -= count_words(line[:end])
+        if paperwork.is_directions_heading(line):
+            block = [paragraph]
+        elif end and allowance >= 0:
+            for each in (*block, paragraph):
+                each.reason = Reason.DIRECTIONS
+            if line[end:].strip():
+                written = text[paragraph.start : paragraph.end]
+                offset = clean(written).index(line)
+                cut = (
+                    offset + len(line[:end].rstrip()),
+                    offset + len(line) - len(line[end:].lstrip()),
+                )
+                [(directions_end, answer_start)] = original_spans(written, [cut])
+                yield _Paragraph(
+                    paragraph.start, paragraph.start + directions_end, "", paragraph.reason
+                )
+                paragraph, block = (
+                    _paragraph(text, paragraph.start + answer_start, paragraph.end),
+                    [],
+                )
+        else:
+            block = [*block, paragraph] if in_block else []
+        yield paragraph
+
+
+def _mark_references(paragraphs: list[_Paragraph]) -> None:
+    """Mark citations wherever they are, since a page's footnotes interrupt the text."""
+    # The heading and the entries so far of a list that has not yet shown a sign of a citation.
+    pending: list[_Paragraph] = []
+    in_list = False
+    for at, paragraph in enumerate(paragraphs):
+        line = paragraph.text
+        if paragraph.reason:
+            pending, in_list = [], False
+            continue
+        if at and _REFERENCES_HEADING.fullmatch(line):
+            pending, in_list = [paragraph], False
+            continue
+        label = _REFERENCES_LABEL.match(line)
+        announced = bool(pending or label)
+        if announced or in_list or _CITATION_ENDING.search(line[-_ENDING_LETTERS:]):
+            likeness = citations.likeness(line[label.end() :] if label else line)
+        else:
+            continue
+        plainly = bool(pending) and bool(
+            pending[0].reason or _PLAIN_HEADING.search(pending[0].text)
+        )
+        if (
+            likeness == Likeness.CERTAIN
+            or (likeness == Likeness.POSSIBLE and (announced or in_list))
+            or (likeness == Likeness.FRAGMENT and plainly)
+        ):
+            if not (announced or in_list) and _is_heading(paragraphs, at - 1):
+                pending = [paragraphs[at - 1]]
+            for each in (*pending, paragraph):
+                each.reason = Reason.REFERENCES
+            pending, in_list = pending[:1], True
+        elif likeness == Likeness.FRAGMENT and pending:
+            pending.append(paragraph)
+        else:
+            pending, in_list = [], False
+
+
+def _is_heading(paragraphs: list[_Paragraph], at: int) -> bool:
+    """Whether this is a short line by itself after prose, and so not the last of a list."""
+    return (
+        at > 0
+        and not paragraphs[at].reason
+        and count_words(paragraphs[at].text) <= _MOST_HEADING_WORDS
+        and not paragraphs[at].text.endswith((".", "!", "?"))
+        and paperwork.is_short_line(paragraphs[at].text)
+        and not paperwork.is_short_line(paragraphs[at - 1].text)
+    )
+
+
+def _mark_title_page(paragraphs: list[_Paragraph]) -> None:
+    """The opening short lines up to the last that identifies the work, and then its title."""
+    opening = []
+    for paragraph in [each for each in paragraphs if not each.reason][:_MOST_TITLE_PAGE_LINES]:
+        line = paragraph.text
+        if not (
+            paperwork.identifies(line) or paperwork.is_short_line(line) or paperwork.is_title(line)
+        ):
             break
-    return len(text)
+        opening.append(paragraph)
+    named = max(
+        (at for at, each in enumerate(opening, 1) if paperwork.identifies(each.text)), default=0
+    )
+    for paragraph in opening[:named]:
+        paragraph.reason = Reason.NAME_BLOCK
+    # A title and its author, over prose. Where later lines look the same, they are an answer's
+    # own headings or items.
+    titles = opening[named:]
+    rest = [each for each in paragraphs if not each.reason][len(titles) :]
+    if (
+        rest
+        and len(titles) <= 2
+        and all(paperwork.is_title(each.text) for each in titles)
+        and (named or not any(paperwork.is_title(each.text) for each in rest))
+    ):
+        for paragraph in titles:
+            paragraph.reason = Reason.TITLE
+
+
+def _mark_pages_and_counts(paragraphs: list[_Paragraph]) -> None:
+    for paragraph in paragraphs:
+        if not paragraph.reason and paperwork.is_page_or_count(paragraph.text):
+            paragraph.reason = Reason.PAGE_OR_COUNT

@@ -18,8 +18,8 @@ _SHORTEST_SHOWN = 5
 
 def fingerprint(text: str) -> bytes:
     """What is stored to compare an essay with its classmates': four bytes for each phrase."""
-    start, end, _ = boilerplate.body(text)
-    phrases = entries(WordStream([clean(text[start:end])])) >> HALF
+    argument, _ = boilerplate.body(text)
+    phrases = entries(WordStream([clean(argument)])) >> HALF
     return _FORMAT + phrases.astype("<u4").tobytes()
 
 

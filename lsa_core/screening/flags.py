@@ -11,7 +11,12 @@ class Reason(StrEnum):
     FROM_PROMPT = "from_prompt"
     FROM_SOURCE = "from_source"
     NAME_BLOCK = "name_block"
+    TITLE = "title"
     REFERENCES = "references"
+    LINK = "link"
+    PLEDGE = "pledge"
+    DIRECTIONS = "directions"
+    PAGE_OR_COUNT = "page_or_count"
     PAST_LIMIT = "past_limit"
     OFF_TOPIC = "off_topic"
     DISORDERED = "disordered"
@@ -46,7 +51,12 @@ MESSAGES = {
     Reason.FROM_PROMPT: "These are the prompt's words, so they did not count as the writer's own.",
     Reason.FROM_SOURCE: "These are a reading's words, so they did not count as the writer's own.",
     Reason.NAME_BLOCK: "The heading with name, class and date is not scored.",
-    Reason.REFERENCES: "The list of references is not scored.",
+    Reason.TITLE: "The title is not scored.",
+    Reason.REFERENCES: "References and citation notes are not scored.",
+    Reason.LINK: "A web address is not scored.",
+    Reason.PLEDGE: "The pledge is not scored.",
+    Reason.DIRECTIONS: "These are the assignment's directions, so they are not scored.",
+    Reason.PAGE_OR_COUNT: "A page number or word count is not scored.",
     Reason.PAST_LIMIT: "This is past the word limit, so it did not count.",
     Reason.OFF_TOPIC: "This seems to be about something else, so it did not count.",
     Reason.DISORDERED: "These words do not seem to form sentences, so they did not count.",

@@ -38,8 +38,7 @@ class Body:
     """The cleaned body of an essay, within the word limit if there is one."""
 
     def __init__(self, text: str, word_limit: int = 0) -> None:
-        self._offset, end, self._flags = boilerplate.body(text)
-        self._original = text[self._offset : end]
+        self._original, self._flags = boilerplate.body(text)
         self._whole = clean(self._original).rstrip()
         cut = boilerplate.past_limit(self._whole, word_limit) if word_limit else len(self._whole)
         self.cleaned = self._whole[:cut]
@@ -64,7 +63,7 @@ class Body:
         if stretches:
             spans = original_spans(self._original, [(each.start, each.end) for each in stretches])
             for each, (start, end) in zip(stretches, spans, strict=True):
-                flags.append(flag(each.reason, self._offset + start, self._offset + end))
+                flags.append(flag(each.reason, start, end))
             flags.sort(key=lambda each: each.start or 0)
         dropped = [each for each in self._stretches if each.reason != Reason.UNSURE]
         return Screened(

@@ -12,15 +12,21 @@ def hidden_names(essay: Essay) -> list[dict[str, Any]]:
     """While names are hidden, so are an essay's heading and its author's name within it."""
     if not essay.assignment.hide_names:
         return []
-    start, _, flags = boilerplate.body(essay.text)
+    _, flags = boilerplate.body(essay.text)
     places = [
-        (flag.start, flag.end, "heading") for flag in flags if flag.reason == Reason.NAME_BLOCK
+        (flag.start or 0, flag.end or 0, "heading")
+        for flag in flags
+        if flag.reason == Reason.NAME_BLOCK
     ]
     if essay.student and (signature := _signature(essay.student.name)):
-        places += [(*found.span(), "name") for found in signature.finditer(essay.text, start)]
+        places += [
+            (*found.span(), "name")
+            for found in signature.finditer(essay.text)
+            if not any(start < found.end() and found.start() < end for start, end, _ in places)
+        ]
     return [
         {"start": start, "end": end, "shown": f"[{what} hidden]", "kind": "uncounted"}
-        for start, end, what in places
+        for start, end, what in sorted(places)
     ]
 
 

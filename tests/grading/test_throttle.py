@@ -22,7 +22,8 @@ def test_each_person_has_their_own_allowance_in_each_period(db):
     assert [allowed() for _ in range(4)] == [True, True, True, False]
     assert allowed("bo")
     Tally.objects.update(ends_at=timezone.now())
-    assert allowed()
+    assert [allowed() for _ in range(4)] == [True, True, True, False]
+    throttle.forget_ended()
     assert Tally.objects.count() == 1
 
 

@@ -37,7 +37,7 @@ class Student:
             self._post({"text": "", "intent": "upload"}, files={"file": ("a.txt", text.encode())})
             self._post({"intent": "submit"})
         else:
-            self._post({"text": text, "intent": "submit"})
+            self._post({"text": text, "intent": "submit", "base": self._save_draft(text)})
         if not (found := re.search(r"/essays/(\d+)/result/$", self.page.url)):
             raise requests.RequestException(f"No receipt at {self.page.url}")
         return Receipt(int(found[1]), text, upload)
@@ -52,10 +52,20 @@ class Student:
             url = requests.compat.urljoin(self.editor_url, html.unescape(poll[1]))
             self._load("GET", url, headers={"HX-Request": "true"})
 
+    def _save_draft(self, text):
+        """As the editor's script does before it submits. Returns the revision."""
+        [path] = lxml.html.fromstring(self.page.text).xpath("//@data-save-url")
+        fields = self._hidden_fields() | {"text": text}
+        url = requests.compat.urljoin(self.editor_url, path)
+        self.browser.post(url, data=fields, timeout=PATIENCE_SECONDS).raise_for_status()
+        return fields["revision"]
+
     def _post(self, fields, **options):
+        self._load("POST", self.page.url, data=self._hidden_fields() | fields, **options)
+
+    def _hidden_fields(self):
         hidden = lxml.html.fromstring(self.page.text).xpath("//main//input[@type='hidden']")
-        form = {field.name: field.value or "" for field in hidden}
-        self._load("POST", self.page.url, data=form | fields, **options)
+        return {field.name: field.value or "" for field in hidden}
 
     def _load(self, method, url, **options):
         self.page = self.browser.request(method, url, timeout=PATIENCE_SECONDS, **options)

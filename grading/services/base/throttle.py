@@ -43,16 +43,22 @@ class TooOften(InputError):
 def spend(limit: Limit, who: object) -> None:
     """Count one use, or raise TooOften. A transaction that rolls back takes the count with it."""
     key, now = _key(limit, who), timezone.now()
-    unspent = Tally.objects.filter(key=key, ends_at__gt=now, spent__lt=limit.most)
+    period = {"spent": 0, "ends_at": now + timedelta(minutes=limit.minutes)}
+    Tally.objects.bulk_create([Tally(key=key, **period)], ignore_conflicts=True)
+    own = Tally.objects.filter(key=key)
+    unspent = own.filter(ends_at__gt=now, spent__lt=limit.most)
     if unspent.update(spent=F("spent") + 1):
         return
     with transaction.atomic():
-        Tally.objects.filter(ends_at__lte=now).delete()
-        period = {"spent": 1, "ends_at": now + timedelta(minutes=limit.minutes)}
-        tally, created = Tally.objects.get_or_create(key=key, defaults=period)
-        # Another request may have begun the period since the first update.
-        if not created and not unspent.update(spent=F("spent") + 1):
+        tally, _ = Tally.objects.select_for_update().get_or_create(key=key, defaults=period)
+        if tally.ends_at <= now:
+            own.update(**period)
+        if not unspent.update(spent=F("spent") + 1):
             raise TooOften(limit, tally.ends_at - now)
+
+
+def forget_ended() -> None:
+    Tally.objects.filter(ends_at__lte=timezone.now()).delete()
 
 
 def forgive(limit: Limit, who: object) -> None:

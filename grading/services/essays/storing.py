@@ -26,8 +26,9 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def student_for(course_id: int, user: User) -> Student:
-    student, _ = Student.objects.get_or_create(
+def student_for(course_id: int, user: User, *, locked: bool = False) -> Student:
+    students = Student.objects.select_for_update(no_key=True) if locked else Student.objects.all()
+    student, _ = students.get_or_create(
         course_id=course_id, user=user, defaults={"name": str(user), "email": user.email}
     )
     return student
@@ -40,23 +41,31 @@ def store(
 
     `partners` has, for each essay, the members of its group besides its student.
     """
+    for essay in essays:
+        prepare(essay, assignment)
+    with locks.locked(assignment) as current:
+        return insert(current, essays, partners)
+
+
+def insert(
+    locked: Assignment, prepared: Sequence[Essay], partners: Sequence[Sequence[Student]] = ()
+) -> list[Essay]:
+    """The part of `store` that needs the assignment's lock."""
     authors = []
-    for essay, others in zip(essays, partners or [()] * len(essays), strict=True):
-        _prepare(essay, assignment)
+    for essay, others in zip(prepared, partners or [()] * len(prepared), strict=True):
         ids = [essay.student_id, *(other.pk for other in others)] if essay.student_id else []
         authors.append(list(dict.fromkeys(ids)))
-    with locks.locked(assignment) as current:
-        last = _last_attempts(current, (pk for own in authors for pk in own))
-        for essay, own in zip(essays, authors, strict=True):
-            essay.attempt = attempts.next_number(last, own)
-        stored = Essay.objects.bulk_create(essays, batch_size=500)
-        Essay.partners.through.objects.bulk_create(
-            Essay.partners.through(essay_id=essay.pk, student_id=pk)
-            for essay, own in zip(stored, authors, strict=True)
-            for pk in own[1:]
-        )
-        essay_state.refresh(current, [essay.pk for essay in stored])
-        jobs.request(job_kinds.SCORE, assignment)
+    last = _last_attempts(locked, (pk for own in authors for pk in own))
+    for essay, own in zip(prepared, authors, strict=True):
+        essay.attempt = attempts.next_number(last, own)
+    stored = Essay.objects.bulk_create(prepared, batch_size=500)
+    Essay.partners.through.objects.bulk_create(
+        Essay.partners.through(essay_id=essay.pk, student_id=pk)
+        for essay, own in zip(stored, authors, strict=True)
+        for pk in own[1:]
+    )
+    essay_state.refresh(locked, [essay.pk for essay in stored])
+    jobs.request(job_kinds.SCORE, locked)
     return stored
 
 
@@ -86,7 +95,7 @@ def remove_one(essay: Essay) -> None:
         remove(assignment, [essay.pk])
 
 
-def _prepare(essay: Essay, assignment: Assignment) -> None:
+def prepare(essay: Essay, assignment: Assignment) -> None:
     essay.assignment = assignment
     # PostgreSQL cannot store a NUL, and no reader can see one.
     essay.text = essay.text.replace("\0", "")

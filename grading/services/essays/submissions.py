@@ -7,7 +7,6 @@ from grading.services.base import locks, throttle
 from grading.services.essays import allowances, drafts, storing
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
-from lsa_core.text.length import count_words
 
 
 def submit(
@@ -18,22 +17,22 @@ def submit(
     Repeating the latest attempt's text, or an earlier request's `key`, returns that attempt and
     uses up nothing, so a double click or a retry submits once.
     """
-    text = printable(text)
-    if not count_words(text):
+    # All that can be is done outside the lock, for which a whole class queues at a deadline.
+    student = storing.student_for(assignment.course_id, user)
+    new = Essay(student=student, text=printable(text), submission_key=key)
+    storing.prepare(new, assignment)
+    if not new.word_count:
         raise InputError("There are no words to submit. Write your essay, or upload it.")
+    if file is not None:
+        new.file, new.file_name = file, file.name or ""
     with locks.locked(assignment) as current:
         own = allowances.of(current, user)
-        essay = _repeated(own, storing.digest(text), key)
+        essay = _repeated(own, new.digest, key)
         if essay is None:
             if own.refusal:
                 raise InputError(own.refusal)
             throttle.spend(throttle.PRACTICE if current.practice else throttle.SUBMISSIONS, user.pk)
-            student = storing.student_for(current.course_id, user)
-            essay = Essay(student=student, text=text, submission_key=key)
-            if file is not None:
-                essay.file, essay.file_name = file, file.name or ""
-            storing.store(current, [essay])
-    # After the lock, for which a whole class queues at a deadline.
+            [essay] = storing.insert(current, [new])
     drafts.clear_submitted(current, user)
     return current.essays.get(pk=essay.pk)
 

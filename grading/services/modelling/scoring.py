@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 
+from django.db import transaction
 from django.db.models import F, QuerySet
+from django.db.models.expressions import Combinable
 
 from grading.models import Assessment, Assignment, Essay, Job, ModelDetail, ModelVersion
 from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
@@ -23,7 +25,7 @@ def run(job: Job, progress: Progress) -> None:
     _give_up_on_repeated_failures(assignment)
     more = near_copies.check_new(assignment)
     if guide := feedback.current(assignment):
-        with _batch(assignment, assignment.essays.filter(needs_feedback=True)) as essays:
+        with _batch(assignment.essays.filter(needs_feedback=True)) as essays:
             feedback.give_feedback(assignment, guide, essays)
         more = more or bool(essays)
     if assignment.model:
@@ -40,7 +42,7 @@ def _is_owed(assignment: Assignment, *, feedback: bool) -> bool:
 
 
 @contextmanager
-def _batch(assignment: Assignment, waiting: QuerySet[Essay]) -> Iterator[list[Essay]]:
+def _batch(waiting: QuerySet[Essay]) -> Iterator[list[Essay]]:
     """The next essays to work on, newest first, since their authors may be watching.
 
     A try is counted beforehand, in case it kills the worker. After a failure the batches
@@ -51,13 +53,20 @@ def _batch(assignment: Assignment, waiting: QuerySet[Essay]) -> Iterator[list[Es
         tries = essays[0].scoring_tries
         essays = [essay for essay in essays if essay.scoring_tries == tries]
         essays = essays[: max(1, BATCH // 16**tries)]
-    rows = Essay.objects.filter(pk__in=[essay.pk for essay in essays])
-    # Without the lock, PostgreSQL could deadlock this against a release of the same essays.
-    with locks.locked(assignment):
-        rows.update(scoring_tries=F("scoring_tries") + 1)
+    _set_tries(essays, F("scoring_tries") + 1)
     yield essays
-    with locks.locked(assignment):
-        rows.update(scoring_tries=0)
+    _set_tries(essays, 0)
+
+
+@transaction.atomic
+def _set_tries(essays: Sequence[Essay], tries: int | Combinable) -> None:
+    """Not under the assignment's lock, for which a whole class queues at a deadline.
+
+    Passing over rows that another writer holds rules out a deadlock, and at worst miscounts a try.
+    """
+    rows = Essay.objects.filter(pk__in=[essay.pk for essay in essays])
+    free = rows.select_for_update(skip_locked=True, no_key=True).values("pk")
+    Essay.objects.filter(pk__in=free).update(scoring_tries=tries)
 
 
 def _give_up_on_repeated_failures(assignment: Assignment) -> None:
@@ -74,7 +83,7 @@ def _score(assignment: Assignment, version: ModelVersion) -> bool:
     if not waiting.exists():
         return False
     scorer = _load(assignment, version)
-    with _batch(assignment, waiting) as essays:
+    with _batch(waiting) as essays:
         known = Assessment.objects.filter(model=version, essay__in=essays)
         scored = set(known.values_list("essay", flat=True))
         new = [essay for essay in essays if essay.pk not in scored]

@@ -16,9 +16,13 @@ from grading.services.modelling import spot_checks, versions
 from grading.views import refusals
 
 
-@access.rule(Rule.STAFF)
+@access.rule(Rule.MEMBER)
 def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(access.assignments_of(request.user), pk=assignment_id)
+    role = access.role_in(assignment.course_id, request.user)
+    if role not in access.STAFF_ROLES:
+        # This is the address that a teacher sees, and so the one that they share.
+        return redirect("student_assignment", assignment.pk)
     now = next_step.situation(assignment)
     context = {
         "assignment": assignment,
@@ -26,7 +30,7 @@ def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "count": now.tally.by_state,
         "stages": next_step.STAGES,
         "step_template": f"assignments/steps/{now.step}.html",
-        "teaches": access.role_in(assignment.course_id, request.user) == Role.INSTRUCTOR,
+        "teaches": role == Role.INSTRUCTOR,
         "no_worker": now.is_changing and workers.unattended_queues(),
         "growth": charts.growth(list(assignment.versions.all()[: versions.VERSIONS_KEPT])),
         "scoring": jobs.latest(job_kinds.SCORE, assignment) if now.unscored else None,

@@ -54,6 +54,8 @@ def save_draft(request: access.SignedInRequest, assignment_id: int) -> HttpRespo
         drafts.save(assignment, request.user, form.version, base=form.cleaned_data["base"])
     except drafts.ChangedElsewhere as conflict:
         return JsonResponse(vars(conflict.theirs), status=HTTPStatus.CONFLICT)
+    except InputError as refusal:
+        return JsonResponse({"message": str(refusal)}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
@@ -84,7 +86,9 @@ def _act(request: access.SignedInRequest, assignment: Assignment, form: EditorFo
     given = form.cleaned_data
     if given["writer"] != request.user.pk:
         raise InputError("This was written under another account, so nothing was saved.")
-    drafts.save(assignment, request.user, form.version, base=given["base"])
+    # The page's script has usually just saved it.
+    if drafts.current(assignment, request.user).text != given["text"]:
+        drafts.save(assignment, request.user, form.version, base=given["base"])
     if given["file"]:
         drafts.attach(assignment, request.user, given["file"])
         return redirect("check_upload", assignment.pk)
@@ -128,10 +132,11 @@ def _editor_page(
         "writer": request.user.pk,
         "warned": context["off_limits"],
     }
-    due_at = context["terms"].due_at
+    due_at, draft = context["terms"].due_at, drafts.of(assignment, request.user)
     context |= {
         "form": EditorForm(initial=initial),
-        "draft": drafts.of(assignment, request.user),
+        "draft": draft,
+        "overtaken": draft and draft.revision != saved.revision,
         "word_pattern": WORD_PATTERN,
         "seconds_left": due_at and int((due_at - timezone.now()).total_seconds()),
         "most_bytes": limits.ESSAY_BYTES,

@@ -107,7 +107,7 @@ def test_text_written_after_the_session_ended_is_there_after_signing_in(at_edito
     page.locator("[name=password]").fill(factories.PASSWORD)
     press(page, "Sign in")
     expect(editor(page)).to_have_value(TEXT)
-    expect(page.locator("#draft-state")).to_have_text("Draft saved")
+    expect(page.locator("#draft-state")).to_have_text("Draft saved, but not submitted")
     assert (work.drafts(), work.essays()) == ([TEXT], [])
     assert page.evaluate("localStorage.length") == 0
 
@@ -130,6 +130,93 @@ def test_a_draft_written_offline_never_overwrites_a_newer_one_unasked(at_editor,
     assert work.drafts() == ["Written at home."]
     press(page, "Keep the one in the editor")
     wait_until(lambda: work.drafts() == ["Written on the train."], "the chosen draft")
+
+
+def written_offline_in_two_tabs(page, work):
+    """The first tab, with TEXT, is closed. Returns the second, which holds one letter."""
+    second = page.context.new_page()
+    second.goto(work.url)
+    page.context.set_offline(True)
+    # A closing tab's last request would get past the browser's pretence of being offline.
+    page.evaluate("window.fetch = () => Promise.reject(new TypeError()); null")
+    editor(page).fill(TEXT)
+    editor(second).fill("x")
+    page.close()
+    second.context.set_offline(False)
+    wait_until(lambda: work.drafts() == ["x"], "the second tab's draft")
+    return second
+
+
+def test_what_two_tabs_wrote_offline_is_both_offered(at_editor):
+    page, work = at_editor(phone=True)
+    page = written_offline_in_two_tabs(page, work)
+    page.reload()
+    expect(editor(page)).to_have_value(TEXT)
+    expect(page.locator("[data-rival]")).to_have_text("x")
+    assert_accessible(page)
+    press(page, "Keep both")
+    wait_until(lambda: work.drafts() == [f"{TEXT}\n\nx"], "both texts")
+    expect(page.locator("#draft-state")).to_have_text("Draft saved")
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_closed_tabs_unsent_text_is_offered_before_another_is_submitted(at_editor):
+    page, work = at_editor()
+    page = written_offline_in_two_tabs(page, work)
+    press(page, "Submit")
+    expect(page.locator("[data-rival]")).to_have_text(TEXT)
+    press(page, "Use the other one")
+    press(page, "Submit")
+    expect_receipt(page)
+    assert [essay.text for essay in work.essays()] == [TEXT]
+
+
+def test_a_submit_made_offline_says_not_submitted_until_there_is_a_receipt(at_editor):
+    page, work = at_editor()
+    page.context.set_offline(True)
+    editor(page).fill(TEXT)
+    press(page, "Submit")
+    expect(page.get_by_text("Your essay was not submitted")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator("#draft-state")).to_have_text("Draft saved, but not submitted")
+    expect(page.get_by_text("Your essay was not submitted")).to_be_visible()
+    assert work.essays() == []
+    press(page, "Submit")
+    expect_receipt(page)
+
+
+def test_after_a_file_is_submitted_the_editor_opens_it_and_offers_the_old_typing(at_editor):
+    page, work = at_editor()
+    editor(page).fill("A false start.")
+    document = {"name": "essay.txt", "mimeType": "text/plain", "buffer": TEXT.encode()}
+    page.get_by_label("Or upload a document").set_input_files(document)
+    press(page, "Submit this text")
+    expect_receipt(page)
+    page.goto(work.assignment.course.get_absolute_url())
+    expect(page.get_by_text("Draft not submitted")).to_have_count(0)
+    page.goto(work.url)
+    expect(editor(page)).to_have_value(TEXT)
+    page.get_by_text("What you had typed before attempt 1").click()
+    expect(page.get_by_text("A false start.")).to_be_visible()
+    editor(page).fill("A revision.")
+    expect(page.locator("#draft-state")).to_have_text("Draft saved")
+    page.goto(work.assignment.course.get_absolute_url())
+    expect(page.get_by_text("Draft not submitted")).to_be_visible()
+
+
+def test_the_address_that_a_teacher_shares_opens_the_editor(at_editor):
+    page, work = at_editor()
+    page.goto(work.assignment.get_absolute_url())
+    expect(editor(page)).to_be_visible()
+
+
+def test_the_editor_of_a_deleted_assignment_says_so(at_editor, site):
+    page, work = at_editor()
+    site.call(work.assignment.delete)
+    editor(page).fill(TEXT)
+    expect(page.get_by_text("This assignment has been deleted")).to_be_visible()
+    expect(page.get_by_text("The server cannot be reached")).to_be_hidden()
+    expect(editor(page)).to_have_value(TEXT)
 
 
 def test_a_huge_file_or_a_declined_last_attempt_sends_nothing(at_editor, tmp_path):

@@ -145,9 +145,9 @@ def test_an_assistant_is_offered_nothing_that_only_instructors_may_do(hub):
     assert reverse("release", args=[assignment.pk]) not in page
 
 
-def test_a_student_cannot_see_the_hub(hub):
+def test_a_student_is_sent_from_the_hub_to_the_editor(hub):
     assignment = factories.make_assignment()
-    assert hub(assignment, factories.make_member(assignment.course)).status_code == 404
+    assert hub(assignment, factories.make_member(assignment.course)).url.endswith("/write/")
 
 
 @pytest.mark.parametrize("page", ["assignment", "model"])

@@ -155,7 +155,9 @@ def test_an_upload_is_shown_before_it_is_submitted_and_its_file_is_kept(client):
     essay = Essay.objects.get()
     assert receipts[0] == receipts[1] == [(reverse("result", args=[essay.pk]), 302)]
     assert (essay.file_name, essay.file.read()) == ("my essay.txt", data)
-    assert writer.opened()["text"] == "Notes that I typed."
+    assert writer.opened()["text"] == essay.text
+    assert "Notes that I typed." in client.get(writer.url).text
+    assert not drafts.unsubmitted(writer.user).exists()
 
 
 def test_only_the_text_that_was_seen_is_submitted(client):

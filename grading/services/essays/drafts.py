@@ -1,6 +1,8 @@
 """A student's work before it is submitted: what they typed, and a file waiting to be checked.
 
 Each save has a revision, "window:edit", so that a stale window never overwrites a newer draft.
+An attempt overtakes a draft that was saved before it. The editor then opens with the attempt, and
+offers the draft beside it.
 """
 
 from dataclasses import dataclass
@@ -8,8 +10,9 @@ from dataclasses import dataclass
 from django.core.files.base import ContentFile, File
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
-from grading.models import Assignment, Draft, Essay, Student, User
+from grading.models import Assignment, Draft, Essay, User
 from grading.models.files import delete_files
 from grading.services.base import throttle
 from grading.services.essays import storing
@@ -38,20 +41,28 @@ def of(assignment: Assignment, user: User) -> Draft | None:
 
 
 def unsubmitted(user: User) -> QuerySet[Draft]:
-    """The drafts that hold something that no attempt does."""
-    own = Essay.objects.filter(assignment=OuterRef("assignment"), student=OuterRef("student"))
-    nothing_new = Exists(own.filter(text=OuterRef("text")))
-    drafts = Draft.objects.filter(student__user=user)
+    """The drafts that are newer than every attempt, and hold something that none does."""
+    drafts = Draft.objects.filter(student__user=user).exclude(_overtaken())
+    nothing_new = Exists(_attempts().filter(text=OuterRef("text")))
     return drafts.exclude(file_name="") | drafts.exclude(text="").exclude(nothing_new)
 
 
 def current(assignment: Assignment, user: User) -> Version:
     """What the editor opens with: the draft, or else the latest attempt to revise."""
-    if draft := of(assignment, user):
+    own = {"student__in": user.students.values("pk")}
+    if draft := assignment.drafts.filter(**own).exclude(_overtaken()).first():
         return Version(draft.text, draft.revision)
-    own = assignment.essays.filter(student__in=user.students.values("pk"))
-    latest = own.order_by("attempt").last()
+    latest = assignment.essays.filter(**own).only("assignment", "text").order_by("attempt").last()
     return Version(latest.text, f"attempt-{latest.pk}:0") if latest else Version("", "blank:0")
+
+
+def _attempts() -> QuerySet[Essay]:
+    return Essay.objects.filter(assignment=OuterRef("assignment"), student=OuterRef("student"))
+
+
+def _overtaken() -> Exists:
+    # An upload of the class's work may date an essay in the future, by another time zone's clock.
+    return Exists(_attempts().filter(submitted_at__range=(OuterRef("saved_at"), timezone.now())))
 
 
 def save(assignment: Assignment, user: User, mine: Version, *, base: str) -> None:
@@ -60,7 +71,7 @@ def save(assignment: Assignment, user: User, mine: Version, *, base: str) -> Non
     This works after the assignment closes, so that a deadline never costs anyone their text.
     """
     with transaction.atomic():
-        student = _locked_student(assignment, user)
+        student = storing.student_for(assignment.course_id, user, locked=True)
         theirs = current(assignment, user)
         window, edit = mine.revision.split(":")
         their_window, their_edit = theirs.revision.split(":")
@@ -68,10 +79,11 @@ def save(assignment: Assignment, user: User, mine: Version, *, base: str) -> Non
             return
         if window != their_window and base != theirs.revision and mine.text != theirs.text:
             raise ChangedElsewhere(theirs)
-        Draft.objects.update_or_create(
-            assignment=assignment,
-            student=student,
-            defaults={"text": mine.text, "revision": mine.revision},
+        Draft.objects.bulk_create(
+            [Draft(assignment=assignment, student=student, **vars(mine))],
+            update_conflicts=True,
+            unique_fields=["assignment", "student"],
+            update_fields=["text", "revision", "saved_at"],
         )
 
 
@@ -88,22 +100,20 @@ def attach(assignment: Assignment, user: User, upload: File) -> None:
     """Read a document for its author to check. What they typed stays as it is."""
     document, text = read(user, upload)
     with transaction.atomic():
-        student = _locked_student(assignment, user)
+        student = storing.student_for(assignment.course_id, user, locked=True)
         typed = current(assignment, user)
-        draft, _ = Draft.objects.get_or_create(
-            assignment=assignment,
-            student=student,
-            defaults={"text": typed.text, "revision": typed.revision},
-        )
+        draft, _ = Draft.objects.get_or_create(assignment=assignment, student=student)
         delete_files(Draft, draft)
+        draft.text, draft.revision = typed.text, typed.revision
         draft.file, draft.file_name, draft.file_text = document, document.name or "", text
-        draft.save(update_fields=[*NO_FILE, "saved_at"])
+        draft.save()
 
 
 @transaction.atomic
 def detach(draft: Draft, *, into_editor: bool = False) -> None:
     """Drop the file. Its text may take the place of what was typed."""
-    moved = {"text": draft.file_text, "revision": f"file-{storing.digest(draft.file.name)[:16]}:0"}
+    revision = f"file-{storing.digest(draft.file.name)[:16]}:0"
+    moved = {"text": draft.file_text, "revision": revision, "saved_at": timezone.now()}
     delete_files(Draft, draft)
     Draft.objects.filter(pk=draft.pk).update(**NO_FILE, **(moved if into_editor else {}))
 
@@ -119,8 +129,3 @@ def clear_submitted(assignment: Assignment, user: User) -> None:
             draft.delete()
         elif draft.file_name:
             detach(draft)
-
-
-def _locked_student(assignment: Assignment, user: User) -> Student:
-    student = storing.student_for(assignment.course_id, user)
-    return Student.objects.select_for_update(no_key=True).get(pk=student.pk)

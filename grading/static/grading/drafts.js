@@ -5,42 +5,75 @@ const LONGEST_WAIT_MS = 5000;
 const TIME_OUT_MS = 15000;
 // Browsers refuse a request of 64 KiB or more that is to outlive its page.
 const KEEPALIVE_BYTES = 60000;
+const TROUBLES = { 403: "signed-out", 404: "gone", 409: "conflict", 422: "refused", 507: "full" };
+// Waiting cures none of these.
+const FINAL = ["conflict", "gone", "refused"];
 
 const windowOf = (revision) => revision.split(":")[0];
 
-/** `report` hears "saving", "saved", "offline", "signed-out" or "conflict". */
+/** `report` hears "saving", "saved", "offline" or one of TROUBLES, and the server's message. */
 export class DraftKeeper {
   constructor(form, report) {
     this.form = form;
     this.report = report;
     this.area = form.elements.text;
-    this.key = `gradeserver-draft ${form.dataset.saveUrl} ${form.elements.writer.value}`;
     this.window = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+    // Each window has a copy of its own, so that none writes over another's.
+    this.draftKey = `gradeserver-draft ${form.dataset.saveUrl} ${form.elements.writer.value}`;
+    this.key = `${this.draftKey} ${this.window}`;
     this.edits = 0;
     this.unsaved = false;
     this.keptHere = true;
-    // A version of the text that is not in the editor, until the writer chooses between the two.
-    this.rival = null;
+    // The writer pressed Submit, and the essay did not go.
+    this.submitFailed = false;
+    // Versions that are not in the editor, until the writer has chosen: the server's has a
+    // `revision`, and another window's has a `key`.
+    this.rivals = [];
   }
 
-  /** Bring back what an earlier visit could not send. */
+  get rival() {
+    return this.rivals[0];
+  }
+
+  /** Bring back what earlier visits could not send. */
   restore() {
-    const kept = this.inStorage((storage) => JSON.parse(storage.getItem(this.key)));
-    if (!kept) return;
-    if (kept.text === this.area.value) return this.forget();
+    const [newest] = this.otherCopies();
+    if (!newest) return;
     const base = this.form.elements.base.value;
-    const onServer = { text: this.area.value, revision: base };
-    this.area.value = kept.text;
-    if (kept.base === base || kept.window === windowOf(base)) this.changed();
-    else this.meet(onServer);
+    const follows = newest.base === base || newest.window === windowOf(base);
+    if (!follows) this.rivals.push({ text: this.area.value, revision: base });
+    this.area.value = newest.text;
+    this.submitFailed = Boolean(newest.submitFailed);
+    this.changed();
+    if (this.keptHere) this.forget(newest.key);
+    this.meetOtherCopies();
+  }
+
+  /** Offer what other windows could not send. Returns whether there is a choice to make. */
+  meetOtherCopies() {
+    for (const copy of this.otherCopies()) {
+      if (this.rivals.some((rival) => rival.key && rival.text === copy.text)) this.forget(copy.key);
+      else this.rivals.push(copy);
+    }
+    if (this.rival) this.report("conflict");
+    return Boolean(this.rival);
+  }
+
+  /** Newest first. Those that say what the editor does are dropped. */
+  otherCopies() {
+    const isOther = (key) => key !== this.key && `${key} `.startsWith(`${this.draftKey} `);
+    const copies = this.inStorage((storage) =>
+      Object.keys(storage).filter(isOther).map((key) => ({ ...JSON.parse(storage[key]), key })),
+    ) ?? [];
+    const isSame = (copy) => copy.text === this.area.value;
+    if (this.keptHere) copies.filter(isSame).forEach((copy) => this.forget(copy.key));
+    return copies.filter((copy) => !isSame(copy)).sort((one, other) => other.at - one.at);
   }
 
   changed() {
     this.edits += 1;
     this.unsaved = true;
-    const base = this.rival ? null : this.form.elements.base.value;
-    const copy = JSON.stringify({ text: this.area.value, base, window: base && this.window });
-    this.keptHere = this.inStorage((storage) => storage.setItem(this.key, copy) ?? true);
+    this.keepHere();
     if (this.rival) return;
     this.report("saving");
     clearTimeout(this.pause);
@@ -48,11 +81,26 @@ export class DraftKeeper {
     this.deadline ??= setTimeout(() => this.save(), LONGEST_WAIT_MS);
   }
 
+  keepHere() {
+    const disputed = this.rivals.some((rival) => rival.revision);
+    const base = disputed ? null : this.form.elements.base.value;
+    const copy = JSON.stringify({
+      text: this.area.value,
+      base,
+      window: base && this.window,
+      at: Date.now(),
+      submitFailed: this.submitFailed,
+    });
+    this.keptHere = this.inStorage((storage) => storage.setItem(this.key, copy) ?? true);
+  }
+
   /** Send the text if the server lacks it, and say how that went. */
   async save() {
     clearTimeout(this.pause);
     clearTimeout(this.deadline);
     this.deadline = null;
+    // Another window may have taken this one's copy over.
+    if (this.unsaved) this.keepHere();
     if (this.rival) return "conflict";
     if (!this.unsaved) return "saved";
     const edit = this.edits;
@@ -61,27 +109,33 @@ export class DraftKeeper {
     if (answer.state === "conflict") {
       this.meet(answer);
     } else if (answer.state !== "saved") {
-      this.deadline ??= setTimeout(() => this.save(), LONGEST_WAIT_MS);
-      this.report(answer.state);
+      if (!FINAL.includes(answer.state)) {
+        this.deadline ??= setTimeout(() => this.save(), LONGEST_WAIT_MS);
+      }
+      this.report(answer.state, answer.message);
     } else if (edit === this.edits) {
       this.form.elements.base.value = revision;
       this.unsaved = false;
-      this.forget();
+      this.forget(this.key);
       this.report("saved");
     }
     return answer.state;
   }
 
-  /** Settle a conflict for the text in the editor, or for the other version. */
-  choose(keepMine) {
-    if (!keepMine) this.area.value = this.rival.text;
-    this.form.elements.base.value = this.rival.revision;
-    this.rival = null;
+  /** Settle the first conflict by keeping "mine", the "other" or "both". */
+  choose(kept) {
+    const { text, revision, key } = this.rivals.shift();
+    if (kept === "other") this.area.value = text;
+    if (kept === "both") this.area.value = `${this.area.value.trimEnd()}\n\n${text}`;
+    if (revision) this.form.elements.base.value = revision;
     this.changed();
+    if (key) this.forget(key);
+    if (this.rival) this.report("conflict");
   }
 
-  meet(rival) {
-    this.rival = rival;
+  /** The server holds another version. */
+  meet(onServer) {
+    this.rivals = [onServer, ...this.rivals.filter((rival) => rival.key)];
     this.report("conflict");
   }
 
@@ -100,16 +154,16 @@ export class DraftKeeper {
         signal: AbortSignal.timeout(TIME_OUT_MS),
       });
       if (response.ok) return { state: "saved" };
-      if (response.status === 409) return { state: "conflict", ...(await response.json()) };
-      const signedOut = response.type === "opaqueredirect" || response.status === 403;
-      return { state: signedOut ? "signed-out" : "offline" };
+      if (response.type === "opaqueredirect") return { state: "signed-out" };
+      const state = TROUBLES[response.status] ?? "offline";
+      return { state, ...(["conflict", "refused"].includes(state) && (await response.json())) };
     } catch {
       return { state: "offline" };
     }
   }
 
-  forget() {
-    this.inStorage((storage) => storage.removeItem(this.key));
+  forget(key) {
+    this.inStorage((storage) => storage.removeItem(key));
   }
 
   /** Storage may be full, or turned off. */

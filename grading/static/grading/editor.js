@@ -12,8 +12,12 @@ const word = new RegExp(form.dataset.wordPattern, "gu");
 const keeper = new DraftKeeper(form, showState);
 let sending = false;
 
-function showState(state) {
-  document.getElementById("draft-state").textContent = STATES[state] ?? "Not saved";
+function showState(state, message) {
+  const said = STATES[state] ?? "Not saved";
+  document.getElementById("draft-state").textContent =
+    keeper.submitFailed && state === "saved" ? `${said}, but not submitted` : said;
+  form.querySelector("[data-not-submitted]").hidden = !keeper.submitFailed || state === "gone";
+  if (message) form.querySelector("[data-refusal]").textContent = message;
   if (state === "saving" && !form.querySelector("[data-trouble=conflict]:not([hidden])")) return;
   for (const notice of form.querySelectorAll("[data-trouble]")) {
     notice.hidden = notice.dataset.trouble !== state;
@@ -46,7 +50,7 @@ text.addEventListener("input", () => {
 
 for (const button of form.querySelectorAll("[data-choose]")) {
   button.addEventListener("click", () => {
-    keeper.choose(button.dataset.choose === "mine");
+    keeper.choose(button.dataset.choose);
     showLength();
     text.focus();
   });
@@ -75,11 +79,15 @@ window.addEventListener("submit", async (event) => {
   sending = true;
   form.ariaBusy = "true";
   keeper.changed();
-  const state = await keeper.save();
+  let state = await keeper.save();
+  if (state === "saved" && keeper.meetOtherCopies()) state = "conflict";
   if (state !== "saved") {
     sending = false;
     form.ariaBusy = null;
     if (file) file.value = "";
+    keeper.submitFailed = true;
+    keeper.keepHere();
+    showState(state);
     form.querySelector(`[data-trouble=${state}]`).scrollIntoView({ block: "center" });
     return;
   }

@@ -63,6 +63,13 @@ def enrol(launch: Launch, user: User, course: Course) -> None:
     assert role
     if held is None and course.archived:
         raise InputError("This course is archived, so nobody can join it.")
+    if held == Role.INSTRUCTOR and role == Role.STUDENT:
+        # Moodle's "Switch role to" looks just like a real change, so neither role is acted on.
+        raise InputError(
+            f"You are an instructor of this course, but {launch.platform} sent you as a student. "
+            "If you switched your role there, switch back. If you are a student now, another "
+            "instructor can change your role on the People page."
+        )
     if held != role:
         courses.enrol(course, user, role)
     if role == Role.STUDENT:

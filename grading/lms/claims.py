@@ -13,6 +13,7 @@ DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 GRADES = "https://purl.imsglobal.org/spec/lti-ags/"
 SCORE_SCOPE = f"{GRADES}scope/score"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
 # Only roles in this course count: an instructor of the school may be a student here.
 # The first match wins, because Canvas calls an assistant an instructor too.

@@ -13,7 +13,7 @@ from django.core import signing
 from django.urls import reverse
 
 from grading.lms import id_tokens, remote
-from grading.lms.claims import Message
+from grading.lms.claims import TEST_USER, Message
 from grading.models import Platform, Role
 from grading.services.base import links, throttle
 from lsa_core.errors import InputError
@@ -134,6 +134,12 @@ def _check(platform: Platform, message: Message) -> None:
         )
     if (message.deep_linking if message.is_choosing else message.link) is None:
         raise InputError("This launch is malformed: it does not say what to open.")
+    if TEST_USER in message.roles:
+        # Canvas makes a new one at each reset, and their essays would count among the class's.
+        raise InputError(
+            "Student View's test student cannot open Gradeserver, since they would join the real "
+            "class. Leave Student View, and open the link again."
+        )
     if message.role is None:
         raise InputError("Only this course's instructors, assistants and students can open it.")
     if message.is_choosing and message.role != Role.INSTRUCTOR:

@@ -55,7 +55,12 @@ def canvas_configuration() -> dict[str, Any]:
     ours = our_addresses()
     placements = [
         {"placement": "assignment_selection", "message_type": "LtiDeepLinkingRequest"},
-        {"placement": "course_navigation", "message_type": "LtiResourceLinkRequest"},
+        {
+            "placement": "course_navigation",
+            "message_type": "LtiResourceLinkRequest",
+            # Canvas would otherwise add the link to every course of the school.
+            "default": "disabled",
+        },
     ]
     return {
         "title": "Gradeserver",

@@ -30,6 +30,13 @@ def public_key(platform: Platform) -> dict[str, Any]:
     return {"kty": "RSA", "alg": "RS256", "use": "sig", "kid": kid, "n": key["n"], "e": key["e"]}
 
 
+def public_pem(platform: Platform) -> str:
+    """For a platform that cannot fetch our keys, as Moodle cannot from a private address."""
+    key = _loaded(platform.private_key).public_key()
+    form = serialization.PublicFormat.SubjectPublicKeyInfo
+    return key.public_bytes(serialization.Encoding.PEM, form).decode()
+
+
 def sign(platform: Platform, claims: dict[str, Any]) -> str:
     now = int(time.time())
     envelope = {

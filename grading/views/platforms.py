@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.forms.platforms import PlatformForm
-from grading.lms import platforms
+from grading.lms import platforms, signing
 from grading.models import Platform
 from grading.views import refusals
 
@@ -38,6 +38,8 @@ def edit(request: access.SignedInRequest, platform_id: int | None = None) -> Htt
             messages.success(request, f"{platform} is registered.")
             return redirect("platforms")
     context = {"platform": platform, "form": form, "current_tab": "platforms"}
+    if platform.pk:
+        context["public_key"] = signing.public_pem(platform)
     return render(request, "lms/platform.html", context)
 
 

@@ -6,8 +6,9 @@ from django.contrib.auth import get_user
 from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import html
 
-from grading.lms import launches
+from grading.lms import launches, platforms, signing
 from grading.lms.claims import DEEP_LINKING, GRADES, LTI
 from grading.models import Assignment, Course, GradeColumn, Membership, Platform, User
 from tests.grading.factories import make_assignment, make_course, make_member, make_user
@@ -21,6 +22,7 @@ from tests.integrations.learning_platform import (
 )
 
 SCHOOL_INSTRUCTOR = "http://purl.imsglobal.org/vocab/lis/v2/institution/person#Instructor"
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 UNREGISTERED = "http://127.0.0.1"
 
 
@@ -62,6 +64,26 @@ def test_the_role_follows_the_platform(platform):
     assert Membership.objects.get(user__name="Sample ada").role == "student"
 
 
+def test_an_instructor_who_switches_to_a_students_role_is_not_demoted(platform):
+    launch(platform, "teacher", INSTRUCTOR)
+    assert_refused(launch(platform, "teacher", LEARNER), "switch back")
+    assert Membership.objects.get().role == "instructor"
+    assert not Course.objects.get().students.exists()
+
+
+def test_canvas_is_told_to_leave_the_link_off_until_a_course_turns_it_on():
+    placements = platforms.canvas_configuration()["extensions"][0]["settings"]["placements"]
+    defaults = {each["placement"]: each.get("default") for each in placements}
+    assert defaults["course_navigation"] == "disabled"
+
+
+def test_the_key_that_is_shown_to_paste_verifies_what_we_sign(platform, client):
+    ours = Platform.objects.get()
+    page = html.fromstring(client.get(f"/administration/platforms/{ours.pk}/").content)
+    [pem] = page.xpath("//textarea[@readonly]/text()")
+    assert jwt.decode(signing.sign(ours, {}), pem, ["RS256"])["iss"] == ours.client_id
+
+
 def test_each_of_the_platforms_courses_is_its_own_course(platform):
     launch(platform, "teacher", INSTRUCTOR)
     launch(platform, "other", INSTRUCTOR, context="2")
@@ -81,7 +103,7 @@ def test_an_email_address_never_finds_an_account(platform):
 def test_a_connection_code_keeps_an_instructors_account_and_course(platform, client):
     course, foreign = make_course(), make_course()
     client.force_login(course.instructor)
-    code = client.post("/profile/connection-code/").context["code"]
+    code = client.post("/profile/connection-code/", follow=True).context["code"]
     page = proceed(post_launch(signed_message(platform, "teacher", INSTRUCTOR)))
     assert "mistyped" in proceed(page, question="code", code="wrong").text
     page = proceed(page, question="code", code=code)
@@ -149,6 +171,7 @@ def test_a_ticket_expires(platform, monkeypatch):
         ({"claims": {f"{LTI}resource_link": None}}, "malformed"),
         ({"claims": {f"{LTI}deployment_id": "other"}}, "deployment ID other"),
         ({"claims": {f"{LTI}roles": [f"{MEMBERSHIP}#Mentor"]}}, "Only this course"),
+        ({"claims": {f"{LTI}roles": [*LEARNER, TEST_USER]}}, "Student View"),
         ({"claims": {f"{LTI}roles": ASSISTANT}, "choosing": True}, "Only an instructor"),
         ({"claims": {f"{GRADES}claim/endpoint": {"lineitem": UNREGISTERED}}}, "not registered"),
     ],

@@ -24,7 +24,7 @@ document.addEventListener("click", async (event) => {
   if (event.target.closest("[data-print]")) print();
   const button = event.target.closest("[data-copy]");
   if (button) {
-    const input = button.parentElement.querySelector("input");
+    const input = button.parentElement.querySelector("[readonly]");
     input.select();
     // Browsers offer the clipboard only over HTTPS or on loopback.
     await navigator.clipboard?.writeText(input.value);

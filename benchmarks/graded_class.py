@@ -37,7 +37,9 @@ def set_up(size: int) -> tuple[Assignment, dict[str, Any]]:
     assignment = factories.make_assignment(prompt=question, scale_low=0, scale_high=4)
     course, instructor = assignment.course, assignment.course.instructor
     for number, prompt in zip(PROMPTS, prompts, strict=True):
-        domain_texts.add(course, f"Source {number}", prompt.sources[0], [assignment])
+        domain_texts.add(
+            course, f"Source {number}", prompt.sources[0], [assignment], staff_only=False
+        )
     factories.add_examples(assignment, examples)
     students = _enrol(assignment, size + ABSENT)
     handed_in = [Essay(student=s, text=row["text"]) for s, row in zip(students, own, strict=False)]

@@ -1,6 +1,7 @@
 """A course's readings."""
 
 from datetime import datetime
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 from ninja import File, Form, Query, Router, UploadedFile
@@ -18,7 +19,10 @@ from grading.services.assignments import domain_texts
 router = Router(tags=["Domain texts"])
 
 
-STAFF_ONLY = "Keep it from students, as for a model answer. Otherwise they can read all of it."
+STAFF_ONLY = (
+    "False shares it: students can then read all of it. "
+    "If left out, a new text is kept from students, and a stored one stays as it is."
+)
 
 
 class DomainTextChanges(Input):
@@ -34,7 +38,7 @@ class NewDomainText(DomainTextChanges):
 
 class FileUse(Input):
     used_by: list[TypedId] = []
-    staff_only: bool = Field(False, description=STAFF_ONLY)
+    staff_only: bool | None = Field(None, description=STAFF_ONLY)
 
 
 class DomainTextOut(Output):
@@ -70,7 +74,7 @@ def add_domain_text(request: SignedInRequest, course_id: int, body: NewDomainTex
     """The same text is kept once, however often it is sent."""
     course = _course(request, course_id)
     form = checked(PastedTextForm(course, body.given()))
-    return DomainTextOut.of(domain_texts.add(course, **form.cleaned_data))
+    return DomainTextOut.of(domain_texts.add(course, **_choices(form)))
 
 
 @router.post("/courses/{int:course_id}/domain-text-files", response={202: Page[UnreadFile]})
@@ -85,7 +89,7 @@ def upload_domain_texts(
     list means that all is read."""
     course = _course(request, course_id)
     form = checked(UsedByForm(course, use.given()))
-    domain_texts.upload(course, files, **form.cleaned_data)
+    domain_texts.upload(course, files, **_choices(form))
     return Cursor().page(request, course.domain_text_files.all(), UnreadFile.of)
 
 
@@ -111,8 +115,8 @@ def change_domain_text(
     request: SignedInRequest, domaintext_id: int, body: DomainTextChanges
 ) -> DomainTextOut:
     text = _taught(request, domaintext_id)
-    now = {"title": text.title, "used_by": text.assignments.all(), "staff_only": text.staff_only}
-    domain_texts.change(text, **checked(TitleForm(text.course, now | body.given())).cleaned_data)
+    now = {"title": text.title, "used_by": text.assignments.all()}
+    domain_texts.change(text, **_choices(checked(TitleForm(text.course, now | body.given()))))
     return DomainTextOut.of(text)
 
 
@@ -120,6 +124,10 @@ def change_domain_text(
 @access.rule(Rule.INSTRUCTOR)
 def remove_domain_text(request: SignedInRequest, domaintext_id: int) -> None:
     domain_texts.remove(_taught(request, domaintext_id))
+
+
+def _choices(form: UsedByForm) -> dict[str, Any]:
+    return form.choices() | {"staff_only": form.data.get("staff_only")}
 
 
 def _taught(request: SignedInRequest, domaintext_id: int) -> DomainText:

@@ -13,10 +13,10 @@ class UsedByForm(forms.Form):
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
-    staff_only = forms.BooleanField(
-        label="Keep from students",
-        help_text="For your notes or a model answer, which then only teach the model. Otherwise "
-        "students can read and search the whole text, and their feedback quotes it.",
+    shared = forms.BooleanField(
+        label="Share with students",
+        help_text="They can then read and search the whole text, and their feedback points to it. "
+        "Leave this off for your notes or a model answer, which then only teach the model.",
         required=False,
     )
 
@@ -24,6 +24,12 @@ class UsedByForm(forms.Form):
         super().__init__(*args, **options)
         field: Any = self.fields["used_by"]
         field.queryset = course.assignments.order_by("-pk")
+
+    def choices(self, *, unticked: bool | None = None) -> dict[str, Any]:
+        """As the services take them. `unticked` is `staff_only` when the box is left empty."""
+        chosen = dict(self.cleaned_data)
+        chosen["staff_only"] = False if chosen.pop("shared") else unticked
+        return chosen
 
 
 class TextFilesForm(UsedByForm):

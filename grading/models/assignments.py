@@ -35,7 +35,7 @@ class DomainText(models.Model):
     title = models.CharField(max_length=255)
     digest = models.CharField(max_length=64, help_text="SHA-256 of the text.")
     word_count = models.PositiveIntegerField(default=0)
-    staff_only = models.BooleanField(default=False, help_text="Students see none of it.")
+    staff_only = models.BooleanField(default=True, help_text="Students see none of it.")
     created_at = models.DateTimeField(auto_now_add=True)
     file = models.FileField(upload_to=stored_name, blank=True)
     file_name = models.CharField(max_length=255, blank=True)

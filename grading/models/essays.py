@@ -33,7 +33,10 @@ class Essay(models.Model):
     partners = models.ManyToManyField(Student, related_name="group_essays")
     group_name = models.CharField(max_length=200, blank=True, help_text="Of those who wrote it.")
     # Set on an example that was copied from a class, so that erasing its author reaches it.
-    original_author = models.ForeignKey(Student, models.SET_NULL, null=True, related_name="+")
+    # Their line of the class list must therefore last as long as the copy does.
+    original_author = models.ForeignKey(
+        Student, models.RESTRICT, null=True, related_name="copied_essays"
+    )
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="essays")
     external_id = models.CharField(max_length=255, blank=True, help_text="As its file gave it.")
     group = models.CharField(max_length=200, blank=True, help_text="For the fairness report.")

@@ -67,5 +67,5 @@ class DomainTextFile(Upload):
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="domain_text_files")
     assignments = models.ManyToManyField(Assignment, related_name="+")
-    staff_only = models.BooleanField(default=False)
+    staff_only = models.BooleanField(null=True, help_text="Null if the instructor did not say.")
     problem = models.TextField(blank=True)

@@ -75,7 +75,9 @@ def seed() -> None:
 
 def _course(title: str, instructor: User) -> Course:
     course = courses.create(title, TERM, by=instructor)
-    domain_texts.add(course, "Why the Earth has seasons", sample.text("reading.md"))
+    domain_texts.add(
+        course, "Why the Earth has seasons", sample.text("reading.md"), staff_only=False
+    )
     return course
 
 

@@ -1,8 +1,11 @@
 """A course's readings."""
 
+from math import ceil
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models.functions import Length, Substr
+from django.db.models import Value
+from django.db.models.functions import Length, StrIndex, Substr
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -13,6 +16,7 @@ from grading.models import Course, DomainText
 from grading.services.assignments import domain_texts
 from grading.services.base import job_kinds, jobs
 from grading.views import refusals
+from lsa_core.files.documents.paragraphs import printable
 
 PAGE_SIZE = 50
 SHOWN_CHARACTERS = 40_000
@@ -34,12 +38,12 @@ def course_texts(request: access.SignedInRequest, course_id: int) -> HttpRespons
     )
     if pasted.is_valid():
         with refusals.on_form(pasted):
-            text = domain_texts.add(course, **pasted.cleaned_data)
+            text = domain_texts.add(course, **pasted.choices())
             messages.success(request, f"'{text}' is among the domain texts.")
             return redirect(request.get_full_path())
     if files.is_valid():
         with refusals.on_form(files):
-            domain_texts.upload(course, **files.cleaned_data)
+            domain_texts.upload(course, **files.choices())
             return redirect(request.get_full_path())
     texts = course.domain_texts.defer("text").prefetch_related("assignments")
     waiting = course.domain_text_files.filter(problem="").count()
@@ -62,12 +66,12 @@ def one_text(request: access.SignedInRequest, domaintext_id: int) -> HttpRespons
     initial = {
         "title": text.title,
         "used_by": text.assignments.all(),
-        "staff_only": text.staff_only,
+        "shared": not text.staff_only,
     }
     form = TitleForm(text.course, request.POST or None, initial=initial)
     if form.is_valid():
         with refusals.on_form(form):
-            domain_texts.change(text, **form.cleaned_data)
+            domain_texts.change(text, **form.choices(unticked=True))
             messages.success(request, f"'{text}' is saved.")
             return redirect("domain_texts", text.course_id)
     context = {"current_tab": "domain_texts", "form": form, **_part(request, text)}
@@ -111,17 +115,28 @@ def dismiss_problems(request: access.SignedInRequest, course_id: int) -> HttpRes
 
 
 def _part(request: access.SignedInRequest, text: DomainText) -> dict[str, object]:
-    """A whole textbook is neither loaded nor shown at once."""
+    """A whole textbook is neither loaded nor shown at once. `find` opens it at those words."""
     stored = DomainText.objects.filter(pk=text.pk)
     starts = range(0, stored.values_list(Length("text"), flat=True).get(), SHOWN_CHARACTERS)
-    page = Paginator(starts, 1).get_page(request.GET.get("page"))
+    sought = printable(request.GET.get("find", ""))
+    # Counted from 1, and 0 if it is not there.
+    place = stored.values_list(StrIndex("text", Value(sought)), flat=True).get() if sought else 0
+    page = Paginator(starts, 1).get_page(
+        request.GET.get("page") or ceil(place / SHOWN_CHARACTERS) or 1
+    )
     shown = Substr("text", (page.number - 1) * SHOWN_CHARACTERS + 1, SHOWN_CHARACTERS)
-    lines = stored.values_list(shown, flat=True).get().split("\n")
+    part = stored.values_list(shown, flat=True).get()
+    offset = place - 1 - (page.number - 1) * SHOWN_CHARACTERS
+    found = part.count("\n", 0, offset) if 0 <= offset < len(part) else None
     return {
         "course": text.course,
         "text": text,
         "page": page,
-        "lines": [(line.startswith("# "), line.removeprefix("# ")) for line in lines if line],
+        "lines": [
+            (line.startswith("# "), line.removeprefix("# "), number == found)
+            for number, line in enumerate(part.split("\n"))
+            if line
+        ],
     }
 
 

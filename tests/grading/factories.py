@@ -102,7 +102,11 @@ def add_examples(assignment, rows):
 def add_reading(assignment):
     text = sample_text("reading.md")
     reading = DomainText.objects.create(
-        course=assignment.course, title="Sample reading", text=text, digest=storing.digest(text)
+        course=assignment.course,
+        title="Sample reading",
+        text=text,
+        digest=storing.digest(text),
+        staff_only=False,
     )
     assignment.domain_texts.add(reading)
     return reading

@@ -122,16 +122,16 @@ def test_a_reading_that_cannot_be_read_says_why(instructor, course):
 
 def test_a_text_that_is_kept_to_staff_never_reaches_a_student(instructor, course):
     student, texts = Caller(make_member(course)), f"courses/{course.pk}/domain-texts"
-    answer = {"title": "Model answer", "text": "It is the tilt.", "staff_only": True}
+    answer = {"title": "Model answer", "text": "It is the tilt."}
     path = f"domain-texts/{instructor('POST', texts, answer)['id']}"
     notes = {"files": ("notes.txt", b"Private notes.")}
-    instructor(
-        "POST", f"courses/{course.pk}/domain-text-files", files=notes, form={"staff_only": True}
-    )
+    instructor("POST", f"courses/{course.pk}/domain-text-files", files=notes)
     instructor("PATCH", path, {"title": "An answer"})
     assert (len(instructor.every(texts)), student.every(texts)) == (2, [])
     student("GET", path, status=404)
     instructor("PATCH", path, {"staff_only": False})
+    instructor("PATCH", path, {"title": "The answer"})
+    instructor("POST", texts, answer)
     assert student("GET", path)["text"] == answer["text"]
 
 

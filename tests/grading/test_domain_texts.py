@@ -70,20 +70,21 @@ def test_a_blank_text_or_another_courses_assignment_is_refused():
 
 def test_a_student_opens_an_assignments_readings_from_the_editor(client):
     assignment = factories.make_assignment()
-    reading = domain_texts.add(assignment.course, "Chapter 1", "\n\n".join(CHAPTER), [assignment])
+    reading = domain_texts.add(
+        assignment.course, "Chapter 1", "\n\n".join(CHAPTER), [assignment], staff_only=False
+    )
     url = reverse("reading", args=[reading.pk])
     client.force_login(factories.make_member(assignment.course))
     assert url in client.get(reverse("student_assignment", args=[assignment.pk])).text
     assert "<h2>The heart</h2>" in client.get(url).text
 
 
-def test_an_upload_kept_from_students_stays_so_when_it_is_added_again(client):
+def test_an_upload_is_kept_from_students_unless_it_is_shared(client):
     assignment = factories.make_assignment()
     client.force_login(assignment.course.instructor)
     page = reverse("domain_texts", args=[assignment.course_id])
-    for choice in ({"staff_only": "on"}, {}):
-        answer = ContentFile(b"The heart has four chambers.", "Model answer.txt")
-        client.post(page, {"files": answer, "used_by": assignment.pk, **choice})
+    answer = ContentFile(b"The heart has four chambers.", "Model answer.txt")
+    client.post(page, {"files": answer, "used_by": assignment.pk})
     assert "Kept from students" in client.get(page).text
     client.force_login(factories.make_member(assignment.course))
     assert (
@@ -92,6 +93,26 @@ def test_an_upload_kept_from_students_stays_so_when_it_is_added_again(client):
     assert (
         "Model answer" not in client.get(reverse("student_assignment", args=[assignment.pk])).text
     )
+
+
+def test_a_shared_text_stays_shared_when_added_again_until_its_box_is_unticked(client):
+    course = factories.make_course()
+    client.force_login(course.instructor)
+    for choice in ({"shared": "on"}, {}):
+        chapter = ContentFile(b"The heart has four chambers.", "Chapter.txt")
+        client.post(reverse("domain_texts", args=[course.pk]), {"files": chapter, **choice})
+        assert not course.domain_texts.get().staff_only
+    client.post(reverse("domain_text", args=[course.domain_texts.get().pk]), {"title": "Chapter"})
+    assert course.domain_texts.get().staff_only
+
+
+def test_a_long_reading_opens_at_the_words_that_are_sought(client):
+    course = factories.make_course()
+    book = "Filler of the book.\n" * 3000 + "The valves close.\nThe end."
+    page = reverse("reading", args=[domain_texts.add(course, "Book", book).pk])
+    client.force_login(course.instructor)
+    assert 'id="found"><mark>The valves close.' in client.get(page, {"find": "The valves"}).text
+    assert 'id="found"' not in client.get(page, {"find": "Absent words"}).text
 
 
 @pytest.mark.parametrize(

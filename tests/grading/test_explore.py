@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.storage import default_storage
 from django.urls import reverse
+from lxml import html
 
 from grading.models import CourseSpace, Essay, Job, Role
 from grading.services.assignments import domain_texts
@@ -152,3 +153,12 @@ def test_a_course_with_too_little_text_says_how_to_fill_it(client, text):
     if text:
         factories.make_essay(assignment, text)
     assert "Nothing to explore yet" in as_instructor(client, assignment, q="tilt").text
+
+
+def test_each_passage_that_is_found_links_to_its_place_in_the_reading(client, assignment):
+    page = html.fromstring(as_instructor(client, assignment, q="the tilt of the axis").content)
+    found = page.xpath("//*[@id='passages']//li")
+    assert found
+    for item in found:
+        [marked] = html.fromstring(client.get(item.xpath(".//a/@href")[0]).content).xpath("//mark")
+        assert item.findtext("p")[:30] in marked.text

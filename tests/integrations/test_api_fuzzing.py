@@ -54,7 +54,9 @@ def set_up():
             "essay_id": essay.pk,
             "grade_id": factories.give_grade(essay, 3).pk,
             "import_id": upload.pk,
-            "domaintext_id": domain_texts.add(course, title, f"The {title} reading.").pk,
+            "domaintext_id": domain_texts.add(
+                course, title, f"The {title} reading.", staff_only=False
+            ).pk,
         }
 
     spare, kept = rows("spare"), rows("kept")

@@ -26,9 +26,13 @@ def add(
     title: str,
     text: str,
     used_by: Sequence[Assignment] = (),
-    staff_only: bool = False,
+    staff_only: bool | None = None,
 ) -> DomainText:
-    """The same text is kept once, however often it is added. Adding it never shows it anew."""
+    """The same text is kept once, however often it is added.
+
+    Unless `staff_only` says otherwise, a new text is kept from students, and a stored one stays
+    as it is.
+    """
     _check_own(course, used_by)
     text = printable(text)
     check_size(len(text.encode()), limits.DOMAIN_TEXT_BYTES)
@@ -39,10 +43,10 @@ def add(
         digest = storing.digest(text)
         stored = course.domain_texts.defer("text").filter(digest=digest).first()
         stored = stored or course.domain_texts.create(
-            title=_title(title), text=text, digest=digest, word_count=words, staff_only=staff_only
+            title=_title(title), text=text, digest=digest, word_count=words
         )
-        if staff_only:
-            _set_staff_only(stored, True)
+        if staff_only is not None:
+            _set_staff_only(stored, staff_only)
         for assignment in used_by:
             _use(assignment, stored, True)
     return stored
@@ -52,7 +56,7 @@ def upload(
     course: Course,
     files: Sequence[File],
     used_by: Sequence[Assignment] = (),
-    staff_only: bool = False,
+    staff_only: bool | None = None,
 ) -> None:
     """Each file becomes a text or, in `course.domain_text_files`, says why it could not."""
     _check_own(course, used_by)

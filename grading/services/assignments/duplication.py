@@ -38,9 +38,10 @@ def copy(
 
 
 def _text_in(course: Course, text: DomainText) -> DomainText:
+    """What one class was shown, such as a model answer, is not thereby shown to the next."""
     if present := course.domain_texts.filter(digest=text.digest).first():
         return present
-    fields = ("title", "digest", "word_count", "staff_only", "file_name", "text")
+    fields = ("title", "digest", "word_count", "file_name", "text")
     made = DomainText(course=course, **{name: getattr(text, name) for name in fields})
     if text.file:
         # A file goes when its row does, so each row needs its own.

@@ -24,6 +24,7 @@ RESULTS = 8
 # Below this a match is chance.
 WEAKEST_MATCH = 0.1
 EXCERPT_CHARACTERS = 400
+OPENING_CHARACTERS = 50
 MAP_WIDTH, MAP_HEIGHT = 380, 340
 SHARED_WORDS = 12
 
@@ -36,6 +37,11 @@ class FoundPassage:
     section: str
     text: str
     match: float
+
+    @property
+    def opening(self) -> str:
+        """Enough of it to find its place in the reading."""
+        return self.text.partition("\n")[0][:OPENING_CHARACTERS]
 
 
 @dataclass(frozen=True)

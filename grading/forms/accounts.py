@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -105,7 +106,12 @@ class AccountSearchForm(forms.Form):
     def matches(self) -> QuerySet[User]:
         if not self.is_valid():
             return User.objects.none()
-        text = self.cleaned_data["q"]
+        # SQLite's icontains knows the cases of ASCII letters only.
+        text = re.escape(self.cleaned_data["q"])
         return User.objects.filter(
-            Q(name__icontains=text) | Q(username__icontains=text) | Q(email__icontains=text)
+            Q(name__iregex=text) | Q(username__iregex=text) | Q(email__iregex=text)
         )
+
+
+class AppointmentForm(forms.Form):
+    account = forms.ModelChoiceField(User.objects.filter(is_active=True))

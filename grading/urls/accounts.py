@@ -8,6 +8,7 @@ urlpatterns = [
     path("profile/", profile.profile, name="profile"),
     path("profile/password/", profile.change_password, name="change_password"),
     path("profile/connection-code/", profile.connection_code, name="connection_code"),
+    path("new-link/", links.new_link, name="new_link"),
     path("welcome/<slug:token>/", links.welcome, name="welcome"),
     path("reset/<slug:token>/", links.reset, name="reset"),
     path("enter/<slug:token>/", links.enter, name="enter"),

@@ -2,27 +2,26 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.api_tokens import TokenForm
 from grading.services.people import api_tokens
-from grading.views import refusals
+from grading.views import refusals, shown_once
 
 
 @access.rule(Rule.SIGNED_IN)
-@never_cache
 def tokens(request: SignedInRequest) -> HttpResponse:
-    form, made = TokenForm(request.POST or None), ""
+    form = TokenForm(request.POST or None)
     if form.is_valid():
         with refusals.on_form(form):
             made = api_tokens.create(request.user, **form.cleaned_data)
-            form = TokenForm()
-    context = {"form": form, "made": made, "tokens": request.user.api_tokens.all()}
-    return render(request, "api/tokens.html", context)
+            return shown_once.carry(request, "api_tokens", made=made)
+    return shown_once.page(
+        request, "api/tokens.html", form=form, tokens=request.user.api_tokens.all()
+    )
 
 
 @access.rule(Rule.SIGNED_IN)

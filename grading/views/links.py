@@ -14,7 +14,7 @@ from grading.models import User
 from grading.services.base import links, throttle
 from grading.services.base.links import Purpose
 from grading.services.people import accounts, courses, invitations
-from grading.views import refusals
+from grading.views import refusals, shown_once
 from grading.views.sign_in import signed_in
 
 
@@ -123,4 +123,9 @@ def show_new_link(
 ) -> HttpResponse:
     """The one time that a link can be seen. Needs `heading`, `recipient` and `back`."""
     link = {"link": settings.SITE_URL + path, "days": links.LIFETIMES[purpose].days}
-    return render(request, "accounts/new_link.html", link | context)
+    return shown_once.carry(request, "new_link", **link, **context)
+
+
+@access.rule(access.Rule.SIGNED_IN)
+def new_link(request: access.SignedInRequest) -> HttpResponse:
+    return shown_once.page(request, "accounts/new_link.html")

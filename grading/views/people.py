@@ -63,14 +63,15 @@ def invite_staff(request: access.SignedInRequest, course_id: int) -> HttpRespons
     course = _taught(request, course_id)
     form = StaffInvitationForm(request.POST or None)
     if form.is_valid():
-        return show_new_link(
-            request,
-            invitations.invite(**form.cleaned_data, course=course, by=request.user),
-            Purpose.INVITATION,
-            heading="The invitation is ready",
-            recipient=form.cleaned_data["invitee"],
-            back=reverse("people", args=[course.pk]),
-        )
+        with refusals.on_form(form):
+            return show_new_link(
+                request,
+                invitations.invite(**form.cleaned_data, course=course, by=request.user),
+                Purpose.INVITATION,
+                heading="The invitation is ready",
+                recipient=form.cleaned_data["invitee"],
+                back=reverse("people", args=[course.pk]),
+            )
     context = {"course": course, "form": form, "current_tab": "people"}
     return render(request, "courses/invite.html", context)
 

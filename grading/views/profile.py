@@ -4,13 +4,12 @@ from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.forms.accounts import ChangePasswordForm, ProfileForm
 from grading.models import Platform
 from grading.services.people import accounts
-from grading.views import refusals
+from grading.views import refusals, shown_once
 
 
 @access.rule(access.Rule.SIGNED_IN)
@@ -41,7 +40,8 @@ def change_password(request: access.SignedInRequest) -> HttpResponse:
     form = ChangePasswordForm(request.POST or None, user=user)
     if form.is_valid():
         with refusals.on_form(form, "current"):
-            accounts.check_password(user.username, form.cleaned_data["current"], "signed in")
+            current, address = form.cleaned_data["current"], request.META["REMOTE_ADDR"]
+            accounts.check_password(user.username, current, f"account {user.pk}", address=address)
             accounts.set_password(user, form.cleaned_data["password"])
             update_session_auth_hash(request, user)
             messages.success(request, "Your password is changed. Other devices are signed out.")
@@ -50,7 +50,8 @@ def change_password(request: access.SignedInRequest) -> HttpResponse:
 
 
 @access.rule(access.Rule.SIGNED_IN)
-@require_POST
 def connection_code(request: access.SignedInRequest) -> HttpResponse:
-    context = {"code": accounts.connection_code(request.user)}
-    return render(request, "accounts/connection_code.html", context)
+    if request.method == "POST":
+        code = accounts.connection_code(request.user)
+        return shown_once.carry(request, "connection_code", code=code)
+    return shown_once.page(request, "accounts/connection_code.html")

@@ -29,7 +29,8 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         username = accounts.canonical(form.cleaned_data["username"])
         browser = request.get_signed_cookie(KNOWN_BROWSER, default=None, salt=username)
         try:
-            user = accounts.check_password(username, form.cleaned_data["password"], browser or "")
+            password, address = form.cleaned_data["password"], request.META["REMOTE_ADDR"]
+            user = accounts.check_password(username, password, browser or "", address=address)
             return signed_in(request, user, next_page(request))
         except InputError as refusal:
             form.add_error(None, str(refusal))

@@ -30,7 +30,7 @@ def status_with(token):
 def test_a_token_is_shown_once_stored_hashed_and_revoked_only_by_its_owner(client):
     client.force_login(make_user())
     assert reverse("api_tokens") in client.get("/").text
-    page = client.post(reverse("api_tokens"), {"name": "Gradebook script"})
+    page = client.post(reverse("api_tokens"), {"name": "Gradebook script"}, follow=True)
     [token] = re.findall(r"gradeserver_[0-9a-f]{32}", page.text)
     assert "no-store" in page["Cache-Control"]
     assert status_with(token) == 200

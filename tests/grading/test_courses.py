@@ -34,7 +34,9 @@ def account(username="ada"):
 
 def invite(course, role, by=None):
     typed = {"invitee": "Ada", "role": role}
-    page = browser_of(by or course.instructor).post(f"/courses/{course.pk}/invitations/new/", typed)
+    page = browser_of(by or course.instructor).post(
+        f"/courses/{course.pk}/invitations/new/", typed, follow=True
+    )
     return page.context["link"]
 
 

@@ -78,7 +78,7 @@ def test_only_the_latest_reset_link_works_once_and_ends_other_sessions(client, a
     user, elsewhere = make_user(), Client()
     elsewhere.force_login(user)
     issue = f"/administration/accounts/{user.pk}/reset/"
-    earlier, link = (administrator.post(issue).context["link"] for _ in range(2))
+    earlier, link = (administrator.post(issue, follow=True).context["link"] for _ in range(2))
     assert client.get(earlier).status_code == 404
     client.post(link, PASSWORDS)
     assert get_user(client).check_password(PASSWORDS["password"])
@@ -87,16 +87,15 @@ def test_only_the_latest_reset_link_works_once_and_ends_other_sessions(client, a
 
 
 def test_an_invited_instructor_may_start_courses_but_not_administer(client, administrator):
-    page = administrator.post("/administration/invitations/new/", {"invitee": "Ada"})
+    page = administrator.post("/administration/invitations/new/", {"invitee": "Ada"}, follow=True)
     client.post(page.context["link"], ACCOUNT)
     assert client.post("/courses/new/", {"title": "Sample course"}).status_code == 302
     assert client.get("/administration/").status_code == 403
 
 
 def test_a_former_administrators_links_stop_working(client, administrator):
-    link = administrator.post("/administration/invitations/new/", {"invitee": "Ada"}).context[
-        "link"
-    ]
+    page = administrator.post("/administration/invitations/new/", {"invitee": "Ada"}, follow=True)
+    link = page.context["link"]
     former, other = get_user(administrator), make_user(is_superuser=True)
     accounts.set_rights(former, can_teach=True, administrator=False, active=True, by=other)
     assert client.get(link).status_code == 404

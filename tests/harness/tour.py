@@ -69,7 +69,8 @@ def stops():
         **pages(
             administrator, None, "administration", "invite_instructor", "platforms", "erasable"
         ),
-        **pages(administrator, None, "platform_new"),
+        **pages(administrator, None, "platform_new", "stranded_courses"),
+        **pages(administrator, course, "appoint_instructor", "erase_course"),
         **pages(administrator, student, "account", "erase_account"),
     }
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
 
 from grading.models import User
 from grading.services.people import accounts
@@ -16,6 +17,11 @@ class Command(BaseCommand):
         )
 
     def handle(self, username: str | None, **options: Any) -> None:
+        if User._meta.db_table not in connection.introspection.table_names():
+            raise CommandError(
+                f"No site has been started with the data folder {settings.DATA_DIR}. Check that "
+                "GRADESERVER_DATA_DIR and DATABASE_URL are the site's. For a new site, run `serve`."
+            )
         if not username and (path := accounts.first_administrator_path()):
             self.stdout.write(f"Make the administrator at {settings.SITE_URL}{path}")
             return

@@ -42,7 +42,7 @@ def issue(purpose: Purpose, **details: object) -> str:
 
 def unused(purpose: Purpose) -> QuerySet[OneTimeLink]:
     links = OneTimeLink.objects.filter(purpose=purpose, expires_at__gt=timezone.now())
-    return links.exclude(user__is_active=False)
+    return links.exclude(user__is_active=False).exclude(course__archived=True)
 
 
 def find(purpose: Purpose, token: str) -> OneTimeLink | None:

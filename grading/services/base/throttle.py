@@ -24,6 +24,7 @@ class Limit:
 
 
 SIGN_IN = Limit("tries at this account's password", most=10, minutes=15)
+ONE_PASSWORD = Limit("wrong tries of this password", most=20, minutes=60)
 JOINS = Limit("people joining by this link", most=2000, minutes=60)
 DEAD_LINKS = Limit("tries at links that do not work", most=30, minutes=15)
 SUBMISSIONS = Limit("submissions", most=20, minutes=10)
@@ -59,6 +60,14 @@ def spend(limit: Limit, who: object) -> None:
 
 def forget_ended() -> None:
     Tally.objects.filter(ends_at__lte=timezone.now()).delete()
+
+
+def check(limit: Limit, who: object) -> None:
+    """Raise TooOften if the limit is spent, without counting a use."""
+    now = timezone.now()
+    spent = Tally.objects.filter(key=_key(limit, who), ends_at__gt=now, spent__gte=limit.most)
+    if tally := spent.first():
+        raise TooOften(limit, tally.ends_at - now)
 
 
 def forgive(limit: Limit, who: object) -> None:

@@ -1,9 +1,11 @@
 """Making accounts, getting into them, and what an administrator may change about them."""
 
+import logging
 import unicodedata
 
-from django.contrib.auth import authenticate
+from django.contrib.auth import SESSION_KEY, authenticate
 from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
@@ -11,6 +13,8 @@ from grading.models import Identity, OneTimeLink, User
 from grading.services.base import links, throttle
 from grading.services.base.links import Purpose
 from lsa_core.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 
 class NewAccount:
@@ -45,14 +49,26 @@ def create(account: NewAccount, *, administrator: bool = False) -> User:
     return user
 
 
-def check_password(username: str, password: str, known_browser: str = "") -> User:
+def check_password(
+    username: str, password: str, known_browser: str = "", *, address: str = ""
+) -> User:
     """A browser that has signed in to this account before has its own allowance of tries,
     so that someone guessing elsewhere cannot lock the owner out."""
     username = canonical(username)
     allowance = (username, known_browser)
-    throttle.spend(throttle.SIGN_IN, allowance)
+    # A wrong password is often nearly a right one, so too little of it is kept to work it out.
+    guess = (links.digest(password)[:4], known_browser)
+    try:
+        throttle.spend(throttle.SIGN_IN, allowance)
+        throttle.check(throttle.ONE_PASSWORD, guess)
+    except throttle.TooOften as refusal:
+        logger.warning("A sign-in from %s was refused. %s", address, refusal)
+        raise
     user = authenticate(username=username, password=password)
     if user is None:
+        # Not the name, since people type passwords there.
+        logger.warning("A sign-in from %s had a wrong name or password.", address)
+        throttle.spend(throttle.ONE_PASSWORD, guess)
         raise InputError("That name and password do not match an account that is in use.")
     throttle.forgive(throttle.SIGN_IN, allowance)
     return user
@@ -68,8 +84,7 @@ def set_password(user: User, password: str) -> None:
     """This also ends the account's other sessions, and every link and token into it."""
     user.set_password(password)
     user.save(update_fields=["password"])
-    user.links.all().delete()
-    user.api_tokens.all().delete()
+    _revoke_links_and_tokens(user)
     throttle.forgive(throttle.SIGN_IN, (user.username, ""))
 
 
@@ -111,8 +126,9 @@ def set_rights(user: User, *, can_teach: bool, administrator: bool, active: bool
         raise InputError(
             "You cannot take away your own administration. Ask another administrator to do it."
         )
-    user.can_teach, user.is_superuser, user.is_active = can_teach, administrator, active
-    user.save(update_fields=["can_teach", "is_superuser", "is_active"])
+    user.can_teach, user.is_superuser = can_teach, administrator
+    user.save(update_fields=["can_teach", "is_superuser"])
+    _set_active(user, active)
     # A link must not outlast the right that issued it.
     if not active:
         user.links_issued.all().delete()
@@ -122,9 +138,33 @@ def set_rights(user: User, *, can_teach: bool, administrator: bool, active: bool
 
 @transaction.atomic
 def recover_administrator(user: User) -> str:
-    user.is_superuser = user.is_active = True
-    user.save(update_fields=["is_superuser", "is_active"])
+    user.is_superuser = True
+    user.save(update_fields=["is_superuser"])
+    _set_active(user, True)
     return reset_path(user)
+
+
+def _set_active(user: User, active: bool) -> None:
+    """Nothing that opened the account before a switch, off or on, opens it afterwards."""
+    user.is_active = active
+    if User.objects.filter(pk=user.pk).exclude(is_active=active).update(is_active=active):
+        _revoke_links_and_tokens(user)
+        end_sessions(user)
+
+
+def _revoke_links_and_tokens(user: User) -> None:
+    user.links.all().delete()
+    user.api_tokens.all().delete()
+
+
+def end_sessions(user: User) -> None:
+    # Django keeps a session's owner only inside its signed contents.
+    theirs = [
+        session.pk
+        for session in Session.objects.iterator()
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk)
+    ]
+    Session.objects.filter(pk__in=theirs).delete()
 
 
 def connection_code(user: User) -> str:

@@ -1,12 +1,17 @@
 """Courses, and who is in them."""
 
+import logging
+
 from django.db import transaction
+from django.db.models import Prefetch, QuerySet
 
 from grading.models import Course, Membership, Role, User
-from grading.services.base import links, throttle
+from grading.services.base import links, locks, throttle
 from grading.services.essays import storing
 from grading.services.people import accounts
 from lsa_core.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 
 def create(title: str, term: str = "", *, by: User) -> Course:
@@ -86,11 +91,33 @@ def remove(membership: Membership) -> None:
     membership.delete()
 
 
+def with_instructors(courses: QuerySet[Course]) -> QuerySet[Course]:
+    """Each has its `instructors`, which tell an administrator two courses of one name apart."""
+    held = Membership.objects.filter(role=Role.INSTRUCTOR).select_related("user").order_by("pk")
+    return courses.prefetch_related(Prefetch("memberships", held, to_attr="instructors"))
+
+
+def stranded() -> QuerySet[Course]:
+    """The courses that have no instructor who can sign in."""
+    present = Membership.objects.filter(role=Role.INSTRUCTOR, user__is_active=True)
+    return Course.objects.exclude(pk__in=present.values("course"))
+
+
+@transaction.atomic
+def appoint(course: Course, user: User, *, by: User) -> None:
+    """Only to a stranded course: being an administrator opens no course that someone teaches."""
+    locks.lock_course(course.pk)
+    if not stranded().filter(pk=course.pk).exists():
+        raise InputError(f"{course} has an instructor, who can invite others from its People page.")
+    enrol(course, user, Role.INSTRUCTOR)
+    logger.warning("Account %s made account %s instructor of course %s.", by.pk, user.pk, course.pk)
+
+
 def _drop_unused_line(course: Course, user: User) -> None:
     """Otherwise someone who is no longer a student would be listed as not having submitted."""
-    course.students.filter(
-        user=user, external_id="", position=None, essays=None, drafts=None, adjustments=None
-    ).delete()
+    unlisted = course.students.filter(user=user, external_id="", position=None)
+    work = ("essays", "group_essays", "copied_essays", "drafts", "adjustments")
+    unlisted.filter(**dict.fromkeys(work)).delete()
 
 
 def _require_another_instructor(membership: Membership) -> None:

@@ -12,6 +12,8 @@ from lsa_core.errors import InputError
 
 
 def invite(invitee: str, *, by: User, course: Course | None = None, role: str = "") -> str:
+    if course and course.archived:
+        raise InputError("This course is archived, so nobody can join it. Reopen it first.")
     token = links.issue(
         Purpose.INVITATION, invitee=invitee, course=course, role=role, created_by=by
     )

@@ -1,6 +1,7 @@
 """A student writes or uploads an essay, and submits it."""
 
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
@@ -18,7 +19,9 @@ from grading.models import Assignment, Essay
 from grading.services.essays import allowances, drafts, storing, submissions
 from grading.views import refusals
 from lsa_core import InputError, limits
-from lsa_core.text.length import WORD_PATTERN, count_words
+from lsa_core.screening.boilerplate import counted_words
+from lsa_core.text.length import WORD_PATTERN
+from lsa_core.text.size import check_characters
 
 # An attempt older than this was not made by the first half of a double click.
 MOMENT = timedelta(seconds=20)
@@ -56,7 +59,8 @@ def save_draft(request: access.SignedInRequest, assignment_id: int) -> HttpRespo
         return JsonResponse(vars(conflict.theirs), status=HTTPStatus.CONFLICT)
     except InputError as refusal:
         return JsonResponse({"message": str(refusal)}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
-    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    counted = {"Word-Count": counted_words(form.version.text)}
+    return HttpResponse(status=HTTPStatus.NO_CONTENT, headers=counted)
 
 
 @access.rule(access.Rule.STUDENT)
@@ -94,7 +98,7 @@ def _act(request: access.SignedInRequest, assignment: Assignment, form: EditorFo
         return redirect("check_upload", assignment.pk)
     if request.POST.get("intent") != "submit":
         return redirect("student_assignment", assignment.pk)
-    words = count_words(given["text"])
+    words = counted_words(given["text"])
     if words and allowances.outside_word_limits(assignment, words) and not given["warned"]:
         raise InputError("Nothing is submitted yet. Check the length, then submit again.")
     return _received(request, submissions.submit(assignment, request.user, given["text"]))
@@ -107,7 +111,11 @@ def _received(request: access.SignedInRequest, essay: Essay) -> HttpResponse:
 
 
 def _about(request: access.SignedInRequest, assignment: Assignment, text: str) -> dict[str, Any]:
-    words = count_words(text)
+    words = 0
+    # A text that was refused for its size is shown again, and is too costly to count.
+    with suppress(InputError):
+        check_characters(text)
+        words = counted_words(text)
     return {
         "assignment": assignment,
         "terms": allowances.of(assignment, request.user),
@@ -140,5 +148,6 @@ def _editor_page(
         "word_pattern": WORD_PATTERN,
         "seconds_left": due_at and int((due_at - timezone.now()).total_seconds()),
         "most_bytes": limits.ESSAY_BYTES,
+        "most_characters": limits.ESSAY_CHARACTERS,
     }
     return render(request, "student/editor.html", context | trouble)

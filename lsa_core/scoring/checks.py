@@ -9,24 +9,28 @@ from lsa_core import limits
 from lsa_core.arrays import Vector
 from lsa_core.errors import InputError
 from lsa_core.scale import TOLERANCE, Scale, Trait
-from lsa_core.text.length import count_words
+from lsa_core.text.size import check_essay_length, check_readings
 from lsa_core.text.words import as_texts
 
 
 def checked_essays(texts: Iterable[str], noun: str = "Essay") -> list[str]:
     essays = as_texts(texts)
     for number, text in enumerate(essays, 1):
-        if len(text) > limits.ESSAY_BYTES:
-            raise InputError(
-                f"{noun} {number} is larger than the limit of "
-                f"{limits.ESSAY_BYTES // limits.MEGABYTE} MB. Shorten it or leave it out."
-            )
-        if len(text) > limits.ESSAY_WORDS and (words := count_words(text)) > limits.ESSAY_WORDS:
-            raise InputError(
-                f"{noun} {number} has {words:,} words, and the limit is {limits.ESSAY_WORDS:,}. "
-                "Shorten it or leave it out."
-            )
+        check_essay_length(text, f"{noun} {number}")
     return essays
+
+
+def checked_prompt(prompt: str | None) -> str:
+    if not isinstance(prompt := prompt or "", str):
+        raise InputError(f"The prompt is one string, not a {type(prompt).__name__}.")
+    check_essay_length(prompt, "The prompt")
+    return prompt
+
+
+def checked_domain_texts(texts: Iterable[str] | None) -> list[str]:
+    readings = as_texts(() if texts is None else texts)
+    check_readings(readings, "The set of domain texts")
+    return readings
 
 
 def checked_graded(texts: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from grading.models import Draft, Essay, Role
 from grading.services.base import throttle
 from grading.services.essays import adjustments, drafts, storing, submissions
-from lsa_core import InputError
+from lsa_core import InputError, limits
 from tests.grading import factories
 
 pytestmark = pytest.mark.django_db
@@ -84,7 +84,7 @@ def test_a_key_stands_for_one_essay(client):
     ("fields", "text", "cause"),
     [
         ({}, " \n... ", "no words"),
-        ({}, "word " * 50_001, "limit of 50,000"),
+        pytest.param({}, "word " * 50_001, "limit of 50,000", id="too many words"),
         ({"is_open": False}, TEXT, "not open"),
         ({"due_at": timezone.now() - DAY, "accepts_late": False}, TEXT, "takes no late essays"),
     ],
@@ -247,3 +247,16 @@ def test_the_list_shows_state_and_due_date_in_the_students_time_zone(client):
     assert "Submitted" in client.get(course).text
     assert "Draft not submitted" not in client.get(course).text
     assert "To do" not in client.get("/").text
+
+
+def test_text_past_the_limit_on_characters_is_refused_and_handed_back(client):
+    writer = Writer(client)
+    text = "a" * (limits.ESSAY_CHARACTERS + 1)
+    assert "limit of 500,000" in writer.autosave(text, "tab:1").json()["message"]
+    page = writer.send(text)
+    assert "limit of 500,000" in page.text
+    assert page.context["form"].initial["text"] == text
+    assert "limit of 500,000" in writer.upload("a.txt", text.encode()).text
+    assert not Essay.objects.exists()
+    writer.send(text[1:])
+    assert Essay.objects.get().text == text[1:]

@@ -19,6 +19,7 @@ from grading.services.essays import storing
 from lsa_core import InputError, limits
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.files.documents.reading import read_essay_text
+from lsa_core.text.size import check_characters
 
 UPLOADS = throttle.Limit("uploads", most=20, minutes=10)
 NO_FILE = {"file": "", "file_name": "", "file_text": ""}
@@ -70,6 +71,7 @@ def save(assignment: Assignment, user: User, mine: Version, *, base: str) -> Non
 
     This works after the assignment closes, so that a deadline never costs anyone their text.
     """
+    check_characters(mine.text, "Your draft")
     with transaction.atomic():
         student = storing.student_for(assignment.course_id, user, locked=True)
         theirs = current(assignment, user)

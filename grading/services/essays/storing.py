@@ -18,8 +18,9 @@ from grading.services.base import (
 )
 from grading.services.essays import attempts
 from grading.services.modelling import versions
-from lsa_core import InputError, limits
-from lsa_core.text.length import count_words
+from lsa_core import InputError
+from lsa_core.screening.boilerplate import counted_words
+from lsa_core.text.size import check_essay_length
 
 
 def digest(text: str) -> str:
@@ -99,11 +100,8 @@ def prepare(essay: Essay, assignment: Assignment) -> None:
     essay.assignment = assignment
     # PostgreSQL cannot store a NUL, and no reader can see one.
     essay.text = essay.text.replace("\0", "")
-    essay.word_count = count_words(essay.text)
-    if essay.word_count > limits.ESSAY_WORDS:
-        raise InputError(
-            f"This essay has {essay.word_count:,} words, past the limit of {limits.ESSAY_WORDS:,}."
-        )
+    check_essay_length(essay.text)
+    essay.word_count = counted_words(essay.text)
     essay.digest = digest(essay.text)
     essay.needs_score = not essay.problem
     essay.needs_copy_check = essay.needs_feedback = essay.needs_score and bool(essay.student_id)

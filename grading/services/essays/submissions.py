@@ -7,6 +7,7 @@ from grading.services.base import locks, throttle
 from grading.services.essays import allowances, drafts, storing
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
+from lsa_core.text.length import count_words
 
 
 def submit(
@@ -21,7 +22,7 @@ def submit(
     student = storing.student_for(assignment.course_id, user)
     new = Essay(student=student, text=printable(text), submission_key=key)
     storing.prepare(new, assignment)
-    if not new.word_count:
+    if not count_words(new.text):
         raise InputError("There are no words to submit. Write your essay, or upload it.")
     if file is not None:
         new.file, new.file_name = file, file.name or ""

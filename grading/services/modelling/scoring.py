@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from itertools import accumulate
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.expressions import Combinable
+from django.db.models.functions import Length
 
 from grading.models import Assessment, Assignment, Essay, Job, ModelDetail, ModelVersion
 from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
@@ -18,6 +20,8 @@ from lsa_core.scoring import assessment as engine
 
 # One job does one batch, so that a large class takes turns with other assignments.
 BATCH = 250
+# Long essays come fewer to a batch, so that it fits in memory.
+BATCH_CHARACTERS = 1_000_000
 
 
 def run(job: Job, progress: Progress) -> None:
@@ -48,7 +52,10 @@ def _batch(waiting: QuerySet[Essay]) -> Iterator[list[Essay]]:
     A try is counted beforehand, in case it kills the worker. After a failure the batches
     shrink, so that in the end only the essay at fault is given up.
     """
-    essays = list(waiting.order_by("scoring_tries", "-pk")[:BATCH])
+    in_turn = waiting.order_by("scoring_tries", "-pk")
+    sizes = dict(in_turn.values_list("pk", Length("text"))[:BATCH])
+    fitting = sum(total <= BATCH_CHARACTERS for total in accumulate(sizes.values()))
+    essays = list(in_turn.filter(pk__in=list(sizes)[: max(1, fitting)]))
     if essays and essays[-1].scoring_tries:
         tries = essays[0].scoring_tries
         essays = [essay for essay in essays if essay.scoring_tries == tries]

@@ -11,7 +11,7 @@ const FINAL = ["conflict", "gone", "refused"];
 
 const windowOf = (revision) => revision.split(":")[0];
 
-/** `report` hears "saving", "saved", "offline" or one of TROUBLES, and the server's message. */
+/** `report` hears "saving", "saved", "offline" or one of TROUBLES, and the server's answer. */
 export class DraftKeeper {
   constructor(form, report) {
     this.form = form;
@@ -112,12 +112,12 @@ export class DraftKeeper {
       if (!FINAL.includes(answer.state)) {
         this.deadline ??= setTimeout(() => this.save(), LONGEST_WAIT_MS);
       }
-      this.report(answer.state, answer.message);
+      this.report(answer.state, answer);
     } else if (edit === this.edits) {
       this.form.elements.base.value = revision;
       this.unsaved = false;
       this.forget(this.key);
-      this.report("saved");
+      this.report("saved", answer);
     }
     return answer.state;
   }
@@ -140,6 +140,12 @@ export class DraftKeeper {
   }
 
   async send(revision) {
+    const most = Number(this.form.dataset.mostCharacters);
+    // The server says this better, but does not read a request that is very large.
+    if (this.area.value.length > 2 * most) {
+      const limit = most.toLocaleString("en");
+      return { state: "refused", message: `Your draft is past the limit of ${limit} characters.` };
+    }
     const { base, writer, csrfmiddlewaretoken } = this.form.elements;
     const body = new URLSearchParams({
       text: this.area.value, base: base.value, writer: writer.value, revision,
@@ -153,7 +159,7 @@ export class DraftKeeper {
         keepalive: body.toString().length < KEEPALIVE_BYTES,
         signal: AbortSignal.timeout(TIME_OUT_MS),
       });
-      if (response.ok) return { state: "saved" };
+      if (response.ok) return { state: "saved", words: Number(response.headers.get("Word-Count")) };
       if (response.type === "opaqueredirect") return { state: "signed-out" };
       const state = TROUBLES[response.status] ?? "offline";
       return { state, ...(["conflict", "refused"].includes(state) && (await response.json())) };

@@ -10,9 +10,16 @@ const form = document.getElementById("editor");
 const { text, warned, file } = form.elements;
 const word = new RegExp(form.dataset.wordPattern, "gu");
 const keeper = new DraftKeeper(form, showState);
+const allWords = () => text.value.match(word)?.length ?? 0;
+// Only the server knows which words are references or a name block. It says so at each save.
+let uncounted = allWords() - Number(form.dataset.countedWords);
 let sending = false;
 
-function showState(state, message) {
+function showState(state, { message, words } = {}) {
+  if (words !== undefined) {
+    uncounted = allWords() - words;
+    showLength();
+  }
   const said = STATES[state] ?? "Not saved";
   document.getElementById("draft-state").textContent =
     keeper.submitFailed && state === "saved" ? `${said}, but not submitted` : said;
@@ -32,7 +39,7 @@ function showState(state, message) {
 
 /** An essay is short until it is finished, so that is pointed out only on a request to submit. */
 function showLength(submitting = false) {
-  const words = text.value.match(word)?.length ?? 0;
+  const words = Math.max(allWords() - uncounted, 0);
   for (const count of form.querySelectorAll("[data-words]")) {
     count.textContent = `${words.toLocaleString("en")} ${words === 1 ? "word" : "words"}`;
   }

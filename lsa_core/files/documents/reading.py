@@ -14,7 +14,7 @@ from lsa_core.files import refusals
 from lsa_core.files.decoding import decode
 from lsa_core.files.documents.paragraphs import Document, Paragraph, printable
 from lsa_core.files.sandbox import LARGE_FILE_CAP, SMALL_FILE_CAP, Sandbox
-from lsa_core.text.length import count_words
+from lsa_core.text.size import check_essay_length
 
 _KINDS = {
     ".txt": "text",
@@ -107,12 +107,6 @@ def parse_document(name: str, data: bytes, sandbox: Sandbox, limit: int) -> Docu
     if not document.text:
         raise InputError(refusals.EMPTY)
     return document
-
-
-def check_essay_length(text: str) -> None:
-    # No word is shorter than one character, which spares nearly every essay the count.
-    if len(text) > limits.ESSAY_WORDS and count_words(text) > limits.ESSAY_WORDS:
-        raise InputError(f"The essay is longer than the limit of {limits.ESSAY_WORDS:,} words.")
 
 
 def suffix_of(name: str) -> str:

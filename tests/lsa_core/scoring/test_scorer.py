@@ -225,7 +225,7 @@ TEN, VARIED = ESSAYS[:10], [0, 1, 2, 3, 4] * 2
         (
             [*TEN[:9], "word " * 50_001],
             VARIED,
-            "essay 10 has 50,001 words, and the limit is 50,000",
+            "essay 10 has 50,001 words, past the limit of 50,000",
         ),
         (["An essay."] * 50_001, VARIED, "the limit is 50,000"),
     ],

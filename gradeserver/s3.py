@@ -11,11 +11,15 @@ from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files import File
 from storages.backends.s3 import S3Storage
 
+from lsa_core import limits
+
 
 class Bucket(S3Storage):
     """Fails with OSError, as a folder does, so that the site treats both outages alike."""
 
     client_config = Config(connect_timeout=5, retries={"mode": "standard", "total_max_attempts": 2})
+    # Past this, a download goes to a temporary file. By default all of it stays in memory.
+    max_memory_size = 8 * limits.MEGABYTE
 
     def _open(self, name: str, mode: str = "rb") -> File:
         with _as_os_error():

@@ -1,5 +1,7 @@
 """Celery. The job table is the truth about work; a message only wakes a worker."""
 
+import ssl
+
 from gradeserver import environment
 from gradeserver.settings.storage import DATA_DIR
 
@@ -9,6 +11,9 @@ if CELERY_BROKER_URL := environment.url("REDIS_URL", "redis", "rediss"):
         "socket_timeout": 5,
         "max_retries": 0,
     }
+    if CELERY_BROKER_URL.startswith("rediss:"):
+        # Left to itself, kombu accepts any certificate. The URL's own `ssl_` options replace these.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 else:
     CELERY_BROKER_URL = "sqla://"
     BROKER_FILE = DATA_DIR / "broker.sqlite3"

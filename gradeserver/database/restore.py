@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -35,13 +35,12 @@ def restore(path: Path, replace: bool = False) -> Path | None:
                 old_files, old_ids = tables.file_names(present), tables.last_ids(present)
                 _drop(present)
                 _load(archive, manifest, old_ids)
-                _store_files(archive)
-                call_command("migrate", verbosity=0, skip_checks=True)
-                unwanted = old_files - tables.file_names(apps.get_models())
+                with _files_stored(archive):
+                    call_command("migrate", verbosity=0, skip_checks=True)
+                    unwanted = old_files - tables.file_names(apps.get_models())
         except (DatabaseError, OSError) as error:
             raise InputError(f"The restore failed, and changed no data: {error}") from error
-    for name in unwanted:
-        default_storage.delete(name)
+    _delete(unwanted)
     return earlier
 
 
@@ -125,18 +124,38 @@ def _load(archive: ZipFile, manifest: dict[str, Any], old_ids: dict[str, int]) -
     connection.check_constraints()
 
 
-def _store_files(archive: ZipFile) -> None:
-    for entry in archive.namelist():
-        name = entry.removeprefix("files/")
-        if name == entry or entry.endswith("/"):
-            continue
-        if default_storage.exists(name):
-            with default_storage.open(name) as stored, archive.open(entry) as kept:
-                if _digest(stored) == _digest(kept):
-                    continue
+@contextmanager
+def _files_stored(archive: ZipFile) -> Iterator[None]:
+    """If the block fails, the files that were added are deleted.
+
+    A name is never given to other contents, so a stored file that differs is damaged. It is mended.
+    """
+    added = []
+    try:
+        for entry in archive.namelist():
+            name = entry.removeprefix("files/")
+            if name == entry or entry.endswith("/"):
+                continue
+            if default_storage.exists(name):
+                with default_storage.open(name) as stored, archive.open(entry) as kept:
+                    if _digest(stored) == _digest(kept):
+                        continue
+                default_storage.delete(name)
+            else:
+                added.append(name)
+            with archive.open(entry) as kept:
+                default_storage.save(name, File(kept))
+        yield
+    except BaseException:
+        _delete(added)
+        raise
+
+
+def _delete(names: Iterable[str]) -> None:
+    """No row names these, so storage that fails here must not hide how the restore ended."""
+    with suppress(OSError):
+        for name in names:
             default_storage.delete(name)
-        with archive.open(entry) as kept:
-            default_storage.save(name, File(kept))
 
 
 def _digest(file: Any) -> bytes:

@@ -130,6 +130,18 @@ def test_a_backup_that_cannot_be_used_changes_nothing(room, backup, tmp_path):
     assert room.site.call(everything) == before
 
 
+def test_a_restore_that_fails_among_the_files_leaves_none_of_them(backup, tmp_path):
+    site = Installation(tmp_path)
+    with ZipFile(backup) as archive:
+        first, *_, last = [name for name in archive.namelist() if name.startswith("files/")]
+    blocked = shutil.copy(backup, tmp_path / "blocked.zip")
+    with ZipFile(blocked, "a") as archive:
+        archive.writestr(f"{last}/inside a file", "")
+    assert "The restore failed" in site.run("restore", blocked).stderr
+    assert (site.data / first).parent.is_dir()
+    assert [path for path in (site.data / "files").rglob("*") if path.is_file()] == []
+
+
 def test_a_backup_never_overwrites_a_file(room, backup):
     assert "already exists" in room.site.run("backup", backup).stderr
 

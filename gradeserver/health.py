@@ -1,9 +1,12 @@
 """`/healthz` and `/readyz`, for load balancers and monitors."""
 
 import logging
+import shutil
+import tempfile
 from collections.abc import Callable
 from uuid import uuid4
 
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
@@ -12,9 +15,13 @@ from django.utils.cache import add_never_cache_headers
 
 from gradeserver.celery import reach_broker
 from grading.services.base import workers
+from grading.services.base.outages import Outage
+from lsa_core import limits
 
 logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
+
+LEAST_FREE_BYTES = 2 * limits.MEGABYTE
 
 
 def answer_probes(get_response: Handler) -> Handler:
@@ -31,17 +38,31 @@ def answer_probes(get_response: Handler) -> Handler:
 
 
 def _readiness() -> JsonResponse:
-    database, storage = _works(_ask_database), _works(_write_to_storage)
+    room = _has_room()
+    reachable = _works(_ask_database)
+    # The embedded database is on this disk, and still answers questions when it is full.
+    database = reachable and (room or connection.vendor != "sqlite")
+    storage = room and _works(_write_to_storage)
     return JsonResponse(
         {
             "database": database,
             "storage": storage,
             "broker": _works(reach_broker),
-            "workers": database and not workers.unattended_queues(),
-        },
+            "workers": reachable and not workers.unattended_queues(),
+        }
+        | ({} if room else {"problem": Outage.DISK_FULL.value}),
         # Essays are taken without a broker or a worker, so those must not turn visitors away.
         status=200 if database and storage else 503,
     )
+
+
+def _has_room() -> bool:
+    """Uploads pass through the temporary folder, wherever they are kept."""
+    try:
+        folders = (settings.DATA_DIR, tempfile.gettempdir())
+        return all(shutil.disk_usage(folder).free >= LEAST_FREE_BYTES for folder in folders)
+    except OSError:
+        return False
 
 
 def _works(probe: Callable[[], None]) -> bool:

@@ -1,3 +1,4 @@
 from django.urls import include, path
 
 urlpatterns = [path("", include("grading.urls"))]
+handler500 = "grading.views.failures.server_error"

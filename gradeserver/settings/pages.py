@@ -1,5 +1,6 @@
 """Apps, middleware, templates and static files."""
 
+import sys
 from pathlib import Path
 
 from gradeserver import environment
@@ -24,6 +25,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "grading.views.failures.leave_no_files",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -43,6 +45,9 @@ if API_ENABLED:
 
 # One process can use one core.
 WEB_PROCESSES = environment.number("GRADESERVER_WEB_PROCESSES", 2, least=1, most=64)
+if sys.platform == "win32":
+    # There, of two processes that race to accept a connection, the loser blocks until the next.
+    WEB_PROCESSES = 1
 
 ROOT_URLCONF = "gradeserver.urls"
 WSGI_APPLICATION = "gradeserver.wsgi.application"

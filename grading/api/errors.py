@@ -35,6 +35,8 @@ KINDS = {
     422: ("invalid", "Some of what was sent cannot be used."),
     429: ("too_often", "Try again after the seconds in the Retry-After header."),
     500: ("server_error", "The server failed. Its log says where."),
+    503: ("unavailable", "The server's database or file storage is down. Send this again later."),
+    507: ("disk_full", "The server's disk is full. Send this again once there is room."),
 }
 
 

@@ -10,13 +10,13 @@ from grading.models import Assignment, Course, DomainText, DomainTextFile, Job
 from grading.services.assignments import editing
 from grading.services.base import job_kinds, jobs, locks, uploads
 from grading.services.essays import storing
-from lsa_core import InputError, limits
+from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.files.documents.reading import suffix_of
-from lsa_core.files.refusals import check_size
 from lsa_core.files.uploads.contents import read_titled_texts
 from lsa_core.progress import Progress, portion, silent
 from lsa_core.text.length import count_words
+from lsa_core.text.size import check_readings
 
 MOST_PROBLEMS_TOLD = 20
 
@@ -35,7 +35,7 @@ def add(
     """
     _check_own(course, used_by)
     text = printable(text)
-    check_size(len(text.encode()), limits.DOMAIN_TEXT_BYTES)
+    check_readings([text])
     if not (words := count_words(text)):
         raise InputError("There are no words in this text.")
     with transaction.atomic():

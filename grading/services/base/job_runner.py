@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
+from django.db import DatabaseError, IntegrityError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from grading.models import Job
-from grading.services.base import job_kinds, jobs
+from grading.services.base import job_kinds, jobs, outages
 from lsa_core import InputError
 from lsa_core.progress import Progress
 
@@ -36,14 +36,14 @@ def run(job_id: int) -> None:
     if job is None:
         return
     try:
-        with _lease_renewed(job):
+        with _lease_renewed(job), _leaving_no_files():
             import_string(job_kinds.named(job.kind).handler)(job, _reporter(job))
     except InputError as refusal:
         jobs.finish(job, error=str(refusal))
     except Exception as error:
         logger.exception("Job %s (%s) failed on try %s.", job.pk, job.kind, job.tries)
-        outage = isinstance(error, OSError | OperationalError)
-        jobs.retry_or_fail(job, _reason(error), excused=outage)
+        outage = outages.behind(error)
+        jobs.retry_or_fail(job, outage.value if outage else _reason(error), excused=bool(outage))
     except SystemExit:
         jobs.retry_or_fail(job, "The server was stopped while doing this.", excused=True)
         raise
@@ -97,6 +97,16 @@ def _lease_renewed(job: Job) -> Iterator[None]:
         ended.set()
 
 
+@contextmanager
+def _leaving_no_files() -> Iterator[None]:
+    with outages.noting_new_files() as written:
+        try:
+            yield
+        except BaseException:
+            outages.discard_unsaved(written)
+            raise
+
+
 def _reporter(job: Job) -> Progress:
     last_report = 0.0
 
@@ -113,8 +123,4 @@ def _reason(error: Exception) -> str:
     # An error's own message may quote an essay, so only its kind is shown.
     if isinstance(error, MemoryError):
         return "The server ran out of memory."
-    if isinstance(error, DatabaseError):
-        return "The database could not be reached."
-    if isinstance(error, OSError):
-        return "The server's file storage or network failed."
     return f"Something went wrong ({type(error).__name__}); the server's log has the details."

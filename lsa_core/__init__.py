@@ -4,15 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from lsa_core.errors import InputError
+from lsa_core.version import ENGINE_VERSION
 
 if TYPE_CHECKING:
     from lsa_core.scale import Scale, Trait
     from lsa_core.scoring.scorer import EssayScorer
     from lsa_core.space.semantic_space import SemanticSpace
-
-# Raise this whenever training on the same inputs would give a different model. The site then
-# retrains. Model files record it.
-ENGINE_VERSION = 2
 
 # Imported on first use, so that `lsa --help` and the web server need not load scikit-learn.
 _MODULES = {

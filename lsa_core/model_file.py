@@ -4,14 +4,16 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import MISSING, Field, field, fields, is_dataclass
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, Any, NoReturn, get_type_hints
 from uuid import uuid4
 
 import numpy as np
 
 from lsa_core.errors import InputError
+from lsa_core.version import ENGINE_VERSION
 
 # Raise this when older programs would misread a file. Readers must go on opening every older one.
 FORMAT_VERSION = 1
@@ -21,6 +23,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, Runti
 ModelFile = str | os.PathLike[str] | IO[bytes]
 Header = dict[str, Any]
 Arrays = dict[str, np.ndarray]
+# Turns the contents of a file in one format into those of the next.
+Migration = Callable[[Header, Arrays], tuple[Header, Arrays]]
 
 
 class _Contents(dict[str, Any]):
@@ -33,7 +37,8 @@ def write_model(
 ) -> None:
     """Write to a binary file, or to a path, where a failure leaves the old file as it was."""
     if not isinstance(file, str | os.PathLike):
-        described = json.dumps({"format": FORMAT_VERSION, "kind": kind, "header": header})
+        versions = {"format": FORMAT_VERSION, "engine": ENGINE_VERSION}
+        described = json.dumps(versions | {"kind": kind, "header": header})
         contents: dict[str, Any] = {_HEADER: np.frombuffer(described.encode(), np.uint8), **arrays}
         np.savez(file, allow_pickle=False, **contents)
         return
@@ -52,15 +57,29 @@ def write_model(
             aside.unlink()
 
 
-def read_model(file: ModelFile, kind: str, *, with_arrays: bool = True) -> tuple[Header, Arrays]:
-    """The header and arrays of a file of this kind. Asking them for a missing key is refused."""
-    if not isinstance(file, str | os.PathLike):
-        return _read(file, kind, "The file", with_arrays)
-    try:
-        with Path(file).open("rb") as opened:
-            return _read(opened, kind, os.fspath(file), with_arrays)
-    except OSError as error:
-        raise InputError(f"{os.fspath(file)} cannot be read: {error.strerror}.") from error
+def read_model(
+    file: ModelFile,
+    kind: str,
+    *,
+    with_arrays: bool = True,
+    migrations: Mapping[int, Migration] | None = None,
+) -> tuple[Header, Arrays]:
+    """The header and arrays of a file of this kind. Asking them for a missing key is refused.
+
+    `migrations` has an entry for each format after which this kind of file changed.
+    """
+    if isinstance(file, str | os.PathLike):
+        try:
+            with Path(file).open("rb") as opened:
+                version, header, arrays = _read(opened, kind, os.fspath(file), with_arrays)
+        except OSError as error:
+            raise InputError(f"{os.fspath(file)} cannot be read: {error.strerror}.") from error
+    else:
+        version, header, arrays = _read(file, kind, "The file", with_arrays)
+    for since, migrate in sorted((migrations or {}).items()):
+        if version <= since:
+            header, arrays = map(_Contents, migrate(header, arrays))
+    return header, arrays
 
 
 def under(arrays: Arrays, prefix: str) -> Arrays:
@@ -69,7 +88,41 @@ def under(arrays: Arrays, prefix: str) -> Arrays:
     return _Contents({name.removeprefix(prefix): arrays[name] for name in names})
 
 
-def _read(file: IO[bytes], kind: str, name: str, with_arrays: bool) -> tuple[Header, Arrays]:
+def stored(key: str, missing: Any = MISSING) -> Any:
+    """A dataclass field that files hold under `key`. The field may be renamed, but not the key.
+
+    `missing` is the field's value in files that were made before it existed.
+    """
+    return field(metadata={"key": key, "missing": missing})
+
+
+def flatten(value: Any, key: str) -> Arrays:
+    """The arrays, numbers and names in nested dataclasses, under keys such as "style.means"."""
+    if not is_dataclass(value):
+        return {key: np.asarray(value)}
+    arrays: Arrays = {}
+    for each in fields(value):
+        arrays |= flatten(getattr(value, each.name), f"{key}.{_key(each)}")
+    return arrays
+
+
+def restore(kind: Any, arrays: Mapping[str, np.ndarray], key: str) -> Any:
+    """The reverse of `flatten`, for a value of this type."""
+    if not (isinstance(kind, type) and is_dataclass(kind)):
+        return arrays[key].tolist() if kind in (bool, int, float, str, list[str]) else arrays[key]
+    types, values = get_type_hints(kind), {}
+    for each in fields(kind):
+        inner, missing = f"{key}.{_key(each)}", each.metadata.get("missing", MISSING)
+        is_older = missing is not MISSING and inner not in arrays
+        values[each.name] = missing if is_older else restore(types[each.name], arrays, inner)
+    return kind(**values)
+
+
+def _key(of: Field[Any]) -> str:
+    return of.metadata.get("key", of.name)
+
+
+def _read(file: IO[bytes], kind: str, name: str, with_arrays: bool) -> tuple[int, Header, Arrays]:
     try:
         with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             described = json.loads(archive[_HEADER].tobytes(), object_hook=_Contents)
@@ -82,4 +135,4 @@ def _read(file: IO[bytes], kind: str, name: str, with_arrays: bool) -> tuple[Hea
         raise InputError(f"{name} was saved by a newer Gradeserver. Upgrade to open it.")
     if found != kind:
         raise InputError(f"{name} holds a saved {found}, but a {kind} is needed here.")
-    return header, arrays
+    return version, header, arrays

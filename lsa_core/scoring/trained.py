@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Mask, Matrix, Vector
-from lsa_core.model_file import Arrays, Header
+from lsa_core.model_file import Arrays, Header, flatten, restore
 from lsa_core.scale import Scale, Trait
 from lsa_core.scoring.assessment import Assessment
 from lsa_core.scoring.basis import Basis
@@ -22,7 +22,6 @@ from lsa_core.scoring.style import StyleReader
 from lsa_core.screening.flags import Flag, Reason, flag
 from lsa_core.screening.marking import Screened
 from lsa_core.screening.screen import Screen
-from lsa_core.screening.storage import flatten, restore
 from lsa_core.space.semantic_space import SemanticSpace
 
 

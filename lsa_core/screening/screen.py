@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsa_core.arrays import Indices
-from lsa_core.screening import overlap, storage
+from lsa_core.model_file import flatten, restore
+from lsa_core.screening import overlap
 from lsa_core.screening.copy_index import CopyIndex, entries, sizes_of
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.holds import DOUBTFUL_SHARE
@@ -83,11 +84,11 @@ class Screen:
         return self.graded.groups()
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return storage.flatten(self, "screen")
+        return flatten(self, "screen")
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        return storage.restore(cls, arrays, "screen")
+        return restore(cls, arrays, "screen")
 
     def _check(self, texts: Sequence[str], writers: Hashes | None) -> Iterator[Screened]:
         bodies = [Body(text, self.word_limit) for text in texts]

@@ -1,4 +1,4 @@
-"""Names for the shapes of arrays, and the one way of indexing them that NumPy lacks."""
+"""Names for the shapes of arrays, and two ways of indexing them that NumPy lacks."""
 
 from typing import Any
 
@@ -18,3 +18,9 @@ def ranges(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
     positions = np.repeat(starts - bounds[:-1], sizes)
     positions += np.arange(len(positions), dtype=np.int32)
     return positions, bounds
+
+
+def even_sample(count: int, most: int) -> Indices:
+    """All the indices below `count`, or `most` of them, evenly spaced."""
+    size = min(count, most)
+    return np.arange(size) * count // max(size, 1)

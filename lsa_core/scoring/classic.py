@@ -5,12 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from lsa_core.arrays import Indices, Matrix, Vector
+from lsa_core.arrays import Indices, Matrix, Vector, even_sample
 from lsa_core.regression.calibration import Calibration, Estimates
 from lsa_core.scale import Scale
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import GradedEssays, Nearest, Places
-from lsa_core.scoring.sampling import even_sample
 
 DIMENSIONS = (10, 20, 35, 60, 100)
 # Three coefficients and a calibration learn nothing more from further essays.

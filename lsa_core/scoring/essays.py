@@ -3,9 +3,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask
+from lsa_core.features.style import Styles
 from lsa_core.limits import FEWEST_GRADED_ESSAYS
 from lsa_core.scoring.neighbours import Places
-from lsa_core.scoring.style import Styles
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.regression.calibration import likely_range
 from lsa_core.scale import Scale
 from lsa_core.scoring.assessment import CLASSIC_PARTS, PARTS, Assessment, Neighbour, TraitScore
-from lsa_core.scoring.grader import Grader, Judgement, Scored
+from lsa_core.scoring.models import Grader, Judgement, Scored
 from lsa_core.scoring.neighbours import EXCLUDED, Nearest
 from lsa_core.screening.flags import Flag
 

@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Matrix, Vector
+from lsa_core.features.feature_set import PRIORS, Basis, Weights
 from lsa_core.regression.calibration import Calibration, Estimates
 from lsa_core.regression.ridge import fit_ridge
 from lsa_core.scale import Scale
 from lsa_core.scoring.assessment import PARTS
-from lsa_core.scoring.basis import PRIORS, Basis, Weights
 from lsa_core.scoring.classic import Classic
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import FAMILY, Nearest

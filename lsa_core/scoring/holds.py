@@ -5,10 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from lsa_core.arrays import Mask, Vector
+from lsa_core.arrays import Mask, Vector, even_sample
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import GradedEssays, Nearest
-from lsa_core.scoring.sampling import even_sample
 
 # Dropping doubtful text matters when it costs this share of the grades' standard deviation.
 MATERIAL_LOSS = 0.35

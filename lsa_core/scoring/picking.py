@@ -4,13 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lsa_core.arrays import Indices, Mask, Matrix
+from lsa_core.arrays import Indices, Mask, Matrix, even_sample
+from lsa_core.features.feature_set import PRIORS
 from lsa_core.progress import silent
-from lsa_core.scoring.basis import PRIORS
 from lsa_core.scoring.checks import checked_essays
-from lsa_core.scoring.counting import Counted, counted
-from lsa_core.scoring.reader import Reader
-from lsa_core.scoring.sampling import even_sample
+from lsa_core.scoring.preprocessing import Counted, counted
+from lsa_core.scoring.vectorizer import Reader
 from lsa_core.screening.screen import Screen
 from lsa_core.space.cosine import unit_rows
 from lsa_core.space.semantic_space import NoSpaceError

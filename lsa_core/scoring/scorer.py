@@ -19,11 +19,11 @@ from lsa_core.progress import Progress, portion, silent
 from lsa_core.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring import checks
 from lsa_core.scoring.assessment import Assessment
-from lsa_core.scoring.counting import Counter
 from lsa_core.scoring.holds import Experience
-from lsa_core.scoring.reader import Reader
+from lsa_core.scoring.preprocessing import Counter
 from lsa_core.scoring.trained import Trained
 from lsa_core.scoring.training import HeldOut, Training, tie_families
+from lsa_core.scoring.vectorizer import Reader
 from lsa_core.screening.copy_index import CopyIndex
 from lsa_core.screening.screen import Screen
 from lsa_core.text.language import LANGUAGES, detect_language

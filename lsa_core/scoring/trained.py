@@ -7,18 +7,18 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Mask, Matrix, Vector
+from lsa_core.features.feature_set import Basis
+from lsa_core.features.style import StyleReader
 from lsa_core.model_file import Arrays, Header, flatten, restore
 from lsa_core.scale import Scale, Trait
 from lsa_core.scoring.assessment import Assessment
-from lsa_core.scoring.basis import Basis
 from lsa_core.scoring.classic import Classic
-from lsa_core.scoring.counting import Authors, Counted, Counter, counted
 from lsa_core.scoring.evidence import assessments
 from lsa_core.scoring.full import Full
-from lsa_core.scoring.grader import Grader, Model
 from lsa_core.scoring.holds import MATERIAL_LOSS, Experience
-from lsa_core.scoring.reader import Reader
-from lsa_core.scoring.style import StyleReader
+from lsa_core.scoring.models import Grader, Model
+from lsa_core.scoring.preprocessing import Authors, Counted, Counter, counted
+from lsa_core.scoring.vectorizer import Reader
 from lsa_core.screening.flags import Flag, Reason, flag
 from lsa_core.screening.marking import Screened
 from lsa_core.screening.screen import Screen

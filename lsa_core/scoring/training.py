@@ -8,12 +8,12 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from lsa_core.arrays import Indices, Vector
+from lsa_core.features.feature_set import Basis
 from lsa_core.progress import Progress, silent
 from lsa_core.scale import Scale, Trait
-from lsa_core.scoring.basis import Basis
 from lsa_core.scoring.classic import by_length_alone
 from lsa_core.scoring.essays import Essays
-from lsa_core.scoring.grader import Grader
+from lsa_core.scoring.models import Grader
 from lsa_core.scoring.neighbours import AUTHOR, FAMILY
 from lsa_core.text.hashing import Hashes
 

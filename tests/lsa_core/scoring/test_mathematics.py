@@ -7,8 +7,8 @@ from scipy import sparse
 from lsa_core import Scale
 from lsa_core.regression import ridge
 from lsa_core.regression.calibration import Calibration, likely_range
+from lsa_core.regression.curves import Curves
 from lsa_core.scoring.classic import Line
-from lsa_core.scoring.curves import Curves
 from lsa_core.scoring.neighbours import FAMILY, GradedEssays, Places
 from lsa_core.space.cosine import cosines
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector
-from lsa_core.scoring.lexicon import Lexicon, word_pairs
+from lsa_core.features.lexicon import Lexicon, word_pairs
 from lsa_core.text.hashing import find, seen_before
 from lsa_core.text.word_stream import WordStream
 

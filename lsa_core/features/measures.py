@@ -7,8 +7,8 @@ files hold a weight for each measure by its place, so a change here needs a new 
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Matrix, Vector
-from lsa_core.scoring.lexicon import FAMILIAR, RAREST, Lexicon
-from lsa_core.scoring.prose import SPACE, WELL_KNOWN, Prose
+from lsa_core.features.lexicon import FAMILIAR, RAREST, Lexicon
+from lsa_core.features.prose import SPACE, WELL_KNOWN, Prose
 from lsa_core.text.hashing import run_lengths, seen_before
 
 _FUNCTION_WORD, _UNCOMMON, _RARE, _VERY_RARE = 6.0, 5.2, 4.5, 4.0

@@ -6,17 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from lsa_core.arrays import Indices, Vector
+from lsa_core.arrays import Indices, Vector, even_sample
+from lsa_core.features.feature_set import Basis
 from lsa_core.progress import Progress, silent
 from lsa_core.regression.calibration import Estimates
 from lsa_core.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring.assessment import PARTS
-from lsa_core.scoring.basis import Basis
 from lsa_core.scoring.classic import Classic
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.full import Full
 from lsa_core.scoring.neighbours import Nearest
-from lsa_core.scoring.sampling import even_sample
 
 # Enough of the rest of the class to know its mean and spread.
 _MOST_OTHERS = 2000

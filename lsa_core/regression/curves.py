@@ -5,8 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from lsa_core.arrays import Matrix
-from lsa_core.scoring.sampling import even_sample
+from lsa_core.arrays import Matrix, even_sample
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Indices
-from lsa_core.scoring.prose import SPACE, Prose
+from lsa_core.features.prose import SPACE, Prose
 from lsa_core.text.hashing import MULTIPLIER, Hashes, changes, joined
 from lsa_core.text.words import Tokens
 

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Matrix, Vector
+from lsa_core.features.style import StyleReader, Styles
+from lsa_core.regression.curves import Curves
 from lsa_core.regression.ridge import Design, column_variances
-from lsa_core.scoring.curves import Curves
-from lsa_core.scoring.style import StyleReader, Styles
 from lsa_core.space.cosine import unit_rows
 
 # The share of the grades' variance that each group explains before any grade is seen.

@@ -7,14 +7,13 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from lsa_core.arrays import Indices, Mask, Matrix, Vector
+from lsa_core.arrays import Indices, Mask, Matrix, Vector, even_sample
+from lsa_core.features.lexicon import Lexicon
+from lsa_core.features.measures import measure
+from lsa_core.features.ngrams import Ngrams, count_essays, count_phrasings, find_ngrams
+from lsa_core.features.prose import Prose
 from lsa_core.scoring.assessment import PARTS
-from lsa_core.scoring.counting import Counted
-from lsa_core.scoring.lexicon import Lexicon
-from lsa_core.scoring.measures import measure
-from lsa_core.scoring.ngrams import Ngrams, count_essays, count_phrasings, find_ngrams
-from lsa_core.scoring.prose import Prose
-from lsa_core.scoring.sampling import even_sample
+from lsa_core.scoring.preprocessing import Counted
 from lsa_core.text.hashing import Hashes, find
 from lsa_core.text.word_stream import WordStream, blocks
 from lsa_core.text.words import Tokens

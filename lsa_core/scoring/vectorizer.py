@@ -7,15 +7,14 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from lsa_core.arrays import Indices
+from lsa_core.arrays import Indices, even_sample
+from lsa_core.features.feature_set import Basis
+from lsa_core.features.style import StyleReader, Styles
 from lsa_core.progress import Progress, portion
-from lsa_core.scoring.basis import Basis
 from lsa_core.scoring.classic import DIMENSIONS
-from lsa_core.scoring.counting import Authors, Counted
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import AUTHOR, FAMILY, WORDING, Places
-from lsa_core.scoring.sampling import even_sample
-from lsa_core.scoring.style import StyleReader, Styles
+from lsa_core.scoring.preprocessing import Authors, Counted
 from lsa_core.screening.screen import author_hashes, sample_of
 from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
 from lsa_core.text.hashing import Hashes, joined, scrambled

@@ -1,0 +1,1 @@
+"""What the regression sees of an essay: its measures, meaning and wording, in groups."""

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Matrix, Vector
-from lsa_core.features.style import StyleReader, Styles
+from lsa_core.features.style import Styles, StyleVectorizer
 from lsa_core.regression.curves import Curves
 from lsa_core.regression.ridge import Design, column_variances
 from lsa_core.space.cosine import unit_rows
@@ -31,7 +31,7 @@ MEANING_DIMENSIONS = 25
 
 
 @dataclass(frozen=True)
-class Basis:
+class FeatureSet:
     index: Vector
     # What the class's better-written essays talk about, which is added to the index.
     gist: Vector
@@ -44,15 +44,15 @@ class Basis:
     variances: Vector
 
     @classmethod
-    def fit(cls, reader: StyleReader, styles: Styles, positions: Matrix) -> Self:
-        index = reader.index / max((styles.measures @ reader.index).std(), 1e-6)
+    def fit(cls, vectorizer: StyleVectorizer, styles: Styles, positions: Matrix) -> Self:
+        index = vectorizer.index / max((styles.measures @ vectorizer.index).std(), 1e-6)
         meaning = _meaning(positions)
         centred = meaning - meaning.mean(axis=0)
         scatter = centred.T @ centred + np.eye(meaning.shape[1])
         basis = cls(
             index=index,
             gist=GIST_SHARE * np.linalg.solve(scatter, centred.T @ (styles.measures @ index)),
-            parts=reader.parts,
+            parts=vectorizer.parts,
             index_curve=Curves.fit(styles.measures @ index[:, None], 40, 0.5),
             measure_curves=Curves.fit(styles.measures, LANDMARKS, 0.25),
             meaning_curves=Curves.fit(meaning, LANDMARKS, 0.5),
@@ -60,7 +60,7 @@ class Basis:
             variances=np.zeros(0),
         )
         groups = basis.dense(styles.measures, positions)
-        kinds = np.split(column_variances(styles.ngrams), np.cumsum(reader.ngrams.widths)[:-1])
+        kinds = np.split(column_variances(styles.ngrams), np.cumsum(vectorizer.ngrams.widths)[:-1])
         variances = [*(group.var(axis=0) for group in groups), *kinds]
         return replace(
             basis,

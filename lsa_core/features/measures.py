@@ -1,6 +1,6 @@
 """Measures of style, in the parts by which a score is explained.
 
-Counts are taken as logarithms and rates as square roots, which makes them roughly normal. Model
+Counts are taken as logarithms and rates as square roots, which makes them roughly normal. GradeModel
 files hold a weight for each measure by its place, so a change here needs a new file format.
 """
 

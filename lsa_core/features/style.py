@@ -13,7 +13,7 @@ from lsa_core.features.measures import measure
 from lsa_core.features.ngrams import Ngrams, count_essays, count_phrasings, find_ngrams
 from lsa_core.features.prose import Prose
 from lsa_core.scoring.assessment import PARTS
-from lsa_core.scoring.preprocessing import Counted
+from lsa_core.scoring.preprocessing import CountedText
 from lsa_core.text.hashing import Hashes, find
 from lsa_core.text.word_stream import WordStream, blocks
 from lsa_core.text.words import Tokens
@@ -57,7 +57,7 @@ class Styles:
 
 
 @dataclass(frozen=True)
-class StyleReader:
+class StyleVectorizer:
     """The vectors have an entry for each measure: `parts` is its place in PARTS."""
 
     lexicon: Lexicon
@@ -73,7 +73,7 @@ class StyleReader:
     @classmethod
     def fit(
         cls,
-        counted: Counted,
+        counted: CountedText,
         tokens: Tokens,
         wordings: Hashes,
         given: Sequence[str],
@@ -97,27 +97,27 @@ class StyleReader:
             for block in _blocks(sampled)
         )
         nothing = np.zeros(0)
-        reader = cls(
+        vectorizer = cls(
             lexicon,
             np.sort(wordings[sample]),
             Ngrams.commonest(essays_with),
             mechanics,
             *(nothing, nothing, nothing.astype(int), nothing),
         )
-        names, measures, ngrams = reader._measure(texts, counted.quoted, tokens, wordings)
+        names, measures, ngrams = vectorizer._measure(texts, counted.quoted, tokens, wordings)
         # Blank essays would stretch every scale.
         written = measures[unique[tokens.lengths[unique] > 0]]
         deviations = written.std(axis=0)
-        reader = replace(
-            reader,
+        vectorizer = replace(
+            vectorizer,
             means=written.mean(axis=0),
             scales=(deviations > 1e-6) / deviations.clip(min=1e-6),
             parts=np.array([PARTS.index(part) for part, _ in names]),
             index=np.array([INDEX.get(name, 0.0) for _, name in names]),
         )
-        return reader, Styles(reader._standardised(measures), ngrams)
+        return vectorizer, Styles(vectorizer._standardised(measures), ngrams)
 
-    def read(self, counted: Counted, tokens: Tokens, wordings: Hashes) -> Styles:
+    def read(self, counted: CountedText, tokens: Tokens, wordings: Hashes) -> Styles:
         judged = _as_judged(counted.texts, tokens, bool(self.mechanics))
         _, measures, ngrams = self._measure(judged, counted.quoted, tokens, wordings)
         return Styles(self._standardised(measures), ngrams)

@@ -48,25 +48,25 @@ class Calibration:
     errors_in_reach: float
 
     @classmethod
-    def fit(cls, unseen: Vector, grades: Vector, others: Vector, scale: Scale) -> Self:
-        """`unseen` are the outputs for graded essays, each from a fit without its own grade.
+    def fit(cls, left_out: Vector, grades: Vector, others: Vector, scale: Scale) -> Self:
+        """`left_out` are the outputs for graded essays, each from a fit without its own grade.
 
         `others` are those for the rest of the class. The graded essays may be no random sample,
         so the mean and spread of the grades are estimated for the class as a whole.
         """
-        count, whole_class = len(grades), np.concatenate([unseen, others])
+        count, whole_class = len(grades), np.concatenate([left_out, others])
         centre, spread = whole_class.mean(), max(whole_class.std(), 1e-3 * scale.step)
-        outputs, places = centre + spread * _KNOTS, (unseen - centre) / spread
+        outputs, places = centre + spread * _KNOTS, (left_out - centre) / spread
         # Grades bunch up at the ends of a scale, which a straight line cannot follow.
-        bend, leverage = _curve(places, grades - unseen, _STIFFNESS + _FEW / count)
+        bend, leverage = _curve(places, grades - left_out, _STIFFNESS + _FEW / count)
         expected = np.maximum.accumulate(outputs + bend).clip(scale.low, scale.high)
         # The curve has seen these grades, and misses new ones by more.
-        misses = np.abs(grades - np.interp(unseen, outputs, expected)) / (1 - leverage)
+        misses = np.abs(grades - np.interp(left_out, outputs, expected)) / (1 - leverage)
         misses = misses.clip(min=0.05 * scale.step)
 
         excess, _ = _curve(places, misses / misses.mean() - 1, _ERROR_STIFFNESS)
         shape = (1 + excess).clip(min=0.3) * np.sqrt(1 + _KNOTS**2 / count)
-        relative = misses / np.interp(unseen, outputs, shape)
+        relative = misses / np.interp(left_out, outputs, shape)
         size = np.sqrt(np.mean(relative**2))
         error = size * shape
 

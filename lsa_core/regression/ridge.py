@@ -65,8 +65,8 @@ class Fit:
     # For the columns as they are given, before any scaling.
     weights: Vector
     # For each essay: its output without its family's grades, and what those grades add to that.
-    unseen: Vector
-    pull: Vector
+    left_out: Vector
+    influence: Vector
 
 
 def fit_ridge(
@@ -79,20 +79,20 @@ def fit_ridge(
     _, firsts, family = np.unique(families, return_index=True, return_inverse=True)
     variances = _variances(design, widths, priors, targets, firsts)
     design, noise = design.times(np.repeat(np.sqrt(variances[:-1]), widths)), variances[-1]
-    weights, intercept, pull = _solve_in_panels(design, targets, noise, family)
+    weights, intercept, influence = _solve_in_panels(design, targets, noise, family)
     # The second fit chooses its words with every grade in view, so only the first can be trusted
-    # to say how well unseen essays are predicted.
-    unseen = design.outputs(weights) + intercept - pull
+    # to say how well left_out essays are predicted.
+    left_out = design.outputs(weights) + intercept - influence
     is_sparse = np.cumsum(widths) > design.dense.shape[1]
     if variances[:-1][is_sparse].sum() > _DECISIVE * noise:
         sharpened = design.times(_relevance(design, weights))
         weights, intercept, _ = _solve_in_panels(sharpened, targets, noise, family)
-        pull = design.outputs(weights) + intercept - unseen
+        influence = design.outputs(weights) + intercept - left_out
     return Fit(
         mean + deviation * intercept,
         deviation * weights,
-        mean + deviation * unseen,
-        deviation * pull,
+        mean + deviation * left_out,
+        deviation * influence,
     )
 
 
@@ -115,22 +115,22 @@ def _solve_in_panels(
     design: Design, targets: Vector, noise: float, families: Indices
 ) -> tuple[Vector, float, Vector]:
     count = ceil(len(targets) / PANEL)
-    weights, intercept, pull = np.zeros(len(design.scales)), 0.0, np.zeros(len(targets))
+    weights, intercept, influence = np.zeros(len(design.scales)), 0.0, np.zeros(len(targets))
     for rows in np.array_split(np.lexsort((families, families % count)), count):
         features, mean = design.centred(rows)
         # Averaging removes variance but no bias, so each panel is held back less.
-        found, offset, pull[rows] = _solve(
+        found, offset, influence[rows] = _solve(
             features, targets[rows], noise / count**0.5, families[rows]
         )
         weights += found * design.scales
         intercept += offset - float(mean @ found)
-    return weights / count, intercept / count, pull / count
+    return weights / count, intercept / count, influence / count
 
 
 def _solve(
     features: Matrix, targets: Vector, noise: float, families: Indices
 ) -> tuple[Vector, float, Vector]:
-    """The posterior mean's weights and intercept, and each family's pull on its own outputs."""
+    """The posterior mean's weights and intercept, and each family's influence on its own outputs."""
     kernel = np.add(features @ features.T, _INTERCEPT_VARIANCE, dtype=float)
     kernel[np.diag_indices_from(kernel)] += noise
     inverse = _inverse(kernel)
@@ -143,12 +143,12 @@ def _solve(
     inverse -= inverse[odd].T @ np.linalg.solve(among_odd, inverse[odd])
     duals = inverse @ targets
     # Leaving out a set S of essays leaves them the residuals (K⁻¹[S, S])⁻¹ (K⁻¹y)[S].
-    left_out = duals / inverse.diagonal()
+    residuals = duals / inverse.diagonal()
     for family in np.flatnonzero(np.bincount(families) > 1):
         members = np.flatnonzero(families == family)
-        left_out[members] = np.linalg.solve(inverse[np.ix_(members, members)], duals[members])
+        residuals[members] = np.linalg.solve(inverse[np.ix_(members, members)], duals[members])
     weights = (duals.astype(np.float32) @ features).astype(float)
-    return weights, _INTERCEPT_VARIANCE * duals.sum(), left_out - noises * duals
+    return weights, _INTERCEPT_VARIANCE * duals.sum(), residuals - noises * duals
 
 
 def _variances(

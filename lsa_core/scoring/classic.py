@@ -9,7 +9,7 @@ from lsa_core.arrays import Indices, Matrix, Vector, even_sample
 from lsa_core.regression.calibration import Calibration, Estimates
 from lsa_core.scale import Scale
 from lsa_core.scoring.essays import Essays
-from lsa_core.scoring.neighbours import GradedEssays, Nearest, Places
+from lsa_core.scoring.neighbours import EssayPoints, GradedEssays, Nearest
 
 DIMENSIONS = (10, 20, 35, 60, 100)
 # Three coefficients and a calibration learn nothing more from further essays.
@@ -38,8 +38,8 @@ class Line:
             # Resembling better essays can never be a reason for a lower score.
             return cls.fit(np.zeros(len(lead)), words, grades)
         leverage = ((design @ inverse) * design).sum(axis=1).clip(max=0.9)
-        unseen = grades - (grades - design @ coefficients) / (1 - leverage)
-        return cls(coefficients[0], centres, coefficients[1:]), unseen
+        left_out = grades - (grades - design @ coefficients) / (1 - leverage)
+        return cls(coefficients[0], centres, coefficients[1:]), left_out
 
     def parts(self, lead: Vector, words: Indices) -> Matrix:
         terms = (_terms(lead, words) - self.centres) * self.slopes
@@ -53,21 +53,21 @@ class Classic:
     calibration: Calibration
 
     @classmethod
-    def fit(cls, known: Essays, grades: Vector, others: Places, scale: Scale) -> Self:
+    def fit(cls, known: Essays, grades: Vector, others: EssayPoints, scale: Scale) -> Self:
         """Keep the number of dimensions at which left-out essays are predicted best."""
-        places, lessons = known.places, known.lessons()
-        sample = lessons[even_sample(len(lessons), _MOST_ESSAYS)]
-        essays, wanted = places.take(sample), grades[sample]
+        points, training_rows = known.points, known.training_rows()
+        sample = training_rows[even_sample(len(training_rows), _MOST_ESSAYS)]
+        essays, wanted = points.take(sample), grades[sample]
         candidates = []
-        for dimensions in sorted({min(each, places.positions.shape[1]) for each in DIMENSIONS}):
-            graded = GradedEssays.within(dimensions, places, grades)
-            line, unseen = Line.fit(graded.nearest(essays).lead, essays.words, wanted)
-            candidates.append((graded, line, unseen))
-        graded, line, unseen = min(candidates, key=lambda each: np.sum((each[2] - wanted) ** 2))
+        for dimensions in sorted({min(each, points.positions.shape[1]) for each in DIMENSIONS}):
+            graded = GradedEssays.within(dimensions, points, grades)
+            line, left_out = Line.fit(graded.nearest(essays).lead, essays.words, wanted)
+            candidates.append((graded, line, left_out))
+        graded, line, left_out = min(candidates, key=lambda each: np.sum((each[2] - wanted) ** 2))
         outputs = line.parts(graded.nearest(others).lead, others.words).sum(axis=1)
-        return cls(graded, line, Calibration.fit(unseen, wanted, outputs, scale))
+        return cls(graded, line, Calibration.fit(left_out, wanted, outputs, scale))
 
-    def estimates(self, nearest: Nearest, essays: Places, scale: Scale) -> Estimates:
+    def estimates(self, nearest: Nearest, essays: EssayPoints, scale: Scale) -> Estimates:
         return self.calibration.estimates(self.line.parts(nearest.lead, essays.words), scale)
 
 
@@ -75,9 +75,9 @@ def by_length_alone(
     words: Indices, grades: Vector, other_words: Indices, scale: Scale
 ) -> Estimates:
     """What merely counting words makes of the other essays: the least that a method must beat."""
-    line, unseen = Line.fit(np.zeros(len(words)), words, grades)
+    line, left_out = Line.fit(np.zeros(len(words)), words, grades)
     parts = line.parts(np.zeros(len(other_words)), other_words)
-    return Calibration.fit(unseen, grades, parts.sum(axis=1), scale).estimates(parts, scale)
+    return Calibration.fit(left_out, grades, parts.sum(axis=1), scale).estimates(parts, scale)
 
 
 def _terms(lead: Vector, words: Indices) -> Matrix:

@@ -5,25 +5,25 @@ import numpy as np
 from lsa_core.arrays import Indices, Mask
 from lsa_core.features.style import Styles
 from lsa_core.limits import FEWEST_GRADED_ESSAYS
-from lsa_core.scoring.neighbours import Places
+from lsa_core.scoring.neighbours import EssayPoints
 
 
 @dataclass(frozen=True)
 class Essays:
     """Essays as the methods see them."""
 
-    places: Places
+    points: EssayPoints
     styles: Styles
     # A grade teaches nothing about a blank essay, or about the scraps that screening left of one.
-    instructive: Mask
+    informative: Mask
 
-    def lessons(self) -> Indices:
-        """The essays to learn from: the instructive ones, unless there are hardly any."""
-        enough = self.instructive.sum() >= min(len(self.instructive) / 2, FEWEST_GRADED_ESSAYS)
-        return np.flatnonzero(self.instructive | (not enough))
+    def training_rows(self) -> Indices:
+        """The essays to learn from: the informative ones, unless there are hardly any."""
+        enough = self.informative.sum() >= min(len(self.informative) / 2, FEWEST_GRADED_ESSAYS)
+        return np.flatnonzero(self.informative | (not enough))
 
     def take(self, rows: Indices) -> "Essays":
-        if np.array_equal(rows, np.arange(len(self.places))):
+        if np.array_equal(rows, np.arange(len(self.points))):
             # A large class's n-grams are too many to copy for nothing.
             return self
-        return Essays(self.places.take(rows), self.styles.take(rows), self.instructive[rows])
+        return Essays(self.points.take(rows), self.styles.take(rows), self.informative[rows])

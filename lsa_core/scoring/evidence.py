@@ -8,7 +8,7 @@ from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.regression.calibration import likely_range
 from lsa_core.scale import Scale
 from lsa_core.scoring.assessment import CLASSIC_PARTS, PARTS, Assessment, Neighbour, TraitScore
-from lsa_core.scoring.models import Grader, Judgement, Scored
+from lsa_core.scoring.models import Prediction, RubricModel, Scores
 from lsa_core.scoring.neighbours import EXCLUDED, Nearest
 from lsa_core.screening.flags import Flag
 
@@ -17,13 +17,13 @@ PLACES = 6
 
 
 def assessments(
-    grader: Grader,
-    overall: Judgement,
-    traits: Mapping[str, Judgement],
+    rubric: RubricModel,
+    overall: Prediction,
+    traits: Mapping[str, Prediction],
     words: Indices,
     flags: Sequence[Sequence[Flag]],
 ) -> list[Assessment]:
-    grades, chosen = grader.overall.classic.graded.grades, overall.chosen
+    grades, chosen = rubric.overall.classic.graded.grades, overall.chosen
     estimates = chosen.estimates
     # The classic method's neighbours are its content, and it sees nothing beyond the length.
     parts = np.zeros((len(words), 1 + len(PARTS)))
@@ -44,18 +44,18 @@ def assessments(
             CLASSIC_PARTS, overall.classic.estimates.parts, overall.classic.scores
         ),
     }
-    by_trait = {name: _ranges(traits[name].chosen, grader.traits[name].scale) for name in traits}
+    by_trait = {name: _ranges(traits[name].chosen, rubric.traits[name].scale) for name in traits}
     return [
         Assessment(
             *score_and_range,
             **{name: column[row] for name, column in columns.items()},
             traits={name: TraitScore(*ranges[row]) for name, ranges in by_trait.items()},
         )
-        for row, score_and_range in enumerate(_ranges(chosen, grader.overall.scale))
+        for row, score_and_range in enumerate(_ranges(chosen, rubric.overall.scale))
     ]
 
 
-def _ranges(scored: Scored, scale: Scale) -> list[tuple[float, float, float]]:
+def _ranges(scored: Scores, scale: Scale) -> list[tuple[float, float, float]]:
     low, high = likely_range(scored.estimates, scored.scores, scale)
     return list(zip(scored.scores.tolist(), low.tolist(), high.tolist(), strict=True))
 

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Matrix, Vector
-from lsa_core.features.feature_set import PRIORS, Basis, Weights
+from lsa_core.features.feature_set import PRIORS, FeatureSet, Weights
 from lsa_core.regression.calibration import Calibration, Estimates
 from lsa_core.regression.ridge import fit_ridge
 from lsa_core.scale import Scale
@@ -40,15 +40,17 @@ class Regression:
     # What content adds to the intercept for the average graded essay.
     typical_content: float
     # How far each graded essay's own grade moved its output.
-    pull: Vector
+    influence: Vector
 
-    def parts(self, basis: Basis, essays: Essays, nearest: Nearest, *, explained: bool) -> Matrix:
+    def parts(
+        self, basis: FeatureSet, essays: Essays, nearest: Nearest, *, explained: bool
+    ) -> Matrix:
         """The baseline and PARTS, or when not `explained` just the baseline, content and style."""
-        places, styles = essays.places, essays.styles
-        content = basis.of_content(self.weights, styles, places.positions) - self.typical_content
+        points, styles = essays.points, essays.styles
+        content = basis.of_content(self.weights, styles, points.positions) - self.typical_content
         content += self.lead_weight * nearest.lead
         # A writer's own graded essay is taken back out, as far as this essay resembles it.
-        content -= self.pull[nearest.own] * nearest.own_cosine.clip(0, 1) ** 2
+        content -= self.influence[nearest.own] * nearest.own_cosine.clip(0, 1) ** 2
         typical = basis.of_style(self.weights, np.zeros((1, len(basis.parts))))
         if explained:
             style = self._shared_out(basis, styles.measures)
@@ -57,7 +59,7 @@ class Regression:
         baseline = np.full(len(content), self.intercept + self.typical_content + typical[0])
         return np.column_stack([baseline, content, style])
 
-    def _shared_out(self, basis: Basis, measures: Matrix) -> Matrix:
+    def _shared_out(self, basis: FeatureSet, measures: Matrix) -> Matrix:
         shares = []
         for start in range(0, len(measures), _EXPLAINED_AT_ONCE):
             variants = (
@@ -75,31 +77,31 @@ class Full:
 
     @classmethod
     def fit(
-        cls, basis: Basis, classic: Classic, essays: Essays, others: Essays, scale: Scale
+        cls, basis: FeatureSet, classic: Classic, essays: Essays, others: Essays, scale: Scale
     ) -> Self:
-        lessons, graded = essays.lessons(), classic.graded
-        learned, grades = essays.take(lessons), graded.grades[lessons]
-        places, styles = learned.places, learned.styles
+        training_rows, graded = essays.training_rows(), classic.graded
+        learned, grades = essays.take(training_rows), graded.grades[training_rows]
+        points, styles = learned.points, learned.styles
         lead_weight = NEIGHBOURS_SHARE * classic.line.slopes[0]
-        from_neighbours = lead_weight * graded.nearest(places).lead
+        from_neighbours = lead_weight * graded.nearest(points).lead
         fit = fit_ridge(
-            basis.design(styles, places.positions),
+            basis.design(styles, points.positions),
             basis.widths.tolist(),
             np.array(list(PRIORS.values())),
             grades - from_neighbours,
-            places.ties[:, FAMILY],
+            points.relations[:, FAMILY],
         )
         weights = basis.folded(fit.weights)
-        content = basis.of_content(weights, styles, places.positions)
-        pull = np.zeros(len(graded.grades))
-        pull[lessons] = fit.pull
-        regression = Regression(weights, lead_weight, fit.intercept, content.mean(), pull)
-        unseen = fit.unseen + from_neighbours
-        outputs = regression.parts(basis, others, graded.nearest(others.places), explained=False)
-        return cls(regression, Calibration.fit(unseen, grades, outputs.sum(axis=1), scale))
+        content = basis.of_content(weights, styles, points.positions)
+        influence = np.zeros(len(graded.grades))
+        influence[training_rows] = fit.influence
+        regression = Regression(weights, lead_weight, fit.intercept, content.mean(), influence)
+        left_out = fit.left_out + from_neighbours
+        outputs = regression.parts(basis, others, graded.nearest(others.points), explained=False)
+        return cls(regression, Calibration.fit(left_out, grades, outputs.sum(axis=1), scale))
 
     def estimates(
-        self, basis: Basis, essays: Essays, nearest: Nearest, scale: Scale, *, explained: bool
+        self, basis: FeatureSet, essays: Essays, nearest: Nearest, scale: Scale, *, explained: bool
     ) -> Estimates:
         parts = self.regression.parts(basis, essays, nearest, explained=explained)
         return self.calibration.estimates(parts, scale)

@@ -15,39 +15,39 @@ _MOST_ESSAYS = 1000
 
 
 @dataclass(frozen=True)
-class Experience:
+class TrainingRange:
     """How far from the graded essays a score can still be trusted."""
 
     fewest_words: float
     most_words: float
     least_cosine: float
-    most_strangeness: float
+    most_outlyingness: float
 
     @classmethod
     def of(cls, whole_class: Essays, graded: GradedEssays) -> Self:
-        words = graded.places.words
+        words = graded.points.words
         sample = whole_class.take(even_sample(len(words), _MOST_ESSAYS))
-        nearest = graded.nearest(sample.places)
+        nearest = graded.nearest(sample.points)
         # The fewer the graded essays, the further an ordinary one may lie beyond them all.
         leeway = 1.5 + 20 / len(words)
         return cls(
             fewest_words=words.min() / leeway**2,
             most_words=words.max() * leeway + 20,
             least_cosine=np.quantile(nearest.cosines.max(axis=1), 0.01) / leeway,
-            most_strangeness=max(float(np.quantile(_strangeness(sample), 0.99)) * 1.25, 5.5),
+            most_outlyingness=max(float(np.quantile(_outlyingness(sample), 0.99)) * 1.25, 5.5),
         )
 
     def is_unlike(self, essays: Essays, nearest: Nearest) -> Mask:
-        words = essays.places.words
+        words = essays.points.words
         return (
             (words < self.fewest_words)
             | (words > self.most_words)
             | (np.maximum(nearest.cosines.max(axis=1), nearest.own_cosine) < self.least_cosine)
-            | (_strangeness(essays) > self.most_strangeness)
+            | (_outlyingness(essays) > self.most_outlyingness)
         )
 
 
-def _strangeness(essays: Essays) -> Vector:
+def _outlyingness(essays: Essays) -> Vector:
     """The mean square of the measures that vary in the class: about 1 for an ordinary essay."""
     measures = essays.styles.measures
     return (measures**2).sum(axis=1) / np.count_nonzero(measures, axis=1).clip(min=1)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Vector, even_sample
-from lsa_core.features.feature_set import Basis
+from lsa_core.features.feature_set import FeatureSet
 from lsa_core.progress import Progress, silent
 from lsa_core.regression.calibration import Estimates
 from lsa_core.scale import Scale, Trait, unrounded_total
@@ -23,7 +23,7 @@ _LENGTH = 1 + PARTS.index("length")
 
 
 @dataclass(frozen=True)
-class Scored:
+class Scores:
     """Scores on the scale, with the estimates that they were rounded from."""
 
     scores: Vector
@@ -31,16 +31,16 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Prediction:
     """What the models of one grade make of some essays. `chosen` is by the method in use."""
 
     nearest: Nearest
-    classic: Scored
-    chosen: Scored
+    classic: Scores
+    chosen: Scores
 
 
 @dataclass(frozen=True)
-class Model:
+class GradeModel:
     """The model of one grade, by the classic method and perhaps the full one."""
 
     scale: Scale
@@ -49,43 +49,48 @@ class Model:
 
     @classmethod
     def fit(
-        cls, basis: Basis | None, whole_class: Essays, rows: Indices, grades: Vector, scale: Scale
+        cls,
+        basis: FeatureSet | None,
+        whole_class: Essays,
+        rows: Indices,
+        grades: Vector,
+        scale: Scale,
     ) -> Self:
         """Learn from the `grades` of these `rows` of the class."""
-        rest = np.delete(np.arange(len(whole_class.places)), rows)
+        rest = np.delete(np.arange(len(whole_class.points)), rows)
         essays = whole_class.take(rows)
         others = whole_class.take(rest[even_sample(len(rest), _MOST_OTHERS)])
-        classic = Classic.fit(essays, grades, others.places, scale)
+        classic = Classic.fit(essays, grades, others.points, scale)
         full = Full.fit(basis, classic, essays, others, scale) if basis else None
         return cls(scale, classic, full)
 
-    def judge(self, basis: Basis | None, essays: Essays, *, explained: bool) -> Judgement:
-        nearest = self.classic.graded.nearest(essays.places)
-        classic = self._scored(self.classic.estimates(nearest, essays.places, self.scale), essays)
+    def predict(self, basis: FeatureSet | None, essays: Essays, *, explained: bool) -> Prediction:
+        nearest = self.classic.graded.nearest(essays.points)
+        classic = self._scored(self.classic.estimates(nearest, essays.points, self.scale), essays)
         if not (basis and self.full):
-            return Judgement(nearest, classic, classic)
+            return Prediction(nearest, classic, classic)
         full = self.full.estimates(basis, essays, nearest, self.scale, explained=explained)
-        return Judgement(nearest, classic, self._scored(full, essays))
+        return Prediction(nearest, classic, self._scored(full, essays))
 
-    def _scored(self, estimates: Estimates, essays: Essays) -> Scored:
+    def _scored(self, estimates: Estimates, essays: Essays) -> Scores:
         # No regression knows what to make of no words at all.
-        fall = (estimates.raw - self.scale.low) * (essays.places.words == 0)
+        fall = (estimates.raw - self.scale.low) * (essays.points.words == 0)
         estimates.raw[:] -= fall
         estimates.parts[:, _LENGTH] -= fall
-        return Scored(self.scale.snap(estimates.raw), estimates)
+        return Scores(self.scale.snap(estimates.raw), estimates)
 
 
 @dataclass(frozen=True)
-class Grader:
-    overall: Model
-    traits: Mapping[str, Model]
+class RubricModel:
+    overall: GradeModel
+    traits: Mapping[str, GradeModel]
     # The traits whose weighted total is the overall score, or none if that is graded by itself.
     total_of: Sequence[Trait]
 
     @classmethod
     def fit(
         cls,
-        basis: Basis | None,
+        basis: FeatureSet | None,
         whole_class: Essays,
         rows: Indices,
         *,
@@ -97,7 +102,7 @@ class Grader:
         """Learn from these `rows` alone. A trait's grade is NaN where it was not given."""
         progress("Learning from your grades", 0)
         scale, grades = overall
-        model, models = Model.fit(basis, whole_class, rows, grades[rows], scale), {}
+        model, models = GradeModel.fit(basis, whole_class, rows, grades[rows], scale), {}
         for done, (trait, grades) in enumerate(traits, 1):
             progress("Learning the rubric", done / (len(traits) + 1))
             known = rows[~np.isnan(grades[rows])]
@@ -105,25 +110,30 @@ class Grader:
             if not len(known):
                 # A fold may hold no grade of a trait, and can then only guess the middle.
                 known, given = rows[:1], np.array([trait.scale.points.mean()])
-            models[trait.name] = Model.fit(basis, whole_class, known, given, trait.scale)
+            models[trait.name] = GradeModel.fit(basis, whole_class, known, given, trait.scale)
         return cls(model, models, [trait for trait, _ in traits] if total else [])
 
-    def judge(
-        self, basis: Basis | None, essays: Essays, *, with_traits: bool, explained: bool = False
-    ) -> tuple[Judgement, dict[str, Judgement]]:
-        overall = self.overall.judge(basis, essays, explained=explained)
+    def predict(
+        self,
+        basis: FeatureSet | None,
+        essays: Essays,
+        *,
+        with_traits: bool,
+        explained: bool = False,
+    ) -> tuple[Prediction, dict[str, Prediction]]:
+        overall = self.overall.predict(basis, essays, explained=explained)
         traits = {
-            name: model.judge(basis, essays, explained=explained and bool(self.total_of))
+            name: model.predict(basis, essays, explained=explained and bool(self.total_of))
             for name, model in self.traits.items()
             if with_traits or self.total_of
         }
         if self.total_of:
             classic = self._total(overall.classic, {name: traits[name].classic for name in traits})
             chosen = self._total(overall.chosen, {name: traits[name].chosen for name in traits})
-            overall = Judgement(overall.nearest, classic, chosen)
+            overall = Prediction(overall.nearest, classic, chosen)
         return overall, traits
 
-    def _total(self, direct: Scored, traits: Mapping[str, Scored]) -> Scored:
+    def _total(self, direct: Scores, traits: Mapping[str, Scores]) -> Scores:
         """The total of the traits' scores. Its range comes from predicting the total directly."""
         scale = self.overall.scale
 
@@ -134,4 +144,4 @@ class Grader:
         # The total's constant term belongs to the baseline alone.
         parts[:, 1:] -= total(dict.fromkeys(traits, np.zeros(1)))
         scores = scale.snap(total({name: traits[name].scores for name in traits}))
-        return Scored(scores, replace(direct.estimates, raw=parts.sum(axis=1), parts=parts))
+        return Scores(scores, replace(direct.estimates, raw=parts.sum(axis=1), parts=parts))

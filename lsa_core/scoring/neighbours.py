@@ -1,4 +1,4 @@
-"""Essays as places in the semantic space, and the graded essays nearest to each."""
+"""Essays as points in the semantic space, and the graded essays nearest to each."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ NEIGHBOURS = 10
 EPSILON = 1e-6
 # Below any cosine: the mark of an essay that may not serve as evidence.
 EXCLUDED = -2.0
-# The columns of an essay's ties. Only graded essays have a family.
+# The columns of an essay's relations. Only graded essays have a family.
 WORDING, AUTHOR, FAMILY = range(3)
 _BLOCK_CELLS = 2**19
 _BUNCH = 12
@@ -22,25 +22,25 @@ _GRID = 2.0**11
 
 
 @dataclass(frozen=True)
-class Places:
+class EssayPoints:
     """A row for each essay. Two that share a nonzero tie are no evidence for each other."""
 
     positions: Matrix
     words: Indices
-    ties: Hashes
+    relations: Hashes
 
     def __len__(self) -> int:
         return len(self.words)
 
-    def take(self, rows: Indices | slice) -> "Places":
-        return Places(self.positions[rows], self.words[rows], self.ties[rows])
+    def take(self, rows: Indices | slice) -> "EssayPoints":
+        return EssayPoints(self.positions[rows], self.words[rows], self.relations[rows])
 
-    def tied_to(self, others: "Places") -> Mask:
-        tied = np.zeros((len(self), len(others)), bool)
-        for mine, theirs in zip(self.ties.T, others.ties.T, strict=True):
+    def related_to(self, others: "EssayPoints") -> Mask:
+        related = np.zeros((len(self), len(others)), bool)
+        for mine, theirs in zip(self.relations.T, others.relations.T, strict=True):
             if mine.any():
-                tied |= (mine[:, None] == np.ascontiguousarray(theirs)) & (theirs != 0)
-        return tied
+                related |= (mine[:, None] == np.ascontiguousarray(theirs)) & (theirs != 0)
+        return related
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Nearest:
     # How far the score lies above the mean of all the grades that it could draw on. Unlike the
     # score itself, this does not fall as a graded essay's own grade rises.
     lead: Vector
-    # The closest of the graded essays that are tied to it, and its cosine or EXCLUDED.
+    # The closest of the graded essays that are related to it, and its cosine or EXCLUDED.
     own: Indices
     own_cosine: Vector
 
@@ -62,18 +62,20 @@ class Nearest:
 class GradedEssays:
     """The graded essays, cut to the dimensions in which they are compared."""
 
-    places: Places
+    points: EssayPoints
     grades: Vector
 
     @classmethod
-    def within(cls, dimensions: int, places: Places, grades: Vector) -> Self:
-        return cls(Places(places.positions[:, :dimensions], places.words, places.ties), grades)
+    def within(cls, dimensions: int, points: EssayPoints, grades: Vector) -> Self:
+        return cls(
+            EssayPoints(points.positions[:, :dimensions], points.words, points.relations), grades
+        )
 
     @cached_property
     def _directions(self) -> Matrix:
-        return _directions(self.places.positions)
+        return _directions(self.points.positions)
 
-    def nearest(self, essays: Places) -> Nearest:
+    def nearest(self, essays: EssayPoints) -> Nearest:
         size = max(_BLOCK_CELLS // len(self.grades), 64)
         blocks = [
             self._search(essays.take(slice(start, start + size)))
@@ -81,20 +83,20 @@ class GradedEssays:
         ]
         return Nearest(*map(np.concatenate, zip(*blocks, strict=True)))
 
-    def _search(self, essays: Places) -> tuple[np.ndarray, ...]:
-        count, dimensions = self.places.positions.shape
+    def _search(self, essays: EssayPoints) -> tuple[np.ndarray, ...]:
+        count, dimensions = self.points.positions.shape
         all_cosines = _directions(essays.positions[:, :dimensions]) @ self._directions.T
-        rows, tied = np.divmod(np.flatnonzero(essays.tied_to(self.places)), count)
+        rows, related = np.divmod(np.flatnonzero(essays.related_to(self.points)), count)
         own, own_cosine = np.zeros(len(essays), int), np.full(len(essays), EXCLUDED)
-        closest_last = np.argsort(all_cosines[rows, tied], stable=True)
-        own[rows[closest_last]] = tied[closest_last]
+        closest_last = np.argsort(all_cosines[rows, related], stable=True)
+        own[rows[closest_last]] = related[closest_last]
         own_cosine[rows] = all_cosines[rows, own[rows]]
-        all_cosines[rows, tied] = EXCLUDED
+        all_cosines[rows, related] = EXCLUDED
 
         indices = _top_columns(all_cosines)
         cosines = np.take_along_axis(all_cosines, indices, axis=1).astype(float).clip(max=1)
         others = count - np.bincount(rows, minlength=len(essays))
-        total = self.grades.sum() - np.bincount(rows, self.grades[tied], len(essays))
+        total = self.grades.sum() - np.bincount(rows, self.grades[related], len(essays))
         mean = np.where(others > 0, total / others.clip(min=1), self.grades.mean())
         # A negative weight could push the average off the scale.
         weights = cosines.clip(min=EPSILON) * (cosines > EXCLUDED)
@@ -114,13 +116,13 @@ def _top_columns(cosines: Matrix) -> Indices:
     best = np.argpartition(maxima, -NEIGHBOURS, axis=1)[:, -NEIGHBOURS:]
     members = (best[:, :, None] + bunches * np.arange(_BUNCH)).reshape(rows, NEIGHBOURS * _BUNCH)
     columns = np.hstack([members, np.tile(np.arange(bunches * _BUNCH, count), (rows, 1))])
-    places = np.argpartition(np.take_along_axis(cosines, columns, axis=1), -NEIGHBOURS, axis=1)
-    return np.take_along_axis(columns, places[:, -NEIGHBOURS:], axis=1)
+    points = np.argpartition(np.take_along_axis(cosines, columns, axis=1), -NEIGHBOURS, axis=1)
+    return np.take_along_axis(columns, points[:, -NEIGHBOURS:], axis=1)
 
 
 def _directions(positions: Matrix) -> Matrix:
     """Unit vectors on a grid so coarse that float32 adds up their products without rounding.
 
-    A cosine, good to three places, is then the same in any batch and on any number of threads.
+    A cosine, good to three points, is then the same in any batch and on any number of threads.
     """
     return np.rint(unit_rows(positions) * _GRID).astype(np.float32) / _GRID

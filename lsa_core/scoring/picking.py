@@ -8,8 +8,8 @@ from lsa_core.arrays import Indices, Mask, Matrix, even_sample
 from lsa_core.features.feature_set import PRIORS
 from lsa_core.progress import silent
 from lsa_core.scoring.checks import checked_essays
-from lsa_core.scoring.preprocessing import Counted, counted
-from lsa_core.scoring.vectorizer import Reader
+from lsa_core.scoring.preprocessing import CountedText, counted
+from lsa_core.scoring.vectorizer import Vectorizer
 from lsa_core.screening.screen import Screen
 from lsa_core.space.cosine import unit_rows
 from lsa_core.space.semantic_space import NoSpaceError
@@ -54,9 +54,9 @@ def pick_essays(
     return candidates[order[:count] - len(known)].tolist()
 
 
-def _covariance(texts: Counted, language: str) -> Matrix:
+def _covariance(texts: CountedText, language: str) -> Matrix:
     """How the full method expects the essays' grades to vary together, before it has seen any."""
-    reader, essays = Reader.fit(
+    vectorizer, essays = Vectorizer.fit(
         texts,
         None,
         domain_texts=(),
@@ -66,9 +66,9 @@ def _covariance(texts: Counted, language: str) -> Matrix:
         mechanics=True,
         progress=silent,
     )
-    basis = reader.basis
+    basis = vectorizer.basis
     assert basis
-    design = basis.design(essays.styles, essays.places.positions)
+    design = basis.design(essays.styles, essays.points.positions)
     priors = PRIORS | {"index": 0, "curve of the index": 0}
     shares = np.repeat(list(priors.values())[:-1], basis.widths)
     features, _ = design.times(np.sqrt(shares)).centred(np.arange(len(texts.texts)))

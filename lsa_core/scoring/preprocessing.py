@@ -19,7 +19,7 @@ Authors = Sequence[Hashable | None] | None
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountedText:
     """Each essay's own words that count, and how many more it has in short quotations."""
 
     texts: Sequence[str]
@@ -29,7 +29,7 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Counter:
+class Preprocessor:
     screen: Screen | None
     word_limit: int
     # Style is read from cleaned text. For words alone, cleaning would only double the time.
@@ -44,11 +44,11 @@ class Counter:
             return [Body(text, self.word_limit).screened([]) for text in texts]
         return [Screened(text, text, ()) for text in (map(clean, texts) if self.cleans else texts)]
 
-    def counted(self, texts: Sequence[str]) -> Counted:
+    def counted(self, texts: Sequence[str]) -> CountedText:
         return counted(texts, self.screened(texts))
 
 
-def counted(texts: Sequence[str], screened: Sequence[Screened]) -> Counted:
+def counted(texts: Sequence[str], screened: Sequence[Screened]) -> CountedText:
     quoted, whole = np.zeros(len(texts), int), np.ones(len(texts), bool)
     for row, each in enumerate(screened):
         for flag in each.flags:
@@ -57,4 +57,4 @@ def counted(texts: Sequence[str], screened: Sequence[Screened]) -> Counted:
                 quoted[row] += words * (words <= LONGEST_QUOTATION)
             elif flag.reason in (Reason.LITTLE_COUNTS, Reason.OTHER_LANGUAGE):
                 whole[row] = False
-    return Counted([each.counted for each in screened], quoted, whole)
+    return CountedText([each.counted for each in screened], quoted, whole)

@@ -19,11 +19,11 @@ from lsa_core.progress import Progress, portion, silent
 from lsa_core.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring import checks
 from lsa_core.scoring.assessment import Assessment
-from lsa_core.scoring.holds import Experience
-from lsa_core.scoring.preprocessing import Counter
-from lsa_core.scoring.trained import Trained
-from lsa_core.scoring.training import HeldOut, Training, tie_families
-from lsa_core.scoring.vectorizer import Reader
+from lsa_core.scoring.holds import TrainingRange
+from lsa_core.scoring.preprocessing import Preprocessor
+from lsa_core.scoring.trained import TrainedModel
+from lsa_core.scoring.training import HeldOut, Training, label_families
+from lsa_core.scoring.vectorizer import Vectorizer
 from lsa_core.screening.copy_index import CopyIndex
 from lsa_core.screening.screen import Screen
 from lsa_core.text.language import LANGUAGES, detect_language
@@ -116,14 +116,14 @@ class EssayScorer(RegressorMixin, BaseEstimator):
                     language=language,
                     word_limit=limit,
                 )
-            counter = Counter(screen, limit, cleans=full)
+            preprocessor = Preprocessor(screen, limit, cleans=full)
             copies = (
                 screen.graded if screen else CopyIndex.of_texts(graded, [prompt, *domain_texts])
             )
             with ThreadPoolExecutor(1) as beside:
                 copy_groups = beside.submit(copies.groups)
-                reader, whole_class = Reader.fit(
-                    counter.counted(texts),
+                vectorizer, whole_class = Vectorizer.fit(
+                    preprocessor.counted(texts),
                     writers,
                     domain_texts=domain_texts,
                     prompt=prompt,
@@ -132,19 +132,23 @@ class EssayScorer(RegressorMixin, BaseEstimator):
                     mechanics=bool(self.mechanics),
                     progress=portion(progress, 0.25, 0.7),
                 )
-            family = tie_families(whole_class.places.ties[:count], copy_groups.result(), grades)
+            family = label_families(
+                whole_class.points.relations[:count], copy_groups.result(), grades
+            )
 
             traits = [
                 (trait, by_trait[trait.name]) for trait in self.traits if trait.name in by_trait
             ]
-            training = Training(reader.basis, whole_class, scale, grades, traits, total)
-            grader = training.grader(np.arange(count), portion(progress, 0.7, 1))
-            experience = Experience.of(whole_class, grader.overall.classic.graded)
+            training = Training(vectorizer.basis, whole_class, scale, grades, traits, total)
+            rubric = training.rubric(np.arange(count), portion(progress, 0.7, 1))
+            training_range = TrainingRange.of(whole_class, rubric.overall.classic.graded)
         self._training = training
-        self._keep(Trained(counter, reader, grader, experience), language)
+        self._keep(TrainedModel(preprocessor, vectorizer, rubric, training_range), language)
         self.families_, self.trait_grades_ = family, by_trait
         rest = whole_class.take(np.arange(count, len(texts)))
-        self.ungraded_scores_ = grader.judge(reader.basis, rest, with_traits=False)[0].chosen.scores
+        self.ungraded_scores_ = rubric.predict(vectorizer.basis, rest, with_traits=False)[
+            0
+        ].chosen.scores
         progress("Learning from your grades", 1)
         return self
 
@@ -193,15 +197,15 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         settings["scale"] = Scale(**scale) if isinstance(scale, dict) else tuple(scale)
         settings["traits"] = tuple(map(Trait.from_dict, settings["traits"]))
         scorer = cls(**settings)
-        scorer._keep(Trained.from_arrays(header["model"], arrays), header["language"])
+        scorer._keep(TrainedModel.from_arrays(header["model"], arrays), header["language"])
         return scorer
 
-    def _keep(self, trained: Trained, language: str) -> None:
+    def _keep(self, trained: TrainedModel, language: str) -> None:
         self._trained, self.language_ = trained, language
-        self.scale_ = trained.grader.overall.scale
-        self.grades_ = trained.grader.overall.classic.graded.grades
+        self.scale_ = trained.rubric.overall.scale
+        self.grades_ = trained.rubric.overall.classic.graded.grades
 
-    def _fitted(self) -> Trained:
+    def _fitted(self) -> TrainedModel:
         if not hasattr(self, "_trained"):
             raise NotFittedError("This EssayScorer is not trained yet. Call fit first.")
         return self._trained

@@ -8,12 +8,12 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from lsa_core.arrays import Indices, Vector
-from lsa_core.features.feature_set import Basis
+from lsa_core.features.feature_set import FeatureSet
 from lsa_core.progress import Progress, silent
 from lsa_core.scale import Scale, Trait
 from lsa_core.scoring.classic import by_length_alone
 from lsa_core.scoring.essays import Essays
-from lsa_core.scoring.models import Grader
+from lsa_core.scoring.models import RubricModel
 from lsa_core.scoring.neighbours import AUTHOR, FAMILY
 from lsa_core.text.hashing import Hashes
 
@@ -31,15 +31,15 @@ class HeldOut:
 class Training:
     """The graded essays come first in `whole_class`."""
 
-    basis: Basis | None
+    basis: FeatureSet | None
     whole_class: Essays
     scale: Scale
     grades: Vector
     traits: Sequence[tuple[Trait, Vector]]
     total: bool
 
-    def grader(self, rows: Indices, progress: Progress = silent) -> Grader:
-        return Grader.fit(
+    def rubric(self, rows: Indices, progress: Progress = silent) -> RubricModel:
+        return RubricModel.fit(
             self.basis,
             self.whole_class,
             rows,
@@ -51,9 +51,9 @@ class Training:
 
     def held_out(self, train: Indices, test: Indices) -> HeldOut:
         essays = self.whole_class.take(test)
-        overall, traits = self.grader(train).judge(self.basis, essays, with_traits=True)
+        overall, traits = self.rubric(train).predict(self.basis, essays, with_traits=True)
         methods = {"classic": overall.classic} | ({"full": overall.chosen} if self.basis else {})
-        words = self.whole_class.places.words
+        words = self.whole_class.points.words
         others = np.concatenate([test, np.delete(np.arange(len(words)), np.append(train, test))])
         length = by_length_alone(words[train], self.grades[train], words[others], self.scale).raw
         length = length[: len(test)]
@@ -65,23 +65,23 @@ class Training:
         )
 
 
-def tie_families(ties: Hashes, copy_groups: Indices, grades: Vector) -> Indices:
-    """Label the graded essays that a chain of ties or near copies joins, and tie them by it."""
-    count = len(ties)
+def label_families(relations: Hashes, copy_groups: Indices, grades: Vector) -> Indices:
+    """Label the graded essays that a chain of relations or near copies joins, and tie them by it."""
+    count = len(relations)
     # A name on most of the essays stands for nobody, as "Anonymous" does.
-    ties[_group_sizes(ties[:, AUTHOR]) > count / 2, AUTHOR] = 0
+    relations[_group_sizes(relations[:, AUTHOR]) > count / 2, AUTHOR] = 0
     # Wording that many essays of different grades share is a frame that they were given to fill in.
     uneven = np.isin(copy_groups, copy_groups[grades != grades[copy_groups]])
     is_frame = uneven & (_group_sizes(copy_groups) > max(count / 10, 4))
-    ties[:, FAMILY] = (copy_groups + 1) * ~is_frame
-    tied = []
-    for column in ties.T:
+    relations[:, FAMILY] = (copy_groups + 1) * ~is_frame
+    related = []
+    for column in relations.T:
         _, firsts, kinds = np.unique(column, return_index=True, return_inverse=True)
-        tied.append(np.where(column != 0, firsts[kinds], np.arange(count)))
-    edges = np.tile(np.arange(count), len(tied)), np.concatenate(tied)
+        related.append(np.where(column != 0, firsts[kinds], np.arange(count)))
+    edges = np.tile(np.arange(count), len(related)), np.concatenate(related)
     graph = sparse.csr_array((np.ones(len(edges[0])), edges), shape=(count, count))
     _, families = connected_components(graph, directed=False)
-    ties[:, FAMILY] = families + 1
+    relations[:, FAMILY] = families + 1
     return families
 
 

@@ -8,13 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Indices, even_sample
-from lsa_core.features.feature_set import Basis
-from lsa_core.features.style import StyleReader, Styles
+from lsa_core.features.feature_set import FeatureSet
+from lsa_core.features.style import Styles, StyleVectorizer
 from lsa_core.progress import Progress, portion
 from lsa_core.scoring.classic import DIMENSIONS
 from lsa_core.scoring.essays import Essays
-from lsa_core.scoring.neighbours import AUTHOR, FAMILY, WORDING, Places
-from lsa_core.scoring.preprocessing import Authors, Counted
+from lsa_core.scoring.neighbours import AUTHOR, FAMILY, WORDING, EssayPoints
+from lsa_core.scoring.preprocessing import Authors, CountedText
 from lsa_core.screening.screen import author_hashes, sample_of
 from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
 from lsa_core.text.hashing import Hashes, joined, scrambled
@@ -34,15 +34,15 @@ _NOTHING_TO_LEARN = (
 
 
 @dataclass(frozen=True)
-class Reader:
+class Vectorizer:
     space: SemanticSpace
-    style: StyleReader | None
-    basis: Basis | None
+    style: StyleVectorizer | None
+    basis: FeatureSet | None
 
     @classmethod
     def fit(
         cls,
-        counted: Counted,
+        counted: CountedText,
         authors: Authors,
         *,
         domain_texts: Sequence[str],
@@ -74,35 +74,37 @@ class Reader:
             raise NoSpaceError(_NOTHING_TO_LEARN) from error
         if not weighted.nnz:
             raise NoSpaceError(_NOTHING_TO_LEARN)
-        places, wordings = _place(space, weighted, tokens.lengths, authors)
-        instructive = counted.whole & (places.words > 0)
+        points, wordings = _place(space, weighted, tokens.lengths, authors)
+        informative = counted.whole & (points.words > 0)
         if not with_style:
-            return cls(space, None, None), Essays(places, Styles.unread(len(places)), instructive)
+            return cls(space, None, None), Essays(points, Styles.unread(len(points)), informative)
         progress("Measuring style", 0.6)
         given = [prompt, *sample_of(background)]
-        style, styles = StyleReader.fit(
+        style, styles = StyleVectorizer.fit(
             counted, tokens, wordings, given, language, mechanics=mechanics
         )
-        essays = Essays(places, styles, instructive)
+        essays = Essays(points, styles, informative)
         norms = essays.take(even_sample(len(texts), _MOST_FOR_NORMS))
-        return cls(space, style, Basis.fit(style, norms.styles, norms.places.positions)), essays
+        return cls(
+            space, style, FeatureSet.fit(style, norms.styles, norms.points.positions)
+        ), essays
 
-    def read(self, counted: Counted, authors: Authors = None) -> Essays:
+    def read(self, counted: CountedText, authors: Authors = None) -> Essays:
         tokens = tokenize(counted.texts)
-        places, wordings = _place(self.space, self.space.weigh(tokens), tokens.lengths, authors)
+        points, wordings = _place(self.space, self.space.weigh(tokens), tokens.lengths, authors)
         if not self.style:
-            return Essays(places, Styles.unread(len(places)), counted.whole)
-        return Essays(places, self.style.read(counted, tokens, wordings), counted.whole)
+            return Essays(points, Styles.unread(len(points)), counted.whole)
+        return Essays(points, self.style.read(counted, tokens, wordings), counted.whole)
 
 
 def _place(
     space: SemanticSpace, weighted: sparse.csr_array, words: Indices, authors: Authors
-) -> tuple[Places, Hashes]:
+) -> tuple[EssayPoints, Hashes]:
     wordings = _wordings(weighted, words)
-    ties = np.zeros((len(words), FAMILY + 1), np.uint64)
-    ties[:, WORDING] = wordings * (words >= FEWEST_WORDS_OF_A_DUPLICATE)
-    ties[:, AUTHOR] = author_hashes(authors, len(words))
-    return Places(space.fold_in(weighted), words, ties), wordings
+    relations = np.zeros((len(words), FAMILY + 1), np.uint64)
+    relations[:, WORDING] = wordings * (words >= FEWEST_WORDS_OF_A_DUPLICATE)
+    relations[:, AUTHOR] = author_hashes(authors, len(words))
+    return EssayPoints(space.fold_in(weighted), words, relations), wordings
 
 
 def _wordings(weighted: sparse.csr_array, words: Indices) -> Hashes:

@@ -9,16 +9,16 @@ from lsa_core.regression import ridge
 from lsa_core.regression.calibration import Calibration, likely_range
 from lsa_core.regression.curves import Curves
 from lsa_core.scoring.classic import Line
-from lsa_core.scoring.neighbours import FAMILY, GradedEssays, Places
+from lsa_core.scoring.neighbours import FAMILY, EssayPoints, GradedEssays
 from lsa_core.space.cosine import cosines
 
 rngs = st.integers(0, 10_000).map(np.random.default_rng)
 
 
 def places(positions, families=0):
-    ties = np.zeros((len(positions), FAMILY + 1), np.uint64)
-    ties[:, FAMILY] = families
-    return Places(positions, np.ones(len(positions), int), ties)
+    relations = np.zeros((len(positions), FAMILY + 1), np.uint64)
+    relations[:, FAMILY] = families
+    return EssayPoints(positions, np.ones(len(positions), int), relations)
 
 
 @given(rngs, st.integers(2, 400))
@@ -48,9 +48,9 @@ def test_resembling_better_essays_never_lowers_a_classic_score(rng):
 def test_the_ridges_shortcut_equals_refitting_without_the_family(rng):
     features, targets = rng.normal(size=(12, 20)).astype(np.float32), rng.normal(size=12)
     families, targets = np.arange(12) // 3, np.sign(targets)
-    weights, intercept, pull = ridge._solve(features.copy(), targets, 2.0, families)
+    weights, intercept, influence = ridge._solve(features.copy(), targets, 2.0, families)
     without, offset, _ = ridge._solve(features[3:].copy(), targets[3:], 2.0, families[3:])
-    shortcut = features[:3] @ weights + intercept - pull[:3]
+    shortcut = features[:3] @ weights + intercept - influence[:3]
     assert shortcut == pytest.approx(features[:3] @ without + offset, abs=1e-3)
 
 
@@ -71,7 +71,7 @@ def fitted(design, grades):
 def test_a_mistyped_grade_hardly_moves_the_ridge():
     design, _, grades = noisy_line()
     clean, mistyped = fitted(design, grades), fitted(design, np.r_[grades[0] + 8, grades[1:]])
-    assert np.abs(mistyped.unseen - clean.unseen).max() < 0.1
+    assert np.abs(mistyped.left_out - clean.left_out).max() < 0.1
 
 
 @pytest.mark.parametrize("panel", [2500, 150])
@@ -81,7 +81,7 @@ def test_the_ridge_finds_the_group_that_matters_in_one_panel_or_several(monkeypa
     fit = fitted(design, grades)
     assert fit.weights == pytest.approx(truth, abs=0.35)
     assert fit.intercept == pytest.approx(3, abs=0.05)
-    assert 0.29 < np.std(grades - fit.unseen) < 0.36
+    assert 0.29 < np.std(grades - fit.left_out) < 0.36
 
 
 @given(rngs)

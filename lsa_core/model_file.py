@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, Field, field, fields, is_dataclass
 from pathlib import Path
-from typing import IO, Any, NoReturn, get_type_hints
+from typing import IO, Any, NoReturn, get_args, get_origin, get_type_hints
 from uuid import uuid4
 
 import numpy as np
@@ -16,7 +16,7 @@ from lsa_core.errors import InputError
 from lsa_core.version import ENGINE_VERSION
 
 # Raise this when older programs would misread a file. Readers must go on opening every older one.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER = "__header__"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError, OSError)
 
@@ -82,7 +82,7 @@ def read_model(
     return header, arrays
 
 
-def under(arrays: Arrays, prefix: str) -> Arrays:
+def under(arrays: Mapping[str, np.ndarray], prefix: str) -> Arrays:
     """The arrays of one part of a model, whose names start with the prefix, without it."""
     names = [name for name in arrays if name.startswith(prefix)]
     return _Contents({name.removeprefix(prefix): arrays[name] for name in names})
@@ -97,17 +97,25 @@ def stored(key: str, missing: Any = MISSING) -> Any:
 
 
 def flatten(value: Any, key: str) -> Arrays:
-    """The arrays, numbers and names in nested dataclasses, under keys such as "style.means"."""
-    if not is_dataclass(value):
+    """The arrays, numbers and names in nested dataclasses, under keys such as "style.means".
+
+    A dictionary's names become keys too, so they hold no full stop.
+    """
+    if is_dataclass(value):
+        value = {_key(each): getattr(value, each.name) for each in fields(value)}
+    if not isinstance(value, dict):
         return {key: np.asarray(value)}
     arrays: Arrays = {}
-    for each in fields(value):
-        arrays |= flatten(getattr(value, each.name), f"{key}.{_key(each)}")
+    for name, inner in value.items():
+        arrays |= flatten(inner, f"{key}.{name}")
     return arrays
 
 
 def restore(kind: Any, arrays: Mapping[str, np.ndarray], key: str) -> Any:
     """The reverse of `flatten`, for a value of this type."""
+    if get_origin(kind) is dict:
+        names = dict.fromkeys(inner.split(".")[0] for inner in under(arrays, f"{key}."))
+        return _Contents({n: restore(get_args(kind)[1], arrays, f"{key}.{n}") for n in names})
     if not (isinstance(kind, type) and is_dataclass(kind)):
         return arrays[key].tolist() if kind in (bool, int, float, str, list[str]) else arrays[key]
     types, values = get_type_hints(kind), {}

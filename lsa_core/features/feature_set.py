@@ -1,130 +1,84 @@
-"""The full method's features, in groups that each have a variance of one over the class."""
+"""A method's groups of features, side by side in one regression."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from lsa_core.arrays import Indices, Matrix, Vector
-from lsa_core.features.style import Styles, StyleVectorizer
-from lsa_core.regression.curves import Curves
+from lsa_core.features.group import FeatureGroup
+from lsa_core.features.observations import Observations
+from lsa_core.features.style import StyleVectorizer
+from lsa_core.model_file import stored
 from lsa_core.regression.ridge import Design, column_variances
-from lsa_core.space.cosine import unit_rows
 
-# The share of the grades' variance that each group explains before any grade is seen.
-PRIORS = {
-    "index": 0.5,
-    "measures": 0.015,
-    "curve of the index": 0.02,
-    "curves of the measures": 0.03,
-    "meaning": 0.02,
-    "curves of the meaning": 0.03,
-    "runs of letters": 0.025,
-    "runs as typed": 0.012,
-    "phrases": 0.015,
-    "nearby words": 0.012,
-    "noise": 0.25,
-}
-GIST_SHARE = 0.3
-LANDMARKS = 300
-MEANING_DIMENSIONS = 25
+# The share of the grades' variance that no feature explains, before any grade is seen. Two people
+# who grade the same essays correlate at about 0.75.
+NOISE_PRIOR = 0.25
+# A block that hardly varies in the class must not be magnified into a signal.
+_LEAST_VARIANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """Runs of columns that share a variance. Each field has an entry for each run, in order."""
+
+    groups: list[str] = stored("groups")
+    widths: Indices = stored("widths")
+    # Summed over the columns, before they are scaled.
+    variances: Vector = stored("variances")
+    priors: Vector = stored("priors")
+
+    def columns(self, group: str) -> Indices:
+        return np.flatnonzero(np.repeat(np.equal(self.groups, group), self.widths))
 
 
 @dataclass(frozen=True)
 class FeatureSet:
-    index: Vector
-    # What the class's better-written essays talk about, which is added to the index.
-    gist: Vector
-    parts: Indices
-    index_curve: Curves
-    measure_curves: Curves
-    meaning_curves: Curves
-    # For each group, in the order of PRIORS: its number of columns and its variance unscaled.
-    widths: Indices
-    variances: Vector
+    """The groups with dense features come first."""
+
+    groups: Sequence[FeatureGroup]
+    blocks: Blocks
+    # The part of an explanation that each measure belongs to.
+    measure_parts: Sequence[str]
 
     @classmethod
-    def fit(cls, vectorizer: StyleVectorizer, styles: Styles, positions: Matrix) -> Self:
-        index = vectorizer.index / max((styles.measures @ vectorizer.index).std(), 1e-6)
-        meaning = _meaning(positions)
-        centred = meaning - meaning.mean(axis=0)
-        scatter = centred.T @ centred + np.eye(meaning.shape[1])
-        basis = cls(
-            index=index,
-            gist=GIST_SHARE * np.linalg.solve(scatter, centred.T @ (styles.measures @ index)),
-            parts=vectorizer.parts,
-            index_curve=Curves.fit(styles.measures @ index[:, None], 40, 0.5),
-            measure_curves=Curves.fit(styles.measures, LANDMARKS, 0.25),
-            meaning_curves=Curves.fit(meaning, LANDMARKS, 0.5),
-            widths=np.zeros(0, int),
-            variances=np.zeros(0),
-        )
-        groups = basis.dense(styles.measures, positions)
-        kinds = np.split(column_variances(styles.ngrams), np.cumsum(vectorizer.ngrams.widths)[:-1])
-        variances = [*(group.var(axis=0) for group in groups), *kinds]
-        return replace(
-            basis,
-            widths=np.array([len(each) for each in variances]),
-            variances=np.array([each.sum() for each in variances]).clip(min=1e-3),
-        )
+    def fit(
+        cls, kinds: Sequence[type[FeatureGroup]], essays: Observations, style: StyleVectorizer
+    ) -> Self:
+        """Fit each group to a class's essays, and scale each block to a variance of one in it."""
+        groups = [kind.fit(essays, style) for kind in kinds]
+        found = [(group, group.features(essays)) for group in groups]
+        found.sort(key=lambda each: sparse.issparse(each[1]))
+        rows = []
+        for group, features in found:
+            variances, start = column_variances(features), 0
+            for width, share in group.blocks(len(variances)):
+                variance = max(variances[start : start + width].sum(), _LEAST_VARIANCE)
+                rows.append((group.name, width, variance, share * group.prior))
+                start += width
+        names, *numbers = zip(*rows, strict=True)
+        blocks = Blocks(list(names), *map(np.array, numbers))
+        return cls([group for group, _ in found], blocks, style.measure_parts)
 
-    def dense(self, measures: Matrix, positions: Matrix) -> list[Matrix]:
-        """The groups before the n-grams."""
-        index, meaning = measures @ self.index[:, None], _meaning(positions)
-        return [
-            index + meaning @ self.gist[:, None],
-            measures,
-            self.index_curve.features(index),
-            self.measure_curves.features(measures),
-            meaning,
-            self.meaning_curves.features(meaning),
-        ]
+    def with_priors(self, factors: Mapping[str, float]) -> Self:
+        """The same features, with the priors of the named groups multiplied by these factors."""
+        priors = self.blocks.priors * [factors.get(name, 1.0) for name in self.blocks.groups]
+        return replace(self, blocks=replace(self.blocks, priors=priors))
 
-    def design(self, styles: Styles, positions: Matrix) -> Design:
-        dense = np.hstack(self.dense(styles.measures, positions), dtype=np.float32)
-        return Design(dense, styles.ngrams, np.repeat(self.variances**-0.5, self.widths))
+    def design(self, essays: Observations) -> Design:
+        found = [group.features(essays) for group in self.groups]
+        dense: list[Matrix] = [each for each in found if not sparse.issparse(each)]
+        # Only the wording is sparse.
+        (ngrams,) = found[len(dense) :]
+        scales = np.repeat(self.blocks.variances**-0.5, self.blocks.widths)
+        return Design(np.hstack(dense, dtype=np.float32), ngrams, scales)
 
-    def folded(self, weights: Vector) -> "Weights":
-        """The weights of all the groups, in the form that is quickest to apply."""
-        index, measures, index_curve, measure_curves, meaning, meaning_curves, ngrams = np.split(
-            weights, np.cumsum(self.widths[:6])
-        )
-        return Weights(
-            measures=measures + index * self.index,
-            index_curve=self.index_curve.whitening @ index_curve,
-            measure_curves=self.measure_curves.whitening @ measure_curves,
-            meaning=meaning + index * self.gist,
-            meaning_curves=self.meaning_curves.whitening @ meaning_curves,
-            ngrams=ngrams.astype(np.float32),
-        )
-
-    def of_style(self, weights: "Weights", measures: Matrix) -> Vector:
-        return (
-            measures @ weights.measures
-            + self.index_curve.likeness(measures @ self.index[:, None]) @ weights.index_curve
-            + self.measure_curves.likeness(measures) @ weights.measure_curves
-        )
-
-    def of_content(self, weights: "Weights", styles: Styles, positions: Matrix) -> Vector:
-        meaning = _meaning(positions)
-        return (
-            meaning @ weights.meaning
-            + self.meaning_curves.likeness(meaning) @ weights.meaning_curves
-            + styles.ngrams @ weights.ngrams
-        )
-
-
-@dataclass(frozen=True)
-class Weights:
-    measures: Vector
-    index_curve: Vector
-    measure_curves: Vector
-    meaning: Vector
-    meaning_curves: Vector
-    ngrams: Vector
-
-
-def _meaning(positions: Matrix) -> Matrix:
-    # The first dimension is what all the essays share. New essays have more of it than those that
-    # built the space, so it would pass for a difference in quality.
-    return unit_rows(positions[:, 1 : 1 + MEANING_DIMENSIONS].astype(float))
+    def folded(self, weights: Vector) -> dict[str, Vector]:
+        """The weights of the design's columns, by the name of their group."""
+        return {
+            group.name: group.folded(weights[self.blocks.columns(group.name)])
+            for group in self.groups
+        }

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Mask, Vector
+from lsa_core.model_file import stored
 from lsa_core.text.hashing import Hashes, Tally, distinct, find, joined, seen_before
 from lsa_core.text.word_stream import WordStream
 
@@ -21,13 +22,13 @@ FAMILIAR = 2
 class Lexicon:
     """`zipf` and `given` have an entry for each of `words`, and a last one for unknown words."""
 
-    words: Hashes
-    zipf: Vector
+    words: Hashes = stored("words")
+    zipf: Vector = stored("zipf")
     # Whether the prompt or a domain text has the word.
-    given: Mask
-    essays: int
-    essays_with_stem: Tally
-    essays_with_pair: Tally
+    given: Mask = stored("given")
+    essays: int = stored("essays")
+    essays_with_stem: Tally = stored("essays_with_stem")
+    essays_with_pair: Tally = stored("essays_with_pair")
 
     @classmethod
     def fit(cls, essays: WordStream, given: WordStream, language: str) -> Self:

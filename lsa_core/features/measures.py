@@ -1,7 +1,10 @@
 """Measures of style, in the parts by which a score is explained.
 
-Counts are taken as logarithms and rates as square roots, which makes them roughly normal. GradeModel
-files hold a weight for each measure by its place, so a change here needs a new file format.
+Counts are taken as logarithms and rates as square roots, which makes them roughly normal. Small
+constants in a ratio draw a very short answer's value towards an ordinary one.
+
+Model files name the measures that they use, so a name must keep its meaning. To change a formula,
+add a measure with a new name, and move the old name to RETIRED.
 """
 
 import numpy as np
@@ -11,7 +14,38 @@ from lsa_core.features.lexicon import FAMILIAR, RAREST, Lexicon
 from lsa_core.features.prose import SPACE, WELL_KNOWN, Prose
 from lsa_core.text.hashing import run_lengths, seen_before
 
+_NAMES = {
+    "length": (
+        "words", "root of words", "letters", "phrasings", "quotation",
+    ),
+    "vocabulary": (
+        "distinct words", "uncommon words", "rare words", "very rare words", "long words",
+        "very long words", "information", "topic words", "given words", "share of given words",
+        "share of shared words", "variety", "share of distinct words", "commonness",
+        "spread of commonness", "word length", "length of distinct words", "function words",
+        "share of function words", "numbers",
+    ),
+    "sentences": (
+        "sentences", "sentence length", "length of a word's sentence", "variety of lengths",
+        "run-ons", "fragments", "variety of openings", "distinct pairs", "repeated pairs",
+        "familiar pairs", "odd pairs",
+    ),
+    "mechanics": (
+        "commas", "quotation marks", "questions", "exclamations", "colons", "apostrophes", "asides",
+        "rate of commas", "kinds of punctuation", "doubtful spellings", "misspellings",
+        "opening capitals", "inner capitals", "distinct names", "misplaced spaces",
+    ),
+}  # fmt: skip
+PART_OF = {name: part for part, names in _NAMES.items() for name in names}
+# Measures that older model files use, and new models do not.
+RETIRED: frozenset[str] = frozenset()
+
+# On the Zipf scale. About a hundred words lie above the first, and some 3,000 above _RARE.
 _FUNCTION_WORD, _UNCOMMON, _RARE, _VERY_RARE = 6.0, 5.2, 4.5, 4.0
+# Every text has the words above this, so they show nothing of its subject.
+_EVERYDAY = 5.5
+# In letters. Anything past the last is a key held down or an address, and no mark of vocabulary.
+_LONG, _VERY_LONG, _LONGEST = 7, 9, 20
 _MARKS = {
     "commas": ",，、،",
     "quotation marks": '"«»「」',
@@ -21,7 +55,9 @@ _MARKS = {
     "apostrophes": "'",
     "asides": "(（-–—",
 }
+# Quoting is no offence, but beyond this share of the essay it earns nothing more.
 _MOST_QUOTED = 0.3
+# In words: about twice and a third of the length of a usual sentence.
 _RUN_ON, _FRAGMENT = 35, 6
 
 Measures = dict[str, Vector]
@@ -35,23 +71,21 @@ def measure(
     in_class: Mask,
     *,
     mechanics: bool,
-) -> dict[str, Measures]:
-    """Each part's measures by name. Essays `in_class` are among those that the lexicon counted."""
+) -> Measures:
+    """The measures by name. Essays `in_class` are among those that the lexicon counted."""
     words = prose.stream.sizes.clip(min=1)
     own = in_class[prose.stream.text]
     return {
-        "length": {
-            "words": np.log1p(prose.stream.sizes),
-            "root of words": np.sqrt(prose.stream.sizes),
-            "letters": np.log1p(prose.total(prose.stream.letters)),
-            # Like the compressed size, this grows only with text that is new.
-            "phrasings": np.log1p(phrasings),
-            # Quoting is no offence, but beyond a fair share of the essay it earns nothing more.
-            "quotation": (quoted / (quoted + words)).clip(max=_MOST_QUOTED),
-        },
-        "vocabulary": _vocabulary(prose, lexicon, own, words, forgiving=not mechanics),
-        "sentences": _sentences(prose, words) | _phrasing(prose, lexicon, own),
-        "mechanics": _mechanics(prose, words) if mechanics else {},
+        "words": np.log1p(prose.stream.sizes),
+        "root of words": np.sqrt(prose.stream.sizes),
+        "letters": np.log1p(prose.total(prose.stream.letters)),
+        # Like the compressed size, this grows only with text that is new.
+        "phrasings": np.log1p(phrasings),
+        "quotation": (quoted / (quoted + words)).clip(max=_MOST_QUOTED),
+        **_vocabulary(prose, lexicon, own, words, forgiving=not mechanics),
+        **_sentences(prose, words),
+        **_phrasing(prose, lexicon, own),
+        **(_mechanics(prose, words) if mechanics else {}),
     }
 
 
@@ -77,14 +111,14 @@ def _vocabulary(
     # How much likelier an essay of this class is to have the word than any 150 words are.
     by_chance = 1e-3 - np.expm1(-150 * 10 ** (zipf - 9))
     topical = np.log((others.clip(min=1) / lexicon.essays / by_chance).clip(min=1)) * shared
-    given = count(prose.given[at] & (zipf < 5.5))
+    given = count(prose.given[at] & (zipf < _EVERYDAY))
     return {
         "distinct words": np.log1p(good),
         "uncommon words": np.log1p(count(known & (zipf < _UNCOMMON))),
         "rare words": np.log1p(count(known & (zipf < _RARE))),
         "very rare words": np.log1p(count(known & (zipf < _VERY_RARE))),
-        "long words": np.log1p(count(known & (letters >= 7))),
-        "very long words": np.log1p(count(known & (letters >= 9))),
+        "long words": np.log1p(count(known & (letters >= _LONG))),
+        "very long words": np.log1p(count(known & (letters >= _VERY_LONG))),
         "information": np.log1p(count(known * (8 - zipf).clip(min=0))),
         "topic words": np.log1p(count(topical)),
         "given words": np.log1p(given),
@@ -94,8 +128,8 @@ def _vocabulary(
         "share of distinct words": distinct / words,
         "commonness": mean_zipf,
         "spread of commonness": np.sqrt(spread.clip(min=0)),
-        "word length": (prose.total(prose.stream.letters.clip(max=20)) + 20) / (words + 5),
-        "length of distinct words": (count(letters.clip(max=20)) + 20) / (distinct + 5),
+        "word length": (prose.total(prose.stream.letters.clip(max=_LONGEST)) + 20) / (words + 5),
+        "length of distinct words": (count(letters.clip(max=_LONGEST)) + 20) / (distinct + 5),
         "function words": np.log1p(count(zipf >= _FUNCTION_WORD)),
         "share of function words": (prose.total(prose.zipf >= _FUNCTION_WORD) + 2) / (words + 4),
         "numbers": np.log1p(prose.total(prose.stream.is_number)),
@@ -126,7 +160,7 @@ def _phrasing(prose: Prose, lexicon: Lexicon, own: Mask) -> Measures:
     at = np.flatnonzero(~seen_before(prose.stream.within_text(prose.pairs)))
     familiar = lexicon.essays_with_pair[prose.pairs[at]] - own[at] >= FAMILIAR
     # Two very common words that nobody else puts together are most often a slip of grammar.
-    common = np.minimum(prose.zipf, prose.stream.preceding(prose.zipf))[at] >= 5.5
+    common = np.minimum(prose.zipf, prose.stream.preceding(prose.zipf))[at] >= _EVERYDAY
     pairs = prose.total(np.ones(len(at)), at)
     odd = (prose.total(common & ~familiar, at) + 1) / (prose.total(common, at) + 5)
     return {

@@ -11,15 +11,19 @@ from scipy import sparse
 
 from lsa_core.arrays import Indices
 from lsa_core.features.prose import SPACE, Prose
+from lsa_core.model_file import stored
 from lsa_core.text.hashing import MULTIPLIER, Hashes, changes, joined
 from lsa_core.text.words import Tokens
 
 # How many are kept of each kind: runs of letters, runs as typed, phrases, and nearby words.
 WIDTHS = (7000, 3000, 2500, 2000)
+# A million buckets keep collisions rare among so few kept n-grams.
 _BITS = 20
 # In bytes of UTF-8, so that a run of Chinese is one or two characters long.
 _RUNS, _TYPED_RUNS = (4, 7), (3, 5)
+# Words up to so far apart are nearby, whichever comes first.
 _WINDOW = 4
+# On the Zipf scale. Only the dozen or so commonest words, such as "the" and "of", are above it.
 _CARRIES_MEANING = 6.8
 
 # The essay and the bucket of each n-gram, for each kind.
@@ -54,8 +58,8 @@ def count_essays(blocks: Iterable[Found]) -> list[Indices]:
 class Ngrams:
     """The buckets that are kept, a column for each, kind after kind."""
 
-    buckets: Indices
-    widths: Indices
+    buckets: Indices = stored("buckets")
+    widths: Indices = stored("widths")
 
     @classmethod
     def commonest(cls, essays_with: list[Indices]) -> Self:

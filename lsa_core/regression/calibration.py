@@ -8,9 +8,11 @@ import numpy as np
 from scipy.special import stdtrit
 
 from lsa_core.arrays import Matrix, Vector
+from lsa_core.model_file import stored
 from lsa_core.scale import Scale
 
 COVERAGE = 0.9
+# A range may be a single point only if that point is right four times in five.
 _MISSES_OF_A_POINT = 0.2
 # A model with nothing to say must not have its noise stretched over the whole scale.
 MOST_STRETCH = 2.0
@@ -18,8 +20,14 @@ MOST_STRETCH = 2.0
 _STIFFNESS, _ERROR_STIFFNESS = 20.0, 50.0
 # Leaving out one of very few essays tilts the fit away from it, which a curve must not learn.
 _FEW = 10_000
+# In standard deviations of the outputs: where a curve is stored, and where it may bend.
 _KNOTS = np.linspace(-5, 5, 41)
 _BENDS = np.array([-1.5, -0.5, 0.5, 1.5])
+# Grades that happen to be met exactly are no promise of the next: the least miss, in steps, and the
+# least error anywhere on the scale, as a share of the mean one.
+_LEAST_MISS, _LEAST_RELATIVE_ERROR = 0.05, 0.3
+# The observed misses count as much as Student's t when there are so many of them.
+_ESSAYS_WORTH_OF_T = 50
 
 
 @dataclass(frozen=True)
@@ -40,12 +48,12 @@ class Estimates:
 class Calibration:
     """The grade to expect, and its error, at each of some outputs of the regression."""
 
-    outputs: Vector
-    expected: Vector
-    error: Vector
-    mean: float
-    stretch: float
-    errors_in_reach: float
+    outputs: Vector = stored("outputs")
+    expected: Vector = stored("expected")
+    error: Vector = stored("error")
+    mean: float = stored("mean")
+    stretch: float = stored("stretch")
+    errors_in_reach: float = stored("errors_in_reach")
 
     @classmethod
     def fit(cls, left_out: Vector, grades: Vector, others: Vector, scale: Scale) -> Self:
@@ -62,10 +70,10 @@ class Calibration:
         expected = np.maximum.accumulate(outputs + bend).clip(scale.low, scale.high)
         # The curve has seen these grades, and misses new ones by more.
         misses = np.abs(grades - np.interp(left_out, outputs, expected)) / (1 - leverage)
-        misses = misses.clip(min=0.05 * scale.step)
+        misses = misses.clip(min=_LEAST_MISS * scale.step)
 
         excess, _ = _curve(places, misses / misses.mean() - 1, _ERROR_STIFFNESS)
-        shape = (1 + excess).clip(min=0.3) * np.sqrt(1 + _KNOTS**2 / count)
+        shape = (1 + excess).clip(min=_LEAST_RELATIVE_ERROR) * np.sqrt(1 + _KNOTS**2 / count)
         relative = misses / np.interp(left_out, outputs, shape)
         size = np.sqrt(np.mean(relative**2))
         error = size * shape
@@ -128,4 +136,4 @@ def _reach(misses: Vector) -> float:
     count = len(misses)
     observed = np.sort(misses)[min(ceil((count + 1) * COVERAGE), count) - 1]
     assumed = stdtrit(max(count - 2, 1), (1 + COVERAGE) / 2)
-    return float(np.average([observed, assumed], weights=[count, 50]))
+    return float(np.average([observed, assumed], weights=[count, _ESSAYS_WORTH_OF_T]))

@@ -19,17 +19,20 @@ from lsa_core.arrays import Indices, Matrix, Vector
 PANEL = 2500
 # The variances are learned from the summed likelihood of at most so many blocks of this size.
 _BLOCK, _MOST_BLOCKS = 400, 6
+# The variances change little after so many updates.
 _ROUNDS = 6
 # The starting variances count for this many well-determined weights of each group.
-_CONVICTION = 4.0
-# A squared residual of so many times the mean one.
-_SURPRISING = 6.0
+_PRIOR_STRENGTH = 4.0
+# An outlier has a squared residual of so many times the mean one, as one normal grade in 70 has.
+_OUTLIER = 6.0
+# No grader is perfectly consistent, and without noise the kernel may have no inverse.
 _LEAST_NOISE = 0.02
+# Far more than the standardised grades have, so that the intercept is not shrunk.
 _INTERCEPT_VARIANCE = 100.0
 
 # Where wording explains this much beside the noise, a few words decide the grade, as in short
 # factual answers. A second fit then lends more of the variance to those that the first one used.
-_DECISIVE, _SECOND_VARIANCE = 0.5, 0.7
+_SECOND_FIT_ABOVE, _SECOND_VARIANCE = 0.5, 0.7
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ def fit_ridge(
     # to say how well left_out essays are predicted.
     left_out = design.outputs(weights) + intercept - influence
     is_sparse = np.cumsum(widths) > design.dense.shape[1]
-    if variances[:-1][is_sparse].sum() > _DECISIVE * noise:
+    if variances[:-1][is_sparse].sum() > _SECOND_FIT_ABOVE * noise:
         sharpened = design.times(_relevance(design, weights))
         weights, intercept, _ = _solve_in_panels(sharpened, targets, noise, family)
         influence = design.outputs(weights) + intercept - left_out
@@ -96,7 +99,9 @@ def fit_ridge(
     )
 
 
-def column_variances(matrix: sparse.csr_array) -> Vector:
+def column_variances(matrix: Matrix | sparse.csr_array) -> Vector:
+    if isinstance(matrix, np.ndarray):
+        return matrix.var(axis=0)
     shares = np.full(matrix.shape[0], 1 / matrix.shape[0], np.float32)
     squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
     return shares @ squares - (shares @ matrix) ** 2
@@ -130,14 +135,14 @@ def _solve_in_panels(
 def _solve(
     features: Matrix, targets: Vector, noise: float, families: Indices
 ) -> tuple[Vector, float, Vector]:
-    """The posterior mean's weights and intercept, and each family's influence on its own outputs."""
+    """The posterior mean's weights and intercept, and each family's influence on itself."""
     kernel = np.add(features @ features.T, _INTERCEPT_VARIANCE, dtype=float)
     kernel[np.diag_indices_from(kernel)] += noise
     inverse = _inverse(kernel)
     # A grade far from what all the others predict may be a slip, or a penalty for something that
     # is not in the text. It is taken as that much noisier, by Woodbury's update of the inverse.
-    surprise = (inverse @ targets / inverse.diagonal()) ** 2
-    noises = noise * np.maximum(surprise / (_SURPRISING * surprise.mean() + 1e-12), 1)
+    squares = (inverse @ targets / inverse.diagonal()) ** 2
+    noises = noise * np.maximum(squares / (_OUTLIER * squares.mean() + 1e-12), 1)
     odd = np.flatnonzero(noises > noise)
     among_odd = inverse[np.ix_(odd, odd)] + np.diag(1 / (noises[odd] - noise))
     inverse -= inverse[odd].T @ np.linalg.solve(among_odd, inverse[odd])
@@ -174,7 +179,7 @@ def _variances(
             duals = inverse @ centred
             squares = squares + variances**2 * (stacked @ duals @ duals)
             freedom = freedom + variances * (stacked.reshape(len(priors), -1) @ inverse.ravel())
-        variances = (squares + _CONVICTION * priors) / (freedom + _CONVICTION)
+        variances = (squares + _PRIOR_STRENGTH * priors) / (freedom + _PRIOR_STRENGTH)
         variances[-1] = max(variances[-1], _LEAST_NOISE)
     return variances
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from lsa_core.screening.flags import Flag
 
-# The parts of an explanation, between its "baseline" and its "rounding".
-PARTS = ("content", "length", "vocabulary", "sentences", "mechanics")
+# Like PARTS, these lie between an explanation's "baseline" and its "rounding".
 CLASSIC_PARTS = ("neighbours", "length")
 
 

@@ -3,17 +3,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask
-from lsa_core.features.style import Styles
+from lsa_core.features.observations import Observations
 from lsa_core.limits import FEWEST_GRADED_ESSAYS
-from lsa_core.scoring.neighbours import EssayPoints
+from lsa_core.scoring.points import EssayPoints
 
 
 @dataclass(frozen=True)
 class Essays:
-    """Essays as the methods see them."""
+    """Essays as the methods see them. The classic method needs only their points."""
 
     points: EssayPoints
-    styles: Styles
+    observations: Observations
     # A grade teaches nothing about a blank essay, or about the scraps that screening left of one.
     informative: Mask
 
@@ -26,4 +26,4 @@ class Essays:
         if np.array_equal(rows, np.arange(len(self.points))):
             # A large class's n-grams are too many to copy for nothing.
             return self
-        return Essays(self.points.take(rows), self.styles.take(rows), self.informative[rows])
+        return Essays(self.points.take(rows), self.observations.take(rows), self.informative[rows])

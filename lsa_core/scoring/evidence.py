@@ -1,13 +1,15 @@
-"""Set out a batch's judgements as one assessment for each essay."""
+"""Set out a batch's predictions as one assessment for each essay."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from lsa_core.arrays import Indices, Matrix, Vector
+from lsa_core.features.parts import PARTS
 from lsa_core.regression.calibration import likely_range
 from lsa_core.scale import Scale
-from lsa_core.scoring.assessment import CLASSIC_PARTS, PARTS, Assessment, Neighbour, TraitScore
+from lsa_core.scoring.assessment import CLASSIC_PARTS, Assessment, Neighbour, TraitScore
+from lsa_core.scoring.classic import neighbour_score
 from lsa_core.scoring.models import Prediction, RubricModel, Scores
 from lsa_core.scoring.neighbours import EXCLUDED, Nearest
 from lsa_core.screening.flags import Flag
@@ -31,13 +33,13 @@ def assessments(
     columns = {
         "flags": list(map(tuple, flags)),
         "held": [any(flag.holds for flag in each) for each in flags],
-        "neighbours": _neighbours(overall.nearest, grades),
+        "neighbours": _neighbours(overall.nearest),
         "classic": overall.classic.scores.tolist(),
         "raw": _shown(estimates.raw),
         "doubt": _shown(
             np.hypot(estimates.error, chosen.scores - estimates.expected) / grades.std()
         ),
-        "neighbour_score": _shown(overall.nearest.score),
+        "neighbour_score": _shown(neighbour_score(overall.nearest)),
         "word_count": words.tolist(),
         "explanation": _explanations(PARTS, parts, chosen.scores),
         "classic_explanation": _explanations(
@@ -60,13 +62,14 @@ def _ranges(scored: Scores, scale: Scale) -> list[tuple[float, float, float]]:
     return list(zip(scored.scores.tolist(), low.tolist(), high.tolist(), strict=True))
 
 
-def _neighbours(nearest: Nearest, grades: Vector) -> list[tuple[Neighbour, ...]]:
+def _neighbours(nearest: Nearest) -> list[tuple[Neighbour, ...]]:
     rows = np.arange(len(nearest.indices))[:, None]
     order = np.lexsort((nearest.indices, -nearest.cosines))
     indices, cosines = nearest.indices[rows, order], nearest.cosines[rows, order]
+    grades = nearest.grades[rows, order]
     return [
         tuple(each for each in map(Neighbour, *row) if each.cosine > EXCLUDED)
-        for row in zip(indices.tolist(), _shown(cosines), grades[indices].tolist(), strict=True)
+        for row in zip(indices.tolist(), _shown(cosines), grades.tolist(), strict=True)
     ]
 
 

@@ -1,107 +1,89 @@
-"""The full method: the classic method's terms, with style, meaning and wording beside them."""
+"""The full method: a share of the classic neighbour term, and a regression on the features."""
 
 from dataclasses import dataclass
-from itertools import product
-from math import comb
 from typing import Self
 
 import numpy as np
 
 from lsa_core.arrays import Matrix, Vector
-from lsa_core.features.feature_set import PRIORS, FeatureSet, Weights
+from lsa_core.features.feature_set import NOISE_PRIOR, FeatureSet
+from lsa_core.model_file import stored
 from lsa_core.regression.calibration import Calibration, Estimates
 from lsa_core.regression.ridge import fit_ridge
 from lsa_core.scale import Scale
-from lsa_core.scoring.assessment import PARTS
-from lsa_core.scoring.classic import Classic
+from lsa_core.scoring.classic import Classic, neighbour_term
 from lsa_core.scoring.essays import Essays
-from lsa_core.scoring.neighbours import FAMILY, Nearest
+from lsa_core.scoring.explanation import GroupWeights, output_parts
+from lsa_core.scoring.neighbours import Nearest
+from lsa_core.scoring.points import FAMILY
 
-# Every way to keep some parts of an essay's style and make the rest typical, from none to all.
-_KEPT = np.array(list(product([0, 1], repeat=len(PARTS) - 1)))
-# Shapley's value: what a part adds, averaged over every order in which the parts can be added.
-_SHAPLEY = np.array(
-    [
-        [(2 * has - 1) / len(kept) / comb(len(kept) - 1, sum(kept) - has) for has in kept]
-        for kept in _KEPT.tolist()
-    ]
-)
-_EXPLAINED_AT_ONCE = 32
 # How much of the classic method's neighbour term is kept. It is not learned beside the other
 # weights: it is made of other essays' grades, so a regression could read their grades back from it.
 NEIGHBOURS_SHARE = 0.15
 
 
 @dataclass(frozen=True)
-class Regression:
-    weights: Weights
-    lead_weight: float
-    intercept: float
-    # What content adds to the intercept for the average graded essay.
-    typical_content: float
+class FullRegression:
+    weights: dict[str, GroupWeights] = stored("weights")
+    neighbour_weight: float = stored("neighbour_weight")
+    intercept: float = stored("intercept")
     # How far each graded essay's own grade moved its output.
-    influence: Vector
+    influence: Vector = stored("influence")
 
     def parts(
-        self, basis: FeatureSet, essays: Essays, nearest: Nearest, *, explained: bool
+        self, features: FeatureSet, essays: Essays, nearest: Nearest, *, explained: bool
     ) -> Matrix:
-        """The baseline and PARTS, or when not `explained` just the baseline, content and style."""
-        points, styles = essays.points, essays.styles
-        content = basis.of_content(self.weights, styles, points.positions) - self.typical_content
-        content += self.lead_weight * nearest.lead
+        """The baseline and each of PARTS, which add up to the regression's output."""
+        parts = output_parts(features, self.weights, essays.observations, explained=explained)
+        content = parts[:, 0]
+        content += self.neighbour_weight * neighbour_term(nearest)
         # A writer's own graded essay is taken back out, as far as this essay resembles it.
         content -= self.influence[nearest.own] * nearest.own_cosine.clip(0, 1) ** 2
-        typical = basis.of_style(self.weights, np.zeros((1, len(basis.parts))))
-        if explained:
-            style = self._shared_out(basis, styles.measures)
-        else:
-            style = basis.of_style(self.weights, styles.measures) - typical
-        baseline = np.full(len(content), self.intercept + self.typical_content + typical[0])
-        return np.column_stack([baseline, content, style])
-
-    def _shared_out(self, basis: FeatureSet, measures: Matrix) -> Matrix:
-        shares = []
-        for start in range(0, len(measures), _EXPLAINED_AT_ONCE):
-            variants = (
-                measures[start : start + _EXPLAINED_AT_ONCE, None] * _KEPT[:, basis.parts - 1]
-            )
-            outputs = basis.of_style(self.weights, variants.reshape(-1, len(basis.parts)))
-            shares.append(outputs.reshape(-1, len(_KEPT)) @ _SHAPLEY)
-        return np.concatenate(shares)
+        baseline = self.intercept + sum(each.centre for each in self.weights.values())
+        return np.column_stack([np.full(len(parts), baseline), parts])
 
 
 @dataclass(frozen=True)
 class Full:
-    regression: Regression
-    calibration: Calibration
+    regression: FullRegression = stored("regression")
+    calibration: Calibration = stored("calibration")
 
     @classmethod
     def fit(
-        cls, basis: FeatureSet, classic: Classic, essays: Essays, others: Essays, scale: Scale
+        cls, features: FeatureSet, classic: Classic, graded: Essays, others: Essays, scale: Scale
     ) -> Self:
-        training_rows, graded = essays.training_rows(), classic.graded
-        learned, grades = essays.take(training_rows), graded.grades[training_rows]
-        points, styles = learned.points, learned.styles
-        lead_weight = NEIGHBOURS_SHARE * classic.line.slopes[0]
-        from_neighbours = lead_weight * graded.nearest(points).lead
+        rows = graded.training_rows()
+        essays, grades = graded.take(rows), classic.graded.grades[rows]
+        neighbour_weight = NEIGHBOURS_SHARE * classic.regression.slopes[0]
+        from_neighbours = neighbour_weight * neighbour_term(classic.graded.nearest(essays.points))
         fit = fit_ridge(
-            basis.design(styles, points.positions),
-            basis.widths.tolist(),
-            np.array(list(PRIORS.values())),
+            features.design(essays.observations),
+            features.blocks.widths.tolist(),
+            np.append(features.blocks.priors, NOISE_PRIOR),
             grades - from_neighbours,
-            points.relations[:, FAMILY],
+            essays.points.relations[:, FAMILY],
         )
-        weights = basis.folded(fit.weights)
-        content = basis.of_content(weights, styles, points.positions)
-        influence = np.zeros(len(graded.grades))
-        influence[training_rows] = fit.influence
-        regression = Regression(weights, lead_weight, fit.intercept, content.mean(), influence)
+        folded = features.folded(fit.weights)
+        weights = {
+            group.name: GroupWeights.of(group, folded[group.name], essays.observations)
+            for group in features.groups
+        }
+        influence = np.zeros(len(graded.points))
+        influence[rows] = fit.influence
+        regression = FullRegression(weights, neighbour_weight, fit.intercept, influence)
+        nearest = classic.graded.nearest(others.points)
+        outputs = regression.parts(features, others, nearest, explained=False).sum(axis=1)
         left_out = fit.left_out + from_neighbours
-        outputs = regression.parts(basis, others, graded.nearest(others.points), explained=False)
-        return cls(regression, Calibration.fit(left_out, grades, outputs.sum(axis=1), scale))
+        return cls(regression, Calibration.fit(left_out, grades, outputs, scale))
 
     def estimates(
-        self, basis: FeatureSet, essays: Essays, nearest: Nearest, scale: Scale, *, explained: bool
+        self,
+        features: FeatureSet,
+        essays: Essays,
+        nearest: Nearest,
+        scale: Scale,
+        *,
+        explained: bool,
     ) -> Estimates:
-        parts = self.regression.parts(basis, essays, nearest, explained=explained)
+        parts = self.regression.parts(features, essays, nearest, explained=explained)
         return self.calibration.estimates(parts, scale)

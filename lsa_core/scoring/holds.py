@@ -6,22 +6,29 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Mask, Vector, even_sample
+from lsa_core.model_file import stored
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import GradedEssays, Nearest
 
 # Dropping doubtful text matters when it costs this share of the grades' standard deviation.
 MATERIAL_LOSS = 0.35
+# Enough to know the outermost hundredth of a class.
 _MOST_ESSAYS = 1000
+# Among very short answers, one more sentence is no surprise.
+_SPARE_WORDS = 20
+# An essay is held a quarter beyond that hundredth. A small class has no such essays, so the bar is
+# never below measures that are all some 2.3 standard deviations out.
+_MARGIN, _LEAST_BAR = 1.25, 5.5
 
 
 @dataclass(frozen=True)
 class TrainingRange:
     """How far from the graded essays a score can still be trusted."""
 
-    fewest_words: float
-    most_words: float
-    least_cosine: float
-    most_outlyingness: float
+    fewest_words: float = stored("fewest_words")
+    most_words: float = stored("most_words")
+    least_cosine: float = stored("least_cosine")
+    most_outlyingness: float = stored("most_outlyingness")
 
     @classmethod
     def of(cls, whole_class: Essays, graded: GradedEssays) -> Self:
@@ -30,11 +37,12 @@ class TrainingRange:
         nearest = graded.nearest(sample.points)
         # The fewer the graded essays, the further an ordinary one may lie beyond them all.
         leeway = 1.5 + 20 / len(words)
+        outermost = float(np.quantile(_outlyingness(sample), 0.99))
         return cls(
             fewest_words=words.min() / leeway**2,
-            most_words=words.max() * leeway + 20,
+            most_words=words.max() * leeway + _SPARE_WORDS,
             least_cosine=np.quantile(nearest.cosines.max(axis=1), 0.01) / leeway,
-            most_outlyingness=max(float(np.quantile(_outlyingness(sample), 0.99)) * 1.25, 5.5),
+            most_outlyingness=max(outermost * _MARGIN, _LEAST_BAR),
         )
 
     def is_unlike(self, essays: Essays, nearest: Nearest) -> Mask:
@@ -49,5 +57,5 @@ class TrainingRange:
 
 def _outlyingness(essays: Essays) -> Vector:
     """The mean square of the measures that vary in the class: about 1 for an ordinary essay."""
-    measures = essays.styles.measures
+    measures = essays.observations.measures
     return (measures**2).sum(axis=1) / np.count_nonzero(measures, axis=1).clip(min=1)

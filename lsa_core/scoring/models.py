@@ -8,13 +8,14 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Vector, even_sample
 from lsa_core.features.feature_set import FeatureSet
+from lsa_core.features.parts import PARTS
 from lsa_core.progress import Progress, silent
 from lsa_core.regression.calibration import Estimates
 from lsa_core.scale import Scale, Trait, unrounded_total
-from lsa_core.scoring.assessment import PARTS
 from lsa_core.scoring.classic import Classic
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.full import Full
+from lsa_core.scoring.inputs import ClassGrades
 from lsa_core.scoring.neighbours import Nearest
 
 # Enough of the rest of the class to know its mean and spread.
@@ -50,7 +51,7 @@ class GradeModel:
     @classmethod
     def fit(
         cls,
-        basis: FeatureSet | None,
+        features: FeatureSet | None,
         whole_class: Essays,
         rows: Indices,
         grades: Vector,
@@ -61,18 +62,22 @@ class GradeModel:
         essays = whole_class.take(rows)
         others = whole_class.take(rest[even_sample(len(rest), _MOST_OTHERS)])
         classic = Classic.fit(essays, grades, others.points, scale)
-        full = Full.fit(basis, classic, essays, others, scale) if basis else None
+        full = Full.fit(features, classic, essays, others, scale) if features else None
         return cls(scale, classic, full)
 
-    def predict(self, basis: FeatureSet | None, essays: Essays, *, explained: bool) -> Prediction:
+    def predict(
+        self, features: FeatureSet | None, essays: Essays, *, explained: bool
+    ) -> Prediction:
         nearest = self.classic.graded.nearest(essays.points)
-        classic = self._scored(self.classic.estimates(nearest, essays.points, self.scale), essays)
-        if not (basis and self.full):
+        classic = self._scores(
+            self.classic.estimates(nearest, essays.points.words, self.scale), essays
+        )
+        if not (features and self.full):
             return Prediction(nearest, classic, classic)
-        full = self.full.estimates(basis, essays, nearest, self.scale, explained=explained)
-        return Prediction(nearest, classic, self._scored(full, essays))
+        full = self.full.estimates(features, essays, nearest, self.scale, explained=explained)
+        return Prediction(nearest, classic, self._scores(full, essays))
 
-    def _scored(self, estimates: Estimates, essays: Essays) -> Scores:
+    def _scores(self, estimates: Estimates, essays: Essays) -> Scores:
         # No regression knows what to make of no words at all.
         fall = (estimates.raw - self.scale.low) * (essays.points.words == 0)
         estimates.raw[:] -= fall
@@ -90,40 +95,37 @@ class RubricModel:
     @classmethod
     def fit(
         cls,
-        basis: FeatureSet | None,
+        features: FeatureSet | None,
         whole_class: Essays,
         rows: Indices,
-        *,
-        overall: tuple[Scale, Vector],
-        traits: Sequence[tuple[Trait, Vector]],
-        total: bool,
+        given: ClassGrades,
         progress: Progress = silent,
     ) -> Self:
-        """Learn from these `rows` alone. A trait's grade is NaN where it was not given."""
+        """Learn from the grades of these `rows` alone."""
         progress("Learning from your grades", 0)
-        scale, grades = overall
-        model, models = GradeModel.fit(basis, whole_class, rows, grades[rows], scale), {}
-        for done, (trait, grades) in enumerate(traits, 1):
-            progress("Learning the rubric", done / (len(traits) + 1))
-            known = rows[~np.isnan(grades[rows])]
-            given = grades[known]
+        overall = GradeModel.fit(features, whole_class, rows, given.overall[rows], given.scale)
+        traits = {}
+        for done, (trait, all_grades) in enumerate(given.traits.items(), 1):
+            progress("Learning the rubric", done / (len(given.traits) + 1))
+            known = rows[~np.isnan(all_grades[rows])]
+            grades = all_grades[known]
             if not len(known):
                 # A fold may hold no grade of a trait, and can then only guess the middle.
-                known, given = rows[:1], np.array([trait.scale.points.mean()])
-            models[trait.name] = GradeModel.fit(basis, whole_class, known, given, trait.scale)
-        return cls(model, models, [trait for trait, _ in traits] if total else [])
+                known, grades = rows[:1], np.array([trait.scale.points.mean()])
+            traits[trait.name] = GradeModel.fit(features, whole_class, known, grades, trait.scale)
+        return cls(overall, traits, list(given.traits) if given.is_total else [])
 
     def predict(
         self,
-        basis: FeatureSet | None,
+        features: FeatureSet | None,
         essays: Essays,
         *,
         with_traits: bool,
         explained: bool = False,
     ) -> tuple[Prediction, dict[str, Prediction]]:
-        overall = self.overall.predict(basis, essays, explained=explained)
+        overall = self.overall.predict(features, essays, explained=explained)
         traits = {
-            name: model.predict(basis, essays, explained=explained and bool(self.total_of))
+            name: model.predict(features, essays, explained=explained and bool(self.total_of))
             for name, model in self.traits.items()
             if with_traits or self.total_of
         }

@@ -1,4 +1,4 @@
-"""Essays as points in the semantic space, and the graded essays nearest to each."""
+"""The fast search for the graded essays that are nearest to each essay."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,53 +6,31 @@ from typing import Self
 
 import numpy as np
 
-from lsa_core.arrays import Indices, Mask, Matrix, Vector
+from lsa_core.arrays import Indices, Matrix, Vector
+from lsa_core.model_file import stored
+from lsa_core.scoring.points import EssayPoints
 from lsa_core.space.cosine import unit_rows
-from lsa_core.text.hashing import Hashes
 
 NEIGHBOURS = 10
-EPSILON = 1e-6
 # Below any cosine: the mark of an essay that may not serve as evidence.
 EXCLUDED = -2.0
-# The columns of an essay's relations. Only graded essays have a family.
-WORDING, AUTHOR, FAMILY = range(3)
+# So many cosines at a time stay in the processor's cache.
 _BLOCK_CELLS = 2**19
+# Taking the maximum of so many columns first is far quicker than partitioning them all.
 _BUNCH = 12
+# Products of two multiples of 2⁻¹¹ are exact in the 24 bits of a float32.
 _GRID = 2.0**11
 
 
 @dataclass(frozen=True)
-class EssayPoints:
-    """A row for each essay. Two that share a nonzero tie are no evidence for each other."""
-
-    positions: Matrix
-    words: Indices
-    relations: Hashes
-
-    def __len__(self) -> int:
-        return len(self.words)
-
-    def take(self, rows: Indices | slice) -> "EssayPoints":
-        return EssayPoints(self.positions[rows], self.words[rows], self.relations[rows])
-
-    def related_to(self, others: "EssayPoints") -> Mask:
-        related = np.zeros((len(self), len(others)), bool)
-        for mine, theirs in zip(self.relations.T, others.relations.T, strict=True):
-            if mine.any():
-                related |= (mine[:, None] == np.ascontiguousarray(theirs)) & (theirs != 0)
-        return related
-
-
-@dataclass(frozen=True)
 class Nearest:
-    """Each essay's nearest graded essays, in no order, and what their grades suggest."""
+    """Each essay's nearest graded essays, in no order."""
 
     indices: Indices
     cosines: Matrix
-    score: Vector
-    # How far the score lies above the mean of all the grades that it could draw on. Unlike the
-    # score itself, this does not fall as a graded essay's own grade rises.
-    lead: Vector
+    grades: Matrix
+    # The mean grade of all the graded essays that are not related to it.
+    mean_grade: Vector
     # The closest of the graded essays that are related to it, and its cosine or EXCLUDED.
     own: Indices
     own_cosine: Vector
@@ -62,8 +40,8 @@ class Nearest:
 class GradedEssays:
     """The graded essays, cut to the dimensions in which they are compared."""
 
-    points: EssayPoints
-    grades: Vector
+    points: EssayPoints = stored("points")
+    grades: Vector = stored("grades")
 
     @classmethod
     def within(cls, dimensions: int, points: EssayPoints, grades: Vector) -> Self:
@@ -98,11 +76,7 @@ class GradedEssays:
         others = count - np.bincount(rows, minlength=len(essays))
         total = self.grades.sum() - np.bincount(rows, self.grades[related], len(essays))
         mean = np.where(others > 0, total / others.clip(min=1), self.grades.mean())
-        # A negative weight could push the average off the scale.
-        weights = cosines.clip(min=EPSILON) * (cosines > EXCLUDED)
-        lead = (weights * (self.grades[indices] - mean[:, None])).sum(axis=1)
-        lead /= weights.sum(axis=1).clip(min=EPSILON)
-        return indices, cosines, mean + lead, lead, own, own_cosine
+        return indices, cosines, self.grades[indices], mean, own, own_cosine
 
 
 def _top_columns(cosines: Matrix) -> Indices:
@@ -116,13 +90,13 @@ def _top_columns(cosines: Matrix) -> Indices:
     best = np.argpartition(maxima, -NEIGHBOURS, axis=1)[:, -NEIGHBOURS:]
     members = (best[:, :, None] + bunches * np.arange(_BUNCH)).reshape(rows, NEIGHBOURS * _BUNCH)
     columns = np.hstack([members, np.tile(np.arange(bunches * _BUNCH, count), (rows, 1))])
-    points = np.argpartition(np.take_along_axis(cosines, columns, axis=1), -NEIGHBOURS, axis=1)
-    return np.take_along_axis(columns, points[:, -NEIGHBOURS:], axis=1)
+    places = np.argpartition(np.take_along_axis(cosines, columns, axis=1), -NEIGHBOURS, axis=1)
+    return np.take_along_axis(columns, places[:, -NEIGHBOURS:], axis=1)
 
 
 def _directions(positions: Matrix) -> Matrix:
     """Unit vectors on a grid so coarse that float32 adds up their products without rounding.
 
-    A cosine, good to three points, is then the same in any batch and on any number of threads.
+    A cosine, good to three places, is then the same in any batch and on any number of threads.
     """
     return np.rint(unit_rows(positions) * _GRID).astype(np.float32) / _GRID

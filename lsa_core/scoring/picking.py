@@ -5,9 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Matrix, even_sample
-from lsa_core.features.feature_set import PRIORS
-from lsa_core.progress import silent
+from lsa_core.features.feature_set import NOISE_PRIOR
+from lsa_core.features.groups import FULL_METHOD
+from lsa_core.features.groups.index import Index
+from lsa_core.features.groups.index_curve import IndexCurve
 from lsa_core.scoring.checks import checked_essays
+from lsa_core.scoring.inputs import ClassTexts
 from lsa_core.scoring.preprocessing import CountedText, counted
 from lsa_core.scoring.vectorizer import Vectorizer
 from lsa_core.screening.screen import Screen
@@ -44,7 +47,7 @@ def pick_essays(
     useful &= screen.copy_groups() == np.arange(len(texts))
     useful[: len(known)] = False
     try:
-        picks = _most_telling(
+        picks = _most_informative(
             _covariance(counted(texts, screened), language), len(known), useful, count
         )
     except NoSpaceError:
@@ -56,25 +59,17 @@ def pick_essays(
 
 def _covariance(texts: CountedText, language: str) -> Matrix:
     """How the full method expects the essays' grades to vary together, before it has seen any."""
-    vectorizer, essays = Vectorizer.fit(
-        texts,
-        None,
-        domain_texts=(),
-        prompt="",
-        language=language,
-        with_style=True,
-        mechanics=True,
-        progress=silent,
-    )
-    basis = vectorizer.basis
-    assert basis
-    design = basis.design(essays.styles, essays.points.positions)
-    priors = PRIORS | {"index": 0, "curve of the index": 0}
-    shares = np.repeat(list(priors.values())[:-1], basis.widths)
-    features, _ = design.times(np.sqrt(shares)).centred(np.arange(len(texts.texts)))
+    given = ClassTexts((), texts.texts, [None] * len(texts.texts), language)
+    vectorizer, essays = Vectorizer.fit(given, texts, FULL_METHOD, mechanics=True)
+    assert vectorizer.features
+    design = vectorizer.features.design(essays.observations)
+    blocks = vectorizer.features.with_priors({Index.name: 0, IndexCurve.name: 0}).blocks
+    scales = np.sqrt(np.repeat(blocks.priors, blocks.widths))
+    features, _ = design.times(scales).centred(np.arange(len(texts.texts)))
+    (index,) = design.dense[:, blocks.columns(Index.name)].T
     # A straight line is learned fastest from the two extremes, which would misrepresent the class.
     # So an essay speaks only for those of about its rank on the index, and the picks spread out.
-    ranks = design.dense[:, 0].argsort(stable=True).argsort() / len(features)
+    ranks = index.argsort(stable=True).argsort() / len(features)
     by_rank = np.exp(-2 * np.abs(ranks - ranks[:, None]))
     # Likewise an odd essay is not worth more for being odd: only its likeness to others counts.
     directions = unit_rows(features)
@@ -82,9 +77,9 @@ def _covariance(texts: CountedText, language: str) -> Matrix:
     return _LIKENESS * (directions @ directions.T + by_rank) + 1
 
 
-def _most_telling(covariance: Matrix, known: int, useful: Mask, count: int) -> Indices:
+def _most_informative(covariance: Matrix, known: int, useful: Mask, count: int) -> Indices:
     """Greedily minimise the summed posterior variance, given the first `known` essays' grades."""
-    noise = PRIORS["noise"]
+    noise = NOISE_PRIOR
     given = covariance[:known, :known] + noise * np.eye(known)
     covariance = covariance - covariance[:, :known] @ np.linalg.solve(given, covariance[:known])
     rows = np.flatnonzero(useful)

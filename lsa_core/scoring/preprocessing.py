@@ -2,10 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask
+from lsa_core.scoring.inputs import ClassTexts
+from lsa_core.screening.copy_index import CopyIndex
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.marking import Body, Screened
 from lsa_core.screening.screen import Screen
@@ -34,6 +37,27 @@ class Preprocessor:
     word_limit: int
     # Style is read from cleaned text. For words alone, cleaning would only double the time.
     cleans: bool
+
+    @classmethod
+    def fit(cls, given: ClassTexts, word_limit: int, *, screens: bool, cleans: bool) -> Self:
+        if not screens:
+            return cls(None, word_limit, cleans)
+        screen = Screen.fit(
+            given.graded,
+            prompt=given.prompt,
+            domain_texts=given.domain_texts,
+            ungraded=given.ungraded,
+            authors=given.authors[: len(given.graded)],
+            language=given.language,
+            word_limit=word_limit,
+        )
+        return cls(screen, word_limit, cleans)
+
+    def copy_groups(self, given: ClassTexts) -> Indices:
+        """A label for each graded essay, which its near copies share."""
+        if self.screen:
+            return self.screen.copy_groups()
+        return CopyIndex.of_texts(given.graded, [given.prompt, *given.domain_texts]).groups()
 
     def screened(
         self, texts: Sequence[str], authors: Authors = None, *, find_copies: bool = False

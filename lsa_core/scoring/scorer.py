@@ -1,8 +1,8 @@
 """The essay scorer, as a scikit-learn estimator."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from inspect import signature
 from numbers import Integral, Number
 from typing import Any, Self
 
@@ -10,29 +10,26 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
-from threadpoolctl import threadpool_limits
 
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.errors import InputError
+from lsa_core.features.groups import FULL_METHOD
 from lsa_core.model_file import ModelFile, read_model, write_model
 from lsa_core.progress import Progress, portion, silent
 from lsa_core.scale import Scale, Trait, unrounded_total
-from lsa_core.scoring import checks
+from lsa_core.scoring import checks, saving
 from lsa_core.scoring.assessment import Assessment
-from lsa_core.scoring.holds import TrainingRange
+from lsa_core.scoring.inputs import ClassGrades, ClassTexts
+from lsa_core.scoring.migrations import MIGRATIONS
 from lsa_core.scoring.preprocessing import Preprocessor
+from lsa_core.scoring.threads import threads_for
 from lsa_core.scoring.trained import TrainedModel
-from lsa_core.scoring.training import HeldOut, Training, label_families
-from lsa_core.scoring.vectorizer import Vectorizer
-from lsa_core.screening.copy_index import CopyIndex
-from lsa_core.screening.screen import Screen
+from lsa_core.scoring.training import HeldOut, Training
 from lsa_core.text.language import LANGUAGES, detect_language
-from lsa_core.text.words import as_texts
+from lsa_core.version import ENGINE_VERSION
 
-# Below this, matrices are so small that NumPy's and SciPy's thread pools only hinder each other.
-_CHARACTERS_FOR_THREADS = 5_000_000
-
-METHODS = ("full", "classic")
+# The groups of features of each method.
+METHODS = {"full": FULL_METHOD, "classic": ()}
 OVERALL = ("graded", "total")
 
 
@@ -48,8 +45,9 @@ class EssayScorer(RegressorMixin, BaseEstimator):
     word_limit: words past it do not count.
     screening: score only the text that counts, and hold tricks. None is on for the full method.
 
-    After `fit` or `load`: `scale_`, `language_`, `grades_`. After `fit` only: `trait_grades_`,
-    `ungraded_scores_`, and `families_`, a label that duplicates and one author's essays share.
+    After `fit` or `load`: `scale_`, `language_`, `grades_`, and `engine_version_`, the
+    ENGINE_VERSION that trained it. After `fit` only: `trait_grades_`, `ungraded_scores_`, and
+    `families_`, a label that duplicates and one author's essays share.
     """
 
     def __init__(
@@ -89,66 +87,19 @@ class EssayScorer(RegressorMixin, BaseEstimator):
     ) -> Self:
         """Learn from graded essays. The class's `ungraded` essays show what is typical of it."""
         self._check_settings()
-        graded = checks.checked_graded(essays)
-        others = checks.checked_essays(() if ungraded is None else ungraded, "Ungraded essay")
-        count, total = len(graded), self.overall == "total"
-        writers = checks.checked_authors(authors, count)
-        writers += checks.checked_authors(ungraded_authors, len(others))
-        by_trait = checks.checked_trait_grades(trait_grades, self.traits, count, total=total)
-        scale, grades = self._scale_and_grades(scores, by_trait, count)
-        domain_texts = as_texts(() if domain_texts is None else domain_texts)
-        if not isinstance(prompt := prompt or "", str):
-            raise InputError(f"The prompt is one string, not a {type(prompt).__name__}.")
-        texts, full, limit = graded + others, self.method == "full", int(self.word_limit or 0)
-        language = self.language or detect_language(texts)
-
-        is_small = sum(map(len, [*texts, *domain_texts])) < _CHARACTERS_FOR_THREADS
-        with threadpool_limits(1 if is_small else None, "blas"):
+        given = self._checked_texts(
+            essays, ungraded, authors, ungraded_authors, prompt, domain_texts
+        )
+        grades = self._checked_grades(scores, trait_grades, len(given.graded))
+        with threads_for(given.characters):
             progress("Reading the essays", 0)
-            screen = None
-            if full if self.screening is None else self.screening:
-                screen = Screen.fit(
-                    graded,
-                    prompt=prompt,
-                    domain_texts=domain_texts,
-                    ungraded=others,
-                    authors=writers[:count],
-                    language=language,
-                    word_limit=limit,
-                )
-            preprocessor = Preprocessor(screen, limit, cleans=full)
-            copies = (
-                screen.graded if screen else CopyIndex.of_texts(graded, [prompt, *domain_texts])
-            )
-            with ThreadPoolExecutor(1) as beside:
-                copy_groups = beside.submit(copies.groups)
-                vectorizer, whole_class = Vectorizer.fit(
-                    preprocessor.counted(texts),
-                    writers,
-                    domain_texts=domain_texts,
-                    prompt=prompt,
-                    language=language,
-                    with_style=full,
-                    mechanics=bool(self.mechanics),
-                    progress=portion(progress, 0.25, 0.7),
-                )
-            family = label_families(
-                whole_class.points.relations[:count], copy_groups.result(), grades
-            )
-
-            traits = [
-                (trait, by_trait[trait.name]) for trait in self.traits if trait.name in by_trait
-            ]
-            training = Training(vectorizer.basis, whole_class, scale, grades, traits, total)
-            rubric = training.rubric(np.arange(count), portion(progress, 0.7, 1))
-            training_range = TrainingRange.of(whole_class, rubric.overall.classic.graded)
-        self._training = training
-        self._keep(TrainedModel(preprocessor, vectorizer, rubric, training_range), language)
-        self.families_, self.trait_grades_ = family, by_trait
-        rest = whole_class.take(np.arange(count, len(texts)))
-        self.ungraded_scores_ = rubric.predict(vectorizer.basis, rest, with_traits=False)[
-            0
-        ].chosen.scores
+            training = self._prepare(given, grades, portion(progress, 0.25, 0.7))
+            trained = training.train(portion(progress, 0.7, 1))
+            self.ungraded_scores_ = trained.scores(training.ungraded())
+        self._training, self._characters = training, given.characters
+        self._keep(trained, given.language, ENGINE_VERSION)
+        self.families_ = training.families
+        self.trait_grades_ = {trait.name: each for trait, each in grades.traits.items()}
         progress("Learning from your grades", 1)
         return self
 
@@ -173,10 +124,11 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         """Score some of the graded essays, learning again from the grades of `train` alone."""
         if not hasattr(self, "_training"):
             raise NotFittedError("Only a scorer that has just been fitted can hold essays out.")
-        return self._training.held_out(np.asarray(train), np.asarray(test))
+        with threads_for(self._characters):
+            return self._training.held_out(np.asarray(train), np.asarray(test))
 
     def save(self, file: ModelFile) -> None:
-        model, arrays = self._fitted().to_arrays()
+        model, arrays = saving.to_arrays(self._fitted())
         settings = {
             name: value.item() if isinstance(value, np.generic) else value
             for name, value in self.get_params(deep=False).items()
@@ -188,20 +140,33 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         else:
             settings["scale"] = [float(end) for end in self.scale]
         header = {"settings": settings, "language": self.language_, "model": model}
-        write_model(file, "scorer", header, arrays)
+        write_model(file, "scorer", header | {"engine": self.engine_version_}, arrays)
 
     @classmethod
     def load(cls, file: ModelFile) -> Self:
-        header, arrays = read_model(file, "scorer")
+        header, arrays = read_model(file, "scorer", migrations=MIGRATIONS)
         settings, scale = header["settings"], header["settings"]["scale"]
         settings["scale"] = Scale(**scale) if isinstance(scale, dict) else tuple(scale)
         settings["traits"] = tuple(map(Trait.from_dict, settings["traits"]))
+        saving.check_known("setting", settings, signature(cls).parameters)
+        saving.check_known("method", [settings["method"]], METHODS)
         scorer = cls(**settings)
-        scorer._keep(TrainedModel.from_arrays(header["model"], arrays), header["language"])
+        trained = saving.from_arrays(header["model"], arrays)
+        scorer._keep(trained, header["language"], header["engine"])
         return scorer
 
-    def _keep(self, trained: TrainedModel, language: str) -> None:
-        self._trained, self.language_ = trained, language
+    def _prepare(self, given: ClassTexts, grades: ClassGrades, progress: Progress) -> Training:
+        groups = METHODS[self.method]
+        screens = bool(groups if self.screening is None else self.screening)
+        preprocessor = Preprocessor.fit(
+            given, int(self.word_limit or 0), screens=screens, cleans=bool(groups)
+        )
+        return Training.prepare(
+            given, grades, preprocessor, groups, mechanics=bool(self.mechanics), progress=progress
+        )
+
+    def _keep(self, trained: TrainedModel, language: str, engine_version: int) -> None:
+        self._trained, self.language_, self.engine_version_ = trained, language, engine_version
         self.scale_ = trained.rubric.overall.scale
         self.grades_ = trained.rubric.overall.classic.graded.grades
 
@@ -210,15 +175,38 @@ class EssayScorer(RegressorMixin, BaseEstimator):
             raise NotFittedError("This EssayScorer is not trained yet. Call fit first.")
         return self._trained
 
-    def _scale_and_grades(
-        self, scores: Iterable[Any] | None, by_trait: Mapping[str, Vector], count: int
-    ) -> tuple[Scale, Vector]:
+    def _checked_texts(
+        self,
+        essays: Iterable[str],
+        ungraded: Iterable[str] | None,
+        authors: Iterable[Hashable] | None,
+        ungraded_authors: Iterable[Hashable] | None,
+        prompt: str | None,
+        domain_texts: Iterable[str] | None,
+    ) -> ClassTexts:
+        graded = checks.checked_graded(essays)
+        others = checks.checked_essays(() if ungraded is None else ungraded, "Ungraded essay")
+        writers = checks.checked_authors(authors, len(graded))
+        writers += checks.checked_authors(ungraded_authors, len(others))
+        documents, prompt = checks.checked_domain_texts(domain_texts), checks.checked_prompt(prompt)
+        language = self.language or detect_language(graded + others)
+        return ClassTexts(graded, others, writers, language, prompt, documents)
+
+    def _checked_grades(
+        self,
+        scores: Iterable[Any] | None,
+        trait_grades: Mapping[str, Iterable[Any]] | None,
+        count: int,
+    ) -> ClassGrades:
         scale = self.scale if isinstance(self.scale, Scale) else Scale(*self.scale, self.step)
-        if self.overall == "total" and scores is None:
-            scores = scale.snap(unrounded_total(self.traits, by_trait, scale))
-        grades = checks.checked_grades(scores, count, scale)
-        checks.check_learnable(grades, scale)
-        return scale, grades
+        is_total = self.overall == "total"
+        by_name = checks.checked_trait_grades(trait_grades, self.traits, count, total=is_total)
+        if is_total and scores is None:
+            scores = scale.snap(unrounded_total(self.traits, by_name, scale))
+        overall = checks.checked_grades(scores, count, scale)
+        checks.check_learnable(overall, scale)
+        traits = {trait: by_name[trait.name] for trait in self.traits if trait.name in by_name}
+        return ClassGrades(scale, overall, traits, is_total)
 
     def _check_settings(self) -> None:
         if not isinstance(self.scale, Scale) and not (
@@ -228,7 +216,7 @@ class EssayScorer(RegressorMixin, BaseEstimator):
                 "The scale is its lowest and highest grade, as in (0, 4), "
                 "or labels from the lowest up, as in Scale.labelled(['Fail', 'Pass'])."
             )
-        if self.method not in METHODS:
+        if self.method not in list(METHODS):
             raise InputError(f"The method is 'full' or 'classic', not {self.method!r}.")
         if self.overall not in OVERALL:
             raise InputError(f"The overall grade is 'graded' or 'total', not {self.overall!r}.")

@@ -1,21 +1,25 @@
 """A class's essays, read once, from which any selection of the grades can be learned."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from lsa_core.arrays import Indices, Vector
-from lsa_core.features.feature_set import FeatureSet
+from lsa_core.features.group import FeatureGroup
 from lsa_core.progress import Progress, silent
-from lsa_core.scale import Scale, Trait
-from lsa_core.scoring.classic import by_length_alone
+from lsa_core.regression.calibration import Calibration
+from lsa_core.scoring.classic import regress, terms
 from lsa_core.scoring.essays import Essays
+from lsa_core.scoring.holds import TrainingRange
+from lsa_core.scoring.inputs import ClassGrades, ClassTexts
 from lsa_core.scoring.models import RubricModel
-from lsa_core.scoring.neighbours import AUTHOR, FAMILY
-from lsa_core.text.hashing import Hashes
+from lsa_core.scoring.points import label_families
+from lsa_core.scoring.preprocessing import Preprocessor
+from lsa_core.scoring.trained import TrainedModel
+from lsa_core.scoring.vectorizer import Vectorizer
 
 
 @dataclass(frozen=True)
@@ -29,62 +33,65 @@ class HeldOut:
 
 @dataclass(frozen=True)
 class Training:
-    """The graded essays come first in `whole_class`."""
+    """The graded essays come first in `whole_class`. `families` has a label for each of them."""
 
-    basis: FeatureSet | None
+    preprocessor: Preprocessor
+    vectorizer: Vectorizer
     whole_class: Essays
-    scale: Scale
-    grades: Vector
-    traits: Sequence[tuple[Trait, Vector]]
-    total: bool
+    grades: ClassGrades
+    families: Indices
 
-    def rubric(self, rows: Indices, progress: Progress = silent) -> RubricModel:
-        return RubricModel.fit(
-            self.basis,
-            self.whole_class,
-            rows,
-            overall=(self.scale, self.grades),
-            traits=self.traits,
-            total=self.total,
-            progress=progress,
-        )
+    @classmethod
+    def prepare(
+        cls,
+        given: ClassTexts,
+        grades: ClassGrades,
+        preprocessor: Preprocessor,
+        groups: Sequence[type[FeatureGroup]],
+        *,
+        mechanics: bool,
+        progress: Progress,
+    ) -> Self:
+        with ThreadPoolExecutor(1) as beside:
+            copy_groups = beside.submit(preprocessor.copy_groups, given)
+            counted = preprocessor.counted(given.essays)
+            vectorizer, whole_class = Vectorizer.fit(
+                given, counted, groups, mechanics=mechanics, progress=progress
+            )
+        relations = whole_class.points.relations[: len(given.graded)]
+        families = label_families(relations, copy_groups.result(), grades.overall)
+        return cls(preprocessor, vectorizer, whole_class, grades, families)
+
+    def train(self, progress: Progress) -> TrainedModel:
+        """Learn from all the grades."""
+        rubric = self._learn(np.arange(len(self.families)), progress)
+        training_range = TrainingRange.of(self.whole_class, rubric.overall.classic.graded)
+        return TrainedModel(self.preprocessor, self.vectorizer, rubric, training_range)
+
+    def ungraded(self) -> Essays:
+        return self.whole_class.take(np.arange(len(self.families), len(self.whole_class.points)))
 
     def held_out(self, train: Indices, test: Indices) -> HeldOut:
-        essays = self.whole_class.take(test)
-        overall, traits = self.rubric(train).predict(self.basis, essays, with_traits=True)
-        methods = {"classic": overall.classic} | ({"full": overall.chosen} if self.basis else {})
-        words = self.whole_class.points.words
-        others = np.concatenate([test, np.delete(np.arange(len(words)), np.append(train, test))])
-        length = by_length_alone(words[train], self.grades[train], words[others], self.scale).raw
-        length = length[: len(test)]
-        scores: Mapping[str, Vector] = {name: each.scores for name, each in methods.items()}
+        features, essays = self.vectorizer.features, self.whole_class.take(test)
+        overall, traits = self._learn(train).predict(features, essays, with_traits=True)
+        methods = {"classic": overall.classic} | ({"full": overall.chosen} if features else {})
+        length = self._by_length_alone(train, test)
+        scores = {name: each.scores for name, each in methods.items()}
         return HeldOut(
-            scores={**scores, "length": self.scale.snap(length)},
+            scores=scores | {"length": self.grades.scale.snap(length)},
             raw={name: each.estimates.raw for name, each in methods.items()} | {"length": length},
             traits={name: each.chosen.scores for name, each in traits.items()},
         )
 
+    def _learn(self, rows: Indices, progress: Progress = silent) -> RubricModel:
+        features = self.vectorizer.features
+        return RubricModel.fit(features, self.whole_class, rows, self.grades, progress)
 
-def label_families(relations: Hashes, copy_groups: Indices, grades: Vector) -> Indices:
-    """Label the graded essays that a chain of relations or near copies joins, and tie them by it."""
-    count = len(relations)
-    # A name on most of the essays stands for nobody, as "Anonymous" does.
-    relations[_group_sizes(relations[:, AUTHOR]) > count / 2, AUTHOR] = 0
-    # Wording that many essays of different grades share is a frame that they were given to fill in.
-    uneven = np.isin(copy_groups, copy_groups[grades != grades[copy_groups]])
-    is_frame = uneven & (_group_sizes(copy_groups) > max(count / 10, 4))
-    relations[:, FAMILY] = (copy_groups + 1) * ~is_frame
-    related = []
-    for column in relations.T:
-        _, firsts, kinds = np.unique(column, return_index=True, return_inverse=True)
-        related.append(np.where(column != 0, firsts[kinds], np.arange(count)))
-    edges = np.tile(np.arange(count), len(related)), np.concatenate(related)
-    graph = sparse.csr_array((np.ones(len(edges[0])), edges), shape=(count, count))
-    _, families = connected_components(graph, directed=False)
-    relations[:, FAMILY] = families + 1
-    return families
-
-
-def _group_sizes(labels: Indices) -> Indices:
-    _, kinds, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    return sizes[kinds]
+    def _by_length_alone(self, train: Indices, test: Indices) -> Vector:
+        """The scores that merely counting words gives: the least that a method must beat."""
+        words, grades, scale = self.whole_class.points.words, self.grades.overall, self.grades.scale
+        regression, left_out = regress(np.zeros(len(train)), words[train], grades[train])
+        parts = regression.parts(terms(np.zeros(len(words)), words))
+        others = np.delete(parts, train, axis=0).sum(axis=1)
+        calibration = Calibration.fit(left_out, grades[train], others, scale)
+        return calibration.estimates(parts[test], scale).raw

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsa_core.arrays import Indices, Mask
+from lsa_core.model_file import stored
 
 Hashes = NDArray[np.uint64]
 
@@ -96,8 +97,8 @@ def _search(table: Hashes, keys: Hashes) -> Indices:
 class Tally:
     """How often each hash occurred. The counts end in a zero, for hashes that never did."""
 
-    keys: Hashes
-    counts: Indices
+    keys: Hashes = stored("keys")
+    counts: Indices = stored("counts")
 
     @classmethod
     def of(cls, values: Hashes) -> Self:

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,8 +10,9 @@ from lsa_core import Scale
 from lsa_core.regression import ridge
 from lsa_core.regression.calibration import Calibration, likely_range
 from lsa_core.regression.curves import Curves
-from lsa_core.scoring.classic import Line
-from lsa_core.scoring.neighbours import FAMILY, EssayPoints, GradedEssays
+from lsa_core.scoring.classic import neighbour_score, neighbour_term, regress
+from lsa_core.scoring.neighbours import GradedEssays
+from lsa_core.scoring.points import FAMILY, EssayPoints
 from lsa_core.space.cosine import cosines
 
 rngs = st.integers(0, 10_000).map(np.random.default_rng)
@@ -27,23 +30,29 @@ def test_the_neighbour_score_averages_the_ten_nearest_grades_by_cosine(rng, coun
     nearest = GradedEssays(places(known), grades).nearest(places(new))
     exact, found = cosines(new, known)[0], nearest.indices[0]
     assert np.sort(exact[found]) == pytest.approx(np.sort(exact)[-10:], abs=2e-3)
-    assert nearest.score[0] == pytest.approx(np.average(grades[found], weights=exact[found]), 0.01)
+    assert neighbour_score(nearest)[0] == pytest.approx(
+        np.average(grades[found], weights=exact[found]), 0.01
+    )
 
 
 @given(rngs)
-def test_an_essays_lead_does_not_depend_on_its_familys_grades(rng):
+def test_an_essays_neighbour_term_does_not_depend_on_its_familys_grades(rng):
     essays, grades = places(rng.normal(size=(14, 4)), np.arange(14) // 2 + 1), rng.random(14)
     changed = np.r_[grades[:2] + 5, grades[2:]]
-    leads = [GradedEssays(essays, each).nearest(essays).lead[:2] for each in (grades, changed)]
-    assert leads[0] == pytest.approx(leads[1])
+    terms = [
+        neighbour_term(GradedEssays(essays, each).nearest(essays))[:2] for each in (grades, changed)
+    ]
+    assert terms[0] == pytest.approx(terms[1])
 
 
 @given(rngs)
 def test_resembling_better_essays_never_lowers_a_classic_score(rng):
-    line, _ = Line.fit(rng.normal(size=15), rng.integers(50, 300, 15), rng.normal(size=15))
-    assert line.slopes[0] >= 0
+    regression, _ = regress(rng.normal(size=15), rng.integers(50, 300, 15), rng.normal(size=15))
+    assert regression.slopes[0] >= 0
 
 
+# Which grades are outliers depends on which are there.
+@patch.object(ridge, "_OUTLIER", 1e9)
 @given(rngs)
 def test_the_ridges_shortcut_equals_refitting_without_the_family(rng):
     features, targets = rng.normal(size=(12, 20)).astype(np.float32), rng.normal(size=12)
@@ -87,9 +96,9 @@ def test_the_ridge_finds_the_group_that_matters_in_one_panel_or_several(monkeypa
 @given(rngs)
 def test_curves_reproduce_their_kernel_at_the_landmarks(rng):
     points = rng.normal(size=(20, 5))
-    curves = Curves.fit(points, 20, 0.5)
+    curves = Curves.fit(points, decay=0.5)
     features = curves.features(points)
-    assert features @ features.T == pytest.approx(curves.likeness(points), abs=0.01)
+    assert features @ features.T == pytest.approx(curves.kernel(points), abs=0.01)
 
 
 @pytest.mark.parametrize("count", [20, 500])

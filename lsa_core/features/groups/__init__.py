@@ -1,0 +1,22 @@
+"""Every group of features, and those of the full method."""
+
+from lsa_core.features.group import FeatureGroup
+from lsa_core.features.groups.index import Index
+from lsa_core.features.groups.index_curve import IndexCurve
+from lsa_core.features.groups.meaning import Meaning
+from lsa_core.features.groups.meaning_curves import MeaningCurves
+from lsa_core.features.groups.measure_curves import MeasureCurves
+from lsa_core.features.groups.measures import Measures
+from lsa_core.features.groups.wording import Wording
+
+FULL_METHOD: tuple[type[FeatureGroup], ...] = (
+    Index,
+    Measures,
+    IndexCurve,
+    MeasureCurves,
+    Meaning,
+    MeaningCurves,
+    Wording,
+)
+# All that a model file may name. A group stays here for as long as files that have it must open.
+BY_NAME = {group.name: group for group in FULL_METHOD}

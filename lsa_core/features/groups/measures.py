@@ -1,0 +1,18 @@
+"""Each measure of style by itself, for the assignments that value one more than the index does."""
+
+from dataclasses import dataclass
+
+from lsa_core.arrays import Matrix
+from lsa_core.features.group import FeatureGroup
+from lsa_core.features.observations import Observations
+from lsa_core.features.parts import STYLE
+
+
+@dataclass(frozen=True)
+class Measures(FeatureGroup):
+    name = "measures"
+    prior = 0.015
+    part = STYLE
+
+    def features(self, essays: Observations) -> Matrix:
+        return essays.measures

@@ -1,0 +1,36 @@
+"""What is read from each essay, for the groups to make their features of."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+from scipy import sparse
+
+from lsa_core.arrays import Indices, Matrix
+from lsa_core.space.cosine import unit_rows
+
+# Later dimensions hold single words, which the wording group sees better.
+MEANING_DIMENSIONS = 25
+
+
+@dataclass(frozen=True)
+class Observations:
+    """Each field has a row for each essay. None depends on a grade."""
+
+    # Measures of style, in standard deviations from the class's mean.
+    measures: Matrix
+    # A unit vector in the semantic space.
+    meaning: Matrix
+    # Which of the class's commonest n-grams the essay has.
+    ngrams: sparse.csr_array
+
+    def __len__(self) -> int:
+        return len(self.measures)
+
+    def take(self, rows: Indices | slice) -> Self:
+        return type(self)(*(getattr(self, each.name)[rows] for each in fields(self)))
+
+
+def meaning_at(positions: Matrix) -> Matrix:
+    # The first dimension is what all the essays share. New essays have more of it than those that
+    # built the space, so it would pass for a difference in quality.
+    return unit_rows(positions[:, 1 : 1 + MEANING_DIMENSIONS].astype(float))

@@ -26,6 +26,7 @@ from grading.models import (
     Role,
     Student,
     User,
+    written_by,
 )
 
 # A page answers with a response, and an operation of the API with its data.
@@ -137,6 +138,11 @@ def essays_taught_by(user: User) -> QuerySet[Essay]:
 
 def essays_readable_by(user: User) -> QuerySet[Essay]:
     return essays_written_by(user) | essays_staffed_by(user)
+
+
+def own_work(user: User) -> Q:
+    """The essays that a member of staff wrote as a student, which others must grade."""
+    return written_by(Student.objects.filter(user=user))
 
 
 def memberships_taught_by(user: User) -> QuerySet[Membership]:

@@ -57,6 +57,7 @@ def _sweep_for_ever(queue: str) -> None:
             if time.monotonic() >= next_housekeeping:
                 next_housekeeping = time.monotonic() + HOUR
                 housekeeping.remove_expired()
+                housekeeping.follow_engine()
             reach_broker()  # A worker that hears nothing is as good as absent.
             workers.report_alive(queue)
         except (DatabaseError, BrokerError) as error:

@@ -1,10 +1,12 @@
 """Assignments, with their scales and traits."""
 
 from datetime import datetime
+from typing import Annotated
 
 from django.db.models import Prefetch, QuerySet
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import Query, Router
+from ninja import Header, Query, Router
 from pydantic import Field
 
 from grading import access
@@ -52,6 +54,7 @@ class AssignmentOut(Output):
     scale: ScaleOut
     traits: list[TraitOut]
     overall: Assignment.Overall
+    totals_by_percent: bool
     min_words: int | None
     max_words: int | None
     is_open: bool
@@ -85,29 +88,41 @@ def create_assignment(
 
 @router.get("/assignments/{int:assignment_id}", response=AssignmentOut)
 @access.rule(Rule.MEMBER)
-def get_assignment(request: SignedInRequest, assignment_id: int) -> AssignmentOut:
+def get_assignment(
+    request: SignedInRequest, response: HttpResponse, assignment_id: int
+) -> AssignmentOut:
+    """Its `ETag` header stands for these settings: send it as `If-Match` with a change."""
     assignment = get_object_or_404(_visible(request.user), pk=assignment_id)
-    return _described(assignment, _is_staff(request.user, assignment.course_id))
+    return _tagged(response, assignment, _is_staff(request.user, assignment.course_id))
 
 
 @router.patch("/assignments/{int:assignment_id}", response=AssignmentOut)
 @access.rule(Rule.INSTRUCTOR)
 def change_assignment(
-    request: SignedInRequest, assignment_id: int, body: AssignmentChanges
+    request: SignedInRequest,
+    response: HttpResponse,
+    assignment_id: int,
+    body: AssignmentChanges,
+    etag: Annotated[str, Header(alias="If-Match")] = "*",
 ) -> AssignmentOut:
     """What is left out stays as it is. A change to what existing grades mean answers 409, with
-    examples and a `token`: send the change again with `carry_over`."""
+    examples and a `token`: send the change again with `carry_over`. With `If-Match`, it answers
+    412 if the settings have changed since you read them."""
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
     answer = body.carry_over.model_dump() if body.carry_over else {}
+    # A proxy that compresses an answer marks its tag as weak.
+    last_seen = "" if etag == "*" else etag.removeprefix("W/").strip('"')
     try:
-        editing.change(assignment, settings_for(assignment, body), **answer)
+        editing.change(assignment, settings_for(assignment, body), **answer, last_seen=last_seen)
+    except editing.ChangedMeanwhile as conflict:
+        raise Refusal(412, str(conflict)) from conflict
     except rescaling.ChoiceNeeded as asked:
         examples = [
             (one.of, f"{one.now}. Keep: {one.kept or 'not possible'}. Convert: {one.converted}.")
             for one in asked.examples
         ]
         raise Refusal(409, str(asked), examples, asked.token) from asked
-    return _described(_visible(request.user).get(pk=assignment.pk), staff=True)
+    return _tagged(response, _visible(request.user).get(pk=assignment.pk), staff=True)
 
 
 @router.delete("/assignments/{int:assignment_id}", response={204: None})
@@ -126,6 +141,12 @@ def _visible(user: User) -> QuerySet[Assignment]:
 
 def _is_staff(user: User, course_id: int) -> bool:
     return access.role_in(course_id, user) in access.STAFF_ROLES
+
+
+def _tagged(response: HttpResponse, assignment: Assignment, staff: bool) -> AssignmentOut:
+    if staff:
+        response["ETag"] = f'"{editing.version_of(assignment)}"'
+    return _described(assignment, staff)
 
 
 def _described(assignment: Assignment, staff: bool) -> AssignmentOut:

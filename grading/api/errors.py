@@ -27,6 +27,7 @@ KINDS = {
     404: ("not_found", "There is nothing at this address that your account may use."),
     405: ("method_not_allowed", "This address takes only the methods in the Allow header."),
     409: ("conflict", "This cannot be done as things now stand."),
+    412: ("conflict", "It has changed since the version in your If-Match header."),
     413: (
         "too_large",
         f"A request holds at most {limits.ESSAY_BYTES // limits.MEGABYTE} MB besides its files, "
@@ -46,7 +47,7 @@ class Problem(BaseModel):
 
 
 class Error(BaseModel):
-    code: str = Field(description=", ".join(f"`{code}`" for code, _ in KINDS.values()))
+    code: str = Field(description=", ".join(f"`{code}`" for code in dict(KINDS.values())))
     message: str
     problems: list[Problem] = Field(description=f"The first {MOST_PROBLEMS}, if there are any.")
     token: str | None = Field(description="Where a change needs confirming, send this with it.")

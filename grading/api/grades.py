@@ -36,6 +36,10 @@ class NewGrade(Input):
     reply: str = optional("Needed to answer a student's request for a review.")
 
 
+class GradeChanges(Input):
+    teaches: bool = Field(description="Whether the model learns from it.")
+
+
 class GradeOut(Output):
     id: int
     value: float = Field(description="On the scale that the assignment had at the time.")
@@ -45,6 +49,7 @@ class GradeOut(Output):
     by: str | None
     role: Role
     saw_score: bool
+    teaches: bool = Field(description="The model learns from it. A held essay's starts false.")
     prevails: bool
     created_at: datetime
     retracted_at: datetime | None
@@ -53,6 +58,7 @@ class GradeOut(Output):
 class SpotCheck(Output):
     waiting: list[int] = Field(description="The essays to grade.")
     complete: bool
+    against_model: bool = Field(description="It bars the model's scores, whatever the verdict.")
     agreement: Agreement | None = Field(description="Of the grades so far with their scores.")
 
 
@@ -77,6 +83,17 @@ def give_grade(request: SignedInRequest, essay_id: int, body: NewGrade) -> Grade
         grade = grades.give(essay, entry, by=request.user, last_seen=body.last_seen)
     essay.refresh_from_db(fields=["grade"])
     return _described(grade, essay, names)
+
+
+@router.patch("/grades/{int:grade_id}", response=GradeOut)
+@access.rule(Rule.STAFF)
+def change_grade(request: SignedInRequest, grade_id: int, body: GradeChanges) -> GradeOut:
+    """Keep a grade from the model, or let it teach. 409 while the essay is blind."""
+    grade = get_object_or_404(access.grades_staffed_by(request.user), pk=grade_id)
+    essay = essays.in_sight(grade.essay)
+    with refusing_with(HTTPStatus.CONFLICT):
+        grades.set_teaching(grade, body.teaches, by=request.user)
+    return _described(grade, essay, _trait_names(essay))
 
 
 @router.delete("/grades/{int:grade_id}", response={204: None})
@@ -122,8 +139,7 @@ def _entry(essay: Essay, body: NewGrade, names: dict[str, str]) -> grades.Entry:
     fields = {f"traits.{name}": f"trait_{key}" for key, name in names.items()}
     given = body.given("traits") | {f"traits.{name}": value for name, value in body.traits.items()}
     typed = {fields.get(place, place): value for place, value in given.items()}
-    answering = essay.open_request() is not None
-    form = GradeForm(essay, typed, blind=essay.blind, answering=answering)
+    form = GradeForm(essay, typed)
     places = {field: place for place, field in fields.items()}
     problems = [
         (name, "This essay takes no such field.") for name in typed if name not in form.fields
@@ -151,5 +167,6 @@ def _spot_check(assignment: Assignment) -> SpotCheck:
     return SpotCheck(
         waiting=list(spot_checks.waiting(assignment).values_list("pk", flat=True)),
         complete=spot_checks.is_complete(assignment),
+        against_model=summary is not None and summary.is_weak,
         agreement=summary.agreement if summary else None,
     )

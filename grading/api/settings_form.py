@@ -11,8 +11,8 @@ from grading.api.inputs import Id, Input, example, optional, problems_of
 from grading.forms.assignments import AssignmentForm
 from grading.forms.scales import MOST_TRAITS, ScaleFields, trait_initial
 from grading.models import Assignment
+from grading.services.assignments.conversion import Way
 from grading.services.assignments.editing import Settings
-from grading.services.assignments.rescaling import Way
 
 # The form takes labels with commas between them, and a level as "label: description".
 Label = Annotated[str, Field(pattern=r"^[^,]+$")]
@@ -65,6 +65,7 @@ class AssignmentFields(Input):
         "The whole rubric: a trait that is left out is removed."
     )
     overall: Assignment.Overall = optional("`total` makes it the traits' weighted total.")
+    totals_by_percent: bool = optional("A total becomes a letter by the usual percentages.")
     domain_text_ids: list[Id] = optional()
     min_words: StrictInt | None = optional()
     max_words: StrictInt | None = optional()

@@ -9,9 +9,10 @@ from django.db.models import QuerySet
 from django.forms.models import model_to_dict
 
 from grading.forms.scales import ScaleFields, TraitForms, scale_initial, trait_initial
+from grading.forms.text import LinesField
 from grading.models import Assignment, Course, DomainText
-from grading.services.assignments.editing import Settings
-from grading.services.assignments.rescaling import Way
+from grading.services.assignments.conversion import Way
+from grading.services.assignments.editing import Settings, version_of
 from lsa_core import limits
 from lsa_core.text.language import LANGUAGES
 
@@ -21,6 +22,7 @@ DUE_YEARS = range(1970, 3000)
 FIELDS = [
     *("title", "prompt", "domain_texts", "overall", "min_words", "max_words", "is_open", "due_at"),
     *("accepts_late", "attempts", "practice", "hide_names", "language", "method", "mechanics"),
+    "totals_by_percent",
 ]
 
 
@@ -35,8 +37,9 @@ class DueField(forms.DateTimeField):
 
 
 class AssignmentForm(ScaleFields):
+    last_seen = forms.CharField(required=False, widget=forms.HiddenInput)
     title = forms.CharField(max_length=200)
-    prompt = forms.CharField(
+    prompt = LinesField(
         required=False,
         widget=forms.Textarea({"rows": 5}),
         help_text="The question as students see it. Text copied from it earns no marks.",
@@ -52,6 +55,12 @@ class AssignmentForm(ScaleFields):
         label="With traits, the overall mark is",
         choices=Assignment.Overall.choices,
         widget=forms.RadioSelect,
+    )
+    totals_by_percent = forms.BooleanField(
+        label="Give letters by the total's percentage",
+        required=False,
+        help_text="On a scale of letter grades: 90% of full marks is an A, 80% a B, and under 60% "
+        "an F. Otherwise the letters are spread evenly over the possible totals.",
     )
     min_words = forms.IntegerField(
         label="Fewest words", required=False, min_value=1, max_value=limits.ESSAY_WORDS
@@ -98,7 +107,9 @@ class AssignmentForm(ScaleFields):
     def __init__(self, data: Any, assignment: Assignment) -> None:
         """The assignment may be an unsaved one, which gives the defaults."""
         initial = model_to_dict(assignment, FIELDS) | scale_initial(assignment.scale)
+        initial["last_seen"] = version_of(assignment) if assignment.pk else ""
         super().__init__(data, initial=initial)
+        self.assignment = assignment
         texts: Any = self.fields["domain_texts"]
         texts.queryset = assignment.course.domain_texts.only("title", "course")
         traits = assignment.traits.all() if assignment.pk else []
@@ -109,6 +120,17 @@ class AssignmentForm(ScaleFields):
 
     def is_valid(self) -> bool:
         return all([super().is_valid(), self.traits.is_valid()])
+
+    @property
+    def differences(self) -> list[str]:
+        """What a valid form would change in the stored settings, by name."""
+        settings, stored = self.settings, self.assignment
+        names = [str(self[name].label) for name in FIELDS if name in self.changed_data]
+        if settings.fields["scale"] != stored.scale:
+            names.append("Scale")
+        if list(settings.traits) != [(one.pk, one.for_engine()) for one in stored.traits.all()]:
+            names.append("Rubric")
+        return names
 
     @property
     def settings(self) -> Settings:

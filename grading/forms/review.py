@@ -8,7 +8,7 @@ from django import forms
 
 from grading.forms.assignments import DueField
 from grading.forms.text import LinesField
-from grading.models import Adjustment, Assignment, Essay, Trait
+from grading.models import Adjustment, Assignment, Essay, Grade, Trait
 from grading.services.marks import grades
 from grading.services.modelling import versions
 from lsa_core import InputError
@@ -65,7 +65,8 @@ class GradeForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
     )
 
-    def __init__(self, essay: Essay, data: Any = None, *, blind: bool, answering: bool) -> None:
+    def __init__(self, essay: Essay, data: Any = None, start: Grade | None = None) -> None:
+        """`start` is the grade to fill the form in from."""
         super().__init__(data, label_suffix="")
         assignment = essay.assignment
         self.traits: list[Trait] = list(assignment.traits.all())
@@ -76,20 +77,24 @@ class GradeForm(forms.Form):
         if not totalled:
             label = "Overall grade" if self.traits else "Grade"
             self.fields["value"] = GradeField(assignment.scale, {}, label=label)
-        if answering:
+        request = grades.request_to_answer(essay)
+        if request:
             self.fields["reply"] = LinesField(
                 label="Your reply to the request",
                 max_length=LONGEST_COMMENT,
                 widget=forms.Textarea({"rows": 3}),
+                required=not request.reply,
+                initial=request.reply,
+                help_text=request.reply and "The student has not seen it yet. Check that it fits.",
             )
         self.order_fields([name for name in self.fields if name not in ("comment", "reply")])
         scales = json.dumps(versions.model_settings(assignment)["scales"], sort_keys=True)
         self.initial = {"last_seen": grades.latest_id(essay), "scales": scales}
-        if grade := essay.grade:
-            self.initial["comment"] = grade.comment
-            if not blind:
-                traits = {f"trait_{key}": value for key, value in grade.traits.items()}
-                self.initial |= {"value": grade.value, **traits}
+        if start:
+            self.initial["comment"] = start.comment
+            if not essay.blind:
+                traits = {f"trait_{key}": value for key, value in start.traits.items()}
+                self.initial |= {"value": start.value, **traits}
 
     def clean(self) -> None:
         if self.cleaned_data.get("scales", "") not in ("", self.initial["scales"]):

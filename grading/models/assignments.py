@@ -64,6 +64,9 @@ class Assignment(Scaled):
     language = models.CharField(max_length=8, blank=True, help_text="Detected when empty.")
     method = models.CharField(max_length=16, choices=Method, default=Method.FULL)
     overall = models.CharField(max_length=16, choices=Overall, default=Overall.GRADED)
+    totals_by_percent = models.BooleanField(
+        default=False, help_text="The total is a percentage, which becomes a letter."
+    )
     mechanics = models.BooleanField(default=True)
     min_words = models.PositiveIntegerField(null=True, blank=True)
     max_words = models.PositiveIntegerField(null=True, blank=True)
@@ -79,6 +82,9 @@ class Assignment(Scaled):
     )
     model_pinned = models.BooleanField(
         default=False, help_text="Staff went back to this version, so new grades do not retrain."
+    )
+    save_key = models.CharField(
+        max_length=64, blank=True, help_text="Of the form that last saved it, to know a repeat."
     )
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -18,6 +18,15 @@ class Grade(models.Model):
         REVIEW = "review", "Review"
         REQUEST = "request", "Student's request"
 
+    FROM_FILES = (Reason.UPLOADED, Reason.SECOND)
+
+    class Carried(models.TextChoices):
+        """How a change of scale or rubric made this row from an earlier grade."""
+
+        CONVERTED = "converted"
+        # It lacks a trait of the new total, so it counts for nothing until a person finishes it.
+        UNFINISHED = "unfinished"
+
     essay = models.ForeignKey(Essay, models.CASCADE, related_name="grades")
     value = models.FloatField()
     traits = models.JSONField(default=dict, blank=True)
@@ -25,6 +34,8 @@ class Grade(models.Model):
     reason = models.CharField(max_length=16, choices=Reason)
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     role = models.CharField(max_length=16, choices=Role, default=Role.INSTRUCTOR)
+    teaches = models.BooleanField(default=True, help_text="The model learns from it.")
+    carried = models.CharField(max_length=16, choices=Carried, blank=True)
     saw_score = models.BooleanField(default=False)
     score_then = models.FloatField(
         null=True, help_text="The score from a model that had not learned from this essay."

@@ -20,7 +20,9 @@ class ModelVersion(models.Model):
     qwk = models.FloatField()
     graded_count = models.PositiveIntegerField()
     settings = models.JSONField(help_text="The assignment's settings that shaped it.")
-    inputs_digest = models.CharField(max_length=64)
+    engine_version = models.PositiveIntegerField(default=1)
+    sources_digest = models.CharField(max_length=64, blank=True, help_text="Of what it follows.")
+    inputs_digest = models.CharField(max_length=64, help_text="Also of the ungraded essays.")
     inputs_read_at = models.DateTimeField()
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -97,7 +99,9 @@ class Guide(models.Model):
 
     assignment = models.OneToOneField(Assignment, models.CASCADE, related_name="guide")
     file = models.FileField(upload_to=stored_name)
+    engine_version = models.PositiveIntegerField(default=1)
     inputs_digest = models.CharField(max_length=64)
+    essay_count = models.PositiveIntegerField(default=0, help_text="That it was built from.")
 
 
 class CourseSpace(models.Model):

@@ -28,4 +28,5 @@ urlpatterns = [
     path("essays/<int:essay_id>/", include(of_essay)),
     path("copies/<int:copy_id>/", dashboard.near_copy, name="near_copy"),
     path("grades/<int:grade_id>/retract/", review.retract_grade, name="retract_grade"),
+    path("grades/<int:grade_id>/teaching/", review.set_teaching, name="set_teaching"),
 ]

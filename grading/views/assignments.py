@@ -1,5 +1,8 @@
 """An assignment's hub, and making, changing, copying and deleting it."""
 
+import hashlib
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -36,6 +39,7 @@ def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "scoring": jobs.latest(job_kinds.SCORE, assignment) if now.unscored else None,
         "more_may_come": assignment.due_at and assignment.due_at > timezone.now(),
         "check_size": spot_checks.SIZE,
+        "check_is_against": spot_checks.is_against_model(assignment),
         "domain_texts": assignment.domain_texts.values_list("title", flat=True),
     }
     return render(request, "assignments/hub.html", context)
@@ -47,24 +51,36 @@ def new(request: SignedInRequest, course_id: int) -> HttpResponse:
     form = AssignmentForm(request.POST or None, Assignment(course=course))
     if form.is_valid():
         with refusals.on_form(form):
-            return redirect(editing.create(course, form.settings))
+            make = partial(editing.create, course, form.settings)
+            return redirect(editing.create_once(course, _save_key(request), make))
     return render(request, "assignments/new.html", {"course": course, "form": form})
 
 
 @access.rule(Rule.INSTRUCTOR)
 def settings(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
-    form, question = AssignmentForm(request.POST or None, assignment), None
+    data = request.POST.copy()
+    form = AssignmentForm(data or None, assignment)
+    context: dict[str, object] = {"assignment": assignment, "form": form}
     if form.is_valid():
         with refusals.on_form(form):
             try:
-                editing.change(assignment, form.settings, *CarryOverForm(request.POST).answer)
+                editing.change(
+                    assignment,
+                    form.settings,
+                    *CarryOverForm(data).answer,
+                    last_seen=form.cleaned_data["last_seen"],
+                    save_key=_save_key(request),
+                )
             except rescaling.ChoiceNeeded as asked:
-                question = asked
+                context["question"] = asked
+            except editing.ChangedMeanwhile:
+                context["conflict"] = True
+                # They have now been told, so saving again is a choice.
+                data["last_seen"] = form.initial["last_seen"]
             else:
                 messages.success(request, "The settings are saved.")
                 return redirect(assignment)
-    context = {"assignment": assignment, "form": form, "question": question}
     return render(request, "assignments/settings.html", context)
 
 
@@ -74,7 +90,8 @@ def copy(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     form = CopyForm(request.POST or None, assignment, access.courses_taught_by(request.user))
     if form.is_valid():
         with refusals.on_form(form):
-            made = duplication.copy(assignment, by=request.user, **form.cleaned_data)
+            make = partial(duplication.copy, assignment, by=request.user, **form.cleaned_data)
+            made = editing.create_once(form.cleaned_data["course"], _save_key(request), make)
             messages.success(
                 request, "This is the copy. Set its due date and open it to students in Settings."
             )
@@ -99,3 +116,8 @@ def delete(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "current_tab": "assignment_settings",
     }
     return render(request, "assignments/delete.html", context)
+
+
+def _save_key(request: SignedInRequest) -> str:
+    """The same only for one page sent twice unchanged, since each page has its own CSRF token."""
+    return hashlib.sha256(f"{request.path}?{request.POST.urlencode()}".encode()).hexdigest()

@@ -12,7 +12,7 @@ from grading import access, charts
 from grading.access import Rule, SignedInRequest
 from grading.models import Assignment, ModelDetail, ModelVersion, Role
 from grading.services.marks import next_step
-from grading.services.modelling import findings, versions
+from grading.services.modelling import findings, spot_checks, versions
 from grading.views import refusals
 from lsa_core.evaluation.acceptance import acceptance_rules
 from lsa_core.evaluation.report import METHOD_NAMES, Report
@@ -35,6 +35,7 @@ def model(request: SignedInRequest, assignment_id: int, number: int | None = Non
             (each, each.settings["scales"] == scales) for each in assignment.versions.all()
         ],
         "version": version,
+        "check_is_against": spot_checks.is_against_model(assignment),
         "coverage": findings.coverage(assignment),
     }
     if version:

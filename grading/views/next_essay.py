@@ -64,7 +64,7 @@ def after_grade(request: SignedInRequest, essay: Essay, grade: Grade) -> HttpRes
                 reverse("grade_next", args=[assignment.pk], query={"until": current.until})
             )
     elif grade.reason == Grade.Reason.SPOT_CHECK:
-        if following := spot_checks.waiting(assignment).first():
+        if following := spot_checks.next_for(assignment, request.user):
             return redirect(following)
         onward = reverse("spot_check", args=[assignment.pk])
     else:

@@ -27,8 +27,9 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     picked = "picked" in request.GET and picks.is_for(essay, request.user)
     blind = picked or essay.blind
     asked = essay.open_request()
+    start = grades.starting_point(essay, request.user)
     data = request.POST.copy() if request.method == "POST" else None
-    form = GradeForm(essay, data, blind=essay.blind, answering=asked is not None)
+    form = GradeForm(essay, data, start)
     if data is not None and form.is_valid():
         last_seen = form.cleaned_data["last_seen"]
         try:
@@ -50,6 +51,8 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
         "blind": blind,
         "picked": picked,
         "asked": asked,
+        "unfinished": start and start.carried == Grade.Carried.UNFINISHED,
+        "not_gradable": grades.why_not_gradable(essay, request.user),
         "hidden_names": anonymity.hidden_names(essay),
     }
     if picked:
@@ -95,6 +98,18 @@ def retract_grade(request: SignedInRequest, grade_id: int) -> HttpResponse:
     return redirect(grade.essay)
 
 
+@access.rule(Rule.STAFF)
+@require_POST
+def set_teaching(request: SignedInRequest, grade_id: int) -> HttpResponse:
+    grade = get_object_or_404(access.grades_staffed_by(request.user), pk=grade_id)
+    teaches = "teaches" in request.POST
+    with refusals.as_message(request):
+        grades.set_teaching(grade, teaches, by=request.user)
+        does = "now teaches" if teaches else "is kept from"
+        messages.success(request, f"This grade {does} the model. The student's mark is the same.")
+    return redirect(grade.essay)
+
+
 @access.rule(Rule.INSTRUCTOR)
 @require_POST
 def delete_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
@@ -112,7 +127,7 @@ def _saved(essay: Essay, grade: Grade, way_back: str) -> str:
         "Saved {} for {}. {}{}",
         essay.assignment.scale.label(grade.value),
         access.author_shown(essay),
-        "" if prevails else "The instructor's grade still prevails. ",
+        "" if prevails else "The instructor's grade and comment prevail; yours are in History. ",
         way_back and format_html('<a href="{}">Change it</a>', way_back),
     )
 

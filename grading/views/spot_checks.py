@@ -22,7 +22,7 @@ def spot_check(request: SignedInRequest, assignment_id: int) -> HttpResponse:
             spot_checks.draw(assignment)
         return redirect(f"{here}?next")
     waiting = spot_checks.waiting(assignment)
-    if "next" in request.GET and (essay := waiting.first()):
+    if "next" in request.GET and (essay := spot_checks.next_for(assignment, request.user)):
         return redirect(essay)
     context = {
         "assignment": assignment,

@@ -72,6 +72,7 @@ REQUESTS = {
     "submit_in_bulk": {"json": {"essays": [{"external_id": "7", "text": "A new essay."}]}},
     "request_review": {"json": {"reason": "Please look again."}},
     "give_grade": {"json": {"last_seen": 0, "value": 3}},
+    "change_grade": {"json": {"teaches": False}},
     "release_all": {"json": {"token": "stale"}},
     "release_one": {"json": {"expected": 4}},
 }

@@ -160,3 +160,21 @@ def test_an_upload_is_previewed_by_row_and_imported_once(instructor, course):
     instructor("PATCH", path, {"examples": True}, 409)
     assert instructor("POST", f"{path}/undo")["state"] == "undone"
     assert not Essay.objects.exists()
+
+
+def test_a_change_made_from_older_settings_is_a_conflict(instructor, course):
+    path = f"assignments/{create(instructor, course)['id']}"
+    instructor.client.defaults["HTTP_IF_MATCH"] = instructor.response("GET", path)["ETag"]
+    closed = instructor("PATCH", path, {"is_open": False})
+    instructor("PATCH", path, {"is_open": True}, 412)
+    assert instructor("GET", path) == closed
+
+
+def test_a_grade_is_kept_from_the_model_and_a_repeat_of_it_is_stored_once(instructor, course):
+    essay = make_essay(make_assignment(course))
+    path, body = f"essays/{essay.pk}/grades", {"last_seen": 0, "value": 3}
+    given = instructor("POST", path, body)
+    assert instructor("POST", path, body) == given
+    assert given["teaches"]
+    instructor("PATCH", f"grades/{given['id']}", {"teaches": False})
+    assert [grade["teaches"] for grade in instructor.every(path)] == [False]

@@ -285,3 +285,38 @@ def test_deleting_needs_the_title_and_spares_the_courses_texts(client):
     assert "not the title" in client.post(url, {"title": "Something else"}).text
     client.post(url, {"title": "sample essay"})
     assert [model.objects.count() for model in (Assignment, Grade, DomainText)] == [0, 0, 1]
+
+
+def test_an_older_settings_page_is_a_conflict(assignment, save, client):
+    client.force_login(factories.instructor_of(assignment))
+    url = reverse("assignment_settings", args=[assignment.pk])
+    older = as_shown(client, url) | {"title": "Renamed"}
+    save(assignment, is_open="", due_at="2030-01-02T09:30")
+    refused = client.post(url, older)
+    assert "differs from them in: Title; Students can submit; Due." in refused.text
+    assert Assignment.objects.filter(is_open=False, due_at__year=2030).exists()
+    client.post(url, refused.context["form"].data.dict())
+    assert Assignment.objects.filter(is_open=True, title="Renamed").exists()
+
+
+def test_settings_sent_twice_take_effect_once_and_are_called_saved(assignment, client):
+    essay = graded(assignment, 5)
+    client.force_login(factories.instructor_of(assignment))
+    url = reverse("assignment_settings", args=[assignment.pk])
+    data = as_shown(client, url) | {"low": 0, "high": 100} | trait_row(0, "Ideas")
+    data |= {"way": "convert", "token": client.post(url, data).context["question"].token}
+    for _ in range(2):
+        assert "The settings are saved." in client.post(url, data, follow=True).text
+    assert (marks(assignment), assignment.traits.count(), essay.grades.count()) == ([80], 1, 2)
+
+
+def test_create_or_copy_pressed_twice_makes_one_assignment(client):
+    course = factories.make_course()
+    client.force_login(course.instructor)
+    url = reverse("assignment_new", args=[course.pk])
+    data = as_shown(client, url) | {"title": "Seasons"}
+    assert client.post(url, data).url == client.post(url, data).url
+    url = reverse("assignment_copy", args=[course.assignments.get().pk])
+    data = {"course": course.pk, "title": "Again"}
+    assert client.post(url, data).url == client.post(url, data).url
+    assert course.assignments.count() == 2

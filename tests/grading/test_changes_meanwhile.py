@@ -4,6 +4,7 @@ import pytest
 
 from grading.models import Assignment, Essay, Feedback, Job, Student, Trait
 from grading.services.assignments import domain_texts, editing, rescaling
+from grading.services.assignments.conversion import Way
 from grading.services.assignments.editing import Settings
 from grading.services.base import job_kinds, job_runner, jobs
 from grading.services.marks import grades, releases
@@ -85,7 +86,7 @@ def test_no_score_outlives_its_scale_while_the_model_is_being_rebuilt():
     give_grade(erased, 3)
     run_jobs(delayed=True)
     erasure.erase_students(Student.objects.filter(pk=erased.student_id))
-    change(assignment, Settings({"scale": scales.Scale(0, 100)}), rescaling.Way.CONVERT)
+    change(assignment, Settings({"scale": scales.Scale(0, 100)}), Way.CONVERT)
     with pytest.raises(InputError, match="no grade or score"):
         releases.release_one(essay, by=instructor_of(assignment))
 
@@ -116,7 +117,7 @@ def test_a_released_grade_is_never_discarded_for_new_weights():
     grades.give(essay, grades.Entry(traits={traits[0].key: 6, traits[1].key: 2}), by=by)
     releases.release_one(essay, by=by)
     with pytest.raises(InputError, match="Withdraw"):
-        change(essay.assignment, reweighted(traits), rescaling.Way.DISCARD)
+        change(essay.assignment, reweighted(traits), Way.DISCARD)
 
 
 def test_a_released_grade_gets_a_score_beside_it_again_after_a_new_rubric():

@@ -18,7 +18,9 @@ def declared_fields():
 
 @pytest.mark.django_db
 def test_a_line_break_counts_once_against_every_limit():
-    grading_form = GradeForm(make_essay(make_assignment()), blind=False, answering=True)
+    essay = make_essay(make_assignment())
+    essay.requests.create(reason="Please look again.")
+    grading_form = GradeForm(essay)
     limited = [
         field
         for field in (*declared_fields(), *grading_form.fields.values())

@@ -3,7 +3,8 @@ from django.urls import reverse
 
 from grading.models import Essay, ModelDetail, Role
 from grading.services.assignments import editing
-from grading.services.assignments.rescaling import ChoiceNeeded, Way
+from grading.services.assignments.conversion import Way
+from grading.services.assignments.rescaling import ChoiceNeeded
 from grading.services.essays import review_requests, storing
 from grading.services.marks import releases
 from grading.services.modelling import versions

@@ -10,6 +10,7 @@ from grading.models import Assignment, Course, DomainText, DomainTextFile, Job
 from grading.services.assignments import editing
 from grading.services.base import job_kinds, jobs, locks, uploads
 from grading.services.essays import storing
+from grading.services.modelling import feedback
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.files.documents.reading import suffix_of
@@ -91,7 +92,7 @@ def change(
         for assignment in {*text.assignments.all(), *used_by}:
             _use(assignment, text, assignment in used_by)
             # Feedback names its readings by their titles.
-            jobs.request(job_kinds.SCORE, assignment)
+            feedback.rebuild(assignment)
 
 
 def remove(text: DomainText) -> None:

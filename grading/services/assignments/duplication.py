@@ -14,6 +14,7 @@ MOST_UNGRADED = 300
 COPIED = (
     *("prompt", "scale", "language", "method", "overall", "mechanics", "min_words", "max_words"),
     *("accepts_late", "attempts", "practice", "hide_names", "label_percents"),
+    "totals_by_percent",
 )
 
 

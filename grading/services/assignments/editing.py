@@ -1,17 +1,28 @@
 """Making, changing and deleting assignments."""
 
-from collections.abc import Collection, Mapping, Sequence
+import hashlib
+import json
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
+from django.forms.models import model_to_dict
 
 from grading.models import Assignment, Course, DomainText, Feedback, Guide, Trait
 from grading.services.assignments import rescaling
+from grading.services.assignments.conversion import Way
 from grading.services.base import essay_state, job_kinds, jobs, locks
-from grading.services.modelling import versions
+from grading.services.marks.rubric import PERCENT, Rubric, usual_percents
+from grading.services.modelling import feedback, versions
 from lsa_core import InputError
 from lsa_core import scale as scales
+
+NOT_SETTINGS = ("model", "model_pinned", "save_key", "label_percents")
+
+
+class ChangedMeanwhile(InputError):
+    """Someone changed the settings after this editor read them."""
 
 
 @dataclass(frozen=True)
@@ -33,33 +44,69 @@ def create(course: Course, settings: Settings) -> Assignment:
     return assignment
 
 
+def create_once(course: Course, save_key: str, make: Callable[[], Assignment]) -> Assignment:
+    """Call `make`, unless the same form was sent before, as by a double click."""
+    with transaction.atomic():
+        locks.lock_course(course.pk)
+        made = course.assignments.filter(save_key=save_key).first() or make()
+        Assignment.objects.filter(pk=made.pk).update(save_key=save_key)
+    return made
+
+
+def version_of(assignment: Assignment) -> str:
+    """What an editor passes back as `last_seen`, to learn if the settings changed meanwhile."""
+    fields = model_to_dict(assignment, exclude=[*NOT_SETTINGS, "domain_texts"])
+    traits = [model_to_dict(trait) for trait in assignment.traits.all()]
+    texts = sorted(text.pk for text in assignment.domain_texts.all())
+    stored = json.dumps([fields, traits, texts], sort_keys=True, default=str)
+    return hashlib.sha256(stored.encode()).hexdigest()[:16]
+
+
 def change(
-    assignment: Assignment, settings: Settings, way: rescaling.Way | None = None, token: str = ""
+    assignment: Assignment,
+    settings: Settings,
+    way: Way | None = None,
+    token: str = "",
+    *,
+    last_seen: str = "",
+    save_key: str = "",
 ) -> None:
     """Save all of it or none. Raises `rescaling.ChoiceNeeded` if grades would change meaning."""
     with locks.locked(assignment) as current:
-        rubric, shaping = rescaling.Rubric.of(current), versions.model_settings(current)
+        if save_key and save_key == current.save_key:
+            return
+        if last_seen and last_seen != version_of(current):
+            raise ChangedMeanwhile(
+                "The settings were changed after you read them, so yours are not saved."
+            )
+        rubric, shaping = Rubric.of(current), versions.model_settings(current)
         due_at, texts = current.due_at, _domain_text_ids(current)
-        _save(current, settings)
+        current.save_key = save_key
+        _save(current, settings, rubric)
         rescaling.carry_over(current, rubric, way, token)
-        now_shaping = versions.model_settings(current)
         now_texts = _domain_text_ids(current)
-        other_texts = now_texts != texts
-        # Scores outlive their model while it is rebuilt, as after an erasure.
-        scored = current.model_id or current.essays.filter(assessment__isnull=False).exists()
-        if scored and now_shaping["scales"] != shaping["scales"]:
-            versions.retire(current)
-        elif current.model_id and (now_shaping != shaping or other_texts):
-            # Going back to a version must not keep its old settings in force.
-            Assignment.objects.filter(pk=current.pk).update(model_pinned=False)
-            current.model_pinned = False
-            versions.retrain_after_pause(current)
+        _follow_with_model(current, shaping, other_texts=now_texts != texts)
         if texts - now_texts:
             redo_feedback(current)
-        elif other_texts:
-            jobs.request(job_kinds.SCORE, current)
+        elif now_texts != texts:
+            feedback.rebuild(current)
         if current.due_at != due_at:
             essay_state.refresh(current)
+
+
+def _follow_with_model(
+    assignment: Assignment, before: dict[str, Any], *, other_texts: bool
+) -> None:
+    now = versions.model_settings(assignment)
+    # Scores outlive their model while it is rebuilt, as after an erasure.
+    scored = assignment.model_id or assignment.essays.filter(assessment__isnull=False).exists()
+    if scored and now["scales"] != before["scales"]:
+        versions.retire(assignment)
+    elif now != before or other_texts:
+        # Going back to a version must not keep its old settings in force.
+        assignment.model_pinned = False
+        assignment.save(update_fields=["model_pinned"])
+        versions.retrain_after_pause(assignment)
 
 
 def redo_feedback(assignment: Assignment) -> None:
@@ -81,12 +128,19 @@ def _domain_text_ids(assignment: Assignment) -> set[int]:
     return set(assignment.domain_texts.values_list("pk", flat=True))
 
 
-def _save(assignment: Assignment, settings: Settings) -> None:
+def _save(assignment: Assignment, settings: Settings, before: Rubric | None = None) -> None:
     for name, value in settings.fields.items():
         setattr(assignment, name, value)
     least, most = assignment.min_words, assignment.max_words
     if least and most and least > most:
         raise InputError(f"The fewest words ({least:,}) cannot be more than the most ({most:,}).")
+    # Totals that were out of 100 go on meaning the same as letters: half marks are no C.
+    were_percent = before is not None and bool(before.summed) and before.scale.high == PERCENT.high
+    assignment.totals_by_percent = (
+        (assignment.totals_by_percent or were_percent)
+        and assignment.overall == Assignment.Overall.TOTAL
+        and bool(usual_percents(assignment.scale))
+    )
     assignment.save()
     _save_traits(assignment, settings)
     if settings.domain_texts is not None:

@@ -4,48 +4,21 @@ A stored number means nothing apart from its scale, so the instructor must say h
 """
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import Self
+from functools import partial
 
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from grading.models import Assignment, Grade, ScaleChange
-from grading.services.base import bulk, essay_state
-from grading.services.marks import percentages
+from grading.models import Adjustment, Assignment, Grade, ScaleChange
+from grading.services.assignments.conversion import Change, Way, carried
+from grading.services.base import bulk, coursework, essay_state
+from grading.services.marks.rubric import Rubric
 from lsa_core import InputError
-from lsa_core.scale import Scale, Trait, weighted_total
+from lsa_core.scale import Scale
 
-
-class Way(StrEnum):
-    KEEP = "keep"
-    CONVERT = "convert"
-    DISCARD = "discard"
-
-
-@dataclass(frozen=True)
-class Rubric:
-    scale: Scale
-    # By key, and only where the overall grade is their total.
-    summed: Mapping[str, Trait]
-    traits: Mapping[str, Trait]
-
-    @classmethod
-    def of(cls, assignment: Assignment) -> Self:
-        traits = {trait.key: trait.for_engine() for trait in assignment.traits.all()}
-        summed = traits if assignment.overall == Assignment.Overall.TOTAL else {}
-        return cls(assignment.scale, summed, traits)
-
-    def total(self, grade: Mapping[str, float]) -> float | None:
-        if not self.summed or not grade.keys() >= self.summed.keys():
-            return None
-        by_name = {trait.name: grade[key] for key, trait in self.summed.items()}
-        return weighted_total(list(self.summed.values()), by_name, self.scale)
-
-    @property
-    def weights(self) -> dict[str, float]:
-        return {key: trait.weight for key, trait in self.summed.items()}
+TO_FINISH = "to finish grading"
 
 
 @dataclass(frozen=True)
@@ -58,6 +31,14 @@ class Example:
     converted: str
 
 
+@dataclass(frozen=True)
+class Penalty:
+    adjustment: Adjustment
+    # What it is taken from now, if the student has a grade or a score.
+    earned: float | None
+    grade: Grade | None
+
+
 class ChoiceNeeded(InputError):
     """Nothing was saved. Save again with a `Way` and this `token`, which stands for the change."""
 
@@ -68,53 +49,39 @@ class ChoiceNeeded(InputError):
         )
         self.grades, self.examples, self.token = grades, examples, token
         self.can_keep = all(example.kept for example in examples)
+        self.ways_differ = any(example.kept != example.converted for example in examples)
+        self.leaves_unfinished = any(example.converted == TO_FINISH for example in examples)
 
 
 def carry_over(assignment: Assignment, old: Rubric, way: Way | None, token: str) -> None:
     """Bring a locked assignment's grades from the old rubric onto the one just saved."""
-    new = Rubric.of(assignment)
-    moved = [key for key in old.traits if key in new.traits]
-    moved = [key for key in moved if _reinterprets(old.traits[key].scale, new.traits[key].scale)]
-    rescaled = _reinterprets(old.scale, new.scale)
-    if not (rescaled or moved or (new.summed and new.weights != old.weights)):
+    change = Change(old, Rubric.of(assignment))
+    if not (change.rescales or change.rescaled_traits or change.retotals):
         return
-    if rescaled or moved:
-        _check_nothing_is_released(assignment)
     grades = list(Grade.objects.filter(essay__assignment=assignment, retracted_at=None))
-    affected = [
-        grade
-        for grade in grades
-        if rescaled
-        or grade.traits.keys() & moved
-        or new.total(grade.traits) not in (None, grade.value)
-    ]
-    penalised = rescaled and assignment.adjustments.filter(penalty__gt=0).exists()
-    if affected or penalised:
-        question = ChoiceNeeded(
-            len(affected), _examples(affected, old, new, moved), _token(old, new)
-        )
+    affected = list(filter(change.affects, grades))
+    if change.rescales or change.rescaled_traits or any(map(change.leaves_unfinished, affected)):
+        _check_nothing_is_released(assignment)
+    penalties = _penalties(assignment) if change.rescales else []
+    if affected or penalties:
+        examples = [*_grade_examples(affected, change), *_penalty_examples(penalties, change)]
+        question = ChoiceNeeded(len(affected), list(dict.fromkeys(examples)), _token(change))
         if way is None or token != question.token or (way is Way.KEEP and not question.can_keep):
             raise question
         if way is Way.DISCARD:
             _check_nothing_is_released(assignment)
-        if penalised:
-            _carry_penalties(assignment, old.scale, way)
-    if rescaled:
-        change = ScaleChange(assignment=assignment)
-        change.scale = old.scale
-        change.save()
-    if way and affected and (rescaled or moved or way is not Way.KEEP):
+    if change.rescales:
+        record = ScaleChange(assignment=assignment)
+        record.scale = old.scale
+        record.save()
+    if way:
+        for one in penalties:
+            one.adjustment.penalty = change.penalty(one.adjustment.penalty, one.earned, way)
+            one.adjustment.save(update_fields=["penalty"])
         # All of an essay's grades are given again in their order, so the same one prevails.
         essays = {grade.essay_id for grade in affected}
-        _replace([grade for grade in grades if grade.essay_id in essays], old, new, way)
+        _replace(assignment, [grade for grade in grades if grade.essay_id in essays], change, way)
         essay_state.refresh(assignment, essays)
-
-
-def _reinterprets(old: Scale, new: Scale) -> bool:
-    """False where every old grade stands and means the same, as when half points are added."""
-    if old.labels or new.labels or (old.low, old.high) != (new.low, new.high):
-        return old != new
-    return not new.contains(old.low + old.step)
 
 
 def _check_nothing_is_released(assignment: Assignment) -> None:
@@ -125,78 +92,96 @@ def _check_nothing_is_released(assignment: Assignment) -> None:
         )
 
 
-def _token(old: Rubric, new: Rubric) -> str:
+def _token(change: Change) -> str:
     # Without keys: a new trait gets another each time that its saving is rolled back.
-    shapes = [(each.scale, bool(each.summed), list(each.traits.values())) for each in (old, new)]
+    shapes = [
+        (each.scale, bool(each.summed), each.by_percent, list(each.traits.values()))
+        for each in (change.old, change.new)
+    ]
     return hashlib.sha256(repr(shapes).encode()).hexdigest()
 
 
-def _carried(value: float, old: Scale, new: Scale, way: Way) -> float:
-    if way is Way.KEEP:
-        return new.parse(old.label(value))
-    # A C is not half marks, and 65 out of 100 is no B.
-    if new.high == 100 and (worth := _usual_percents(old)):
-        return float(new.snap(worth[value]))
-    if old.high == 100 and (worth := _usual_percents(new)):
-        return min(worth, key=lambda point: (abs(worth[point] - value), -point))
-    share = (value - old.low) / (old.high - old.low)
-    return float(new.snap(new.low + share * (new.high - new.low)))
+def _penalties(assignment: Assignment) -> list[Penalty]:
+    adjustments = list(assignment.adjustments.filter(penalty__gt=0).order_by("penalty"))
+    works = coursework.of_students(assignment, [one.student_id for one in adjustments])
+    essays = assignment.essays.select_related("grade").defer("text")
+    counting = essays.annotate(earned=Coalesce("grade__value", "mark")).in_bulk(
+        [work.counting_id for work in works.values() if work.counting_id]
+    )
+    found = ((one, counting.get(works[one.student_id].counting_id)) for one in adjustments)
+    return [
+        Penalty(one, essay.earned, essay.grade) if essay else Penalty(one, None, None)
+        for one, essay in found
+    ]
 
 
-def _usual_percents(scale: Scale) -> dict[float, float]:
-    """By point, if every label is a letter grade."""
-    found = {float(point): percentages.usual(label) for point, label in enumerate(scale.labels)}
-    known = {point: percent for point, percent in found.items() if percent is not None}
-    return known if len(known) == len(found) else {}
+def _example(of: str, now: str, outcome: Callable[[Way], str]) -> Example:
+    try:
+        kept = outcome(Way.KEEP)
+    except InputError:
+        kept = ""
+    return Example(of, now, kept, outcome(Way.CONVERT))
 
 
-def _carried_grade(
-    grade: Grade, old: Rubric, new: Rubric, way: Way
-) -> tuple[float, dict[str, float]]:
-    traits = {
-        key: _carried(value, old.traits[key].scale, new.traits[key].scale, way)
-        for key, value in grade.traits.items()
-        if key in new.traits
-    }
-    total = new.total(traits) if way is Way.CONVERT else None
-    return _carried(grade.value, old.scale, new.scale, way) if total is None else total, traits
+def _grade_examples(grades: list[Grade], change: Change) -> Iterator[Example]:
+    def overall(grade: Grade, way: Way) -> str:
+        value = change.new.scale.label(change.value(grade, way))
+        return TO_FINISH if change.leaves_unfinished(grade) else value
 
+    def trait(value: float, before: Scale, after: Scale, way: Way) -> str:
+        return after.label(carried(value, before, after, way))
 
-def _examples(grades: list[Grade], old: Rubric, new: Rubric, moved: list[str]) -> list[Example]:
-    def example(of: str, value: float, before: Scale, after: Scale, converted: float) -> Example:
-        try:
-            kept = after.label(_carried(value, before, after, Way.KEEP))
-        except InputError:
-            kept = ""
-        return Example(of, before.label(value), kept, after.label(converted))
-
-    overall = {(grade.value, _carried_grade(grade, old, new, Way.CONVERT)[0]) for grade in grades}
-    found = [example("Overall", value, old.scale, new.scale, to) for value, to in sorted(overall)]
-    for key in moved:
-        before, after = old.traits[key].scale, new.traits[key].scale
+    for grade in sorted(grades, key=lambda grade: grade.value):
+        yield _example("Overall", change.old.scale.label(grade.value), partial(overall, grade))
+    for key in change.rescaled_traits:
+        before, after = change.old.traits[key].scale, change.new.traits[key].scale
         for value in sorted({grade.traits[key] for grade in grades if key in grade.traits}):
-            converted = _carried(value, before, after, Way.CONVERT)
-            found.append(example(new.traits[key].name, value, before, after, converted))
-    return found
+            name = change.new.traits[key].name
+            yield _example(name, before.label(value), partial(trait, value, before, after))
 
 
-def _replace(grades: list[Grade], old: Rubric, new: Rubric, way: Way) -> None:
+def _penalty_examples(penalties: list[Penalty], change: Change) -> Iterator[Example]:
+    old, new = change.old.scale, change.new.scale
+
+    def outcome(one: Penalty, way: Way) -> str:
+        penalty = change.penalty(one.adjustment.penalty, one.earned, way)
+        if one.earned is None or (one.grade and change.leaves_unfinished(one.grade)):
+            return _less(new, None, penalty)
+        # A score is never kept as written: the next model gives another.
+        score = carried(one.earned, old, new, Way.CONVERT)
+        return _less(new, change.value(one.grade, way) if one.grade else score, penalty)
+
+    for one in penalties:
+        now = _less(old, one.earned, one.adjustment.penalty)
+        yield _example("With a penalty", now, partial(outcome, one))
+
+
+def _less(scale: Scale, earned: float | None, penalty: float) -> str:
+    steps = f" step{'s' * (penalty != 1)}" if scale.labels else ""
+    if earned is None:
+        return f"less {penalty:g}{steps}"
+    mark = scale.label(float(scale.snap(earned - penalty)))
+    return f"{mark} ({scale.label(earned)} less {penalty:g}{steps})"
+
+
+def _replace(assignment: Assignment, grades: list[Grade], change: Change, way: Way) -> None:
     """Grades are never edited: the old ones are taken back, and stay in each essay's history."""
     now = timezone.now()
     for ids in bulk.chunks(grade.pk for grade in grades):
         Grade.objects.filter(pk__in=ids).update(retracted_at=now)
-    if way is not Way.DISCARD:
-        for grade in grades:
-            grade.value, grade.traits = _carried_grade(grade, old, new, way)
-            grade.pk, grade.score_then, grade.created_at = None, None, now
-        Grade.objects.bulk_create(grades, batch_size=500)
-
-
-def _carry_penalties(assignment: Assignment, old: Scale, way: Way) -> None:
-    new = assignment.scale
-    factor = 1 if way is Way.KEEP else (new.high - new.low) / (old.high - old.low)
-    for adjustment in assignment.adjustments.filter(penalty__gt=0):
-        # Snapped from the top, so that half a step rounds in the student's favour.
-        left = float(new.snap(new.high - adjustment.penalty * factor))
-        adjustment.penalty = round(new.high - left, 9)
-        adjustment.save(update_fields=["penalty"])
+    if way is Way.DISCARD:
+        return
+    prevailing = set(assignment.essays.values_list("grade", flat=True))
+    unfinished = {grade.pk for grade in grades if change.leaves_unfinished(grade)}
+    # An older grade must not come to prevail while the newer waits to be finished.
+    deciding = unfinished & prevailing
+    to_finish = {grade.essay_id for grade in grades if grade.pk in deciding}
+    for grade in grades:
+        waits = grade.reason != Grade.Reason.SECOND and (
+            grade.pk in unfinished or grade.essay_id in to_finish
+        )
+        grade.value, grade.traits = change.value(grade, way), change.traits(grade, way)
+        grade.carried = Grade.Carried.UNFINISHED if waits else Grade.Carried.CONVERTED
+        grade.pk, grade.score_then = None, None
+        grade.created_at, grade.retracted_at = now, now if waits else None
+    Grade.objects.bulk_create(grades, batch_size=500)

@@ -19,6 +19,13 @@ def unsent(essay: Essay) -> ReviewRequest | None:
     return None if essay.releases.filter(created_at__gte=request.closed_at).exists() else request
 
 
+def reopen_unsent(essay: Essay) -> None:
+    """A reply that has not gone out is taken back with its grade."""
+    if request := unsent(essay):
+        request.reply, request.closed_by, request.closed_at = "", None, None
+        request.save()
+
+
 def _as_shown(request: ReviewRequest, release: Release | None) -> dict[str, Any]:
     released = release and request.closed_at and request.closed_at <= release.created_at
     return {

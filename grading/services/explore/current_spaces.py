@@ -12,6 +12,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from grading.models import Course, CourseSpace, DomainText, Essay, Job
 from grading.services.base import job_kinds, jobs
 from grading.services.base.locks import lock_course
+from lsa_core import ENGINE_VERSION
 
 # The latest essays stand for a course that has more.
 MOST_ESSAYS = 20_000
@@ -51,14 +52,14 @@ def essays_of(course: Course) -> QuerySet[Essay]:
 
 
 def inputs_digest(course: Course, *, with_essays: bool) -> str | None:
-    """It changes whenever a text or an essay comes or goes, and is None if there is none."""
+    """It changes with the engine, and as texts and essays come and go. None if there are none."""
     inputs: list[object] = list(
         texts_of(course, with_essays=with_essays).values_list("pk", "digest")
     )
     if with_essays:
         essays = essays_of(course).aggregate(count=Count("pk"), ids=Sum("pk"))
         inputs += [essays] if essays["count"] else []
-    return hashlib.sha256(repr(inputs).encode()).hexdigest() if inputs else None
+    return hashlib.sha256(repr((ENGINE_VERSION, inputs)).encode()).hexdigest() if inputs else None
 
 
 def forget_essays(course_id: int) -> None:

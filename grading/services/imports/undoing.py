@@ -52,6 +52,5 @@ def undo(source: Import, progress: Progress) -> None:
         if taught:
             # A model must not go on scoring from grades that were taken back.
             versions.retire(assignment)
-        elif model and regraded_ids:
-            versions.retrain_after_pause(assignment)
+        versions.retrain_after_pause(assignment)
         Import.objects.filter(pk=source.pk).update(state=Import.State.UNDONE)

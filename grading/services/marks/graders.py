@@ -1,9 +1,12 @@
 """Sharing the queue among staff, and how each of them grades."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
 
-from django.db.models import Avg, Count, F, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from grading import access
 from grading.models import Assignment, Grade, Membership, Role, User
@@ -42,19 +45,25 @@ def share_queue(assignment: Assignment, graders: Sequence[User]) -> int:
         for turn, grader in enumerate(graders):
             for share in bulk.chunks(ids[turn :: len(graders)]):
                 queue.filter(pk__in=share).update(grader=grader)
+            queue.filter(access.own_work(grader), grader=grader).update(grader=None)
     return len(ids)
 
 
 def compare(assignment: Assignment) -> list[Grader]:
     queue = assignment.essays.filter(listed=True, state__in=essay_state.TO_REVIEW)
     waiting = dict(queue.filter(grader__isnull=False).values_list("grader").annotate(Count("pk")))
-    given = Grade.objects.filter(essay__assignment=assignment, retracted_at=None).exclude(
-        reason__in=[Grade.Reason.UPLOADED, Grade.Reason.SECOND]
+    latest = _latest_grades(assignment)
+    graded = Counter(grader_id for grader_id, _ in latest)
+    by_model = _leans(
+        (grader_id, grade.value - score)
+        for (grader_id, _), (grade, score) in latest.items()
+        if score is not None
     )
-    graded = dict(given.order_by().values_list("by").annotate(Count("essay", distinct=True)))
-    by_model = _leans(given.filter(score_then__isnull=False), "score_then")
-    overruled = Q(role=Role.ASSISTANT, essay__grade__role=Role.INSTRUCTOR)
-    by_instructor = _leans(given.filter(overruled), "essay__grade__value")
+    by_instructor = _leans(
+        (grade.by, grade.value - grade.essay__grade__value)
+        for grade, _ in latest.values()
+        if (grade.role, grade.essay__grade__role) == (Role.ASSISTANT, Role.INSTRUCTOR)
+    )
     return [
         Grader(
             member,
@@ -67,7 +76,23 @@ def compare(assignment: Assignment) -> list[Grader]:
     ]
 
 
-def _leans(grades: QuerySet[Grade], yardstick: str) -> dict[int, Lean]:
-    by_grader = grades.order_by().values_list("by")
-    rows = by_grader.annotate(lean=Avg(F("value") - F(yardstick)), essays=Count("*"))
-    return {user_id: Lean(points, essays) for user_id, points, essays in rows}
+def _latest_grades(assignment: Assignment) -> dict[tuple[int, int], tuple[Any, float | None]]:
+    """By grader and essay: their latest grade, and the score that their first was given against."""
+    given = Grade.objects.filter(essay__assignment=assignment, retracted_at=None)
+    rows = given.exclude(reason__in=Grade.FROM_FILES).values_list(
+        *("by", "essay", "value", "role", "score_then"),
+        *("essay__grade__value", "essay__grade__role"),
+        named=True,
+    )
+    latest: dict[tuple[int, int], tuple[Any, float | None]] = {}
+    for grade in rows:
+        _, score = latest.get((grade.by, grade.essay), (None, None))
+        latest[grade.by, grade.essay] = grade, grade.score_then if score is None else score
+    return latest
+
+
+def _leans(differences: Iterable[tuple[int, float]]) -> dict[int, Lean]:
+    by_grader = defaultdict(list)
+    for grader_id, difference in differences:
+        by_grader[grader_id].append(difference)
+    return {grader_id: Lean(fmean(own), len(own)) for grader_id, own in by_grader.items()}

@@ -3,16 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from django.db.models import Q
 from django.utils import timezone
 
 from grading import access
-from grading.models import Assignment, Essay, Grade, Role, State, Trait, User
+from grading.models import Assignment, Essay, Grade, ReviewRequest, Role, State, Trait, User
 from grading.services.base import essay_state, locks
+from grading.services.essays import replies
 from grading.services.marks import releases
+from grading.services.marks.rubric import Rubric
 from grading.services.modelling import versions
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
-from lsa_core.scale import Scale, weighted_total
+from lsa_core.scale import Scale
 
 
 class GradedMeanwhile(InputError):
@@ -37,70 +40,110 @@ def latest_id(essay: Essay) -> int:
 def give(
     essay: Essay, entry: Entry, *, by: User, picked: bool = False, last_seen: int | None = None
 ) -> Grade:
-    """Record a grade. With a reply it answers the student's request, if it prevails."""
+    """Record a grade. With a reply it answers the student's request, if it prevails.
+
+    The same grade sent twice, as by a double click, is recorded once.
+    """
     with locks.locked(essay.assignment) as assignment:
         essay = locks.present(assignment.essays.select_related("assessment", "grade"), essay)
-        if last_seen is not None and last_seen != latest_id(essay):
-            raise GradedMeanwhile(_graded_meanwhile(essay, assignment.scale))
-        role = access.role_in(assignment.course_id, by) or Role.ASSISTANT
-        request = essay.open_request()
-        if request:
-            _check_may_answer(essay, entry, role)
+        _check_not_own(essay, by)
         traits = list(assignment.traits.all())
-        assessment = essay.assessment
-        unseen = assessment is not None and not assessment.learned_from and not essay.held
-        grade = Grade.objects.create(
+        grade = Grade(
             essay=essay,
             value=overall(assignment, traits, entry),
             traits=_trait_grades(traits, entry),
             comment=printable(entry.comment),
-            reason=_reason(essay, requested=request is not None, picked=picked),
             by=by,
-            role=role,
-            saw_score=assessment is not None and not (essay.blind or picked),
-            score_then=assessment.score if assessment and unseen else None,
+            role=access.role_in(assignment.course_id, by) or Role.ASSISTANT,
         )
+        if last_seen is not None and last_seen != latest_id(essay):
+            return _saved_already(grade, last_seen)
+        request = request_to_answer(essay)
         if request:
-            request.reply, request.closed_by = printable(entry.reply), by
-            request.closed_at = timezone.now()
+            request.reply = printable(entry.reply) or request.reply
+            _check_may_answer(request, grade)
+        _record_circumstances(grade, requested=request is not None, picked=picked)
+        grade.save()
+        if request:
+            request.closed_by, request.closed_at = by, timezone.now()
             request.save()
         essay_state.refresh(assignment, [essay.pk])
         # An instructor's answer reaches the student at once; an assistant's awaits a release.
-        if request and role == Role.INSTRUCTOR and essay.state != State.EXCUSED:
+        if request and grade.role == Role.INSTRUCTOR and essay.state != State.EXCUSED:
             releases.release_one(essay, by=by)
         versions.retrain_after_pause(assignment)
     return grade
 
 
+def request_to_answer(essay: Essay) -> ReviewRequest | None:
+    """The open request, or one whose reply has not gone out and must be made to fit a new grade."""
+    return essay.open_request() or replies.unsent(essay)
+
+
+def starting_point(essay: Essay, by: User) -> Grade | None:
+    """The grade that this grader's form is filled in from."""
+    grades = list(essay.grades.exclude(reason=Grade.Reason.SECOND))
+    if essay.grade is None:
+        last = [grade for grade in grades if grade.created_at == grades[-1].created_at]
+        unfinished = [grade for grade in last if grade.carried == Grade.Carried.UNFINISHED]
+        return max(unfinished, key=lambda one: (one.role == Role.INSTRUCTOR, one.pk), default=None)
+    own = [grade for grade in grades if grade.by_id == by.pk and grade.retracted_at is None]
+    # An assistant who wrote after the instructor goes on from their own words.
+    return own[-1] if own and own[-1].pk > essay.grade.pk else essay.grade
+
+
 def record_uploaded(assignment: Assignment, grades: Sequence[Grade]) -> None:
     """Save grades that came in a file, whose values have been checked against the scale."""
     with locks.locked(assignment) as current:
+        doubtful = current.essays.filter(Q(held=True) | Q(grade__teaches=False))
+        essays = doubtful.select_related("grade").defer("text").in_bulk()
+        for grade in grades:
+            grade.teaches = grade.essay_id not in essays or would_teach(essays[grade.essay_id])
         Grade.objects.bulk_create(grades, batch_size=500)
         essay_state.refresh(current, [grade.essay_id for grade in grades])
-        if current.model_id:
-            versions.retrain_after_pause(current)
+        versions.retrain_after_pause(current)
+
+
+def would_teach(essay: Essay) -> bool:
+    """A held essay's grade is often for copying or padding, and not for how well it is written.
+
+    A correction teaches if the grade before it did.
+    """
+    return essay.grade.teaches if essay.grade else not essay.held
+
+
+def set_teaching(grade: Grade, teaches: bool, *, by: User) -> None:
+    """Keep a grade from the model, or let it teach. The student's mark stays as it is."""
+    with locks.locked(grade.essay.assignment) as assignment:
+        _check_may_change(grade, by, "decide whether someone else's grade teaches the model")
+        Grade.objects.filter(pk=grade.pk).update(teaches=teaches)
+        grade.teaches = teaches
+        versions.retrain_after_pause(assignment)
 
 
 def retract(grade: Grade, *, by: User) -> None:
     """Take back a grade entered by mistake. It stays in the essay's history."""
-    with locks.locked(grade.essay.assignment) as assignment:
-        if grade.by != by and access.role_in(assignment.course_id, by) != Role.INSTRUCTOR:
-            raise InputError("Only an instructor can take back someone else's grade.")
-        if assignment.essays.filter(pk=grade.essay_id, release__grade=grade).exists():
+    essay = grade.essay
+    with locks.locked(essay.assignment) as assignment:
+        _check_may_change(grade, by, "take back someone else's grade")
+        if assignment.essays.filter(pk=essay.pk, release__grade=grade).exists():
             raise InputError("The student has been shown this grade. Withdraw its release first.")
-        Grade.objects.filter(pk=grade.pk).update(retracted_at=timezone.now())
-        essay_state.refresh(assignment, [grade.essay_id])
-        versions.retrain_after_pause(assignment)
+        if essay.grades.filter(pk=grade.pk, retracted_at=None).update(retracted_at=timezone.now()):
+            if grade.reason == Grade.Reason.REQUEST:
+                replies.reopen_unsent(essay)
+            essay_state.refresh(assignment, [essay.pk])
+            versions.retrain_after_pause(assignment)
 
 
 def overall(assignment: Assignment, traits: Sequence[Trait], entry: Entry) -> float:
     """The overall grade of an entry, once all of it is known to be on its scales."""
-    given = _trait_grades(traits, entry)
-    if traits and assignment.overall == Assignment.Overall.TOTAL:
-        by_name = {trait.name: given[trait.key] for trait in traits if trait.key in given}
-        return weighted_total([trait.for_engine() for trait in traits], by_name, assignment.scale)
+    given, rubric = _trait_grades(traits, entry), Rubric.of(assignment, traits)
+    if rubric.summed:
+        return rubric.total(given)
     if entry.value is None:
-        raise InputError(f"Give a grade on the scale of {assignment.scale}.")
+        lacking = [trait.name for trait in traits if trait.key not in given]
+        also = f" There is also no grade for {', '.join(lacking)}." if lacking else ""
+        raise InputError(f"Give an overall grade on the scale of {assignment.scale}.{also}")
     return _point_of(assignment.scale, entry.value, "The grade")
 
 
@@ -120,11 +163,37 @@ def _point_of(scale: Scale, value: float, what: str) -> float:
     return float(scale.snap(value))
 
 
-def _check_may_answer(essay: Essay, entry: Entry, role: Role) -> None:
-    if role != Role.INSTRUCTOR and essay.grade and essay.grade.role == Role.INSTRUCTOR:
+def why_not_gradable(essay: Essay, by: User) -> str:
+    own = Essay.objects.filter(access.own_work(by), pk=essay.pk).exists()
+    return "This is your own essay, so someone else must grade it." if own else ""
+
+
+def _check_not_own(essay: Essay, by: User) -> None:
+    if refusal := why_not_gradable(essay, by):
+        raise InputError(refusal)
+
+
+def _check_may_change(grade: Grade, by: User, act: str) -> None:
+    _check_not_own(grade.essay, by)
+    if grade.by != by and access.role_in(grade.essay.assignment.course_id, by) != Role.INSTRUCTOR:
+        raise InputError(f"Only an instructor can {act}.")
+
+
+def _check_may_answer(request: ReviewRequest, grade: Grade) -> None:
+    before = grade.essay.grade
+    if grade.role != Role.INSTRUCTOR and before and before.role == Role.INSTRUCTOR:
         raise InputError("An instructor graded this essay, so an instructor must answer for it.")
-    if not printable(entry.reply):
+    if not request.reply:
         raise InputError("The student asked for this review. Write them a reply with your grade.")
+
+
+def _record_circumstances(grade: Grade, *, requested: bool, picked: bool) -> None:
+    essay, assessment = grade.essay, grade.essay.assessment
+    grade.reason = _reason(essay, requested=requested, picked=picked)
+    grade.teaches = would_teach(essay)
+    grade.saw_score = assessment is not None and not (essay.blind or picked)
+    if assessment and not assessment.learned_from and not essay.held:
+        grade.score_then = assessment.score
 
 
 def _reason(essay: Essay, *, requested: bool, picked: bool) -> Grade.Reason:
@@ -135,11 +204,18 @@ def _reason(essay: Essay, *, requested: bool, picked: bool) -> Grade.Reason:
     return Grade.Reason.PICKED if picked else Grade.Reason.REVIEW
 
 
-def _graded_meanwhile(essay: Essay, scale: Scale) -> str:
-    other = essay.grades.filter(retracted_at=None).last()
-    change = (
-        f"{other.by or 'Someone'} graded this essay {scale.label(other.value)}"
-        if other
-        else "This essay's grade was taken back"
+def _saved_already(grade: Grade, last_seen: int) -> Grade:
+    """The grade that came in since `last_seen`, if it is this very one. Else it is a conflict."""
+    other = grade.essay.grades.filter(retracted_at=None).last()
+    if other is None or other.pk < last_seen:
+        change = "This essay's grade was taken back"
+    elif all(
+        getattr(other, at) == getattr(grade, at) for at in ("by", "value", "traits", "comment")
+    ):
+        return other
+    else:
+        grader = "You, in another window," if other.by == grade.by else other.by or "Someone"
+        change = f"{grader} graded this essay {grade.essay.assignment.scale.label(other.value)}"
+    raise GradedMeanwhile(
+        f"{change} while you had it open. This grade is not saved yet: save again to add it."
     )
-    return f"{change} while you had it open. Yours is not saved yet: save again to add it."

@@ -15,6 +15,7 @@ class Event:
     what: str
     # Set on a grade that still stands, which can be taken back.
     grade: Grade | None = None
+    comment: str = ""
 
 
 def of(essay: Essay) -> list[Event]:
@@ -61,28 +62,42 @@ def _scores(essay: Essay, label: Label) -> Iterator[Event]:
 
 
 def _grades(essay: Essay, label: Label) -> Iterator[Event]:
-    for grade in essay.grades.select_related("by"):
+    grades = list(essay.grades.select_related("by"))
+    # A change of scale replaces grades, which is not a person taking them back.
+    replaced_at = {grade.created_at for grade in grades if grade.carried}
+    for grade in grades:
         value = label(grade.value, grade.created_at)
-        sight = "after seeing the score" if grade.saw_score else "with no score shown"
-        what = {
-            Grade.Reason.UPLOADED.value: f"uploaded the grade {value}",
-            Grade.Reason.SECOND.value: f"uploaded the second grade {value}",
-        }.get(
-            grade.reason,
-            f"graded it {value}, {sight} ({grade.get_reason_display().lower()})",
-        )
         yield Event(
-            grade.created_at, f"{_name(grade.by)} {what}.", None if grade.retracted_at else grade
+            grade.created_at,
+            _given(grade, value),
+            None if grade.retracted_at else grade,
+            "" if grade.carried else grade.comment,
         )
-        if grade.retracted_at:
+        if grade.retracted_at and grade.retracted_at not in replaced_at:
             yield Event(grade.retracted_at, f"The grade {value} was taken back.")
 
 
+def _given(grade: Grade, value: str) -> str:
+    name = _name(grade.by)
+    if grade.carried == Grade.Carried.CONVERTED:
+        return f"{name}'s grade became {value} when the scale or rubric changed."
+    if grade.carried == Grade.Carried.UNFINISHED:
+        return f"{name}'s grade was set aside, as it lacks a trait of the new rubric."
+    if grade.reason in Grade.FROM_FILES:
+        second = "second " if grade.reason == Grade.Reason.SECOND else ""
+        return f"{name} uploaded the {second}grade {value}."
+    sight = "after seeing the score" if grade.saw_score else "with no score shown"
+    return f"{name} graded it {value}, {sight} ({grade.get_reason_display().lower()})."
+
+
 def _releases(essay: Essay, label: Label) -> Iterator[Event]:
+    # One withdrawal ends all of a student's releases at once, but they saw only the last.
+    withdrawals = {}
     for release in essay.releases.select_related("by", "withdrawn_by"):
         earned, value = (label(at, release.created_at) for at in (release.earned, release.value))
         mark = f"the {'score' if release.automatic else 'grade'} {earned}"
         penalty = f", which a penalty made {value}" if release.penalty else ""
         yield Event(release.created_at, f"{_name(release.by)} released {mark}{penalty}.")
         if release.withdrawn_at:
-            yield Event(release.withdrawn_at, f"{_name(release.withdrawn_by)} withdrew {mark}.")
+            withdrawals[release.withdrawn_at] = f"{_name(release.withdrawn_by)} withdrew {mark}."
+    yield from (Event(when, what) for when, what in withdrawals.items())

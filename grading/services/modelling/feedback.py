@@ -13,18 +13,33 @@ from django.db.models import QuerySet
 from grading.models import Assignment, DomainText, Essay, Feedback, Guide, Job
 from grading.services.base import job_kinds, jobs, locks
 from grading.services.modelling import model_files
+from lsa_core import ENGINE_VERSION
 from lsa_core.applications import feedback
 from lsa_core.progress import Progress
 
 MOST_ESSAYS = 1024
+# A guide is rebuilt once there are this many times the essays that it was built from.
+GROWTH = 4
+
+
+def rebuild(assignment: Assignment) -> None:
+    """Call this when the readings change. The job does nothing if the guide is up to date."""
+    built = Guide.objects.filter(assignment=assignment)
+    if assignment.essays.filter(counts=True).exists() or built.exists():
+        jobs.request(job_kinds.GUIDE, assignment)
+
+
+def rebuild_for_newer_engine() -> None:
+    behind = Assignment.objects.filter(guide__engine_version__lt=ENGINE_VERSION)
+    for assignment in behind.filter(course__archived=False):
+        rebuild(assignment)
 
 
 def current(assignment: Assignment) -> Guide | None:
-    """The guide to use now. A missing, damaged or outdated one is rebuilt in the background."""
+    """The guide to use now. A missing, damaged or outgrown one is rebuilt in the background."""
     stored = Guide.objects.filter(assignment=assignment).first()
-    outdated = stored is None or stored.inputs_digest != _inputs_digest(assignment)
-    if outdated and assignment.essays.filter(counts=True).exists():
-        jobs.request(job_kinds.GUIDE, assignment)
+    if stored is None or _is_outgrown(stored, assignment):
+        rebuild(assignment)
     if stored is None or not assignment.essays.filter(needs_feedback=True).exists():
         return None
     try:
@@ -55,12 +70,18 @@ def give_feedback(assignment: Assignment, stored: Guide, essays: Sequence[Essay]
 
 def run(job: Job, progress: Progress) -> None:
     assignment = Assignment.objects.get(pk=job.subject_id)
-    digest = _inputs_digest(assignment)
-    if Guide.objects.filter(assignment=assignment, inputs_digest=digest).exists():
+    texts = list(_readings(assignment).values_list("pk", "title", "text"))
+    digest = hashlib.sha256(repr((ENGINE_VERSION, texts)).encode()).hexdigest()
+    same = Guide.objects.filter(assignment=assignment, inputs_digest=digest).first()
+    if same and not _is_outgrown(same, assignment):
         return
     essays = dict(assignment.essays.order_by("pk").values_list("pk", "text")[:MOST_ESSAYS])
-    texts = list(_readings(assignment).values_list("pk", "title", "text"))
-    stored = Guide(assignment=assignment, inputs_digest=digest)
+    stored = Guide(
+        assignment=assignment,
+        engine_version=ENGINE_VERSION,
+        inputs_digest=digest,
+        essay_count=len(essays),
+    )
     with tempfile.TemporaryFile() as file:
         feedback.Guide.build([text[1:] for text in texts], list(essays.values())).save(file)
         stored.file.save("guide.npz", File(file), save=False)
@@ -83,8 +104,6 @@ def _readings(assignment: Assignment) -> QuerySet[DomainText]:
     return assignment.domain_texts.filter(staff_only=False)
 
 
-def _inputs_digest(assignment: Assignment) -> str:
-    """It changes with the domain texts, and each time that the essays grow fourfold."""
-    texts = list(_readings(assignment).values_list("title", "digest"))
-    size = assignment.essays.all()[:MOST_ESSAYS].count().bit_length() // 2
-    return hashlib.sha256(repr((texts, size)).encode()).hexdigest()
+def _is_outgrown(stored: Guide, assignment: Assignment) -> bool:
+    enough = min(max(GROWTH * stored.essay_count, 1), MOST_ESSAYS)
+    return stored.essay_count < MOST_ESSAYS and assignment.essays.all()[:enough].count() == enough

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
+from grading import access
 from grading.models import Assignment, Essay, Grade, Job, Pick, State, User
 from grading.services.base import job_kinds, jobs, locks
 from grading.services.modelling import versions
@@ -62,8 +63,8 @@ def take_next(assignment: Assignment, grader: User) -> Essay | None:
     None means that picking is under way, or that no candidate is left.
     """
     with locks.locked(assignment) as current:
-        picked = list(waiting(current).defer("text"))
-        unpicked = candidates(current).exclude(pk__in=[essay.pk for essay in picked])
+        picked = list(waiting(current).exclude(access.own_work(grader)).defer("text"))
+        unpicked = candidates(current).exclude(picks__reason=Grade.Reason.PICKED)
         free = [essay for essay in picked if essay.grader_id in (None, grader.pk)]
         if len(free) <= 2 and unpicked.exists():
             jobs.request(job_kinds.PICK, current)

@@ -12,7 +12,7 @@ from django.db.models.functions import Length
 
 from grading.models import Assessment, Assignment, Essay, Job, ModelDetail, ModelVersion
 from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
-from grading.services.modelling import feedback, model_files, near_copies
+from grading.services.modelling import feedback, model_files, near_copies, versions
 from grading.services.modelling.versions import GIVEN_UP, TRIES_FOR_AN_ESSAY
 from lsa_core import EssayScorer, InputError
 from lsa_core.progress import Progress
@@ -103,8 +103,7 @@ def _load(assignment: Assignment, version: ModelVersion) -> EssayScorer:
     try:
         return model_files.scorer(version)
     except model_files.UNUSABLE as error:
-        Assignment.objects.filter(pk=assignment.pk).update(model_pinned=False)
-        jobs.request(job_kinds.TRAIN, assignment)
+        versions.train_now(assignment)
         raise InputError(
             f"The file of {version} is damaged or lost, so a new model is being trained."
         ) from error

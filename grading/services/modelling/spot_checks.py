@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from grading.models import Assignment, Essay, Grade, Pick, State
+from grading import access
+from grading.models import Assignment, Essay, Grade, Pick, State, User
 from grading.services.base import essay_state, locks
 from lsa_core import InputError
 from lsa_core.evaluation.agreement import Agreement, agreement, share_within
@@ -31,20 +32,33 @@ class Summary:
 
     @property
     def is_weak(self) -> bool:
-        return self.agreement.count >= SIZE and self.agreement.qwk < USABLE_QWK
+        """A whole check falls short, or part of one is already too bad to be chance."""
+        found = self.agreement
+        # Where all the grades are alike, QWK is 0 even though every score is right.
+        if found.exact == 1:
+            return False
+        return (found.qwk if found.count >= SIZE else found.high) < USABLE_QWK
 
 
 def _picks(assignment: Assignment) -> QuerySet[Pick]:
     return Pick.objects.filter(essay__assignment=assignment, reason=Grade.Reason.SPOT_CHECK)
 
 
-def _grades(assignment: Assignment) -> QuerySet[Grade]:
-    return Grade.objects.filter(
-        essay__in=_picks(assignment).values("essay"),
-        reason=Grade.Reason.SPOT_CHECK,
-        score_then__isnull=False,
-        retracted_at=None,
-    )
+def _results(assignment: Assignment) -> list[Result]:
+    """Each essay's score when it was graded blind, beside that grader's latest grade for it."""
+    drawn = Grade.objects.filter(essay__in=_picks(assignment).values("essay"))
+    blind: dict[int, tuple[int | None, float]] = {}
+    latest = {}
+    for grade in drawn.select_related("essay__student", "essay__assignment").defer("essay__text"):
+        if grade.reason == Grade.Reason.SPOT_CHECK and grade.score_then is not None:
+            blind[grade.essay_id] = grade.by_id, grade.score_then
+        if grade.retracted_at is None and grade.reason not in Grade.FROM_FILES:
+            latest[grade.essay_id, grade.by_id] = grade
+    return [
+        Result(given.essay, given.value, score)
+        for essay_id, (grader_id, score) in blind.items()
+        if (given := latest.get((essay_id, grader_id)))
+    ]
 
 
 def waiting(assignment: Assignment) -> QuerySet[Essay]:
@@ -52,14 +66,13 @@ def waiting(assignment: Assignment) -> QuerySet[Essay]:
     return drawn.filter(grade=None).order_by("pk")
 
 
+def next_for(assignment: Assignment, grader: User) -> Essay | None:
+    return waiting(assignment).exclude(access.own_work(grader)).first()
+
+
 def summary(assignment: Assignment) -> Summary | None:
     """The live agreement: blind grades beside the scores that those essays had at the time."""
-    grades = _grades(assignment).select_related("essay__student", "essay__assignment")
-    results = [
-        Result(grade.essay, grade.value, grade.score_then)
-        for grade in grades.defer("essay__text")
-        if grade.score_then is not None
-    ]
+    results = _results(assignment)
     if not results:
         return None
     given, scored = [one.grade for one in results], [one.score for one in results]
@@ -68,8 +81,13 @@ def summary(assignment: Assignment) -> Summary | None:
     return Summary(results, agreement(given, scored, scale.step), near, near_words(scale))
 
 
+def is_against_model(assignment: Assignment) -> bool:
+    check = summary(assignment)
+    return check is not None and check.is_weak
+
+
 def is_complete(assignment: Assignment) -> bool:
-    return _grades(assignment).values("essay").distinct().count() >= SIZE
+    return len(_results(assignment)) >= SIZE
 
 
 def draw(assignment: Assignment) -> int:
@@ -83,7 +101,7 @@ def draw(assignment: Assignment) -> int:
         )
         if not candidates:
             raise InputError("A spot check needs scored essays that nobody has graded yet.")
-        wanted = SIZE - _grades(current).count() % SIZE
+        wanted = SIZE - len(_results(current)) % SIZE
         drawn = random.SystemRandom().sample(candidates, min(wanted, len(candidates)))
         Pick.objects.bulk_create(
             [Pick(essay_id=pk, reason=Grade.Reason.SPOT_CHECK) for pk in drawn],

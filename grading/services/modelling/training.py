@@ -1,7 +1,6 @@
 """The training job: from an assignment's grades to a model version and its report."""
 
 import hashlib
-import json
 import tempfile
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,13 +8,13 @@ from typing import Any
 
 import numpy as np
 from django.core.files import File
-from django.db.models import Max
+from django.db.models import Max, prefetch_related_objects
 from django.utils import timezone
 
 from grading.models import Assignment, Essay, Grade, Job, ModelDetail, ModelVersion
 from grading.services.base import locks
 from grading.services.modelling import model_files, versions
-from lsa_core import EssayScorer, InputError, limits
+from lsa_core import ENGINE_VERSION, EssayScorer, InputError, limits
 from lsa_core.evaluation.cross_validation import evaluate
 from lsa_core.evaluation.essay_map import essay_map
 from lsa_core.evaluation.report import Report
@@ -25,6 +24,7 @@ from lsa_core.progress import Progress, portion
 @dataclass(frozen=True)
 class Inputs:
     read_at: datetime
+    sources_digest: str
     settings: dict[str, Any]
     graded: list[Essay]
     grades: list[Grade]
@@ -35,32 +35,26 @@ class Inputs:
 
     @property
     def digest(self) -> str:
-        identity = (
-            self.settings,
-            [(essay.pk, essay.author_key, essay.group) for essay in self.graded],
-            [(grade.value, grade.traits) for grade in self.grades],
-            sorted(self.second_grades.items()),
-            sorted(self.picked),
-            [essay.pk for essay in self.ungraded],
-            list(self.domain_texts),
-        )
-        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+        identity = (self.sources_digest, [(essay.pk, essay.author_key) for essay in self.ungraded])
+        return hashlib.sha256(repr(identity).encode()).hexdigest()
 
 
 def run(job: Job, progress: Progress) -> None:
-    # The rubric is read once, so that every step sees the same one.
-    assignment = Assignment.objects.prefetch_related("traits").get(pk=job.subject_id)
-    if refusal := versions.why_not_trainable(assignment):
-        raise InputError(refusal)
     progress("Reading the essays", 0)
-    inputs = _read(assignment)
+    # Under the lock, so that the digest stands for exactly what is read.
+    with locks.locked(Assignment(pk=job.subject_id)) as assignment:
+        if refusal := versions.why_not_trainable(assignment):
+            raise InputError(refusal)
+        # The rubric is read once, so that every step sees the same one.
+        prefetch_related_objects([assignment], "traits")
+        inputs = _read(assignment)
     same = assignment.versions.filter(inputs_digest=inputs.digest).first()
     if same and model_files.is_whole(same):
         with locks.locked(assignment) as current:
             usable = current.versions.filter(pk=same.pk).exists() and versions.fits(same, current)
             if usable and current.model_id != same.pk and not current.model_pinned:
                 versions.put_in_use(current, same)
-            _retrain_if_outdated(current, inputs)
+            versions.retrain_after_pause(current)
         return
     scorer = _fit(assignment, inputs, portion(progress, 0.02, 0.5))
     report = _evaluate(scorer, inputs, portion(progress, 0.5, 0.92))
@@ -73,13 +67,14 @@ def _read(assignment: Assignment) -> Inputs:
     essays = assignment.essays.filter(problem="").select_related("grade").order_by("pk")
     graded, ungraded = [], []
     for essay in essays:
-        if essay.grade:
+        if essay.grade and essay.grade.teaches:
             graded.append(essay)
         elif essay.counts or essay.student_id is None:
             ungraded.append(essay)
     given = Grade.objects.filter(essay__assignment=assignment, retracted_at=None)
     return Inputs(
         read_at=read_at,
+        sources_digest=versions.sources_digest(assignment),
         settings=versions.model_settings(assignment),
         graded=graded,
         grades=[essay.grade for essay in graded if essay.grade],
@@ -98,11 +93,13 @@ def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssaySco
     # A rubric added after the grading began must not keep the overall grade from being learned.
     learnable = {trait: grades for trait, grades in by_trait.items() if _can_learn(grades)}
     whole_rubric = bool(learnable) and len(learnable) == len(by_trait)
+    # The engine's totals are evenly spaced, so letters by percentage are learned as given.
+    can_total = whole_rubric and not assignment.totals_by_percent
     scorer = EssayScorer(
         scale=assignment.scale,
         method=assignment.method,
         traits=tuple(trait.for_engine() for trait in learnable),
-        overall=assignment.overall if whole_rubric else Assignment.Overall.GRADED.value,
+        overall=assignment.overall if can_total else Assignment.Overall.GRADED.value,
         language=assignment.language or None,
         mechanics=assignment.mechanics,
         word_limit=assignment.max_words,
@@ -165,6 +162,8 @@ def _store(assignment: Assignment, inputs: Inputs, scorer: EssayScorer, report: 
         qwk=report.agreement.qwk,
         graded_count=len(inputs.graded),
         settings=inputs.settings,
+        engine_version=ENGINE_VERSION,
+        sources_digest=inputs.sources_digest,
         inputs_digest=inputs.digest,
         inputs_read_at=inputs.read_at,
     )
@@ -206,7 +205,7 @@ def _adopt(version: ModelVersion, detail: ModelDetail, inputs: Inputs) -> bool:
         if not assignment.model_pinned:
             versions.put_in_use(assignment, version)
         versions.prune(assignment)
-        _retrain_if_outdated(assignment, inputs)
+        versions.retrain_after_pause(assignment)
     return True
 
 
@@ -215,15 +214,3 @@ def _last_number(assignment: Assignment) -> int:
     stored = assignment.versions.aggregate(last=Max("number"))
     named = assignment.essays.aggregate(last=Max("assessment__model_number"))
     return max(stored["last"] or 0, named["last"] or 0)
-
-
-def _retrain_if_outdated(assignment: Assignment, inputs: Inputs) -> None:
-    """Until there is a model, uploads and settings ask for no training of their own."""
-    grade_ids = versions.graded_essays(assignment).values_list("grade", flat=True)
-    text_ids = assignment.domain_texts.values_list("pk", flat=True)
-    if (
-        versions.model_settings(assignment) != inputs.settings
-        or set(grade_ids) != {grade.pk for grade in inputs.grades}
-        or set(text_ids) != inputs.domain_texts.keys()
-    ):
-        versions.retrain_after_pause(assignment)

@@ -1,15 +1,17 @@
 """Which model an assignment uses, and when it gets a new one."""
 
+import hashlib
+import json
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db.models import Count, Q, QuerySet
 
-from grading.models import Assessment, Assignment, Essay, Job, ModelVersion, Release
+from grading.models import Assessment, Assignment, Essay, Grade, Job, ModelVersion, Release
 from grading.services.base import essay_state, job_kinds, jobs, locks
 from grading.services.modelling import spot_checks
-from lsa_core import InputError, limits
+from lsa_core import ENGINE_VERSION, InputError, limits
 
 VERSIONS_KEPT = 8
 TRIES_FOR_AN_ESSAY = 6
@@ -17,8 +19,23 @@ GIVEN_UP = "Scoring this essay failed several times, so it needs a person's grad
 
 
 def graded_essays(assignment: Assignment) -> QuerySet[Essay]:
-    """What a model learns from: essays with a person's grade. A released score is not one."""
-    return assignment.essays.filter(grade__isnull=False, problem="")
+    """What a model learns from: essays with a person's grade that is not kept from it."""
+    return assignment.essays.filter(grade__teaches=True, problem="")
+
+
+def sources_digest(assignment: Assignment) -> str:
+    """Stands for all that a model must follow. A new ungraded essay is no reason to retrain."""
+    graded = graded_essays(assignment).order_by("pk")
+    given = Grade.objects.filter(essay__in=graded, retracted_at=None)
+    for_report = given.filter(reason__in=(Grade.Reason.SECOND, Grade.Reason.PICKED))
+    sources = (
+        ENGINE_VERSION,
+        model_settings(assignment),
+        list(graded.values_list("pk", "student", "group", "grade__value", "grade__traits")),
+        list(for_report.values_list("essay", "reason", "value")),
+        list(assignment.domain_texts.values_list("pk")),
+    )
+    return hashlib.sha256(json.dumps(sources, sort_keys=True).encode()).hexdigest()
 
 
 def why_not_trainable(assignment: Assignment) -> str:
@@ -49,10 +66,32 @@ def train_now(assignment: Assignment) -> Job:
 
 
 def retrain_after_pause(assignment: Assignment) -> None:
-    """Each call puts the training off again, so it starts once grading pauses."""
-    if not assignment.model_pinned and not why_not_trainable(assignment):
+    """Call this after any change that might bear on the model: it alone decides whether to train.
+
+    Each call puts the training off again, so it starts once grading pauses.
+    """
+    if not assignment.model_pinned and not why_not_trainable(assignment) and _is_due(assignment):
         pause = timedelta(seconds=settings.RETRAIN_PAUSE_SECONDS)
         jobs.request(job_kinds.TRAIN, assignment, delay=pause)
+
+
+def _is_due(assignment: Assignment) -> bool:
+    last = jobs.latest(job_kinds.TRAIN, assignment)
+    if last and last.state == Job.State.QUEUED:
+        return True
+    if assignment.model_id:
+        in_use = assignment.versions.filter(pk=assignment.model_id)
+        return not in_use.filter(sources_digest=sources_digest(assignment)).exists()
+    # While there are only uploaded grades, the first model waits for Train: more files may come.
+    given = Grade.objects.filter(essay__assignment=assignment)
+    return last is not None or given.exclude(reason__in=Grade.FROM_FILES).exists()
+
+
+def retrain_for_newer_engine() -> None:
+    """An archived course waits until it is used again."""
+    behind = Assignment.objects.filter(model__engine_version__lt=ENGINE_VERSION)
+    for assignment in behind.filter(course__archived=False):
+        retrain_after_pause(assignment)
 
 
 def end_pause(assignment: Assignment) -> None:
@@ -70,9 +109,14 @@ def model_settings(assignment: Assignment) -> dict[str, Any]:
         return [scale.low, scale.high, scale.step, list(scale.labels)]
 
     traits = list(assignment.traits.all())
-    scales = {"overall": ends(assignment), **{trait.key: ends(trait) for trait in traits}}
+    scales: dict[str, Any] = {
+        "overall": ends(assignment),
+        **{trait.key: ends(trait) for trait in traits},
+    }
     if assignment.overall == Assignment.Overall.TOTAL:
         scales["weights"] = [trait.weight for trait in sorted(traits, key=lambda trait: trait.pk)]
+    if assignment.totals_by_percent:
+        scales["totals_by_percent"] = True
     return {
         "scales": scales,
         "traits": {trait.key: [trait.name, trait.weight] for trait in traits},
@@ -130,12 +174,13 @@ def retire(assignment: Assignment) -> None:
 
 
 def prune(assignment: Assignment) -> None:
-    """Delete old versions that are not in use, and that no release rests on."""
+    """Delete old versions that are not in use. A released score keeps its own evidence."""
     newest = list(assignment.versions.values_list("pk", flat=True)[:VERSIONS_KEPT])
-    released = Release.objects.filter(essay__assignment=assignment, assessment__model__isnull=False)
-    old = assignment.versions.exclude(pk__in=[*newest, assignment.model_id or 0]).exclude(
-        pk__in=released.values("assessment__model")
-    )
-    current = assignment.essays.filter(assessment__isnull=False).values("assessment")
-    Assessment.objects.filter(model__in=old).exclude(pk__in=current).only("pk").delete()
+    old = assignment.versions.exclude(pk__in=[*newest, assignment.model_id or 0])
+    released = Release.objects.filter(essay__assignment=assignment, assessment__isnull=False)
+    current = assignment.essays.filter(assessment__isnull=False)
+    superseded = Assessment.objects.filter(model__in=old)
+    for needed in (released, current):
+        superseded = superseded.exclude(pk__in=needed.values("assessment"))
+    superseded.only("pk").delete()
     old.delete()

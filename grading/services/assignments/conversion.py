@@ -1,0 +1,111 @@
+"""What one grade or penalty becomes under another scale or rubric."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from grading.models import Grade
+from grading.services.marks.rubric import Rubric, letter_for, usual_percents
+from lsa_core.scale import Scale
+
+
+class Way(StrEnum):
+    KEEP = "keep"
+    CONVERT = "convert"
+    DISCARD = "discard"
+
+
+def carried(value: float, old: Scale, new: Scale, way: Way) -> float:
+    """Raises InputError if it is to be kept, and the new scale does not have it."""
+    if way is Way.KEEP:
+        return new.parse(old.label(value))
+    # A C is not half marks, and 65 out of 100 is no B.
+    if new.high == 100 and (worth := usual_percents(old)):
+        return float(new.snap(worth[value]))
+    if old.high == 100 and usual_percents(new):
+        return letter_for(value, new)
+    share = (value - old.low) / (old.high - old.low)
+    return float(new.snap(new.low + share * (new.high - new.low)))
+
+
+@dataclass(frozen=True)
+class Change:
+    old: Rubric
+    new: Rubric
+
+    @cached_property
+    def rescales(self) -> bool:
+        return _reinterprets(self.old.scale, self.new.scale)
+
+    @cached_property
+    def rescaled_traits(self) -> list[str]:
+        old, new = self.old.traits, self.new.traits
+        return [key for key in old if key in new and _reinterprets(old[key].scale, new[key].scale)]
+
+    @cached_property
+    def retotals(self) -> bool:
+        before, after = ((one.weights, one.scale, one.by_percent) for one in (self.old, self.new))
+        return bool(self.new.summed) and before != after
+
+    def affects(self, grade: Grade) -> bool:
+        if self.rescales or grade.traits.keys() & self.rescaled_traits:
+            return True
+        if not self.retotals or not self._has_traits(grade):
+            return False
+        loses_trait = grade.traits.keys() & self.old.summed.keys() - self.new.traits.keys()
+        return bool(
+            loses_trait
+            or self.leaves_unfinished(grade)
+            or self.new.total(grade.traits) != grade.value
+        )
+
+    def leaves_unfinished(self, grade: Grade) -> bool:
+        """Whether it was given trait by trait, and lacks one that the new total needs."""
+        totalled = bool(self.new.summed)
+        return totalled and self._has_traits(grade) and not self.new.can_total(grade.traits)
+
+    def traits(self, grade: Grade, way: Way) -> dict[str, float]:
+        old, new = self.old.traits, self.new.traits
+        return {
+            key: self._carried(value, old[key].scale, new[key].scale, way)
+            for key, value in grade.traits.items()
+            if key in new
+        }
+
+    def value(self, grade: Grade, way: Way) -> float:
+        """A total always follows its traits, whether they are kept or converted."""
+        if self.new.can_total(grade.traits):
+            return self.new.total(self.traits(grade, way))
+        return self._carried(grade.value, self.old.scale, self.new.scale, way)
+
+    def penalty(self, penalty: float, earned: float | None, way: Way) -> float:
+        """The penalty that takes the converted grade to the converted mark.
+
+        So a B less one step is 85 less 10, since that B was given as a C, which is 75.
+        """
+        old, new = self.old.scale, self.new.scale
+        if way is Way.KEEP:
+            return round(new.high - float(new.snap(new.high - penalty)), 9)
+
+        def converted(value: float) -> float:
+            return carried(float(old.snap(value)), old, new, Way.CONVERT)
+
+        top = carried(new.high, new, old, Way.CONVERT)
+        usual = round(converted(top) - converted(top - penalty), 9)
+        if earned is None or new.snap(converted(earned) - usual) == converted(earned - penalty):
+            return usual
+        return round(converted(earned) - converted(earned - penalty), 9)
+
+    def _has_traits(self, grade: Grade) -> bool:
+        return bool(grade.traits.keys() & self.old.traits.keys())
+
+    @staticmethod
+    def _carried(value: float, old: Scale, new: Scale, way: Way) -> float:
+        return carried(value, old, new, way) if _reinterprets(old, new) else value
+
+
+def _reinterprets(old: Scale, new: Scale) -> bool:
+    """False where every old grade stands and means the same, as when half points are added."""
+    if old.labels or new.labels or (old.low, old.high) != (new.low, new.high):
+        return old != new
+    return not new.contains(old.low + old.step)

@@ -15,6 +15,7 @@ from grading.api.outputs import Output, Work, one_of
 from grading.api.paging import Cursor, Page
 from grading.models import Import
 from grading.services.imports import lifecycle, planning
+from grading.services.imports.attribution import Author
 from grading.services.imports.interpreting import Row
 from lsa_core import InputError
 from lsa_core.files import found
@@ -29,7 +30,9 @@ class Corrections(Input):
     columns: dict[Text, dict[Text, StrictInt] | None] = optional(
         "By table: each role's column, counted from 0. Null leaves a table out."
     )
-    authors: dict[Text, Id | None] = optional("By row's place: a student's id, or null if new.")
+    authors: dict[Text, Id | None] = optional(
+        "By row's place, or a member's: a student's id, or null if new."
+    )
     left_out: list[Text] = optional("Names of documents.")
 
 
@@ -62,12 +65,22 @@ class UploadOut(UploadSummary):
     preview: UploadPreview | None
 
 
+class MemberOut(Output):
+    place: str
+    name: str = Field(description="Empty if the file does not name them.")
+    student_id: int | None
+    suggested_student_id: int | None
+
+
 class RowOut(Output):
     place: str
     external_id: str
     name: str
     student_id: int | None = Field(description="Null for a new student, and for an example.")
     suggested_student_id: int | None = Field(description="Used only if you choose them.")
+    members: list[MemberOut] = Field(
+        description="Of a group. To add one, choose a student for the place of the empty last one."
+    )
     existing_essay_id: int | None
     beginning: str
     grade: float | None
@@ -192,12 +205,22 @@ def _problem(problem: found.Problem) -> Problem:
     return Problem(place=problem.place, message=problem.message)
 
 
+def _member(author: Author) -> MemberOut:
+    return MemberOut(
+        place=author.place,
+        name=author.person.name if author.person else "",
+        student_id=author.student.pk if author.student else None,
+        suggested_student_id=author.suggestion.pk if author.suggestion else None,
+    )
+
+
 def _row(row: Row) -> RowOut:
     author = row.author
     return RowOut.of(
         row.found,
         external_id=row.found.id,
-        student_id=author.student.pk if author else None,
+        student_id=author.student.pk if author and author.student else None,
+        members=list(map(_member, row.authors or ())) if row.is_by_group else [],
         suggested_student_id=author.suggestion.pk if author and author.suggestion else None,
         existing_essay_id=row.existing_id,
         beginning=" ".join(row.found.text.split(maxsplit=WORDS_SHOWN)[:WORDS_SHOWN]),

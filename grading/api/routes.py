@@ -10,6 +10,7 @@ from ninja.security import HttpBearer
 from grading import access
 from grading.api import (
     assignments,
+    authors,
     courses,
     domain_texts,
     errors,
@@ -27,7 +28,7 @@ from grading.services.people import api_tokens
 
 PARTS = (
     *(courses, assignments, domain_texts, imports, training),
-    *(submissions, essays, grades, releases, exports),
+    *(submissions, essays, authors, grades, releases, exports),
 )
 DESCRIPTION = """Make a token on [your API tokens page](/profile/api-tokens/), and send it as
 `Authorization: Bearer TOKEN`. It can do what its owner can do on the pages, and no more.

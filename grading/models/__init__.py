@@ -16,3 +16,4 @@ from grading.models.scoring import (
     ModelVersion,
     NearCopy,
 )
+from grading.models.signatures import Signature

@@ -10,7 +10,7 @@ from django.utils.html import format_html
 
 from grading import access
 from grading.models import Course, User
-from grading.services.people import class_lists
+from grading.services.people import joining
 
 register = template.Library()
 
@@ -37,4 +37,4 @@ def nearby_pages(page: Page) -> list[int | str]:
 
 @register.simple_tag
 def unconfirmed_accounts(course: Course) -> int:
-    return len(class_lists.likely_pairs(course))
+    return len(joining.likely_pairs(course))

@@ -1,11 +1,13 @@
 from django.urls import include, path
 
-from grading.views import class_lists, domain_texts, imports
+from grading.views import authors, class_lists, domain_texts, imports
 
 in_course = [
     path("texts/", domain_texts.course_texts, name="domain_texts"),
     path("texts/dismiss/", domain_texts.dismiss_problems, name="dismiss_text_problems"),
     path("class-list/", class_lists.class_list, name="class_list"),
+    path("class-list/add/", class_lists.add_list, name="add_class_list"),
+    path("class-list/options/", class_lists.student_options, name="student_options"),
     path("class-list/join/", class_lists.join_pairs, name="join_accounts"),
 ]
 in_import = [
@@ -26,6 +28,7 @@ urlpatterns = [
     path("courses/<int:course_id>/", include(in_course)),
     path("assignments/<int:assignment_id>/upload/", imports.import_essays, name="import_essays"),
     path("imports/<int:import_id>/", include(in_import)),
+    path("essays/<int:essay_id>/author/", authors.change_author, name="change_author"),
     path("texts/<int:domaintext_id>/", include(in_text)),
     path("students/<int:student_id>/", class_lists.line, name="class_line"),
     path("students/<int:student_id>/remove/", class_lists.remove_line, name="remove_class_line"),

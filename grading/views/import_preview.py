@@ -1,47 +1,60 @@
 """An upload's preview: one form that corrects columns, students and files, and then imports."""
 
+from zlib import crc32
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from grading import access
-from grading.forms.class_lists import describe
+from grading.forms.class_lists import Chooser
 from grading.forms.imports import ColumnsForm, PurposeForm
 from grading.models import Import
 from grading.services.imports import lifecycle, planning
+from grading.services.imports.attribution import Author
 from grading.services.imports.interpreting import Row
 from grading.services.imports.planning import Sheet
-from grading.views import refusals
+from lsa_core import InputError
 
 PAGE_SIZE = 50
 PROBLEMS_SHOWN = 500
-# Past this, a list of every student beside every essay would be too heavy a page.
-MOST_CHOICES = 600
 
 
 def respond(request: access.SignedInRequest, source: Import) -> HttpResponse:
-    if request.method == "POST":
-        with refusals.as_message(request):
-            reshaped = _revise(source, request.POST)
-            if "confirm" in request.POST and reshaped:
-                messages.info(request, "The preview has changed. Check it, and then import.")
-            elif "confirm" in request.POST and _has_guesses(source):
-                messages.info(request, "There are more guesses. Check them, and then import.")
-                return redirect(source)
-            elif "confirm" in request.POST:
-                lifecycle.confirm(source, skip_problems="skip_problems" in request.POST)
-                return redirect(source)
-        asked = request.POST.get("page", "")
-        return redirect(
-            f"{request.path}?page={asked}" if asked.isdecimal() else request.get_full_path()
-        )
+    try:
+        return _corrected(request, source) if request.method == "POST" else _shown(request, source)
+    except InputError as refusal:
+        # Import was pressed twice, or by two people, and the outcome says what happened.
+        if lifecycle.is_confirmed(source):
+            return redirect(source)
+        messages.error(request, str(refusal))
+        if request.method == "POST":
+            return redirect(request.get_full_path())
+        return redirect("import_essays", source.assignment_id)
+
+
+def _corrected(request: access.SignedInRequest, source: Import) -> HttpResponse:
+    reshaped = _revise(source, request.POST)
+    if "confirm" in request.POST and reshaped:
+        messages.info(request, "The preview has changed. Check it, and then import.")
+    elif "confirm" in request.POST and any(row.has_guess for row in planning.plan(source).rows):
+        messages.info(request, "There are more guesses. Check them, and then import.")
+        return redirect(source)
+    elif "confirm" in request.POST:
+        return redirect(lifecycle.confirm(source, skip_problems="skip_problems" in request.POST))
+    asked = request.POST.get("page", "")
+    return redirect(
+        f"{request.path}?page={asked}" if asked.isdecimal() else request.get_full_path()
+    )
+
+
+def _shown(request: access.SignedInRequest, source: Import) -> HttpResponse:
     plan = planning.plan(source)
     page = Paginator(sorted(plan.rows, key=_need_of_a_look), PAGE_SIZE).get_page(
         request.GET.get("page")
     )
-    students = source.assignment.course.students.select_related("user")[: MOST_CHOICES + 1]
-    choices = [(student.pk, describe(student)) for student in students]
+    chooser = Chooser(source.assignment.course)
     context = {
         "assignment": source.assignment,
         "current_tab": "import_essays",
@@ -51,7 +64,8 @@ def respond(request: access.SignedInRequest, source: Import) -> HttpResponse:
         "purpose": PurposeForm(initial={"examples": "yes" if source.examples else "no"}),
         "tables": _column_forms(source, plan.sheets, None),
         "page": page,
-        "rows": [(row, *_student_choices(row, choices)) for row in page],
+        "rows": [(row, [_offer(each, chooser) for each in row.authors or ()]) for row in page],
+        "chooser": chooser,
         "traits": list(source.assignment.traits.all()),
     }
     return render(request, "imports/preview.html", context)
@@ -91,25 +105,28 @@ def _column_forms(source: Import, sheets: list[Sheet], data: QueryDict | None) -
     return [ColumnsForm(sheet, traits, data, f"table{n}") for n, sheet in enumerate(sheets)]
 
 
-def _has_guesses(source: Import) -> bool:
-    return any(row.author and row.author.suggestion for row in planning.plan(source).rows)
-
-
 def _need_of_a_look(row: Row) -> tuple[bool, bool, bool]:
     """Guesses, then problems, then namesakes sort first."""
     author = row.author
     return (
-        not (author and author.suggestion),
+        not row.has_guess,
         not (row.problem or row.found.failure),
         not (author and author.has_namesake),
     )
 
 
-def _student_choices(
-    row: Row, choices: list[tuple[int, str]]
-) -> tuple[int | None, list[tuple[int, str]]]:
-    """The student to show as chosen, and those to offer."""
-    shown = row.author and (row.author.suggestion or row.author.student)
-    if len(choices) > MOST_CHOICES:
-        choices = [(shown.pk, describe(shown))] if shown and shown.pk else []
-    return shown.pk if shown else None, choices
+def _offer(author: Author, chooser: Chooser) -> dict[str, object]:
+    """The student to show as chosen, those to offer, and what choosing none of them means."""
+    shown, student = author.suggestion or author.student, author.student
+    if author.person is None:
+        blank = "Not a member" if shown else "Add a member…"
+    else:
+        blank = f"New: {student}"[:45] if student and not student.pk else "A new student"
+    return {
+        "author": author,
+        # The same after each correction, so that the focus can return to it.
+        "id": f"student-{crc32(author.place.encode())}",
+        "chosen": shown.pk if shown else None,
+        "choices": chooser.choices(shown),
+        "blank": blank,
+    }

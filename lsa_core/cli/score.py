@@ -73,8 +73,10 @@ def _assess(
 def _rows(batch: Batch, found: list["Assessment"], scorer: "EssayScorer") -> list[dict[str, Cell]]:
     """A table's rows keep their order, so that the scores can be pasted beside them."""
     rows = [
-        (essay.position, _row(essay, each, scorer))
+        (essay.position, _row(essay, each, scorer) | author)
         for essay, each in zip(batch.essays, found, strict=True)
+        # Each member of a group has a row, with the one essay's score.
+        for author in ({}, *({"id": one.id, "name": one.name} for one in essay.partners))
     ]
     # A failure is never a score, and no student may drop out of the table unnoticed.
     rows += [

@@ -1,6 +1,9 @@
 """What is found in a teacher's files."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from lsa_core.files.people import Id, Person
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,18 @@ class FoundEssay:
     failure: str = ""
     # Its row's number among the rows of all the tables, or 0 if it has no row.
     position: int = 0
+    # Each id that came with it, and whose id that is.
+    ids: tuple[Id, ...] = ()
+    # For a group's work: the group's name, and the other members if the files tell.
+    team: str = ""
+    partners: tuple[Person, ...] = ()
+
+    @property
+    def person(self) -> Person:
+        """What it says of its author. For a loose document that is only its file's name."""
+        if self.name or self.ids or self.email or not self.files:
+            return Person(self.name, self.ids, self.email)
+        return Person(label="/".join(PurePosixPath(self.place).with_suffix("").parts[-2:]))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from grading.forms.class_lists import MOST_CHOICES
 from grading.services.base import uploads
 from grading.services.people import class_lists
 from tests.grading import factories
@@ -81,3 +82,28 @@ def test_a_worker_reads_a_large_download_of_word_files(site, visit, tmp_path):
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Imported")
     assert site.call(lambda: assignment.essays.filter(counts=True).count()) == len(files)
+
+
+def test_a_large_class_is_previewed_and_searched_for_an_author(site, visit, tmp_path):
+    assignment = site.call(factories.make_assignment)
+    site.call(class_lists.paste, assignment.course, "Ann Lee, 7001")
+    page = visit(site.call(factories.instructor_of, assignment))
+    page.goto(f"/courses/{assignment.course_id}/class-list/")
+    others = "".join(f"\nSample Student, {9000 + n}" for n in range(MOST_CHOICES))
+    page.get_by_label("Paste the list").fill(f"Ann Lee, 8001\nBo Roy, 8002{others}")
+    page.get_by_role("button", name="Preview the list").click()
+    page.get_by_label("The same person as Ann Lee (7001)").check()
+    page.get_by_role("button", name="Save the list").click()
+    expect(page.get_by_text(f"{MOST_CHOICES + 1} added")).to_be_visible()
+
+    page.goto(f"/assignments/{assignment.pk}/upload/")
+    (tmp_path / "Untitled.txt").write_text("The heart has four chambers.")
+    drop(page, tmp_path / "Untitled.txt")
+    page.get_by_role("button", name="Upload and preview").click()
+    page.get_by_label("Search the class").fill("roy")
+    with page.expect_navigation():
+        page.get_by_label("who wrote Untitled.txt").select_option(label="Bo Roy (8002)")
+    assert_accessible(page)
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Imported")
+    assert site.call(lambda: assignment.essays.get().student.name) == "Bo Roy"

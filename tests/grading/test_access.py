@@ -71,6 +71,7 @@ REQUESTS = {
     "submit_file": {"files": {"file": ("new.txt", b"A new essay.")}},
     "submit_in_bulk": {"json": {"essays": [{"external_id": "7", "text": "A new essay."}]}},
     "request_review": {"json": {"reason": "Please look again."}},
+    "change_authors": {"json": {"student_ids": [1]}},
     "give_grade": {"json": {"last_seen": 0, "value": 3}},
     "change_grade": {"json": {"teaches": False}},
     "release_all": {"json": {"token": "stale"}},

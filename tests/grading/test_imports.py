@@ -2,7 +2,6 @@ import csv
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from grading.models import Essay, Grade, Import, Job, State, Student, Trait
@@ -14,6 +13,7 @@ from grading.services.people import class_lists
 from lsa_core import InputError, limits
 from lsa_core.cli import main
 from tests.grading import factories
+from tests.grading.importing import FIRST, SECOND, bring_in, start, stored
 from tests.lsa_core.files import makers
 
 pytestmark = pytest.mark.django_db
@@ -21,28 +21,11 @@ pytestmark = pytest.mark.django_db
 TABLE = (
     "id,name,essay,grade,second grade,group\n007,José Example,One.,3,4,A\n008,Ann Sample,Two.,,,B"
 )
-FIRST = "The heart has four chambers."
-SECOND = "Valves stop blood from flowing backwards."
 
 
 @pytest.fixture
 def assignment():
     return factories.make_assignment()
-
-
-def start(assignment, files, **options):
-    uploaded = [ContentFile(makers.as_bytes(data), name) for name, data in files.items()]
-    return lifecycle.start(assignment, uploaded, by=factories.instructor_of(assignment), **options)
-
-
-def bring_in(assignment, files, skip_problems=False, **options):
-    source = lifecycle.confirm(start(assignment, files, **options), skip_problems=skip_problems)
-    assert source.state == Import.State.DONE, source.error
-    return source
-
-
-def stored(assignment, *columns):
-    return list(assignment.essays.order_by("pk").values_list(*columns))
 
 
 def stored_files(settings):
@@ -78,23 +61,6 @@ def test_an_essay_is_not_imported_both_as_class_work_and_as_an_example(assignmen
     bring_in(assignment, {"a.txt": FIRST * 10}, examples=examples)
     with pytest.raises(InputError, match="already here as"):
         bring_in(assignment, {"a.txt": FIRST * 10}, examples=not examples)
-
-
-def test_someone_elses_equal_text_is_not_taken_for_a_repeat(assignment):
-    bring_in(assignment, {"ann.txt": FIRST})
-    bring_in(assignment, {"bo.txt": FIRST})
-    bring_in(assignment, {"a.csv": f"essay,grade\n{FIRST},2"}, examples=True)
-    assert stored(assignment, "student__name", "mark") == [("ann", None), ("bo", None), (None, 2)]
-
-
-def test_a_name_typed_at_sign_up_claims_no_essay_until_a_person_agrees(assignment):
-    account = factories.make_member(assignment.course, name="Ann Lee").students.get()
-    source = start(assignment, {"Ann Lee.txt": FIRST})
-    [row] = planning.plan(source).rows
-    assert (row.author.student.pk, row.author.suggestion) == (None, account)
-    class_lists.paste(assignment.course, "Lee, Ann")
-    lifecycle.confirm(source)
-    assert stored(assignment, "student__name", "student__user") == [("Lee, Ann", None)]
 
 
 @pytest.mark.parametrize("examples", [False, True])
@@ -183,18 +149,6 @@ def test_traits_come_in_and_must_agree_with_their_total():
     ]
 
 
-def test_a_table_of_grades_finds_essays_that_are_already_there(assignment):
-    download = {"leeann_1001_101_a.txt": FIRST, "roybo_1002_102_a.txt": SECOND}
-    bring_in(assignment, {"a.zip": makers.zipped(download)})
-    source = bring_in(
-        assignment, {"g.csv": 'name,mark\n"Lee, Ann",4\nNo One,2'}, skip_problems=True
-    )
-    bring_in(assignment, {"g.csv": "id,mark\n1002,5"})
-    assert stored(assignment, "mark") == [(4,), (5,)]
-    lifecycle.undo(source)
-    assert stored(assignment, "mark") == [(None,), (5,)]
-
-
 def test_lateness_comes_from_the_platform_and_not_from_the_day_of_the_upload():
     assignment = factories.make_assignment(due_at=timezone.now() - timedelta(days=3))
     download = {"leeann_LATE_1_101_a.txt": FIRST, "roybo_2_102_a.txt": SECOND}
@@ -229,35 +183,6 @@ def test_unreadable_work_is_held_for_a_person_with_its_file(assignment):
     assert assignment.essays.count() == 2
 
 
-def test_loose_documents_are_matched_and_a_guess_needs_a_person(assignment):
-    class_lists.paste(assignment.course, "Ann Lee\nBo Roy\nCy Sample")
-    files = {"Lee, Ann - Essay.txt": FIRST, "roy.txt": SECOND, "Untitled.txt": "Mine."}
-    source = start(assignment, files)
-    authors = [row.author for row in planning.plan(source).rows]
-    assert [(bool(a.student.pk), str(a.suggestion)) for a in authors] == [
-        (True, "None"),
-        (False, "Bo Roy"),
-        (False, "None"),
-    ]
-    with pytest.raises(InputError, match="not on this course"):
-        lifecycle.revise(
-            source,
-            authors={"roy.txt": factories.make_essay(factories.make_assignment()).student_id},
-        )
-    lifecycle.revise(source, authors={"Untitled.txt": Student.objects.get(name="Cy Sample").pk})
-    lifecycle.confirm(source)
-    assert stored(assignment, "student__name") == [("Ann Lee",), ("roy",), ("Cy Sample",)]
-
-
-def test_namesakes_and_reused_ids_are_not_taken_for_one_student(assignment):
-    class_lists.paste(assignment.course, "Ann Lee\nBo Roy, 3")
-    bring_in(
-        assignment, {"a.csv": "id,name,essay\n1,Ann Lee,One.\n2,Ann Lee,Two.\n3,Cy Sample,Three."}
-    )
-    assert stored(assignment, "student__position") == [(None,)] * 3
-    assert len(set(stored(assignment, "student"))) == 3
-
-
 def test_undo_removes_what_was_added_and_nothing_else(
     assignment, settings, django_capture_on_commit_callbacks
 ):
@@ -288,8 +213,7 @@ def test_a_large_import_is_a_job_that_can_run_twice(assignment, monkeypatch):
     factories.run_jobs()
     source.refresh_from_db()
     assert lifecycle.confirm(source).state == Import.State.STORING
-    with pytest.raises(InputError, match="moved on"):
-        lifecycle.confirm(source)
+    assert lifecycle.confirm(source).state == Import.State.STORING
     factories.run_jobs()
     lifecycle.run(Job(subject_id=source.pk), lambda *_: None)
     assert assignment.essays.count() == 2
@@ -344,3 +268,11 @@ def test_a_table_saved_in_any_way_gives_the_same_scores_in_the_site_and_the_comm
     expected = scores["command", "plain.csv"]
     assert len(set(expected.values())) > 1
     assert scores == dict.fromkeys(scores, expected)
+
+
+def test_confirming_twice_at_once_imports_once(assignment, django_capture_on_commit_callbacks):
+    first = start(assignment, {"a.csv": TABLE})
+    second = Import.objects.get(pk=first.pk)
+    with django_capture_on_commit_callbacks(execute=True):
+        lifecycle.confirm(first)
+    assert lifecycle.confirm(second).outcome["essays"] == assignment.essays.count() == 2

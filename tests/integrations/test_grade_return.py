@@ -6,7 +6,7 @@ from grading.lms import sending
 from grading.models import Course, Job, Platform
 from grading.services.essays import storing
 from grading.services.marks import percentages, releases
-from grading.services.people import class_lists
+from grading.services.people import joining
 from lsa_core.scale import Scale
 from tests.grading.factories import give_grade, instructor_of, make_assignment, make_essay, run_jobs
 from tests.integrations.launching import launch
@@ -162,6 +162,6 @@ def test_an_uploaded_essays_mark_is_sent_once_its_line_is_tied_to_an_account(pla
     uploaded = make_essay(assignment)
     release(uploaded, 3)
     run_jobs()
-    class_lists.join(uploaded.student, get_user(entered.client).students.get())
+    joining.join(uploaded.student, get_user(entered.client).students.get())
     run_jobs()
     assert platform.percent_of("ada") == 75

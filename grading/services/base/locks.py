@@ -32,6 +32,15 @@ def lock_course(course_id: int) -> bool:
     return bool(Course.objects.filter(pk=course_id).select_for_update(no_key=True).values("pk"))
 
 
+@contextmanager
+def locked_with_course(assignment: Assignment) -> Iterator[Assignment]:
+    """For a writer to an assignment who may also change the class list."""
+    with transaction.atomic():
+        lock_course(assignment.course_id)
+        with locked(assignment) as current:
+            yield current
+
+
 def present(essays: QuerySet[Essay], essay: Essay) -> Essay:
     """The essay as it now is, among those of a locked assignment."""
     if (current := essays.filter(pk=essay.pk).first()) is None:

@@ -1,17 +1,16 @@
 """An instructor's program hands in essays for students whom it knows by their ids."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db import transaction
-
 from grading.models import Assignment, Essay, Student
-from grading.services.base import locks
+from grading.services.base import locks, namesakes
 from grading.services.essays import storing
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
+from lsa_core.files.names import Likeness, likeness
+from lsa_core.files.people import Id, Source
 from lsa_core.text.length import count_words
 
 
@@ -43,11 +42,13 @@ def store(assignment: Assignment, entries: Sequence[Entry]) -> list[Stored]:
     again, so a retry changes nothing."""
     texts = [printable(entry.text) for entry in entries]
     problems = {n: "There are no words in it." for n, t in enumerate(texts) if not count_words(t)}
-    with _locked_with_class_list(assignment) as current:
+    with locks.locked_with_course(assignment) as current:
         authors = _authors(current, entries, problems)
         if problems:
             raise Unusable(dict(sorted(problems.items())))
-        Student.objects.bulk_create({id(one): one for one in authors if one.pk is None}.values())
+        if new_students := {id(one): one for one in authors if one.pk is None}:
+            Student.objects.bulk_create(new_students.values())
+            namesakes.tell_apart(current.course_id)
         earlier = current.essays.filter(student__in=authors).order_by("pk")
         known = {
             (essay.student_id, essay.digest): essay
@@ -63,36 +64,33 @@ def store(assignment: Assignment, entries: Sequence[Entry]) -> list[Stored]:
     return [Stored(essay.pk, student.pk, is_new) for essay, student, is_new in found]
 
 
-@contextmanager
-def _locked_with_class_list(assignment: Assignment) -> Iterator[Assignment]:
-    """Requests for two assignments of one course must not both add the same student."""
-    with transaction.atomic():
-        locks.lock_course(assignment.course_id)
-        with locks.locked(assignment) as current:
-            yield current
-
-
 def _authors(
     assignment: Assignment, entries: Sequence[Entry], problems: dict[int, str]
 ) -> list[Student]:
     """One for each usable entry, unsaved if they are new."""
-    by_pk, by_id = {}, defaultdict(list)
-    for student in Student.objects.filter(course=assignment.course_id).only("external_id"):
+    by_pk, by_id, by_platform_id = {}, defaultdict(list), defaultdict(list)
+    students = Student.objects.filter(course=assignment.course_id)
+    for student in students.only("external_id", "id_source", "name"):
         by_pk[student.pk] = [student]
-        by_id[student.external_id.casefold()].append(student)
+        if student.id_source == Source.SCHOOL:
+            by_id[student.external_id.casefold()].append(student)
+        elif Id(student.id_source, student.external_id).lasts:
+            by_platform_id[student.external_id.casefold()].append(student)
     authors = []
     for index, entry in enumerate(entries):
         external_id = printable(entry.external_id)
         if bool(entry.student_id) == bool(external_id):
             problems[index] = "Give either student_id or external_id."
             continue
+        # Until the school's id is known, a platform's is the one that the class list shows.
+        shown = by_platform_id[external_id.casefold()]
+        fitting = [one for one in shown if likeness(one.name, entry.name) >= Likeness.UNKNOWN]
         if entry.student_id:
             found = by_pk.get(entry.student_id, [])
-        elif not (found := by_id[external_id.casefold()]):
+        elif not (found := by_id[external_id.casefold()] or fitting):
             name = printable(entry.name)[:200]
-            found.append(
-                Student(course_id=assignment.course_id, external_id=external_id[:200], name=name)
-            )
+            new = Student(course_id=assignment.course_id, external_id=external_id[:200], name=name)
+            found = by_id[external_id.casefold()] = [new]
         if len(found) == 1:
             authors += found
         elif found:

@@ -15,6 +15,7 @@ from grading.services.base import (
     job_kinds,
     jobs,
     locks,
+    namesakes,
 )
 from grading.services.essays import attempts
 from grading.services.modelling import versions
@@ -29,9 +30,11 @@ def digest(text: str) -> str:
 
 def student_for(course_id: int, user: User, *, locked: bool = False) -> Student:
     students = Student.objects.select_for_update(no_key=True) if locked else Student.objects.all()
-    student, _ = students.get_or_create(
+    student, created = students.get_or_create(
         course_id=course_id, user=user, defaults={"name": str(user), "email": user.email}
     )
+    if created:
+        namesakes.tell_apart(course_id)
     return student
 
 

@@ -1,22 +1,34 @@
-"""Which student of the course wrote each imported essay."""
+"""Which students of the course wrote each imported essay."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import hashlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import PurePosixPath
 
-from grading.models import Assignment, Essay, Student
-from grading.services.people import class_lists
+from django.db.models import QuerySet
+
+from grading.models import Assignment, Essay, Signature, Student
+from grading.services.people import matching
+from grading.services.people.matching import ClassRoster, Found
 from lsa_core.files.found import FoundEssay
-from lsa_core.files.names import Match, Roster, could_be_one_person, name_key
-from lsa_core.files.uploads.batches import label_of
+from lsa_core.files.names import name_key, plain_words
+from lsa_core.files.people import Id, Person, Source
+from lsa_core.files.roster import Evidence
 
 
 @dataclass(frozen=True)
 class Author:
     """`student` is unsaved if they are new. A `suggestion` is used only if a person takes it."""
 
-    student: Student
+    # What a choice of this author is stored under: the essay's place, and for a group's further
+    # members "#2", "#3" and so on after it.
+    place: str
+    # What the file says of them, or None for a member of a group whom it does not name.
+    person: Person | None
+    student: Student | None
     suggestion: Student | None = None
     # New, though someone on the class list has this name.
     has_namesake: bool = False
@@ -24,106 +36,175 @@ class Author:
 
 def find(
     assignment: Assignment, found: Sequence[FoundEssay], chosen: Mapping[str, int | None]
-) -> list[Author]:
-    """One for each essay. Essays by the same person share one Student."""
+) -> list[list[Author]]:
+    """For each essay, its authors. Essays by the same person share one Student."""
     known = _Class(assignment)
-    people = {_person(essay): essay for essay in found}
-    guesses = {person: known.guess(essay) for person, essay in people.items()}
-    # Two ids are two people, though they have one name and the list has only one of them.
-    claims = defaultdict(list)
-    for person, (student, _) in guesses.items():
-        if student and not people[person].anonymous:
-            claims[student.pk].append(person)
-    for rivals in (rivals for rivals in claims.values() if len(rivals) > 1):
-        for person in rivals:
-            if known.by_id(people[person]) is None:
-                guesses[person] = None, False
-    choices = {_person(essay): chosen[essay.place] for essay in found if essay.place in chosen}
-    authors = {}
-    for person, essay in people.items():
-        student, sure = guesses[person]
-        if person in choices:
-            student, sure = known.by_pk.get(choices[person]), True
-        if student and sure:
-            authors[person] = Author(student)
+    named = [known.people_in(essay) for essay in found]
+    people = {
+        _identity(person, essay): known.evidence_of(person, essay)
+        for essay, own in zip(found, named, strict=True)
+        for person in own
+    }
+    matches = dict(zip(people, known.roster.match(list(people.values())), strict=True))
+    slots = [
+        (essay, place, person, _identity(person, essay))
+        for essay, own in zip(found, named, strict=True)
+        for place, person in zip(_places(essay), own, strict=False)
+    ]
+    # A choice holds for the person's other attempts too. Two rows of one attempt may be
+    # two people.
+    rows = Counter((identity, essay.attempt) for essay, _, _, identity in slots)
+    choices = {
+        identity: chosen[place]
+        for essay, place, _, identity in slots
+        if place in chosen and rows[identity, essay.attempt] == 1
+    }
+    new: dict[object, Student] = {}
+    authors: defaultdict[str, list[Author]] = defaultdict(list)
+    for essay, place, person, identity in slots:
+        decided = place in chosen or identity in choices
+        match = known.filed_before(person, essay) or matches[identity]
+        if decided:
+            student = known.roster.students.get(chosen.get(place, choices.get(identity)) or 0)
+            match = Found(student, Evidence.ID) if student else None
+        elif match is None:
+            match = known.by_count(person)
+        if match and match.sure:
+            author = Author(place, person, match.student)
         else:
-            namesakes = person not in choices and not student and known.listed.named(essay.name)
-            authors[person] = Author(_new(assignment, essay), student, bool(namesakes))
-    return [authors[_person(essay)] for essay in found]
+            key = place if place in chosen and identity not in choices else identity
+            student = new.setdefault(key, _new(assignment, person, essay))
+            namesake = not (decided or match) and bool(known.roster.named(person.name))
+            author = Author(place, person, student, match.student if match else None, namesake)
+        authors[essay.place].append(author)
+    return [authors[essay.place] or known.members(essay, chosen) for essay in found]
 
 
-def _person(essay: FoundEssay) -> tuple[str, str]:
-    if not essay.anonymous:
-        return "id", essay.id.casefold()
-    return ("name", name_key(essay.name)) if essay.name else ("place", essay.place)
+def signature(stored: Essay, author: Author, essay: FoundEssay) -> Signature:
+    """What to remember of an author, so that the next upload or gradebook finds them."""
+    person = _lasting(author.person or Person()).within(stored.assignment_id)
+    ids = [*person.ids, *([Id(Source.LOGIN, person.email)] if person.email else [])]
+    return Signature(
+        essay=stored,
+        student=author.student,
+        name=person.name[:200],
+        ids=[[str(each.source), each.value] for each in ids],
+        key=_key(author.person or Person(), essay),
+    )
 
 
-def _new(assignment: Assignment, essay: FoundEssay) -> Student:
-    name = essay.name
-    if essay.anonymous and not name:
+def _places(essay: FoundEssay) -> Iterator[str]:
+    yield essay.place
+    yield from (f"{essay.place}#{number}" for number in count(2))
+
+
+def _identity(person: Person, essay: FoundEssay) -> object:
+    """The same for one person's essays within an upload."""
+    if person.ids:
+        first = person.ids[0]
+        return first.source, first.value.casefold(), name_key(person.name)
+    if person.name or person.email:
+        return person.email.casefold(), name_key(person.name)
+    return essay.place
+
+
+def _lasting(person: Person) -> Person:
+    return replace(person, ids=tuple(i for i in person.ids if i.source != Source.COUNTER))
+
+
+def _key(person: Person, essay: FoundEssay) -> str:
+    """The same whenever this very essay is uploaded under this very name."""
+    said = [person.name, person.email, person.label, person.id or essay.id, essay.text]
+    return hashlib.sha256(json.dumps(said).encode()).hexdigest()
+
+
+def _team_key(name: str) -> str:
+    """Canvas writes "Group A" as "groupa"."""
+    return "".join(plain_words(name))
+
+
+def _new(assignment: Assignment, person: Person, essay: FoundEssay) -> Student:
+    name, ids = person.name, person.within(assignment.pk).ids
+    if not (name or ids or person.email):
         # Where every file is called "essay", its folder says whose it is.
         path = PurePosixPath(essay.place)
         name = path.parent.name if essay.id == essay.place and essay.files else ""
         name = name or (path.stem if essay.files else f"Student {essay.id}")
-    # Moodle numbers its participants afresh for each assignment.
-    lasting = not essay.anonymous and not (essay.platform == "Moodle" and name)
-    return Student(
-        course_id=assignment.course_id,
-        name=name[:200],
-        external_id=essay.id[:200] if lasting else "",
-        email=essay.email[:254],
-    )
+    student = Student(course_id=assignment.course_id, name=name[:200], email=person.email[:254])
+    # A number for this assignment alone is shown only for want of anything better.
+    matching.set_ids(student, (each for each in ids if each.lasts or not name))
+    return student
 
 
 class _Class:
     def __init__(self, assignment: Assignment) -> None:
-        students = list(Student.objects.filter(course=assignment.course_id))
-        self.by_pk: dict[int | None, Student] = {student.pk: student for student in students}
-        self.lines = [student for student in students if not class_lists.is_untied(student)]
-        self.accounts = [student for student in students if class_lists.is_untied(student)]
-        self.listed, self.joined = map(class_lists.roster_of, (self.lines, self.accounts))
-        # A platform's id need not be the class list's, but earlier essays have tied the two.
-        earlier = Essay.objects.filter(
-            assignment__course=assignment.course_id, student__isnull=False
-        ).exclude(external_id="")
-        ties = earlier.values_list("assignment", "external_id", "student")
-        self.tied = {
-            identifier.casefold(): student
-            for _, identifier, student in sorted(ties, key=lambda tie: tie[0] == assignment.pk)
+        self.assignment = assignment
+        essay_ids = defaultdict(list)
+        imported = assignment.essays.exclude(student=None).exclude(external_id="")
+        for pk, value in imported.values_list("student", "external_id"):
+            essay_ids[pk].append(Id(Source.ESSAY, value))
+        self.roster = ClassRoster(assignment.course_id, essay_ids)
+        signatures = Signature.objects.filter(essay__assignment=assignment).order_by("pk")
+        self.filed = dict(signatures.values_list("key", "student"))
+        self.numbered: defaultdict[str, list[Student]] = defaultdict(list)
+        listed: defaultdict[str, list[Found]] = defaultdict(list)
+        for student in self.roster.students.values():
+            if student.id_source.partition("@")[0] in (Source.SCHOOL, Source.COUNTER):
+                self.numbered[student.external_id].append(student)
+            for group in student.groups:
+                listed[_team_key(group)].append(Found(student, Evidence.NAME))
+        # Groups change between assignments, so another assignment's members are only a guess.
+        of_course = Essay.objects.filter(assignment__course=assignment.course_id)
+        self.teams = {
+            **self._earlier_teams(of_course, Evidence.GUESS),
+            **listed,
+            **self._earlier_teams(assignment.essays.all(), Evidence.ID),
         }
 
-    def by_id(self, essay: FoundEssay) -> Student | None:
-        if essay.anonymous:
-            return None
-        listed = (self.listed.with_id(identifier) for identifier in (essay.id, essay.email))
-        candidates = [self.lines[index] for index in listed if index is not None]
-        tied = self.by_pk.get(self.tied.get(essay.id.casefold()))
-        fitting = (s for s in (*candidates, tied) if s and could_be_one_person(s.name, essay.name))
-        return next(fitting, None)
+    def people_in(self, essay: FoundEssay) -> list[Person]:
+        """Nobody, if the file has only the name of a group."""
+        is_group = essay.team == essay.name or _team_key(essay.name) in self.teams
+        if essay.platform and essay.name and is_group and not self.roster.named(essay.name):
+            return []
+        return [essay.person, *essay.partners]
 
-    def guess(self, essay: FoundEssay) -> tuple[Student | None, bool]:
-        """The likeliest student, and whether that is sure."""
-        if student := self.by_id(essay):
-            return student, True
-        listed, joined = (_match(roster, essay) for roster in (self.listed, self.joined))
-        # An account would be shown the essay, and anyone can join under a classmate's name.
-        if joined and not (listed and listed.sure >= joined.sure):
-            return self.accounts[joined.index], False
-        if listed is None:
-            return None, False
-        student = self.lines[listed.index]
-        # Another id under the same name may be a namesake's. A platform's ids are its own.
-        if student.external_id and not (essay.anonymous or essay.platform):
-            return student if listed.sure else None, False
-        return student, listed.sure
+    def evidence_of(self, person: Person, essay: FoundEssay) -> Person:
+        evidence = _lasting(person).within(self.assignment.pk)
+        if person.ids and not (essay.text or essay.failure or person.name):
+            return replace(evidence, ids=(*evidence.ids, Id(Source.ESSAY, person.id)))
+        return evidence
 
+    def filed_before(self, person: Person, essay: FoundEssay) -> Found | None:
+        student = self.roster.students.get(self.filed.get(_key(person, essay), 0))
+        return Found(student, Evidence.ID) if student else None
 
-def _match(roster: Roster, essay: FoundEssay) -> Match | None:
-    if (index := roster.with_id(essay.email)) is not None:
-        return Match(index, True)
-    if essay.name:
-        return roster.match(essay.name)
-    if not (essay.files and essay.anonymous):
-        return None
-    by_stem = roster.match(essay.id) if essay.id != essay.place else None
-    return by_stem if by_stem and by_stem.sure else roster.match(label_of(essay.place))
+    def by_count(self, person: Person) -> Found | None:
+        """Rows numbered 1, 2, 3 with no names may follow the class's numbers, or may not."""
+        counted = person.ids and not (person.name or _lasting(person).ids)
+        bearers = self.numbered.get(person.id, []) if counted else []
+        return Found(bearers[0], Evidence.GUESS) if len(bearers) == 1 else None
+
+    def members(self, essay: FoundEssay, chosen: Mapping[str, int | None]) -> list[Author]:
+        """Of a group that the file only names. The last is empty, for adding one more."""
+        known = self.teams.get(_team_key(essay.name), [])
+        if not known and essay.platform == "Canvas":
+            # Canvas files a group's work under the id of one member.
+            known = list(filter(None, self.roster.match([Person(ids=essay.ids)])))
+        members = []
+        for at, place in enumerate(_places(essay)):
+            if place in chosen:
+                members.append(Author(place, None, self.roster.students.get(chosen[place] or 0)))
+            elif at < len(known):
+                student, sure = known[at].student, known[at].sure
+                members.append(Author(place, None, *((student, None) if sure else (None, student))))
+            else:
+                members.append(Author(place, None, None))
+                break
+        return members
+
+    def _earlier_teams(self, essays: QuerySet[Essay], evidence: Evidence) -> dict[str, list[Found]]:
+        grouped = essays.exclude(group_name="").exclude(student=None).defer("text").order_by("pk")
+        return {
+            _team_key(essay.group_name): [Found(student, evidence) for student in essay.authors()]
+            for essay in grouped.select_related("student").prefetch_related("partners")
+        }

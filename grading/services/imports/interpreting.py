@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grading.models import Essay, Grade, Import
+from grading.models import Essay, Grade, Import, Student
 from grading.services.essays import storing
 from grading.services.imports.attribution import Author
 from grading.services.marks import grades
@@ -15,7 +15,8 @@ from lsa_core.files.found import FoundEssay
 @dataclass
 class Row:
     found: FoundEssay
-    author: Author | None
+    # None for an example. Several for a group, and then some may be left empty.
+    authors: list[Author] | None
     # The essay that is already here, if this row repeats it or only grades it.
     existing_id: int | None = None
     follows_attempt: bool = False
@@ -23,6 +24,23 @@ class Row:
     replaces_grade: bool = False
     second_grade: float | None = None
     problem: str = ""
+
+    @property
+    def author(self) -> Author | None:
+        return self.authors[0] if self.authors else None
+
+    @property
+    def students(self) -> list[Student]:
+        named = (author.student for author in self.authors or () if author.student)
+        return list({id(student): student for student in named}.values())
+
+    @property
+    def is_by_group(self) -> bool:
+        return self.author is not None and (self.author.person is None or bool(self.found.partners))
+
+    @property
+    def has_guess(self) -> bool:
+        return any(author.suggestion for author in self.authors or ())
 
     @property
     def is_new(self) -> bool:
@@ -46,7 +64,12 @@ class Stored:
         self.unsigned: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
         self.of_other_purpose: set[str] = set()
         self.graded: dict[int, tuple[float, dict[str, float]]] = {}
+        self.grading: dict[int, Row] = {}
         self.seen: dict[tuple[int, str], Row] = {}
+        partners = defaultdict(list)
+        shared = Essay.partners.through.objects.filter(essay__assignment=self.assignment)
+        for pk, student in shared.values_list("essay", "student"):
+            partners[pk].append(student)
         for essay in (
             Essay.objects.filter(assignment=self.assignment)
             .order_by("pk")
@@ -59,10 +82,10 @@ class Stored:
             if source.examples != (essay.student_id is None):
                 self.of_other_purpose.add(essay.digest)
                 continue
-            author = essay.student_id or essay.external_id.casefold()
-            self.by_author[author, essay.digest] = essay.pk
-            if essay.counts or source.examples:
-                self.counting[author] = essay.pk
+            for author in (essay.student_id or essay.external_id.casefold(), *partners[essay.pk]):
+                self.by_author[author, essay.digest] = essay.pk
+                if essay.counts or source.examples:
+                    self.counting[author] = essay.pk
             if source.examples or (essay.source_id and not essay.external_id):
                 self.unsigned[essay.file_name, essay.digest].append(essay.pk)
             if essay.grade__value is not None:
@@ -76,7 +99,12 @@ class Stored:
 
     def place(self, row: Row) -> None:
         """Find the essay that the row repeats or grades, if there is one."""
-        found, student = row.found, row.author.student if row.author else None
+        found, student = row.found, next(iter(row.students), None)
+        if row.authors and student is None:
+            raise InputError(
+                f"The download does not say who is in {found.name}. Choose its members, or add "
+                "a class list that has a column headed 'group'."
+            )
         author = student.pk if student else None if found.anonymous else found.id.casefold()
         if found.failure and (student is None or (found.anonymous and not student.pk)):
             raise InputError(found.failure)
@@ -89,8 +117,8 @@ class Stored:
                     "This row has no essay, and none here is by this student. "
                     "Choose the essay column, or the student, or upload their essay first."
                 )
-        if student:
-            row.follows_attempt = student.pk in self.counting
+        for student in row.students:
+            row.follows_attempt |= student.pk in self.counting
             first = self.seen.setdefault((id(student), found.attempt), row)
             if first is not row:
                 raise InputError(
@@ -127,6 +155,11 @@ class Stored:
                 raise InputError(
                     f"The grade is {label(found.grade)}, but its traits add up to {label(value)}. "
                     "Correct one, or do not read the grade column."
+                )
+            first = self.grading.setdefault(pk, row) if pk else row
+            if (first.found.grade, first.found.traits) != (found.grade, found.traits):
+                raise InputError(
+                    f"{first.found.place} gives the same essay another grade. Keep one of the two."
                 )
             # The same file again must not undo a correction that was made by hand since.
             if (value, by_key) not in (

@@ -54,7 +54,8 @@ def revise(
     """Correct the preview.
 
     `columns` has each role's column by table, or None to leave a table out. `authors` has a
-    student's id, or None for a new student, by an essay's place. `left_out` names documents.
+    student's id, or None for a new student, by an essay's place, with "#2" and so on after it
+    for a group's further members. `left_out` names documents.
     """
     with transaction.atomic():
         _lock(source, State.PREVIEW)
@@ -68,7 +69,31 @@ def revise(
 
 
 def confirm(source: Import, *, skip_problems: bool = False) -> Import:
-    """Import everything. With any problem it imports nothing, unless told to skip those."""
+    """Import everything. With any problem it imports nothing, unless told to skip those.
+
+    Confirming what another request has confirmed changes nothing.
+    """
+    try:
+        quick = _begin_storing(source, skip_problems)
+    except InputError:
+        if is_confirmed(source):
+            return source
+        raise
+    return _advanced(source, quick)
+
+
+def is_confirmed(source: Import) -> bool:
+    """As it is now. This brings `source` up to date."""
+    confirmed = Import.objects.filter(state__in=(State.STORING, State.DONE))
+    try:
+        source.refresh_from_db(from_queryset=confirmed)
+    except Import.DoesNotExist:
+        return False
+    return True
+
+
+def _begin_storing(source: Import, skip_problems: bool) -> bool:
+    """Whether it is quick to store."""
     plan = planning.plan(source)
     plan.check(skip_problems)
     quick = (
@@ -80,7 +105,7 @@ def confirm(source: Import, *, skip_problems: bool = False) -> Import:
         source.state, source.skip_problems, source.error = State.STORING, skip_problems, ""
         source.save()
         _request(source, quick)
-    return _advanced(source, quick)
+    return quick
 
 
 def undo(source: Import, *, with_later_grades: bool = False) -> Import:
@@ -115,7 +140,8 @@ def job_of(source: Import) -> Job | None:
 
 def try_again(source: Import) -> None:
     """After its job was given up, as when the disk was full."""
-    if source.is_busy:
+    job = job_of(source)
+    if source.is_busy and not (job and job.is_open):
         jobs.request(job_kinds.IMPORT, source)
 
 
@@ -170,5 +196,5 @@ def _read(source: Import, progress: Progress) -> None:
 
 def _lock(source: Import, *states: State) -> None:
     if not Import.objects.select_for_update().filter(pk=source.pk, state__in=states).exists():
-        raise InputError("This import has moved on since the page was loaded. Look at it again.")
+        raise InputError(planning.MOVED_ON)
     source.refresh_from_db()

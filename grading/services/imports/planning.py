@@ -17,6 +17,8 @@ from lsa_core.files.tables.table import Table, tables_to_read
 from lsa_core.files.uploads.batches import assemble
 from lsa_core.files.uploads.contents import Contents
 
+MOVED_ON = "This import has moved on since the page was loaded. Look at it again."
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -78,8 +80,12 @@ def contents_of(source: Import) -> Contents:
         raise InputError(
             f"This import has no preview. It is: {source.get_state_display().lower()}."
         )
-    with source.contents.storage.open(source.contents.name) as file:
-        return Contents.from_dict(json.load(file))
+    try:
+        with source.contents.storage.open(source.contents.name) as file:
+            return Contents.from_dict(json.load(file))
+    except FileNotFoundError:
+        # Another request has finished the import since it was fetched.
+        raise InputError(MOVED_ON) from None
 
 
 def check_choices(

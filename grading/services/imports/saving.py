@@ -11,10 +11,10 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models.fields.files import FieldFile
 
-from grading.models import Essay, Grade, Import, Student
-from grading.services.base import locks, uploads
+from grading.models import Essay, Grade, Import, Signature, Student
+from grading.services.base import locks, namesakes, uploads
 from grading.services.essays import attempts, storing
-from grading.services.imports import planning
+from grading.services.imports import attribution, planning
 from grading.services.imports.interpreting import Row
 from grading.services.marks import grades
 from lsa_core import InputError, limits
@@ -28,7 +28,8 @@ def store(source: Import, progress: Progress) -> None:
         # Copying takes long and needs no lock, so it comes first.
         originals = _copy_originals(source, written, progress)
         progress("Saving the essays", 0.7)
-        with locks.locked(source.assignment) as assignment:
+        # Uploads to two assignments of one course must not both add the same student.
+        with locks.locked_with_course(source.assignment) as assignment:
             if (
                 not Import.objects.select_for_update()
                 .filter(pk=source.pk, state=source.state)
@@ -41,7 +42,9 @@ def store(source: Import, progress: Progress) -> None:
             rows = [row for row in plan.rows if not row.problem]
             source.outcome = plan.counts
             source.new_student_ids = _add_students(rows)
+            namesakes.tell_apart(assignment.course_id)
             added = _add_essays(source, rows, originals)
+            _add_signatures(rows, added)
             _add_grades(source, rows, added)
             _finish(source)
     for unused in originals.values():
@@ -90,7 +93,7 @@ def _as_one_file(files: dict[str, bytes]) -> tuple[str, bytes]:
 
 
 def _add_students(rows: list[Row]) -> list[int]:
-    authors = (row.author.student for row in rows if row.author and row.is_new)
+    authors = (student for row in rows if row.is_new for student in row.students)
     new = {id(student): student for student in authors if student.pk is None}
     return [student.pk for student in Student.objects.bulk_create(new.values(), batch_size=500)]
 
@@ -104,20 +107,34 @@ def _add_essays(source: Import, rows: list[Row], originals: dict[str, Essay]) ->
         essay = added[found.place] = (
             originals.pop(found.place) if found.place in originals else Essay()
         )
-        essay.source, essay.student = source, row.author.student if row.author else None
+        essay.source, essay.student = source, next(iter(row.students), None)
         essay.text, essay.problem = found.text, found.failure[:1000]
-        essay.external_id = "" if found.anonymous and row.author else found.id[:255]
+        unnamed = row.author is not None and row.author.person is None
+        essay.external_id = "" if row.author and (found.anonymous or unnamed) else found.id[:255]
+        essay.group_name = (found.name if unnamed else found.team)[:200] * bool(row.author)
         essay.group, essay.marked_late = found.group[:200], found.late
         handed_in = _time(found.attempt, zone)
         essay.dated, essay.submitted_at = bool(handed_in), handed_in or essay.submitted_at
     if added:
-        storing.store(source.assignment, list(added.values()))
+        partners = [row.students[1:] for row in rows if row.is_new]
+        storing.store(source.assignment, list(added.values()), partners)
     # An older download, imported after a newer one, must not become the attempt that counts.
     older = [added[row.found.place] for row in rows if row.is_new and row.follows_attempt]
     attempts.renumber(
         source.assignment, [essay.student_id for essay in older if essay.dated and essay.student_id]
     )
     return added
+
+
+def _add_signatures(rows: list[Row], added: dict[str, Essay]) -> None:
+    signatures = [
+        attribution.signature(added[row.found.place], author, row.found)
+        for row in rows
+        if row.is_new
+        for author in row.authors or ()
+        if author.student
+    ]
+    Signature.objects.bulk_create(signatures, batch_size=500)
 
 
 def _time(attempt: str, zone: ZoneInfo) -> datetime | None:

@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from grading.models import Essay, Grade, Import, Student
-from grading.services.base import bulk, essay_state, locks
+from grading.services.base import bulk, coursework, essay_state, locks, namesakes
 from grading.services.essays import attempts, storing
 from grading.services.modelling import versions
 from lsa_core import InputError
@@ -32,7 +32,7 @@ def check(source: Import, with_later_grades: bool) -> None:
 
 def undo(source: Import, progress: Progress) -> None:
     progress("Removing the essays", 0)
-    with locks.locked(source.assignment) as assignment:
+    with locks.locked_with_course(source.assignment) as assignment:
         if not Import.objects.filter(pk=source.pk, state=Import.State.UNDOING).exists():
             return
         check(source, with_later_grades=True)
@@ -42,13 +42,13 @@ def undo(source: Import, progress: Progress) -> None:
         regraded = source.grades.exclude(essay__source=source)
         regraded_ids = list(regraded.values_list("essay", flat=True))
         regraded.filter(retracted_at=None).update(retracted_at=timezone.now())
-        authors = list(source.essays.exclude(student=None).values_list("student", flat=True))
+        authors = [pk for own in coursework.authors_of(source.essays.all()).values() for pk in own]
         storing.remove(assignment, source.essays.values_list("pk", flat=True))
         attempts.renumber(assignment, authors)
         essay_state.refresh(assignment, regraded_ids)
         for ids in bulk.chunks(source.new_student_ids):
-            unused = Student.objects.filter(pk__in=ids, user=None, position=None)
-            unused.filter(essays=None, adjustments=None).delete()
+            Student.objects.filter(Student.UNUSED, pk__in=ids).delete()
+        namesakes.tell_apart(assignment.course_id)
         if taught:
             # A model must not go on scoring from grades that were taken back.
             versions.retire(assignment)

@@ -12,6 +12,7 @@ from django.urls import reverse
 from grading.models import Identity, OneTimeLink, User
 from grading.services.base import links, throttle
 from grading.services.base.links import Purpose
+from grading.services.people import class_lists
 from lsa_core.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -74,9 +75,13 @@ def check_password(
     return user
 
 
+@transaction.atomic
 def update_profile(user: User, *, name: str, time_zone: str) -> None:
+    former_name = str(user)
     user.name, user.time_zone = name, time_zone
     user.save(update_fields=["name", "time_zone"])
+    if str(user) != former_name:
+        class_lists.follow_profile(user, former_name)
 
 
 @transaction.atomic

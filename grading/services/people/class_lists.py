@@ -1,22 +1,26 @@
 """A course's students, with or without accounts, in the instructor's order."""
 
-from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q, QuerySet
 
-from grading.models import Assignment, Course, Essay, NearCopy, Student
-from grading.services.base import locks
-from grading.services.essays import attempts
-from grading.services.modelling import versions
+from grading.models import Course, Essay, Student, User, written_by
+from grading.services.base import locks, namesakes
+from grading.services.people import matching
 from lsa_core import InputError, limits
-from lsa_core.files.class_lists import Listed, read_class_list
-from lsa_core.files.names import Roster, could_be_one_person, name_key
+from lsa_core.files.class_lists import Listed, read_class_list, read_pasted
+from lsa_core.files.names import name_key
+from lsa_core.files.people import Id, Source
 from lsa_core.files.refusals import check_size
+
+_FROM_A_LIST = (
+    *("name", "other_names", "external_id", "id_source", "other_ids"),
+    *("email", "groups", "position"),
+)
 
 
 @dataclass(frozen=True)
@@ -25,33 +29,50 @@ class Outcome:
     already_here: int
 
 
-def paste(course: Course, text: str) -> Outcome:
-    return add(course, read_class_list("The list", BOM_UTF8 + text.encode()))
+@dataclass
+class Change:
+    """What one line of a new list would do."""
+
+    index: int
+    line: Listed
+    student: Student | None = None
+    # Who it may be, where only a person can say.
+    candidates: list[Student] = field(default_factory=list)
 
 
-def upload(course: Course, file: File) -> Outcome:
+def read_file(file: File) -> list[Listed]:
     check_size(file.size, limits.TABLE_BYTES)
-    return add(course, read_class_list(file.name or "The list", file.read()))
+    return read_class_list(file.name or "The list", file.read())
+
+
+def paste(course: Course, text: str) -> Outcome:
+    return add(course, read_pasted(text))
+
+
+def plan(course: Course, listed: Sequence[Listed]) -> list[Change]:
+    return _plan(matching.ClassRoster(course.pk), listed)
 
 
 @transaction.atomic
-def add(course: Course, listed: Sequence[Listed]) -> Outcome:
-    """Nobody is removed. A list of most of the class sets the order; a few more go at the end."""
+def add(
+    course: Course, listed: Sequence[Listed], chosen: Mapping[int, int] | None = None
+) -> Outcome:
+    """Nobody is removed. A list of most of the class sets the order; a few more go at the end.
+
+    A doubtful line is a new student, unless `chosen` has one of its candidates for its index.
+    """
     locks.lock_course(course.pk)
-    # What someone typed when they joined proves nothing, so only `join` ties an account.
-    known = [student for student in course.students.all() if not is_untied(student)]
-    roster = roster_of(known)
-    namesakes = Counter(name_key(line.name) for line in listed)
+    roster = matching.ClassRoster(course.pk)
     lines: dict[int, Student] = {}
-    for line in listed:
-        student = _find(line, known, roster, by_name=namesakes[name_key(line.name)] == 1)
-        if student is None or id(student) in lines:
-            student = Student(course=course)
-        student.name = line.name or student.name
-        student.external_id = line.id or student.external_id
-        student.email = line.email or student.email
+    for change in _plan(roster, listed):
+        picked = (one for one in change.candidates if one.pk == (chosen or {}).get(change.index))
+        student = change.student or next(picked, None) or Student(course=course)
+        if id(student) in lines:
+            raise InputError(f"{student} is chosen for two lines. Choose one of them.")
+        _update(student, change.line)
         lines[id(student)] = student
-    before = {id(student): student for student in known if student.position is not None}
+    before = {id(one): one for one in roster.students.values() if one.position is not None}
+    _free_reused_ids([one for key, one in before.items() if key not in lines], lines.values())
     most = 2 * len(before.keys() & lines.keys()) > len(before)
     ordered = list((lines | before if most else before | lines).values())
     for position, student in enumerate(ordered):
@@ -61,109 +82,119 @@ def add(course: Course, listed: Sequence[Listed]) -> Outcome:
         [student for student in ordered if student.pk],
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=["name", "external_id", "email", "position"],
+        update_fields=_FROM_A_LIST,
         batch_size=500,
     )
     Student.objects.bulk_create(new, batch_size=500)
+    namesakes.tell_apart(course.pk)
     return Outcome(len(new), len(lines) - len(new))
 
 
-def change(student: Student, *, name: str, external_id: str, email: str) -> None:
-    if not (name or external_id):
+@transaction.atomic
+def change(
+    student: Student,
+    *,
+    name: str,
+    external_id: str,
+    email: str,
+    other_names: Sequence[str] | None = None,
+) -> None:
+    """The former name is remembered, since the platform's next download will still use it."""
+    if not (name or external_id or email):
         raise InputError("Give a name or an id.")
-    others = student.course.students.exclude(pk=student.pk)
-    if external_id and (other := others.filter(external_id__iexact=external_id).first()):
-        raise InputError(f"{other} has that id. If they are one person, join the two lines.")
-    student.name, student.external_id, student.email = name, external_id, email
-    student.save(update_fields=["name", "external_id", "email"])
+    locks.lock_course(student.course_id)
+    if external_id != student.external_id:
+        others = student.course.students.exclude(pk=student.pk).filter(id_source=Source.SCHOOL)
+        if external_id and (other := others.filter(external_id__iexact=external_id).first()):
+            raise InputError(f"{other} has that id. If they are one person, join the two lines.")
+        ids = matching.person_of(student).ids
+        kept = [each for each in ids if each.source != Source.SCHOOL]
+        matching.set_ids(
+            student, [Id(Source.SCHOOL, external_id), *kept] if external_id else ids[1:]
+        )
+    student.other_names = student.other_names if other_names is None else list(other_names)
+    rename(student, name)
+    student.email, student.profile_name = email, ""
+    student.save(update_fields=[*set(_FROM_A_LIST) - {"position"}, "profile_name"])
+    namesakes.tell_apart(student.course_id)
+
+
+def rename(student: Student, name: str, also: Iterable[str] = ()) -> None:
+    known = {name_key(each): each for each in (*student.other_names, *also, student.name)}
+    student.other_names = [each for key, each in known.items() if key and key != name_key(name)]
+    student.name = name
+
+
+@transaction.atomic
+def follow_profile(user: User, former_name: str) -> None:
+    """A line that an instructor entered keeps its name, with the student's own shown beside it."""
+    for student in user.students.order_by("course"):
+        locks.lock_course(student.course_id)
+        if student.is_untied and student.name == former_name:
+            student.name = str(user)
+        student.profile_name = "" if name_key(student.name) == name_key(user.name) else user.name
+        student.save(update_fields=["name", "profile_name"])
+        namesakes.tell_apart(student.course_id)
 
 
 @transaction.atomic
 def remove(student: Student) -> None:
-    if student.essays.exists():
+    if Essay.objects.filter(written_by([student.pk])).exists():
         raise InputError(f"{student} has essays in this course. Remove those first.")
+    if student.copied_essays.exists():
+        raise InputError(
+            f"{student} has essays that serve as examples in a copied assignment. Delete those "
+            "there, or ask the administrator to erase them."
+        )
     if student.course.memberships.filter(user=student.user_id).exists():
         raise InputError(f"{student} has joined this course. Remove them under People.")
     student.delete()
+    namesakes.tell_apart(student.course_id)
 
 
-def likely_pairs(course: Course) -> list[tuple[Student, Student]]:
-    """Lines with no account, each beside the one account that has their name or address."""
-    accounts = course.students.filter(user__isnull=False, position=None, external_id="")
-    if not accounts.exists():
-        return []
-    lines = list(course.students.filter(user=None))
-    roster = roster_of(lines)
-    found = {}
-    for account in accounts.select_related("user"):
-        by_address = roster.with_id(account.email)
-        named = roster.named(account.name) if by_address is None else {by_address}
-        if len(named) == 1:
-            found[account] = min(named)
-    claims = Counter(found.values())
-    return [(lines[index], account) for account, index in found.items() if claims[index] == 1]
+def search(course: Course, query: str) -> QuerySet[Student]:
+    """Those who have each of its words in their name, id, email or account."""
+    students = course.students.all()
+    for word in query.replace("\0", "").split()[:10]:
+        columns = ("name", "profile_name", "external_id", "email", "user__username")
+        tests = {f"{column}__icontains": word for column in columns}
+        students = students.filter(Q(**tests, _connector=Q.OR))
+    return students
 
 
-@transaction.atomic
-def join(line: Student, other: Student) -> Student:
-    """Make two lines one person. An account among them then sees the essays of both."""
-    locks.lock_course(line.course_id)
-    both = Student.objects.select_for_update(no_key=True).filter(
-        pk__in=(line.pk, other.pk), course=line.course_id
-    )
-    if len(both) != 2:
-        raise InputError("Choose two different lines of this class list.")
-    if line.user_id and other.user_id:
-        raise InputError("Both lines have an account, and two accounts cannot be joined.")
-    gone, kept = (other, line) if line.user_id else (line, other)
-    involved = Q(essays__student=gone) | Q(adjustments__student=gone)
-    for assignment in Assignment.objects.filter(
-        pk__in=line.course.assignments.filter(involved).values("pk")
-    ).order_by("pk"):
-        with locks.locked(assignment) as current:
-            _move(current, gone, kept)
-    # The instructor's list knows better than what was typed at sign-up.
-    trusted, rest = (kept, gone) if gone.position is None and not is_untied(kept) else (gone, kept)
-    for column in ("name", "external_id", "email"):
-        setattr(kept, column, getattr(trusted, column) or getattr(rest, column))
-    kept.position = rest.position if trusted.position is None else trusted.position
-    Essay.objects.filter(original_author=gone).update(original_author=kept)
-    gone.delete()
-    kept.save()
-    return kept
+def _plan(roster: matching.ClassRoster, listed: Sequence[Listed]) -> list[Change]:
+    # What someone typed when they joined proves nothing, so only `joining` ties an account.
+    matches = roster.match_listed([line.person for line in listed])
+    taken = {found.student.pk for found in matches if found and found.sure}
+    changes = [Change(index, line) for index, line in enumerate(listed)]
+    bearers = Counter(name_key(line.person.name) for line in listed)
+    for change, found in zip(changes, matches, strict=True):
+        person = change.line.person
+        if found and found.sure:
+            change.student = found.student
+            continue
+        free = [student for student in roster.named(person.name) if student.pk not in taken]
+        if free and bearers[name_key(person.name)] > 1 and not (person.ids or person.email):
+            # Bare namesakes change nothing but the order, whichever is taken for which.
+            change.student = free[0]
+            taken.add(free[0].pk)
+        else:
+            change.candidates = list(dict.fromkeys([*([found.student] if found else []), *free]))
+    return changes
 
 
-def _move(assignment: Assignment, gone: Student, kept: Student) -> None:
-    adjusted = assignment.adjustments.filter(student__in=(gone, kept))
-    if len(adjusted) > 1:
-        raise InputError(f"Both lines have an adjustment for {assignment}. Clear one first.")
-    adjusted.update(student=kept)
-    assignment.essays.filter(student=gone).update(student=kept)
-    # Nobody copies from themselves.
-    NearCopy.objects.filter(first__student=kept, second__student=F("first__student")).delete()
-    attempts.renumber(assignment, [kept.pk])
-    if assignment.model_id:
-        # The model knows its graded essays by their authors.
-        versions.retrain_after_pause(assignment)
+def _update(student: Student, line: Listed) -> None:
+    person = line.person
+    # A list that still has the name that was corrected does not undo the correction.
+    if person.name and name_key(person.name) not in map(name_key, student.other_names):
+        rename(student, person.name)
+    matching.add_ids(student, person.ids)
+    student.email = person.email or student.email
+    student.groups = list(line.groups) or student.groups
 
 
-def roster_of(students: Sequence[Student]) -> Roster:
-    return Roster((student.name, (student.external_id, student.email)) for student in students)
-
-
-def is_untied(student: Student) -> bool:
-    """An account that no instructor has tied to the class list."""
-    return student.user_id is not None and student.position is None and not student.external_id
-
-
-def _find(line: Listed, known: list[Student], roster: Roster, by_name: bool) -> Student | None:
-    for identifier in (line.id, line.email):
-        index = roster.with_id(identifier)
-        if index is not None and could_be_one_person(known[index].name, line.name):
-            return known[index]
-    named = roster.named(line.name) if by_name else set()
-    if len(named) != 1:
-        return None
-    student = known[min(named)]
-    # A listed student with another id is a namesake. An unlisted one has a platform's id.
-    return None if student.position is not None and student.external_id and line.id else student
+def _free_reused_ids(absent: list[Student], listed: Iterable[Student]) -> None:
+    """A number that the new list gives to someone else is no longer its former holder's."""
+    given = {each for student in listed for each in matching.person_of(student).ids}
+    for student in absent:
+        matching.set_ids(student, (i for i in matching.person_of(student).ids if i not in given))

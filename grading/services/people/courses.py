@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 
 from grading.models import Course, Membership, Role, User
-from grading.services.base import links, locks, throttle
+from grading.services.base import links, locks, namesakes, throttle
 from grading.services.essays import storing
 from grading.services.people import accounts
 from lsa_core.errors import InputError
@@ -118,6 +118,7 @@ def _drop_unused_line(course: Course, user: User) -> None:
     unlisted = course.students.filter(user=user, external_id="", position=None)
     work = ("essays", "group_essays", "copied_essays", "drafts", "adjustments")
     unlisted.filter(**dict.fromkeys(work)).delete()
+    namesakes.tell_apart(course.pk)
 
 
 def _require_another_instructor(membership: Membership) -> None:

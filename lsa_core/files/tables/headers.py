@@ -56,7 +56,8 @@ _PATTERNS = {
     ),
     Role.ID: (
         r"(?:student|user|candidate|participant|pupil)?(?:id|identifier|idnumber)"
-        r"|(?:student|candidate)(?:number|no)|matrikelnummer|matricula|学号",
+        r"|(?:student|candidate)(?:number|no)|matrikelnummer|matricula|学号"
+        r"|sid|idnummer|studentnummer|numerod(?:e)?(?:identification|identificacao|id|etudiant)",
         r"(?:essay|text|response|submission|sisuser|orgdefined)id",
         r"username|login|sisloginid",
     ),
@@ -64,9 +65,14 @@ _PATTERNS = {
         r"(?:students?|full|pupil)?name|student|pupil|author|nom|eleve|schuler|jmeno|(?:学生)?姓名"
         r"|(?:nombre|nome)(?:completo)?|(?:nombredel|nomedo)?(?:alum?n[oa]a?|estudi?ante)",
     ),
-    Role.FIRST_NAME: (r"(?:first|given|fore)names?|first|vorname|prenom",),
-    Role.LAST_NAME: (r"(?:last|family|sur)name|last|nachname|apellidos?|sobrenome|prijmeni",),
-    Role.EMAIL: (r"(?:student)?e?mail(?:address)?|correo(?:electronico)?",),
+    Role.FIRST_NAME: (r"(?:first|given|fore)names?|first|vorname|voornaam|prenom",),
+    Role.LAST_NAME: (
+        r"(?:last|family|sur)name|last|nachname|achternaam|nomdefamille|cognome|apellidos?|sobrenome|prijmeni",
+    ),
+    Role.EMAIL: (
+        r"(?:student|indirizzo|enderecode)?e?mail(?:add?ress?e?)?"
+        r"|(?:direccionde)?correo(?:electronico)?|(?:adressede)?courriel|adressee?mail",
+    ),
     Role.GROUP: (
         r"groups?|gruppe|groupe|grupo",
         r"section|class|period|cohort|klasse|classe?|turma|trida|班级",

@@ -1,13 +1,18 @@
 """Put tables and documents together: a row of grades finds the document that it is about."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from lsa_core.files.found import Batch, FoundEssay, Problem
-from lsa_core.files.names import Roster
+from lsa_core.files.names import Likeness, likeness, without_direction_controls
+from lsa_core.files.people import Source
+from lsa_core.files.roster import Roster
 from lsa_core.files.tables.columns import Columns
+from lsa_core.files.tables.headers import Role
+from lsa_core.files.tables.ids import id_sources, ids_in
 from lsa_core.files.tables.rows import read_rows
+from lsa_core.files.tables.table import Table
 from lsa_core.files.uploads.contents import Contents
 from lsa_core.files.uploads.submissions import gather
 from lsa_core.scale import Scale, Trait
@@ -24,13 +29,14 @@ def assemble(
 
     A row that names no file and is about none of the documents stays, with no text.
     """
-    documents = gather(piece for piece in contents.pieces if piece.name not in left_out)
-    batch, rows, first = Batch(notes=documents.notes), [], 1
+    documents = gather([piece for piece in contents.pieces if piece.name not in left_out])
+    batch, first = Batch(notes=documents.notes), 1
+    rows: list[FoundEssay] = []
     for table in contents.tables:
         if table.name in columns:
             read = read_rows(table, columns[table.name], scale, traits, first)
+            rows += _identified(read.essays, table, columns[table.name], first)
             first += len(table.rows)
-            rows += read.essays
             batch.notes += read.notes
             batch.problems += read.problems
     bare = [row for row in rows if not row.text]
@@ -53,6 +59,20 @@ def assemble(
     return batch
 
 
+def _identified(
+    essays: list[FoundEssay], table: Table, columns: Columns, first: int
+) -> Iterator[FoundEssay]:
+    """The rows with their ids. Where a form only counts its responses, the email is the id."""
+    sources = id_sources(table.header, table.rows, columns.get(Role.ID))
+    for essay in essays:
+        ids = ids_in(table.rows[essay.position - first], sources) if Role.ID in columns else ()
+        # An anonymous form writes "anonymous" there.
+        email = essay.email if "@" in essay.email else ""
+        if email and (others := tuple(i for i in ids if i.source != Source.COUNTER)) != ids:
+            essay, ids = replace(essay, id=email), others
+        yield replace(essay, ids=ids, email=email, name=without_direction_controls(essay.name))
+
+
 class _Shelf:
     """The documents, by each thing that a row may call them."""
 
@@ -65,10 +85,11 @@ class _Shelf:
         # A grade is for a student's latest attempt.
         in_order = sorted(enumerate(documents), key=lambda pair: pair[1].attempt)
         self.by_id = {document.id.casefold(): index for index, document in in_order}
-        people = Roster((row.name, [] if row.anonymous else [row.id]) for row in rows)
+        people = Roster(row.person for row in rows)
+        self.documents = documents
         self.by_row: dict[str, set[int]] = {}
         for index in self.by_id.values():
-            match = people.match(documents[index].name or label_of(documents[index].place))
+            match = people.match(documents[index].person)
             if match and match.sure:
                 self.by_row.setdefault(rows[match.index].place, set()).add(index)
 
@@ -76,16 +97,17 @@ class _Shelf:
         if row.files:
             name = row.files[0].replace("\\", "/").casefold().removeprefix("./")
             found = self.by_file.get(name) or self.by_file.get(name.rpartition("/")[2], set())
-        elif not row.anonymous and row.id.casefold() in self.by_id:
-            return self.by_id[row.id.casefold()]
+        elif (index := self._with_same_id(row)) is not None:
+            return index
         else:
             found = self.by_row.get(row.place, set())
         return min(found) if len(found) == 1 else None
 
-
-def label_of(file: str) -> str:
-    """The part of a loose document's path that may name its student."""
-    return str(PurePosixPath(*PurePosixPath(file).with_suffix("").parts[-2:]))
+    def _with_same_id(self, row: FoundEssay) -> int | None:
+        index = None if row.anonymous else self.by_id.get(row.id.casefold())
+        if index is None or likeness(row.name, self.documents[index].name) < Likeness.UNKNOWN:
+            return None
+        return index
 
 
 def _file_keys(name: str) -> list[str]:
@@ -101,6 +123,11 @@ def _merged(row: FoundEssay, document: FoundEssay) -> FoundEssay:
         row,
         id=named.id,
         anonymous=named.anonymous,
+        ids=(*document.ids, *(each for each in row.ids if each.value != document.id))
+        if document.ids
+        else row.ids,
+        team=document.team,
+        partners=document.partners,
         name=row.name or document.name,
         text=document.text,
         place=document.place,

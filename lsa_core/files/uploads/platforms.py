@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lsa_core.files.documents.paragraphs import Document
+from lsa_core.files.people import Id, Source
 
 _CANVAS = re.compile(
     r"(?:(?P<name>[^\sA-Z_]*?(?:_[^\s\dA-Z_]+)*?)_)??(?P<late>LATE_|late_)?"
     r"(?:anon_(?P<anonymous>[A-Za-z0-9]{5})|(?<=_)(?P<id>[1-9]\d*))"
-    r"_(?:(?P<page>text|link)\.html|[1-9]\d\d+_.+)"
+    r"_(?:(?P<page>text|link)\.html|(?P<attachment>[1-9]\d\d+)_.+)"
 )
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_.*)?")
 _BLACKBOARD = re.compile(
@@ -21,6 +22,17 @@ _BRIGHTSPACE = re.compile(
     r"|(?P<day_first>\d\d?) (?P<month_second>[A-Z][a-z]{2})[a-z]*\.?)"
     r",? (?P<year>\d{4}) (?P<hour>\d\d?)[_:]?(?P<minute>\d\d)(?: ?(?P<half>[AP]M))?(?: - .+)?"
 )
+_TEAMS = re.compile(
+    r"(?:^|/)Submitted files/(?P<name>[^/]+)/(?P<task>[^/]+)/Version (?P<version>\d{1,4})/"
+)
+# Teams keeps each student's unsubmitted copy beside what they handed in.
+TEAMS_DRAFT = re.compile(r"(?:^|/)Working files/[^/]+/[^/]+/")
+_SOURCES = {
+    "Canvas": Source.CANVAS,
+    "Moodle": Source.MOODLE,
+    "Blackboard": Source.LOGIN,
+    "Brightspace": Source.BRIGHTSPACE,
+}
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _RECEIPT_NAME = re.compile(r"\A[^:\n]+: *(?P<name>.*?) *\((?P<id>[^()\n]+)\) *$", re.MULTILINE)
 _RECEIPT_TEXT = re.compile(
@@ -39,6 +51,17 @@ class Origin:
     attempt: str = ""
     # A page of the platform's own, not a student's file: "text", "link" or "receipt".
     page: str = ""
+    # Canvas's id for the file.
+    attachment: str = ""
+    # The assignment, where one download can hold several.
+    task: str = ""
+
+    @property
+    def ids(self) -> tuple[Id, ...]:
+        if self.platform == "Canvas" and not self.name:
+            return (Id(Source.CANVAS_ANONYMOUS, self.id),)
+        # Teams gives only a name.
+        return (Id(_SOURCES[self.platform], self.id),) if self.platform in _SOURCES else ()
 
 
 def origins(names: Sequence[str]) -> dict[str, Origin]:
@@ -73,12 +96,14 @@ def blackboard_receipt(origin: Origin, receipt: str) -> tuple[Origin, str]:
 
 
 def _origin(path: str) -> Origin | None:
+    if found := _TEAMS.search(path):
+        name, version = found["name"], found["version"].zfill(4)
+        return Origin("Teams", name, name, attempt=version, task=found["task"])
     for part in path.split("/"):
         if len(part) > LONGEST_NAME:
             continue
         if found := _MOODLE.fullmatch(part):
-            name = "" if found["name"] == "Participant" else found["name"]
-            return Origin("Moodle", found["id"], name)
+            return Origin("Moodle", found["id"], found["name"])
         if found := _BLACKBOARD.fullmatch(part):
             # Both the title and the username may have underscores. The receipt settles it.
             username = found["stem"].split("_", 1)[-1]
@@ -89,7 +114,8 @@ def _origin(path: str) -> Origin | None:
             return Origin("Brightspace", found["id"], found["name"], attempt=time)
         if found := _CANVAS.fullmatch(part):
             identifier, name = found["id"] or found["anonymous"], found["name"] or ""
-            return Origin("Canvas", identifier, name, bool(found["late"]), page=found["page"] or "")
+            page, attachment = found["page"] or "", found["attachment"] or ""
+            return Origin("Canvas", identifier, name, bool(found["late"]), "", page, attachment)
     return None
 
 

@@ -1,30 +1,37 @@
 """Documents as essays: one for each loose file, and one for each attempt on a platform."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import combinations
 from pathlib import PurePosixPath
 
 from lsa_core.errors import InputError
 from lsa_core.files.documents.reading import check_essay_length
 from lsa_core.files.found import Batch, FoundEssay
-from lsa_core.files.names import plain_words
+from lsa_core.files.names import plain_words, without_direction_controls
+from lsa_core.files.uploads import groups
 from lsa_core.files.uploads.contents import Piece
+from lsa_core.files.uploads.platforms import TEAMS_DRAFT
 
 MOST_FILES = 20
 # Two files that share this much of their wording are drafts, not parts, of one essay.
 DRAFT_OVERLAP = 0.3
 
 
-def gather(pieces: Iterable[Piece]) -> Batch:
+def gather(pieces: Sequence[Piece]) -> Batch:
     """Work that cannot be read is an essay with a `failure`."""
+    batch = Batch()
+    if any(piece.origin and piece.origin.platform == "Teams" for piece in pieces):
+        handed_in = [piece for piece in pieces if not TEAMS_DRAFT.search(piece.name)]
+        if len(handed_in) < len(pieces):
+            batch.notes.append("The folder 'Working files' is left out: it was not handed in.")
+        pieces = handed_in
     attempts: dict[object, list[Piece]] = {}
     for piece in pieces:
         origin = piece.origin
-        key = (origin.platform, origin.id, origin.attempt) if origin else piece.name
+        key = (origin.platform, origin.id, origin.task, origin.attempt) if origin else piece.name
         attempts.setdefault(key, []).append(piece)
     stems = Counter(PurePosixPath(key).stem for key in attempts if isinstance(key, str))
-    batch = Batch()
     for parts in attempts.values():
         if parts[0].origin:
             batch.essays.append(_submission(parts, batch.notes))
@@ -42,6 +49,11 @@ def gather(pieces: Iterable[Piece]) -> Batch:
                 failure=piece.failure,
             )
         )
+    attachments = [
+        frozenset(part.origin.attachment for part in parts if part.origin) - {""}
+        for parts in attempts.values()
+    ]
+    batch.essays = groups.merge(batch.essays, attachments)
     return batch
 
 
@@ -49,7 +61,7 @@ def _submission(pieces: list[Piece], notes: list[str]) -> FoundEssay:
     origins = [piece.origin for piece in pieces if piece.origin]
     parts = sorted((p for p in pieces if p.text or p.failure), key=lambda piece: piece.name)
     unreadable = next((part for part in parts if part.failure), None)
-    name = max((origin.name for origin in origins), key=len)
+    name = without_direction_controls(max((origin.name for origin in origins), key=len))
     text, failure = "", ""
     try:
         if unreadable:
@@ -70,6 +82,8 @@ def _submission(pieces: list[Piece], notes: list[str]) -> FoundEssay:
         attempt=origins[0].attempt,
         files=tuple(part.name for part in parts),
         platform=origins[0].platform,
+        anonymous=not origins[0].ids,
+        ids=origins[0].ids,
         failure=failure,
     )
 

@@ -35,16 +35,16 @@ def test_the_table_from_excel_keeps_its_ids_halves_and_accents(shared):
 @pytest.mark.parametrize(
     ("name", "ids"),
     [
-        ("canvas_gradebook.csv", ["1001", "1002", "1003", "1005"]),
-        ("moodle_worksheet.csv", ["2001", "2002", "2003", "2004"]),
+        ("canvas_gradebook.csv", ["007", "008", "009", "011"]),
+        ("moodle_worksheet.csv", ["", "", "", ""]),
         ("blackboard_gradebook.xls", ["jexample", "li_test"]),
         ("brightspace_gradebook.csv", ["007", "008"]),
     ],
 )
 def test_a_gradebook_serves_as_a_class_list(shared, name, ids):
     listed = read_class_list(name, (shared / "inputs" / name).read_bytes())
-    assert [student.id for student in listed] == ids
-    assert "José" in listed[0].name
+    assert [student.person.id for student in listed] == ids
+    assert "José" in listed[0].person.name
 
 
 WHOLE = {
@@ -100,3 +100,17 @@ def test_every_sample_document_gives_its_text_or_its_refusal(shared):
     assert {p.place: REFUSED[p.place] in p.message for p in problems} == dict.fromkeys(
         REFUSED, True
     )
+
+
+def test_teams_forms_and_a_moodle_group_give_their_students(shared):
+    def read(name):
+        return read_essays([shared / "inputs" / "misread" / name]).essays
+
+    assert [(essay.name, essay.attempt) for essay in read("teams.zip")] == [
+        ("Ann Arden", "0002"),
+        ("Bo Birch", "0001"),
+        ("Cy Cole", "0001"),
+    ]
+    assert read("forms_week2.xlsx")[0].id == "bo.lee@school.example"
+    [essay] = read("moodle_group.zip")
+    assert [str(one) for one in (essay.person, *essay.partners)] == ["Ann Arden", "Bo Birch"]

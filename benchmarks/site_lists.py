@@ -13,8 +13,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from grading.models import Assignment, State, User
-from grading.services.exports import class_exports
-from grading.services.marks import dashboard, releases
+from grading.services.marks import dashboard, releases, student_marks
 from grading.services.people import api_tokens
 
 ROWS_OF_ESSAYS = ("dashboard.PAGE_SIZE", "releases.PAGE_SIZE", "exports.SHEETS_AT_ONCE")
@@ -94,7 +93,7 @@ def after_release(assignment: Assignment, people: dict[str, User]) -> dict[str, 
     return {
         "Assignment, after release": visit("assignment"),
         "Essays, after release": visit("dashboard"),
-        "Feedback sheets": visit("feedback_sheets", class_exports.released_ids(assignment).count()),
+        "Feedback sheets": visit("feedback_sheets", len(student_marks.of_class(assignment))),
     }
 
 

@@ -14,7 +14,7 @@ from grading.api.errors import Refusal, refusing_with
 from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page, page_of
 from grading.models import Essay, State
-from grading.services.essays import storing
+from grading.services.essays import attempts, storing
 from grading.services.marks import anonymity, dashboard, evidence, grades
 from grading.services.marks.result_parts import Point
 from lsa_core.scale import Scale
@@ -23,7 +23,7 @@ router = Router(tags=["Essays and assessments"])
 
 
 class Selection(Cursor):
-    show: Literal["class", "attempts", "examples", "late", "mine"] = Field(
+    show: Literal["class", "attempts", "examples", "late", "mine", "outdated", "later"] = Field(
         "class", description="`class` is each student's attempt that counts."
     )
     state: State | None = None
@@ -39,11 +39,14 @@ class EssaySummary(Output):
     id: int
     author: str = Field(description="Only the essay's number, while names are hidden.")
     student_id: int | None
+    partner_ids: list[int] = Field(description="A group's other members, who get its mark too.")
     external_id: str | None
     attempt: int
     counts: bool
     state: State
     late: bool
+    outdated: bool = Field(description="Its student still has a mark from before a change.")
+    awaits_choice: bool = Field(description="It came after a graded attempt, which still counts.")
     word_count: int
     submitted_at: datetime
     blind: bool = Field(description="Its marks are hidden until a person grades it.")
@@ -103,7 +106,9 @@ def list_essays(
     )
     shown, following = chosen.cut(request, listing.values_list("pk", named=True))
     scale, rows = assignment.scale, dashboard.rows(assignment, [row.pk for row in shown])
-    return page_of((EssaySummary.of(row, **_standing(row, scale)) for row in rows), following)
+    return page_of(
+        (EssaySummary.of(row, **_author_and_marks(row, scale)) for row in rows), following
+    )
 
 
 @router.get("/essays/{int:essay_id}", response=EssayOut)
@@ -118,6 +123,15 @@ def delete_essay(request: SignedInRequest, essay_id: int) -> None:
     essay = get_object_or_404(access.essays_taught_by(request.user), pk=essay_id)
     with refusing_with(HTTPStatus.CONFLICT):
         storing.remove_one(essay)
+
+
+@router.post("/essays/{int:essay_id}/count", response=EssayOut)
+@access.rule(Rule.STAFF)
+def choose_attempt(request: SignedInRequest, essay_id: int) -> EssayOut:
+    """Make this attempt the one that counts. Its mark reaches the student when it is released."""
+    with refusing_with(HTTPStatus.CONFLICT):
+        attempts.choose(staffed(request, essay_id))
+    return described(staffed(request, essay_id))
 
 
 @router.get("/essays/{int:essay_id}/assessment", response=AssessmentOut)
@@ -164,7 +178,7 @@ def described(essay: Essay) -> EssayOut:
     pairs = [] if essay.blind else evidence.copies_of(essay).values_list("first", "second")
     return EssayOut.of(
         essay,
-        **_standing(essay, essay.assignment.scale),
+        **_author_and_marks(essay, essay.assignment.scale),
         text=anonymity.text_shown(essay),
         has_file=bool(essay.file),
         last_grade_id=grades.latest_id(essay),
@@ -174,11 +188,12 @@ def described(essay: Essay) -> EssayOut:
     )
 
 
-def _standing(essay: Essay, scale: Scale) -> dict[str, Any]:
+def _author_and_marks(essay: Essay, scale: Scale) -> dict[str, Any]:
     student = None if essay.assignment.hide_names else essay.student
     shown: dict[str, Any] = dict.fromkeys(("score", "grade", "released", "external_id")) | {
         "author": access.author_shown(essay),
         "student_id": student.pk if student else None,
+        "partner_ids": [partner.pk for partner in essay.partners.all()] if student else [],
     }
     if student or essay.student is None:
         shown["external_id"] = (student and student.external_id) or essay.external_id or None

@@ -14,7 +14,7 @@ from grading.api.inputs import Input
 from grading.api.outputs import Count, Output
 from grading.api.paging import Cursor
 from grading.models import Assignment, Essay
-from grading.services.marks import dashboard, releases
+from grading.services.marks import dashboard, offers, releases
 from grading.services.marks.result_parts import Point
 from grading.services.modelling import score_bar
 
@@ -22,14 +22,18 @@ router = Router(tags=["Release"])
 
 WITH_SCORES = Field(True, description="False releases only the grades that people gave.")
 
+ONLY_OUTDATED = Field(False, description="Only what corrects a mark that a student has now.")
+
 
 class PreviewChoice(Cursor):
     with_scores: bool = WITH_SCORES
+    only_outdated: bool = ONLY_OUTDATED
 
 
 class BulkRelease(Input):
     token: str = Field(description="From the preview, which is exactly what is released.")
     with_scores: bool = WITH_SCORES
+    only_outdated: bool = ONLY_OUTDATED
 
 
 class OneRelease(Input):
@@ -49,6 +53,7 @@ class ReleaseOutcome(Output):
 
 class ToRelease(Output):
     essay_id: int
+    student_id: int | None = Field(description="A group's essay is listed for each member.")
     mark: Point = Field(description="After any penalty.")
     automatic: bool = Field(description="It is the model's score, and not a person's grade.")
 
@@ -67,17 +72,25 @@ def preview_release(
 ) -> ReleasePreview:
     """What a release would give out now, a page at a time. The `token` stands for all of it."""
     assignment = _assignment(request, assignment_id)
-    preview = releases.preview(assignment, with_scores=chosen.with_scores)
+    preview = releases.preview(
+        assignment, with_scores=chosen.with_scores, only_outdated=chosen.only_outdated
+    )
     ids, following = chosen.cut_list(request, preview.essay_ids)
     rows, scale = dashboard.rows(assignment, ids), assignment.scale
+    offered = offers.for_essays(assignment, rows)
     return ReleasePreview.of(
         preview,
         left_out=_left_out(preview),
         scores_barred=score_bar.why_scores_are_barred(assignment),
         items=[
-            ToRelease(essay_id=row.pk, mark=essays.point(scale, mark), automatic=not row.grade_id)
-            for row, mark in zip(rows, releases.marks_after_penalty(assignment, rows), strict=True)
-            if mark is not None
+            ToRelease(
+                essay_id=row.pk,
+                student_id=None if assignment.hide_names else offer.work.student_id,
+                mark=essays.point(scale, offer.value),
+                automatic=not row.grade_id,
+            )
+            for row in rows
+            for offer in offered.get(row.pk, [])
         ],
         next=following,
     )
@@ -86,7 +99,8 @@ def preview_release(
 @router.post("/assignments/{int:assignment_id}/release", response=ReleaseOutcome)
 @access.rule(Rule.INSTRUCTOR)
 def release_all(request: SignedInRequest, assignment_id: int, body: BulkRelease) -> ReleaseOutcome:
-    """409, and nothing is released, if any of it has changed since the preview."""
+    """409, and nothing is released, if any of it has changed since the preview. Sent twice,
+    it releases once."""
     assignment = _assignment(request, assignment_id)
     with refusing_with(HTTPStatus.CONFLICT):
         done = releases.release_all(assignment, **body.given(), by=request.user)

@@ -16,7 +16,7 @@ from grading.api.inputs import NO_NUL, Id, Input, checked, example, optional
 from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
 from grading.forms.student import ReviewRequestForm
-from grading.models import Assignment, Essay
+from grading.models import Assignment
 from grading.services.essays import (
     allowances,
     bulk_submissions,
@@ -26,6 +26,7 @@ from grading.services.essays import (
 )
 from grading.services.marks import results
 from grading.services.marks.result_parts import Mark, Result
+from grading.views.results import own_essay
 from lsa_core.files.documents.reading import check_essay_length
 from lsa_core.text.length import count_words
 
@@ -89,6 +90,8 @@ class TermsOut(Output):
     excused: bool
     attempts_left: int | None
     refusal: str = Field(description="Why you cannot submit now. Empty if you can.")
+    mark: Mark | None = Field(description="Your mark for the assignment, once it is released.")
+    marked_essay_id: int | None = Field(description="The attempt that the mark is for.")
 
 
 class Receipt(Output):
@@ -113,8 +116,12 @@ class SubmissionOut(Receipt):
 @router.get("/assignments/{int:assignment_id}/terms", response=TermsOut)
 @access.rule(Rule.STUDENT)
 def get_terms(request: SignedInRequest, assignment_id: int) -> TermsOut:
-    """What the assignment allows you, with any extension."""
-    return TermsOut.of(allowances.of(_set(request, assignment_id), request.user))
+    """What the assignment allows you, with any extension, and your mark."""
+    terms = allowances.of(_set(request, assignment_id), request.user)
+    marked = results.marked_attempt(terms)
+    return TermsOut.of(
+        terms, mark=marked and results.mark_of(marked), marked_essay_id=marked and marked.pk
+    )
 
 
 @router.get("/assignments/{int:assignment_id}/submissions", response=Page[Attempt])
@@ -174,7 +181,7 @@ def get_submission(request: SignedInRequest, essay_id: int) -> SubmissionOut:
 @access.rule(Rule.AUTHOR)
 def request_review(request: SignedInRequest, essay_id: int, body: Review) -> SubmissionOut:
     """Ask for a person to grade it."""
-    essay = _own(request, essay_id)
+    essay = own_essay(request, essay_id)
     form = checked(ReviewRequestForm(body.given()))
     with refusing_with(HTTPStatus.CONFLICT):
         review_requests.ask(essay, **form.cleaned_data)
@@ -185,12 +192,8 @@ def _set(request: SignedInRequest, assignment_id: int) -> Assignment:
     return get_object_or_404(access.assignments_set_for(request.user), pk=assignment_id)
 
 
-def _own(request: SignedInRequest, essay_id: int) -> Essay:
-    return get_object_or_404(access.essays_written_by(request.user), pk=essay_id)
-
-
 def _described(request: SignedInRequest, essay_id: int) -> SubmissionOut:
-    essay = _own(request, essay_id)
+    essay = own_essay(request, essay_id)
     return SubmissionOut.of(essay, result=results.result_of(essay))
 
 

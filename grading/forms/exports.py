@@ -31,7 +31,11 @@ class FillForm(forms.Form):
     name = forms.CharField(widget=forms.HiddenInput)
     content = forms.CharField(widget=forms.HiddenInput)
     column = forms.TypedChoiceField(
-        label="Column to fill", coerce=int, widget=forms.Select({"data-submit-on-change": ""})
+        label="Column to fill",
+        coerce=int,
+        required=False,
+        empty_value=None,
+        widget=forms.Select({"data-submit-on-change": ""}),
     )
     replace = forms.BooleanField(
         label="Replace grades that are already in the file",
@@ -48,10 +52,11 @@ class FillForm(forms.Form):
     def __init__(self, book: Gradebook, data: Any) -> None:
         super().__init__(data, label_suffix="")
         self.columns = {column.index: column for column in book.columns}
-        self.fields["column"].choices = [  # type: ignore[attr-defined]
+        titles = [
             (at.index, f"{at.title}, out of {at.maximum:g}" if at.maximum else at.title)
             for at in book.columns
         ]
+        self.fields["column"].choices = [("", "Choose a column"), *titles]  # type: ignore[attr-defined]
 
     def chosen_students(self) -> dict[int, int | None]:
         rows = {name.removeprefix("row_"): value for name, value in self.data.items()}

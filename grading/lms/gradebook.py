@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from grading.models import GradeColumn, Identity, SentGrade, State
-from grading.services.marks import percentages
+from grading.models import GradeColumn, Identity, SentGrade
+from grading.services.marks import percentages, student_marks
 
 
-class Standing(StrEnum):
+class Delivery(StrEnum):
     SENT = "sent"
     WAITING = "waiting"
     REFUSED = "refused"
@@ -28,27 +28,20 @@ class Cell:
     sent: SentGrade | None
 
     @property
-    def standing(self) -> Standing:
+    def delivery(self) -> Delivery:
         if self.identity is None:
-            return Standing.UNKNOWN
+            return Delivery.UNKNOWN
         if self.sent is None or self.sent.percent != self.percent:
-            return Standing.WAITING
+            return Delivery.WAITING
         if self.sent.confirmed:
-            return Standing.SENT
-        return Standing.REFUSED if self.sent.refusal else Standing.WAITING
+            return Delivery.SENT
+        return Delivery.REFUSED if self.sent.refusal else Delivery.WAITING
 
 
 def cells(column: GradeColumn) -> list[Cell]:
     """One for each student with a released mark, and one for each mark to take back."""
     assignment = column.assignment
-    released = (
-        assignment.essays.filter(release__isnull=False)
-        .exclude(state=State.EXCUSED)
-        .order_by("counts", "attempt")
-        .values_list("student", "student__user", "student__name", "release__value", "submitted_at")
-    )
-    # The last row wins: the attempt that counts or, until that is released, the latest that is.
-    by_student = {row[0]: row[1:] for row in released}
+    students = {student.pk: student for student in assignment.course.students.all()}
     identities = Identity.objects.filter(
         issuer=column.platform_course.platform.issuer, user__students__course=assignment.course_id
     )
@@ -56,11 +49,13 @@ def cells(column: GradeColumn) -> list[Cell]:
     sent = {grade.identity: grade for grade in column.sent.select_related("identity__user")}
 
     due = []
-    for user_id, name, mark, submitted_at in by_student.values():
-        identity = by_user.get(user_id)
-        told = sent.pop(identity, None) if identity else None
-        percent = percentages.of(assignment, mark)
-        due.append(Cell(name, identity, percent, submitted_at, told))
+    for work, mark in student_marks.of_class(assignment):
+        if student := students.get(work.student_id):
+            identity = by_user.get(student.user_id)
+            told = sent.pop(identity, None) if identity else None
+            percent = percentages.of(assignment, mark.value)
+            submitted_at = work.attempts[mark.essay_id].submitted_at
+            due.append(Cell(str(student), identity, percent, submitted_at, told))
     return due + [
         Cell(str(identity.user), identity, None, None, told)
         for identity, told in sent.items()

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from grading.lms import gradebook, launches, remote, signing
 from grading.lms.claims import SCORE_SCOPE
-from grading.lms.gradebook import Cell, Standing
+from grading.lms.gradebook import Cell, Delivery
 from grading.models import GradeColumn, Job, Platform, SentGrade
 from grading.services.base import grade_return
 from lsa_core.errors import InputError
@@ -44,9 +44,9 @@ def run(job: Job, progress: Progress) -> None:
 
 def _bring_up_to_date(column: GradeColumn, progress: Progress) -> None:
     cells = gradebook.cells(column)
-    waiting = [cell for cell in cells if cell.standing is Standing.WAITING]
+    waiting = [cell for cell in cells if cell.delivery is Delivery.WAITING]
     # Last, so that what is always refused never keeps the rest from their turn.
-    refused = [cell for cell in cells if cell.standing is Standing.REFUSED]
+    refused = [cell for cell in cells if cell.delivery is Delivery.REFUSED]
     if not waiting and not refused:
         return
     platform = column.platform_course.platform

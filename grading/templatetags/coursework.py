@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from grading import access
 from grading.models import Assignment, Course, DomainText, User
-from grading.services.essays import allowances, drafts
+from grading.services.essays import allowances, drafts, replies
 from grading.services.marks import results
 from grading.services.marks.result_parts import Point, Result
 from lsa_core.scale import Scale
@@ -18,6 +18,7 @@ from lsa_core.scale import Scale
 register = template.Library()
 
 register.filter("mark_shown", results.mark_of)
+register.filter("marked_attempt", results.marked_attempt)
 
 BREAKS = {
     "sentence": "Does this sentence follow from what comes before it?",
@@ -38,6 +39,13 @@ def assignments_for(user: User, course: Course | None) -> list[dict[str, Any]]:
         for own in listed
         if course or own.to_do
     ]
+
+
+@register.filter
+def reviews(own: allowances.Terms) -> list[dict[str, Any]]:
+    """The requests about all of a student's attempts, newest first, each with its `essay`."""
+    asked = [{**one, "essay": essay} for essay in own.attempts for one in replies.shown(essay)]
+    return sorted(asked, key=lambda one: one["created_at"], reverse=True)
 
 
 @register.simple_tag

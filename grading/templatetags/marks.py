@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from grading import access
 from grading.models import Essay, State
+from grading.services.marks import loose_ends, offers
 from lsa_core.scale import Scale
 
 register = template.Library()
@@ -22,6 +23,13 @@ TONES: dict[str, str] = {
 }
 
 register.filter("author", access.author_shown)
+register.filter("mark_seen", loose_ends.shown_for)
+register.simple_tag(loose_ends.of, name="loose_ends_of")
+
+
+@register.filter
+def mark_offered(essay: Essay) -> str:
+    return offers.in_words(offers.for_essay(essay), essay.assignment.scale)
 
 
 @register.filter

@@ -7,25 +7,39 @@ from django.shortcuts import get_object_or_404, redirect, render
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import AdjustmentForm
+from grading.services.base import coursework
+from grading.services.base.coursework import Coursework
 from grading.services.essays import adjustments
-from lsa_core import InputError
 
 
 @access.rule(Rule.INSTRUCTOR)
 def adjust(request: SignedInRequest, assignment_id: int, student_id: int) -> HttpResponse:
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
     student = get_object_or_404(assignment.course.students, pk=student_id)
-    essay = assignment.essays.filter(student=student, counts=True).first()
-    existing = assignment.adjustments.filter(student=student).first()
-    form = AdjustmentForm(request.POST if request.method == "POST" else None, instance=existing)
+    before = coursework.of(assignment, student.pk)
+    essay = assignment.essays.filter(pk=before.counting_id or 0).first()
+    posted = request.POST if request.method == "POST" else None
+    form = AdjustmentForm(posted, instance=adjustments.in_force(before))
     if form.is_valid():
         try:
-            adjustments.adjust(assignment, student, by=request.user, **form.cleaned_data)
-        except InputError as refusal:
-            form.add_error("penalty", str(refusal))
+            after = adjustments.adjust(assignment, student, by=request.user, **form.cleaned_data)
+        except adjustments.Unusable as refusal:
+            form.add_error(refusal.field, str(refusal))
         else:
-            messages.success(request, "Saved. A released mark changes when you release it again.")
+            saved = _saved(before, after) if form.has_changed() else "Nothing was changed."
+            messages.success(request, saved)
             return redirect(essay) if essay else redirect("missing", assignment.pk)
-    name = access.author_shown(essay) if essay else student
+    name = f"an author of {essay}" if essay and assignment.hide_names else student
     context = {"assignment": assignment, "form": form, "name": name}
     return render(request, "review/adjustment.html", context)
+
+
+def _saved(before: Coursework, after: Coursework) -> str:
+    told = ["Saved."]
+    if after.releases and after.excused != before.excused:
+        told.append("Their mark is no longer shown." if after.excused else "Their mark is back.")
+    if after.adjustment and after.adjustment.penalty and not after.penalty:
+        told.append("The essay is now on time, so the late penalty no longer applies.")
+    if after.due_at != before.due_at and not after.assignment.is_open:
+        told.append("The assignment is closed, so they cannot submit until you open it.")
+    return " ".join(told)

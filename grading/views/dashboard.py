@@ -15,6 +15,8 @@ SUBSETS = {
     "": "The class",
     "mine": "Shared out to me",
     "late": "Late",
+    "outdated": "Released marks that are out of date",
+    "later": "Later attempts that do not count",
     "attempts": "All attempts",
     "examples": "Examples",
 }
@@ -77,9 +79,12 @@ def copies(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     pairs = dashboard.near_copies(assignment).select_related(
         "first__student", "second__student", "first__assignment", "second__assignment"
     )
-    page = Paginator(pairs.defer("first__text", "second__text"), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(
+        pairs.defer("first__text", "second__text").prefetch_related(
+            "first__partners", "second__partners"
+        ),
+        PAGE_SIZE,
+    ).get_page(request.GET.get("page"))
     return render(request, "review/copies.html", {"assignment": assignment, "page": page})
 
 

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.access import Rule, SignedInRequest
@@ -15,9 +14,10 @@ from grading.forms.exports import FillForm, packed, unpacked
 from grading.forms.percentages import PercentagesForm
 from grading.models import Assignment
 from grading.services.exports import class_exports, gradebooks
-from grading.services.marks import percentages, results
+from grading.services.marks import percentages, releases, results, student_marks
 from grading.services.modelling import score_bar
 from grading.views import refusals
+from grading.views.releases import release_previewed
 from lsa_core.files.gradebooks import Gradebook, read_gradebook
 from lsa_core.files.tables.spreadsheets import csv_text, xlsx_bytes
 
@@ -78,11 +78,11 @@ def essays(request: SignedInRequest, assignment_id: int) -> FileResponse:
 @access.rule(Rule.INSTRUCTOR)
 def sheets(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = _assignment(request, assignment_id)
-    released = class_exports.released_ids(assignment)
+    marks = student_marks.of_class(assignment)
     only = request.GET.get("essay")
-    wanted = [pk for pk in released if only in (None, str(pk))]
+    wanted = [(work, mark) for work, mark in marks if only in (None, str(mark.essay_id))]
     page = Paginator(wanted, SHEETS_AT_ONCE).get_page(request.GET.get("page"))
-    found = class_exports.for_sheets(assignment, list(page))
+    found = class_exports.sheet_essays(assignment, list(page))
     context = {
         "assignment": assignment,
         "page": page,
@@ -93,14 +93,20 @@ def sheets(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 
 
 @access.rule(Rule.INSTRUCTOR)
-@require_POST
 def gradebook(request: SignedInRequest, assignment_id: int) -> HttpResponseBase:
     assignment = _assignment(request, assignment_id)
+    if request.method != "POST":
+        messages.info(request, "A gradebook file is not kept here. Choose it again to fill it.")
+        return redirect("exports", assignment.pk)
+    if "release" in request.POST:
+        with refusals.as_message(request):
+            release_previewed(request, assignment)
     with refusals.as_message(request):
         upload = request.FILES.get("file")
         data = packed(upload) if upload else request.POST.dict()
         book = read_gradebook(data.get("name", "The file"), unpacked(data.get("content", "")))
-        data.setdefault("column", str(gradebooks.likeliest_column(book, assignment).index))
+        if column := gradebooks.column_for(book, assignment):
+            data.setdefault("column", str(column.index))
         return _fill(request, assignment, book, FillForm(book, data))
     return redirect("exports", assignment.pk)
 
@@ -109,8 +115,7 @@ def _fill(
     request: SignedInRequest, assignment: Assignment, book: Gradebook, form: FillForm
 ) -> HttpResponseBase:
     context = {"assignment": assignment, "book": book, "form": form, "current_tab": "exports"}
-    if form.is_valid():
-        column = form.columns[form.cleaned_data["column"]]
+    if form.is_valid() and (column := form.columns.get(form.cleaned_data["column"])):
         context["column"] = column
         if maximum := column.maximum or form.cleaned_data["maximum"]:
             replace, chosen = form.cleaned_data["replace"], form.chosen_students()
@@ -119,6 +124,7 @@ def _fill(
                     assignment, book, column, maximum, replace=replace, chosen=chosen
                 )
                 context |= {"plan": plan, "choices": plan.absent[:MOST_CHOICES]}
+                context["preview"] = releases.preview(assignment)
                 if "download" in request.POST:
                     filled = gradebooks.fill(plan, confirmed="confirmed" in request.POST)
                     name = form.cleaned_data["name"]

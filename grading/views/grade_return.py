@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.lms import gradebook, platforms
-from grading.lms.gradebook import Standing
+from grading.lms.gradebook import Delivery
 from grading.models import Assignment, GradeColumn
 from grading.services.base import grade_return, job_kinds, jobs
 from lsa_core.errors import InputError
@@ -66,6 +66,6 @@ def _taught(request: access.SignedInRequest, assignment_id: int) -> Assignment:
 
 def _summary(column: GradeColumn) -> dict[str, object]:
     cells = gradebook.cells(column)
-    counts = Counter(cell.standing for cell in cells)
-    stuck = [cell for cell in cells if cell.standing in (Standing.REFUSED, Standing.UNKNOWN)]
+    counts = Counter(cell.delivery for cell in cells)
+    stuck = [cell for cell in cells if cell.delivery in (Delivery.REFUSED, Delivery.UNKNOWN)]
     return {"column": column, "counts": counts, "stuck": stuck[:MOST_LISTED]}

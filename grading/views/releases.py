@@ -2,15 +2,17 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import SeenMarkForm
-from grading.services.marks import dashboard, next_step, releases
+from grading.models import Assignment
+from grading.services.marks import dashboard, next_step, offers, releases
 from grading.services.modelling import score_bar, spot_checks
 from grading.views import refusals
 from grading.views.dashboard import PAGE_SIZE
@@ -23,14 +25,9 @@ def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     with_scores = "grades_only" not in request.GET
     if request.method == "POST":
         with refusals.as_message(request):
-            token = request.POST.get("token", "")
-            done = releases.release_all(
-                assignment, token=token, by=request.user, with_scores=with_scores
-            )
-            count = len(done.essay_ids)
-            left = f" {done.left_out_count} left out." if done.left_out else ""
-            messages.success(request, f"Released {count} mark{pluralize(count)}.{left}")
-            return redirect(assignment)
+            outdated = "only_outdated" in request.POST
+            release_previewed(request, assignment, with_scores=with_scores, only_outdated=outdated)
+            return HttpResponseRedirect(_way_back(request, assignment))
         return redirect(request.get_full_path())
     # A preview made now would be out of date before anyone had read it.
     if with_scores and "now" not in request.GET:
@@ -42,17 +39,32 @@ def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     preview = releases.preview(assignment, with_scores=with_scores)
     page = Paginator(preview.essay_ids, PAGE_SIZE).get_page(request.GET.get("page"))
     essays = dashboard.rows(assignment, list(page))
+    offered = offers.for_essays(assignment, essays)
     context = {
         "assignment": assignment,
         "preview": preview,
         "page": page,
-        "rows": zip(essays, releases.marks_after_penalty(assignment, essays), strict=True),
+        "rows": [(e, offers.in_words(offered.get(e.pk, []), assignment.scale)) for e in essays],
         "with_scores": with_scores,
         "barred": score_bar.why_scores_are_barred(assignment),
         "check": spot_checks.summary(assignment),
         "any_released": assignment.essays.filter(release__isnull=False).exists(),
     }
     return render(request, "review/release.html", context)
+
+
+def _way_back(request: SignedInRequest, assignment: Assignment) -> str:
+    back = request.POST.get("next", "")
+    is_ours = url_has_allowed_host_and_scheme(back, allowed_hosts=None)
+    return back if is_ours else assignment.get_absolute_url()
+
+
+def release_previewed(request: SignedInRequest, assignment: Assignment, **which: bool) -> None:
+    token = request.POST.get("token", "")
+    done = releases.release_all(assignment, token=token, by=request.user, **which)
+    count = len(done.essay_ids)
+    left = f" {done.left_out_count} left out." if done.left_out else ""
+    messages.success(request, f"Released {count} mark{pluralize(count)}.{left}")
 
 
 @access.rule(Rule.INSTRUCTOR)
@@ -72,8 +84,10 @@ def release_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
     with refusals.as_message(request):
         if not form.is_valid():
             raise InputError("Nothing was released. Check the mark, and release it again.")
-        released = releases.release_one(essay, by=request.user, expected=form.cleaned_data["mark"])
-        messages.success(request, f"Released {essay.assignment.scale.label(released.value)}.")
+        seen = form.cleaned_data["mark"]
+        releases.release_one(essay, by=request.user, expected=seen, named=request.POST.get("named"))
+        given = offers.in_words(offers.for_essay(essay), essay.assignment.scale)
+        messages.success(request, f"Released {given}.")
     return redirect(essay)
 
 

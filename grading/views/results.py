@@ -12,7 +12,7 @@ from grading import access
 from grading.forms.student import ReviewRequestForm
 from grading.models import Essay
 from grading.services.essays import allowances, review_requests
-from grading.services.marks import results
+from grading.services.marks import results, student_marks
 from grading.services.marks.result_parts import Result, Status
 from grading.views import refusals
 
@@ -24,7 +24,7 @@ SLOWING = 1.3
 @access.rule(access.Rule.AUTHOR)
 @never_cache
 def result(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
-    essay = get_object_or_404(access.essays_written_by(request.user), pk=essay_id)
+    essay = own_essay(request, essay_id)
     form = ReviewRequestForm(request.POST or None)
     if form.is_valid():
         with refusals.on_form(form):
@@ -39,7 +39,7 @@ def result(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
 @never_cache
 def result_news(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
     """The result again if more of it has come, and otherwise only the next poll."""
-    essay = get_object_or_404(access.essays_written_by(request.user), pk=essay_id)
+    essay = own_essay(request, essay_id)
     found = results.result_of(essay)
     if request.GET.get("awaited") != _awaited(found):
         context = _context(request, essay, found) | {"form": ReviewRequestForm()}
@@ -48,6 +48,11 @@ def result_news(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
     wait = int(waited[:6]) * SLOWING if waited.isdecimal() else FIRST_WAIT_MS
     context = {"essay": essay, "awaited": _awaited(found), "wait": int(min(wait, LONGEST_WAIT_MS))}
     return render(request, "student/_poll.html", context)
+
+
+def own_essay(request: access.SignedInRequest, essay_id: int) -> Essay:
+    essay = get_object_or_404(access.essays_written_by(request.user), pk=essay_id)
+    return student_marks.as_seen_by(essay, request.user)
 
 
 def _awaited(found: Result) -> str:

@@ -13,6 +13,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import GradeForm
 from grading.models import Essay, Grade
+from grading.services.base import coursework
 from grading.services.essays import attempts, storing
 from grading.services.marks import anonymity, evidence, grades, history, releases
 from grading.services.modelling import picks, spot_checks
@@ -146,9 +147,13 @@ def _evidence(essay: Essay) -> dict[str, Any]:
         "releasable": not releases.why_not_releasable(essay),
     }
     if essay.student:
-        own = assignment.essays.filter(student=essay.student).order_by("attempt")
+        authors = coursework.behind(assignment, [essay.pk]).get(essay.pk, [])
+        ids = [pk for work in authors for pk in work.attempts]
+        own = assignment.essays.filter(pk__in=ids).order_by("attempt")
         context["attempts"] = own.defer("text")
-        context["adjustment"] = assignment.adjustments.filter(student=essay.student).first()
+        context["adjustments"] = [
+            (work.penalty_on(essay.pk), work.adjustment.note) for work in authors if work.adjustment
+        ]
     if assessment:
         context["parts"] = evidence.parts(assessment.explanation)
         context["classic_parts"] = evidence.parts(assessment.classic_explanation)

@@ -63,10 +63,10 @@ MESSAGES = {
     Reason.NOT_WORDS: "These do not seem to be words, so they did not count.",
     Reason.UNSURE: "This part is unlike the other essays. It counted, but needs a look.",
     Reason.BLANK: "There are no words to score.",
-    Reason.LITTLE_COUNTS: "Much of this essay did not count, so its score may be unfair.",
+    Reason.LITTLE_COUNTS: "Much of this essay did not count.",
     Reason.OTHER_LANGUAGE: "This does not seem to be written in the assignment's language.",
     Reason.NEAR_COPY: "Much of the wording is the same as in another essay.",
-    Reason.UNUSUAL: "This is unlike the graded essays, so its score is little more than a guess.",
+    Reason.UNUSUAL: "This is too unlike the graded essays for the model to judge.",
     Reason.RARE_WORDS: "This has far more rare words than the others. Check that they make sense.",
     Reason.LOWERED: "The score would be clearly higher if the marked parts counted.",
 }

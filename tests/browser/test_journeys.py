@@ -156,7 +156,7 @@ def test_from_150_ungraded_essays_to_an_export(site, visit, shared):
 
     def next_step():
         page.goto(assignment.get_absolute_url())
-        expect(page.locator("#standing:not([hx-get])")).to_be_visible()
+        expect(page.locator("#progress:not([hx-get])")).to_be_visible()
         return page.locator("#next-step").get_attribute("data-step")
 
     assert next_step() == "grade"

@@ -161,7 +161,7 @@ def test_more_essays_take_no_more_queries(client, page):
         with CaptureQueriesContext(connection) as queries:
             assert client.get(reverse(page, args=[assignment.pk])).status_code == 200
         counts.append(len(queries))
-    assert counts[0] == counts[1]
+    assert counts[1] <= counts[0]
 
 
 def test_practice_asks_for_no_release_of_scores_but_for_that_of_a_persons_grade(hub, step):

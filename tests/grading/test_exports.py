@@ -45,8 +45,14 @@ def get(client, name, assignment):
     return client.get(reverse(name, args=[assignment.pk]))
 
 
+def release_all(assignment):
+    token = releases.preview(assignment).token
+    releases.release_all(assignment, token=token, by=instructor_of(assignment))
+
+
 def fill(client, assignment, **choices):
-    """Upload the gradebook, and press Download on its preview."""
+    """Release the marks, upload the gradebook, and press Download on its preview."""
+    release_all(assignment)
     client.force_login(instructor_of(assignment))
     url = reverse("fill_gradebook", args=[assignment.pk])
     preview = client.post(url, {"file": SimpleUploadedFile("grades.csv", CANVAS.encode())})
@@ -75,7 +81,7 @@ def test_a_score_leaves_as_a_mark_only_if_it_could_be_released(verdict, exported
     scored_essays(assignment, 1)
     hand_in(assignment, "Sample Zed", text="asdf qwer " * 100)
     run_jobs()
-    marked = [line.mark is not None for line in class_exports.lines(assignment) if line.essay]
+    marked = [row[2] is not None for row in class_exports.table(assignment)[1:] if row[-5]]
     assert marked == [exported, False]
 
 
@@ -141,14 +147,14 @@ def test_feedback_sheets_are_for_released_marks_only(client):
     assert "Sample Two" not in page
 
 
-def test_a_mark_under_review_is_exported_with_the_latest_grade_and_penalty():
+def test_a_mark_under_review_is_exported_as_its_student_has_it():
     assignment = make_assignment()
     essay, by = hand_in(assignment, "Sample One", 3), instructor_of(assignment)
     releases.release_one(essay, by=by)
     give_grade(essay, 5)
     adjustments.adjust(assignment, essay.student, by=by, penalty=1)
     review_requests.ask(essay, "Please look again.")
-    assert [line.mark for line in class_exports.lines(assignment)] == [4]
+    assert [row[2] for row in class_exports.table(assignment)] == ["mark", 3]
 
 
 def test_an_essay_with_no_known_time_is_exported_with_none():
@@ -167,6 +173,7 @@ def test_a_class_lists_id_is_never_taken_for_moodles_participant_number():
         "Participant 7,Submitted,,60.00,-\nParticipant 8,Submitted,,60.00,-\n"
     )
     book = read_gradebook("grades.csv", blind.encode())
+    release_all(assignment)
     planned = gradebooks.plan(assignment, book, book.columns[0], 60)
     assert [match.new for match in planned.matches] == ["", "60"]
 

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from grading.models import Essay, Release, State
+from grading.services.assignments import editing
 from grading.services.essays import adjustments
 from grading.services.marks import grades, releases
 from grading.services.modelling import spot_checks, versions
@@ -166,9 +167,11 @@ def test_a_score_that_was_learned_from_a_retracted_grade_is_not_released_in_bulk
 @pytest.mark.parametrize("days", [3, None])
 def test_an_extension_never_gives_less_time_than_the_class_has(days):
     now = timezone.now()
-    essay = make_essay(make_assignment(due_at=days and now + timedelta(days=days)))
+    essay = make_essay(make_assignment(due_at=now - timedelta(days=2)))
     by = instructor_of(essay.assignment)
     adjustments.adjust(essay.assignment, essay.student, by=by, due_at=now - timedelta(days=1))
+    moved = editing.Settings({"due_at": days and now + timedelta(days=days)})
+    editing.change(essay.assignment, moved)
     essay.refresh_from_db()
     assert not essay.late
 

@@ -202,9 +202,9 @@ def test_a_break_in_coherence_is_marked_in_the_essay_and_put_as_a_question(clien
     assert "No sudden jumps" not in html
 
 
-def test_an_excused_student_is_told_that_a_released_mark_does_not_count(client):
+def test_an_excused_student_is_told_so_in_place_of_a_released_mark(client):
     essay = hand_in(factories.make_assignment())
     factories.give_grade(essay, 2)
     release(essay)
     adjustments.adjust(essay.assignment, essay.student, by=None, excused=True)
-    assert "this mark does not count" in page(client, essay)
+    assert "You are excused from this assignment" in page(client, essay)

@@ -5,6 +5,7 @@ The members of a group share an essay, but each has their own attempts, adjustme
 
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from grading.models import Adjustment, Assignment, Essay, Grade, Release, written_by
+from grading.models import Adjustment, Assignment, Essay, Grade, Release, State, written_by
 from grading.services.base import bulk, deadlines
 
 
@@ -85,6 +86,15 @@ class Coursework:
         if self.assignment.practice or self.excused or essay_id == self.counting_id:
             return False
         return essay_id == self.latest_id and not self.attempts[essay_id].passed_over
+
+    def own(self, essay: Essay) -> Essay:
+        """A copy of one of their essays, whose derived columns are theirs and not its group's."""
+        own = copy(essay)
+        own.assignment, own.student_id = self.assignment, self.student_id
+        own.counts, own.late = essay.pk == self.counting_id, self.is_late(essay.pk)
+        own.release = None if self.excused else self.releases.get(essay.pk)
+        own.state = State.EXCUSED if self.excused else essay.state
+        return own
 
 
 def of(assignment: Assignment, student_id: int) -> Coursework:

@@ -1,25 +1,41 @@
 """What an assignment allows one student: until when, how often and how long."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from grading.models import Adjustment, Assignment, Essay, User
-from grading.services.base import deadlines
+from grading.models import Assignment, Essay, User
+from grading.services.base import coursework, deadlines
 
 
 @dataclass(frozen=True)
 class Terms:
-    assignment: Assignment
-    due_at: datetime | None
-    extended: bool
-    excused: bool
-    # None when there is no limit.
-    attempts_allowed: int | None
+    work: coursework.Coursework
     attempts: list[Essay]
+
+    @property
+    def assignment(self) -> Assignment:
+        return self.work.assignment
+
+    @property
+    def due_at(self) -> datetime | None:
+        return self.work.due_at
+
+    @property
+    def extended(self) -> bool:
+        return self.due_at != self.assignment.due_at
+
+    @property
+    def excused(self) -> bool:
+        return self.work.excused
+
+    @property
+    def attempts_allowed(self) -> int | None:
+        """None when there is no limit."""
+        extra = self.work.adjustment.extra_attempts if self.work.adjustment else 0
+        return None if self.assignment.attempts is None else self.assignment.attempts + extra
 
     @property
     def latest(self) -> Essay | None:
@@ -63,7 +79,8 @@ class Terms:
 def for_each(assignments: QuerySet[Assignment], user: User) -> list[Terms]:
     """With what a list of marks needs of each attempt."""
     listed = list(assignments.select_related("course").prefetch_related("traits"))
-    return _for_each(listed, user, Essay.objects.select_related("release", "assessment__model"))
+    essays = Essay.objects.select_related("assessment__model").prefetch_related("requests")
+    return _for_each(listed, user, essays)
 
 
 def of(assignment: Assignment, user: User) -> Terms:
@@ -72,33 +89,20 @@ def of(assignment: Assignment, user: User) -> Terms:
 
 
 def _for_each(assignments: list[Assignment], user: User, essays: QuerySet[Essay]) -> list[Terms]:
-    # With a join in place of this subquery, SQLite reads every essay of the class.
-    own = {"assignment__in": assignments, "student__in": user.students.values("pk")}
-    adjustments = {each.assignment_id: each for each in Adjustment.objects.filter(**own)}
-    attempts = defaultdict(list)
-    for essay in essays.filter(**own).defer("text").order_by("attempt", "pk"):
-        attempts[essay.assignment_id].append(essay)
+    lines = dict(user.students.values_list("course", "pk"))
+    # Someone who has no line in a class list yet has no work there.
+    works = {
+        work.assignment.pk: work
+        for work in coursework.across(assignments, {0, *lines.values()})
+        if work.student_id == lines.get(work.assignment.course_id, 0)
+    }
+    found = essays.defer("text").in_bulk([pk for work in works.values() for pk in work.attempts])
     return [
-        _terms(assignment, adjustments.get(assignment.pk), attempts[assignment.pk])
-        for assignment in assignments
+        Terms(work, [work.own(found[pk]) for pk in work.attempts if pk in found])
+        for work in (works[assignment.pk] for assignment in assignments)
     ]
 
 
 def outside_word_limits(assignment: Assignment, words: int) -> bool:
     """Such an essay is still taken, once its author has been told."""
     return words < (assignment.min_words or 0) or words > (assignment.max_words or words)
-
-
-def _terms(assignment: Assignment, adjustment: Adjustment | None, attempts: list[Essay]) -> Terms:
-    for essay in attempts:
-        essay.assignment = assignment
-    due_at = deadlines.due_at(assignment, adjustment)
-    extra = adjustment.extra_attempts if adjustment else 0
-    return Terms(
-        assignment=assignment,
-        due_at=due_at,
-        extended=due_at != assignment.due_at,
-        excused=bool(adjustment and adjustment.excused),
-        attempts_allowed=None if assignment.attempts is None else assignment.attempts + extra,
-        attempts=attempts,
-    )

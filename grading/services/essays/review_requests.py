@@ -1,7 +1,7 @@
 """A student asks for a person's grade. Only `grades.give`, with a reply, closes the request."""
 
 from grading.models import Essay, ReviewRequest, State
-from grading.services.base import essay_state, locks, throttle
+from grading.services.base import coursework, essay_state, locks, throttle
 from grading.services.essays import replies
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
@@ -26,14 +26,19 @@ def why_not(essay: Essay) -> str:
 
 
 def ask(essay: Essay, reason: str) -> ReviewRequest:
-    """Asking twice in the same words, as a double click does, makes one request."""
+    """`essay` is as the author who asks has it.
+
+    Asking twice in the same words, as a double click does, makes one request.
+    """
     reason = printable(reason)
     if not reason:
         raise InputError("Say what you would like a person to look at.")
     if len(reason) > LONGEST_REASON:
         raise InputError(f"Shorten your reason to at most {LONGEST_REASON:,} characters.")
     with locks.locked(essay.assignment) as assignment:
-        essay = locks.present(assignment.essays.defer("text"), essay)
+        asker = coursework.of(assignment, essay.student_id or 0)
+        theirs = assignment.essays.filter(pk__in=asker.attempts).defer("text")
+        essay = asker.own(locks.present(theirs, essay))
         if repeated := essay.requests.filter(closed_at=None, reason=reason).first():
             return repeated
         if refusal := why_not(essay):

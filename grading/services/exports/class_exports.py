@@ -9,28 +9,32 @@ from pathlib import PurePath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.db.models import F, QuerySet, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
-from grading.models import Assignment, Essay, State, Student, Trait
-from grading.services.marks import dashboard, releases
+from grading.models import Assignment, Essay, Release, State, Student, Trait
+from grading.services.base import coursework
+from grading.services.base.coursework import Coursework
+from grading.services.marks import dashboard, offers, releases, student_marks
 from lsa_core.files.tables.spreadsheets import Cell
 from lsa_core.scale import Scale
 
 LONGEST_FILE_NAME = 60
-CLASS_ORDER = (F("student__position").asc(nulls_last=True), "student__name", "student")
 
 
 @dataclass(frozen=True)
-class Line:
-    """One student. `mark` is after any penalty, and None where nothing may leave the site."""
-
+class StudentRow:
     student: Student
+    work: Coursework
+    # The attempt that counts.
     essay: Essay | None
-    excused: bool
-    penalty: float
-    mark: float | None = None
-    by_person: bool = False
+    released: Release | None
+    # What a bulk release would give them now.
+    unreleased: offers.Offer | None
+
+    @property
+    def excused(self) -> bool:
+        return self.work.excused
 
     @property
     def state(self) -> str:
@@ -38,25 +42,19 @@ class Line:
             return State.EXCUSED.label
         return self.essay.get_state_display() if self.essay else "Not submitted"
 
-    @property
-    def comment(self) -> str:
-        return self.essay.grade.comment if self.essay and self.essay.grade else ""
 
-
-def lines(assignment: Assignment) -> list[Line]:
-    """A score stands as a mark only where it has been released, or could be in bulk."""
-    essays = assignment.essays.filter(counts=True).select_related("grade", "assessment", "release")
-    by_student = {essay.student_id: essay for essay in essays.defer(*dashboard.BULKY)}
-    adjustments = {row.student_id: row for row in assignment.adjustments.all()}
-    releasable = set(releases.preview(assignment).essay_ids)
+def rows(assignment: Assignment) -> list[StudentRow]:
+    students = list(assignment.course.students.all())
+    works = coursework.of_students(assignment, (student.pk for student in students))
+    counting = assignment.essays.filter(counts=True).select_related("grade", "assessment")
+    essays = {essay.pk: essay for essay in counting.defer(*dashboard.BULKY)}
+    ready = set(releases.preview(assignment).essay_ids)
     found = []
-    for student in assignment.course.students.all():
-        essay, adjustment = by_student.get(student.pk), adjustments.get(student.pk)
-        excused, penalty = (adjustment.excused, adjustment.penalty) if adjustment else (False, 0)
-        earned = _earned(essay, essay.pk in releasable) if essay and not excused else None
-        mark = None if earned is None else releases.after_penalty(assignment, earned, penalty)
-        by_person = mark is not None and essay is not None and essay.grade is not None
-        found.append(Line(student, essay, excused, penalty, mark, by_person))
+    for student in students:
+        work = works[student.pk]
+        essay = essays.get(work.counting_id or 0)
+        offer = offers.to(work, essay) if essay and essay.pk in ready and not work.excused else None
+        found.append(StudentRow(student, work, essay, student_marks.of(work), offer))
     return found
 
 
@@ -67,20 +65,19 @@ def table(assignment: Assignment) -> list[list[Cell]]:
         *("id", "name", "mark", "given by", "state", "grade", "score", "score low", "score high"),
         *(f"{trait.name} {kind}" for trait in traits for kind in ("grade", "score")),
         *("penalty", "released", "late", "attempt", "words", "submitted", "comment"),
+        "to release",
     ]
-    return [header, *(_row(line, scale, traits, len(header)) for line in lines(assignment))]
+    return [header, *(_cells(row, scale, traits, len(header)) for row in rows(assignment))]
 
 
-def released_ids(assignment: Assignment) -> QuerySet[Essay, int]:
-    released = assignment.essays.filter(counts=True, release__isnull=False)
-    return released.order_by(*CLASS_ORDER).values_list("pk", flat=True)
-
-
-def for_sheets(assignment: Assignment, ids: list[int]) -> QuerySet[Essay]:
+def sheet_essays(assignment: Assignment, marks: list[tuple[Coursework, Release]]) -> list[Essay]:
+    """For each student, the essay that gave them their mark, as they have it."""
     prefetch_related_objects([assignment], "traits")
-    essays = assignment.essays.filter(pk__in=ids).order_by(*CLASS_ORDER)
-    related = essays.select_related("student", "assessment", "release__assessment", "feedback")
-    return related.prefetch_related("requests")
+    related = assignment.essays.select_related("assessment", "feedback")
+    essays = related.prefetch_related("requests").in_bulk([mark.essay_id for _, mark in marks])
+    own = [work.own(essays[mark.essay_id]) for work, mark in marks if mark.essay_id in essays]
+    prefetch_related_objects(own, "student", "release__assessment")
+    return own
 
 
 def essays_archive(assignment: Assignment) -> IO[bytes]:
@@ -109,14 +106,6 @@ def file_name(text: str) -> str:
     return " ".join(re.findall(r"\w[\w'-]*", text))[:LONGEST_FILE_NAME].strip()
 
 
-def _earned(essay: Essay, releasable: bool) -> float | None:
-    if essay.grade:
-        return essay.grade.value
-    if essay.release and not essay.held:
-        return essay.release.earned
-    return essay.mark if releasable else None
-
-
 def _named_essays(assignment: Assignment) -> Iterator[tuple[str, Essay]]:
     students = assignment.course.students.all()
     width = len(str(len(students)))
@@ -124,43 +113,48 @@ def _named_essays(assignment: Assignment) -> Iterator[tuple[str, Essay]]:
         student.pk: f"{place:0{width}} {file_name(str(student))}"
         for place, student in enumerate(students, start=1)
     }
+    behind = coursework.behind(assignment, assignment.essays.values_list("pk", flat=True))
     for essay in assignment.essays.order_by("pk").iterator():
         if essay.student_id is None:
             yield f"examples/{essay.pk} {file_name(essay.external_id)}".strip(), essay
-        elif essay.counts:
-            yield f"class/{names[essay.student_id]}", essay
-        else:
-            yield f"other attempts/{names[essay.student_id]} attempt {essay.attempt}", essay
+        for work in behind.get(essay.pk, []):
+            if work.counting_id == essay.pk:
+                yield f"class/{names[work.student_id]}", essay
+            else:
+                yield f"other attempts/{names[work.student_id]} attempt {essay.attempt}", essay
 
 
-def _row(line: Line, scale: Scale, traits: list[Trait], width: int) -> list[Cell]:
-    essay, student = line.essay, line.student
-    row: list[Cell] = [
-        student.external_id or (essay.external_id if essay else ""),
-        student.name,
-        _written(line.mark, scale),
-        None if line.mark is None else "person" if line.by_person else "model",
-        line.state,
-    ]
+def _cells(row: StudentRow, scale: Scale, traits: list[Trait], width: int) -> list[Cell]:
+    """The mark is the student's own. While they have none, it is what is ready for release."""
+    essay, student, released = row.essay, row.student, row.released
     if essay is None:
-        return row + [None] * (width - len(row))
-    grade = essay.grade
+        return [student.external_id, student.name, None, None, row.state, *[None] * (width - 5)]
+    mark, grade = released or row.unreleased, essay.grade
+    by_person = not released.automatic if released else grade is not None
+    cells: list[Cell] = [
+        student.external_id or ("" if essay.group_name else essay.external_id),
+        student.name,
+        _written(mark.value if mark else None, scale),
+        None if mark is None else "person" if by_person else "model",
+        row.state,
+    ]
     score = None if essay.held or essay.blind else essay.assessment
     ends = (score.score, score.low, score.high) if score else (None, None, None)
-    row += [_written(value, scale) for value in (grade.value if grade else None, *ends)]
+    cells += [_written(value, scale) for value in (grade.value if grade else None, *ends)]
     for trait in traits:
         given = grade.traits.get(trait.key) if grade else None
         scored = score.traits.get(trait.key, {}).get("score") if score else None
-        row += [_written(given, trait.scale), _written(scored, trait.scale)]
+        cells += [_written(given, trait.scale), _written(scored, trait.scale)]
     return [
-        *row,
-        line.penalty or None,
-        _written(essay.release.value if essay.release else None, scale),
-        "yes" if essay.late else "no",
+        *cells,
+        (mark or row.work).penalty or None,
+        _written(released.value if released else None, scale),
+        "yes" if row.work.is_late(essay.pk) else "no",
         essay.attempt,
         essay.word_count,
         timezone.localtime(essay.submitted_at).isoformat(" ", "minutes") if essay.dated else None,
-        line.comment,
+        released.comment if released else grade.comment if grade else "",
+        _written(row.unreleased.value if row.unreleased else None, scale),
     ]
 
 

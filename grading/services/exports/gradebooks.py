@@ -1,9 +1,9 @@
-"""Matching a platform's gradebook to the class, and filling it with their marks."""
+"""Matching a platform's gradebook to the class, and filling it with their released marks."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from grading.models import Assignment
 from grading.services.exports import class_exports
@@ -19,7 +19,7 @@ class Match:
     """A row of the file. Unless `certain`, its student was found by name or chosen by hand."""
 
     line: gradebooks.Line
-    ours: class_exports.Line | None
+    ours: class_exports.StudentRow | None
     certain: bool
     existing: str
     new: str
@@ -31,20 +31,35 @@ class Plan:
     column: Column
     matches: list[Match]
     # Students with an essay who are on no row of the file.
-    absent: list[class_exports.Line]
+    absent: list[class_exports.StudentRow]
 
     @property
     def changes(self) -> list[Match]:
         return [match for match in self.matches if match.new]
 
     @property
+    def unreleased(self) -> int:
+        """How many rows lack a mark, or have an old one, only for want of a release."""
+        return sum(1 for match in self.matches if match.ours and match.ours.unreleased)
+
+    @property
     def needs_confirming(self) -> bool:
         return any(not match.certain for match in self.changes)
 
 
-def likeliest_column(book: Gradebook, assignment: Assignment) -> Column:
-    title = assignment.title.casefold()
-    return max(book.columns, key=lambda c: SequenceMatcher(None, title, c.title.casefold()).ratio())
+def column_for(book: Gradebook, assignment: Assignment) -> Column | None:
+    """The one column with the assignment's title, or else the one whose title adds only words."""
+    if book.platform == "Moodle":
+        # A grading worksheet is for one assignment.
+        return book.columns[0]
+    ours = set(re.findall(r"\w+", assignment.title.casefold()))
+    added = {}
+    for column in book.columns:
+        if ours <= (theirs := set(re.findall(r"\w+", column.title.casefold()))):
+            added[column] = theirs - ours
+    same = [column for column, words in added.items() if not words]
+    found = same or [column for column, words in added.items() if "".join(words).isalpha()]
+    return found[0] if ours and len(found) == 1 else None
 
 
 def plan(
@@ -57,7 +72,7 @@ def plan(
     chosen: Mapping[int, int | None] | None = None,
 ) -> Plan:
     """`chosen` overrides the guesses: by row of the file, a student's id or nobody."""
-    ours = [line for line in class_exports.lines(assignment) if line.essay or line.excused]
+    ours = [line for line in class_exports.rows(assignment) if line.essay or line.excused]
     found = _match(book, ours)
     by_id = {line.student.pk: line for line in ours}
     for row, student_id in (chosen or {}).items():
@@ -75,8 +90,10 @@ def plan(
         if student and (not existing or (replace and existing.upper() != book.excused_mark)):
             if student.excused:
                 new = book.excused_mark
-            elif student.mark is not None:
-                new = book.written(maximum * percentages.of(assignment, student.mark) / 100)
+            elif student.released:
+                new = book.written(
+                    maximum * percentages.of(assignment, student.released.value) / 100
+                )
         matches.append(Match(line, student, certain, existing, new))
     return Plan(book, column, matches, [line for line in ours if line.student not in rows_of])
 
@@ -85,13 +102,17 @@ def fill(planned: Plan, *, confirmed: bool) -> bytes:
     if planned.needs_confirming and not confirmed:
         raise InputError("Some rows were matched by name. Check them, and tick that you have.")
     grades = {match.line.row: match.new for match in planned.changes}
-    comments = {match.line.row: match.ours.comment for match in planned.changes if match.ours}
+    comments = {
+        match.line.row: match.ours.released.comment
+        for match in planned.changes
+        if match.ours and match.ours.released
+    }
     return planned.book.filled(planned.column, grades, comments)
 
 
 def _match(
-    book: Gradebook, ours: list[class_exports.Line]
-) -> dict[int, tuple[class_exports.Line | None, bool]]:
+    book: Gradebook, ours: list[class_exports.StudentRow]
+) -> dict[int, tuple[class_exports.StudentRow | None, bool]]:
     roster = Roster((line.student.name, _ids(line, book)) for line in ours)
     by_id: dict[int, int] = {}
     by_name: dict[int, int] = {}
@@ -108,7 +129,7 @@ def _match(
         elif line.name and (named := roster.match(line.name)):
             (by_name if named.sure else by_part_of_name)[line.row] = named.index
 
-    found: dict[int, tuple[class_exports.Line | None, bool]] = {}
+    found: dict[int, tuple[class_exports.StudentRow | None, bool]] = {}
     taken: set[int] = set()
     for guesses in (by_id, by_name, by_part_of_name):
         rows_of = Counter(guesses.values())
@@ -119,7 +140,7 @@ def _match(
     return found
 
 
-def _ids(line: class_exports.Line, book: Gradebook) -> list[str]:
+def _ids(line: class_exports.StudentRow, book: Gradebook) -> list[str]:
     student = line.student
     # Moodle numbers an assignment's participants itself, so no class list has those numbers.
     unrelated = book.platform == "Moodle" and student.position is not None

@@ -9,7 +9,7 @@ from math import ceil
 from django.db.models import Count, Exists, F, OrderBy, OuterRef, Q, QuerySet
 
 from grading import access
-from grading.models import Adjustment, Assignment, Essay, NearCopy, State, Student, User
+from grading.models import Adjustment, Assignment, Essay, NearCopy, State, Student, User, written_by
 from grading.services.base import essay_state
 from lsa_core.scale import Scale
 
@@ -67,11 +67,13 @@ def tally(assignment: Assignment) -> Tally:
 def listing(
     assignment: Assignment, viewer: User, *, show: str, state: str, search: str, order: str
 ) -> QuerySet[Essay]:
-    """Rows for the dashboard. `show` is "examples", "attempts", "late", "mine" or the class."""
+    """Rows for the dashboard. `show` names one of the subsets, or else the class."""
     subsets = {
         "examples": Q(student=None),
         "attempts": Q(student__isnull=False),
         "late": Q(listed=True, late=True),
+        "outdated": Q(outdated=True),
+        "later": Q(awaits_choice=True),
         "mine": Q(listed=True, grader=viewer),
     }
     essays = assignment.essays.filter(subsets.get(show, Q(listed=True)))
@@ -88,7 +90,7 @@ def listing(
 def rows(assignment: Assignment, ids: list[int]) -> list[Essay]:
     """One page of essays. Sorting ids alone first keeps a large class as quick as a small one."""
     essays = assignment.essays.select_related("student", "assessment", "grade", "release")
-    found = essays.defer(*BULKY, "assessment__traits").in_bulk(ids)
+    found = essays.defer(*BULKY, "assessment__traits").prefetch_related("partners").in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]
 
 
@@ -98,6 +100,7 @@ def next_to_review(
     """The queue's next essay that is not another grader's, going round to its start."""
     others = assignment.course.memberships.filter(role__in=access.STAFF_ROLES).exclude(user=grader)
     waiting = assignment.essays.filter(listed=True, state__in=essay_state.TO_REVIEW)
+    waiting = waiting.exclude(access.own_work(grader))
     queue = waiting.exclude(grader__in=others.values("user")).order_by(*ORDERS["queue"])
     if after is None:
         return queue.first()
@@ -107,8 +110,11 @@ def next_to_review(
 
 
 def not_submitted(assignment: Assignment) -> QuerySet[Student]:
-    submitted = Essay.objects.filter(assignment=assignment, student=OuterRef("pk"))
-    return assignment.course.students.filter(~Exists(submitted))
+    own = Essay.objects.filter(assignment=assignment, student=OuterRef("pk"))
+    shared = Essay.partners.through.objects.filter(
+        essay__assignment=assignment, student=OuterRef("pk")
+    )
+    return assignment.course.students.filter(~Exists(own), ~Exists(shared))
 
 
 def adjustments_of(assignment: Assignment, students: list[Student]) -> dict[int, Adjustment]:
@@ -125,7 +131,7 @@ def _matching(assignment: Assignment, search: str) -> Q:
     matches = Q(text__icontains=search)
     if not assignment.hide_names:
         named = assignment.course.students.filter(Q(name__icontains=search) | Q(external_id=search))
-        matches |= Q(student__in=named) | Q(external_id=search)
+        matches |= written_by(named) | Q(external_id=search) | Q(group_name__icontains=search)
     else:
         # Many essays are signed, and finding one by that would give its author away.
         matches &= ~Q(student__name__iregex=rf"(^|\s){re.escape(search)}($|[\s,])")

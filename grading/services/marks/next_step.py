@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from grading.models import Assignment, Job, ModelVersion, State
 from grading.services.base import job_kinds, jobs
-from grading.services.marks import dashboard
+from grading.services.marks import dashboard, releases
 from grading.services.modelling import picks, score_bar, spot_checks, versions
 
 # Past this many grades, ten more seldom change a verdict, and a spot check is the quicker way.
@@ -70,6 +70,8 @@ class Situation:
     training: Training
     # Why there can be no model yet, if there is none.
     refusal: str
+    # What a release would give out, once nothing else comes first.
+    preview: releases.Preview | None
 
     @property
     def stage(self) -> int:
@@ -106,7 +108,7 @@ def training_of(assignment: Assignment) -> Training:
 
 def situation(assignment: Assignment) -> Situation:
     tally, training = dashboard.tally(assignment), training_of(assignment)
-    graded = assignment.essays.filter(grade__isnull=False).count()
+    graded = versions.graded_essays(assignment).count()
     unscored = assignment.essays.filter(needs_score=True).count() if assignment.model else 0
     refusal = "" if assignment.model else versions.why_not_trainable(assignment)
     step = (
@@ -114,9 +116,13 @@ def situation(assignment: Assignment) -> Situation:
         or (Step.SCORING if unscored and tally.total else None)
         or _in_practice(assignment, tally)
         or _with_model(assignment, tally, graded)
-        or _finishing(tally)
+        or _needing_a_person(tally)
     )
-    return Situation(step, tally, graded, unscored, training, refusal)
+    preview = None
+    if step is None:
+        preview = releases.preview(assignment)
+        step = _finishing(tally, preview, training)
+    return Situation(step, tally, graded, unscored, training, refusal, preview)
 
 
 def _before_trust(
@@ -124,6 +130,8 @@ def _before_trust(
 ) -> Step | None:
     model = assignment.model
     if model and model.verdict == ModelVersion.Verdict.READY:
+        return None
+    if spot_checks.is_against_model(assignment):
         return None
     if tally.total and not tally.to_review:
         # Nothing waits for a score, so the marks need not wait for a model.
@@ -143,7 +151,7 @@ def _in_practice(assignment: Assignment, tally: dashboard.Tally) -> Step | None:
     usable = model and model.verdict != ModelVersion.Verdict.NOT_USABLE
     if not (assignment.practice and assignment.is_open and usable and count[State.SCORED]):
         return None
-    if spot_checks.waiting(assignment).exists():
+    if spot_checks.waiting(assignment).exists() or spot_checks.is_against_model(assignment):
         return None
     if count[State.HELD] or count[State.REQUESTED]:
         return Step.REVIEW
@@ -160,7 +168,7 @@ def _with_model(assignment: Assignment, tally: dashboard.Tally, graded: int) -> 
         return Step.SPOT_CHECK
     if not scored or not score_bar.why_scores_are_barred(assignment):
         return None
-    if scored <= spot_checks.SIZE:
+    if scored <= spot_checks.SIZE or spot_checks.is_against_model(assignment):
         return Step.BY_HAND
     # Grading more would not retrain a version that staff went back to.
     if graded < WORTH_GRADING and not assignment.model_pinned:
@@ -168,10 +176,16 @@ def _with_model(assignment: Assignment, tally: dashboard.Tally, graded: int) -> 
     return Step.SPOT_CHECK if model.verdict == ModelVersion.Verdict.UNPROVEN else Step.BY_HAND
 
 
-def _finishing(tally: dashboard.Tally) -> Step:
+def _needing_a_person(tally: dashboard.Tally) -> Step | None:
     count = tally.by_state
     if count[State.HELD] or count[State.REQUESTED]:
         return Step.REVIEW
-    if count[State.WAITING]:
-        return Step.BY_HAND
-    return Step.RELEASE if count[State.SCORED] or count[State.GRADED] else Step.EXPORT
+    return Step.BY_HAND if count[State.WAITING] else None
+
+
+def _finishing(tally: dashboard.Tally, preview: releases.Preview, training: Training) -> Step:
+    if preview.essay_ids:
+        return Step.RELEASE
+    if not tally.to_review:
+        return Step.EXPORT
+    return Step.TRAINING if training.is_open else Step.BY_HAND

@@ -3,13 +3,14 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from django.db.models import Case, QuerySet, Value, When
+from django.db.models import Case, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from grading.models import Assessment, Assignment, Essay, Release, State, User
-from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
+from grading.services.base import bulk, coursework, essay_state, job_kinds, jobs, locks
+from grading.services.marks import offers
 from grading.services.modelling import score_bar
 from lsa_core import InputError
 
@@ -40,8 +41,12 @@ class Preview:
         return sum(count for count, _ in self.left_out)
 
 
-def preview(assignment: Assignment, *, with_scores: bool = True) -> Preview:
+def preview(
+    assignment: Assignment, *, with_scores: bool = True, only_outdated: bool = False
+) -> Preview:
     unreleased = assignment.essays.filter(counts=True).exclude(state=State.RELEASED)
+    if only_outdated:
+        unreleased = unreleased.filter(outdated=True)
     rows = unreleased.order_by("pk").values_list(
         "pk", _outcome(assignment, with_scores), "grade", "assessment"
     )
@@ -56,7 +61,9 @@ def preview(assignment: Assignment, *, with_scores: bool = True) -> Preview:
             grade_ids.append(grade)
         else:
             assessment_ids.append(assessment)
-    penalties = sorted(_penalties(assignment).items())
+    adjusted = assignment.adjustments.filter(Q(penalty__gt=0) | Q(excused=True))
+    works = coursework.of_students(assignment, adjusted.values_list("student", flat=True))
+    penalties = [(pk, work.penalty, work.excused) for pk, work in works.items() if work.attempts]
     return Preview(
         essay_ids=essay_ids,
         graded=len(grade_ids),
@@ -67,28 +74,41 @@ def preview(assignment: Assignment, *, with_scores: bool = True) -> Preview:
 
 
 def release_all(
-    assignment: Assignment, *, token: str, by: User, with_scores: bool = True
+    assignment: Assignment,
+    *,
+    token: str,
+    by: User,
+    with_scores: bool = True,
+    only_outdated: bool = False,
 ) -> Preview:
-    """Release what was previewed, or nothing if any of it has changed since."""
+    """Release what was previewed, once, or nothing if any of it has changed since."""
     with locks.locked(assignment) as current:
-        previewed = preview(current, with_scores=with_scores)
+        previewed = preview(current, with_scores=with_scores, only_outdated=only_outdated)
         if previewed.token != token:
+            if done := _released_before(current, token):
+                return replace(done, left_out=previewed.left_out)
             raise InputError(
                 "Grades or scores changed after this preview was made, so nothing was released. "
                 "Check the new preview, and release again."
             )
         for ids in bulk.chunks(previewed.essay_ids):
-            _release(current, list(_with_marks(current).filter(pk__in=ids)), by)
+            _release(current, list(_with_marks(current).filter(pk__in=ids)), by, token)
     return previewed
 
 
-def release_one(essay: Essay, *, by: User, expected: float | None = None) -> Release:
-    """Release an essay's grade, or else its score. `expected` is the mark that staff saw."""
+def release_one(
+    essay: Essay, *, by: User, expected: float | None = None, named: str | None = None
+) -> Release:
+    """Release an essay's grade, or else its score.
+
+    `expected` is that value as staff saw it, and `named` the words on their button.
+    """
     with locks.locked(essay.assignment) as assignment:
         essay = locks.present(_with_marks(assignment), essay)
         if refusal := why_not_releasable(essay):
             raise InputError(refusal)
-        if expected is not None and expected != essay.mark:
+        words = offers.in_words(offers.for_essay(essay), assignment.scale)
+        if expected not in (None, essay.mark) or named not in (None, words):
             raise InputError(
                 "This essay's mark changed after you opened it, so it was not released. "
                 "Check the new mark, and release again."
@@ -129,20 +149,6 @@ def withdraw(assignment: Assignment, essay_ids: Sequence[int] | None = None, *, 
     return len(withdrawn)
 
 
-def marks_after_penalty(assignment: Assignment, essays: Sequence[Essay]) -> list[float | None]:
-    penalties = _penalties(assignment)
-    return [
-        None
-        if essay.mark is None
-        else after_penalty(assignment, essay.mark, penalties.get(essay.student_id or 0, 0))
-        for essay in essays
-    ]
-
-
-def after_penalty(assignment: Assignment, earned: float, penalty: float) -> float:
-    return float(assignment.scale.snap(earned - penalty)) if penalty else earned
-
-
 def _outcome(assignment: Assignment, with_scores: bool) -> Case:
     """What a bulk release does with an essay: "grade", "score", or a key of LEFT_OUT.
 
@@ -169,26 +175,36 @@ def _with_marks(assignment: Assignment) -> QuerySet[Essay]:
     return assignment.essays.select_related("grade", "assessment").defer("text")
 
 
-def _penalties(assignment: Assignment) -> dict[int, float]:
-    return dict(assignment.adjustments.filter(penalty__gt=0).values_list("student", "penalty"))
-
-
-def _release(assignment: Assignment, essays: Sequence[Essay], by: User) -> list[Release]:
-    penalties = _penalties(assignment)
-    releases = []
-    for essay in essays:
-        release = Release(essay=essay, by=by, automatic=essay.grade is None)
-        if grade := essay.grade:
-            release.grade, release.earned = grade, grade.value
-            release.traits, release.comment = grade.traits, grade.comment
-        elif assessment := essay.assessment:
-            release.assessment, release.earned = assessment, assessment.score
-            release.traits = {key: trait["score"] for key, trait in assessment.traits.items()}
-        release.penalty = penalties.get(essay.student_id or 0, 0)
-        release.value = after_penalty(assignment, release.earned, release.penalty)
-        releases.append(release)
+def _release(
+    assignment: Assignment, essays: Sequence[Essay], by: User, token: str = ""
+) -> list[Release]:
+    offered = offers.for_essays(assignment, essays)
+    releases = [
+        _recorded(essay, offer, by, token) for essay in essays for offer in offered[essay.pk]
+    ]
     ids = [essay.pk for essay in essays]
     Release.objects.bulk_create(releases, batch_size=500)
     Essay.objects.filter(pk__in=ids, assessment__isnull=False).update(needs_score=False)
     essay_state.refresh(assignment, ids)
     return releases
+
+
+def _recorded(essay: Essay, offer: offers.Offer, by: User, token: str) -> Release:
+    release = Release(essay=essay, by=by, token=token, automatic=essay.grade is None)
+    release.earned, release.penalty, release.value = offer.earned, offer.penalty, offer.value
+    if offer.work.student_id != essay.student_id:
+        release.partner_id = offer.work.student_id
+    if grade := essay.grade:
+        release.grade, release.traits, release.comment = grade, grade.traits, grade.comment
+    elif assessment := essay.assessment:
+        release.assessment = assessment
+        release.traits = {key: trait["score"] for key, trait in assessment.traits.items()}
+    return release
+
+
+def _released_before(assignment: Assignment, token: str) -> Preview | None:
+    """What this token has already given out, as it has when Release is pressed twice."""
+    live = Release.objects.filter(essay__assignment=assignment, withdrawn_at=None)
+    automatic = dict(live.filter(token=token).exclude(token="").values_list("essay", "automatic"))
+    scored = sum(automatic.values())
+    return Preview([*automatic], len(automatic) - scored, scored, [], token) if automatic else None

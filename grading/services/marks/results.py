@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import prefetch_related_objects
 
 from grading.models import Assessment, Essay, Feedback, ModelVersion, Release, Trait
-from grading.services.essays import replies
-from grading.services.marks import evidence
+from grading.services.essays import allowances, replies
+from grading.services.marks import evidence, student_marks
 from grading.services.marks.result_parts import (
     Influence,
     Mark,
@@ -17,7 +17,7 @@ from grading.services.marks.result_parts import (
     Status,
     TraitMark,
 )
-from grading.services.modelling import versions
+from grading.services.modelling import spot_checks, versions
 from lsa_core.scale import Scale
 from lsa_core.screening.flags import Reason
 
@@ -45,7 +45,15 @@ def mark_of(essay: Essay) -> Mark | None:
         return None
     if assessment.model.verdict == Verdict.NOT_USABLE or essay.needs_copy_check:
         return None
+    if spot_checks.is_against_model(essay.assignment):
+        return None
     return _estimate(essay, assessment, exact=assessment.model.verdict == Verdict.READY)
+
+
+def marked_attempt(terms: allowances.Terms) -> Essay | None:
+    """The attempt that gave the student their mark."""
+    mark = student_marks.of(terms.work)
+    return next((essay for essay in terms.attempts if mark and essay.pk == mark.essay_id), None)
 
 
 def load_marks(attempts: list[Essay]) -> None:

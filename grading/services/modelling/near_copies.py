@@ -3,7 +3,7 @@
 from collections import Counter
 
 from grading.models import Assignment, Fingerprint, NearCopy
-from grading.services.base import essay_state, locks
+from grading.services.base import coursework, essay_state, locks
 from lsa_core.screening.copies import fingerprint, near_copies
 
 BATCH = 2000
@@ -14,24 +14,27 @@ PARTNERS = 3
 def check_new(assignment: Assignment) -> bool:
     """Compare unchecked essays with their classmates'. Returns whether there were any."""
     unchecked = assignment.essays.filter(needs_copy_check=True).order_by("-pk")[:BATCH]
-    rows = list(unchecked.values_list("pk", "student", "text"))
+    rows = list(unchecked.values_list("pk", "text"))
     if not rows:
         return False
-    new = [(pk, student, fingerprint(text)) for pk, student, text in rows]
+    new = [(pk, fingerprint(text)) for pk, text in rows]
     checked = Fingerprint.objects.filter(essay__assignment=assignment)
-    known = list(checked.values_list("essay", "essay__student", "data"))
-    ids, students, prints = zip(*new, *known, strict=True)
+    known = list(checked.values_list("essay", "data"))
+    ids, prints = zip(*new, *known, strict=True)
     given = [assignment.prompt, *assignment.domain_texts.values_list("text", flat=True)]
     found = near_copies([bytes(data) for data in prints], range(len(new)), given)
 
+    authors = coursework.authors_of(assignment.essays.all()) if found else {}
     pairs = []
     partners: Counter[int] = Counter()
     for one, other, share in sorted(found, key=lambda pair: -pair[2]):
-        if students[one] != students[other] and min(partners[one], partners[other]) < PARTNERS:
+        # Nobody copies from themselves, nor from their own group.
+        strangers = set(authors.get(ids[one], ())).isdisjoint(authors.get(ids[other], ()))
+        if strangers and min(partners[one], partners[other]) < PARTNERS:
             partners.update((one, other))
             first, second = sorted((ids[one], ids[other]))
             pairs.append(NearCopy(first_id=first, second_id=second, share=share))
-    _save(assignment, {pk: data for pk, _, data in new}, pairs)
+    _save(assignment, dict(new), pairs)
     return True
 
 

@@ -1,0 +1,51 @@
+"""What has changed since staff decided: marks that are out of date, and later attempts."""
+
+from dataclasses import dataclass
+
+from grading.models import Assignment, Essay
+from grading.services.base import coursework
+from grading.services.marks import dashboard, offers, releases, student_marks
+
+MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Change:
+    essay: Essay
+    # What its authors see now.
+    shown: str
+    # What they would see instead. Empty while it cannot be released.
+    offered: str
+
+
+@dataclass(frozen=True)
+class LooseEnds:
+    outdated: int
+    first_changes: list[Change]
+    # The release that would bring marks up to date, as far as one can.
+    corrections: releases.Preview | None
+    later_attempts: int
+
+
+def of(assignment: Assignment) -> LooseEnds:
+    later_attempts = assignment.essays.filter(awaits_choice=True).count()
+    # An essay under review is blind, and its new mark goes out with the reply.
+    outdated = assignment.essays.filter(outdated=True, blind=False).order_by("pk")
+    if not (ids := list(outdated.values_list("pk", flat=True))):
+        return LooseEnds(0, [], None, later_attempts)
+    corrections = releases.preview(assignment, only_outdated=True)
+    essays, scale = dashboard.rows(assignment, ids[:MOST_NAMED]), assignment.scale
+    ready = offers.for_essays(assignment, (e for e in essays if e.pk in corrections.essay_ids))
+    changes = [
+        Change(essay, shown_for(essay), offers.in_words(ready.get(essay.pk, []), scale))
+        for essay in essays
+    ]
+    return LooseEnds(len(ids), changes, corrections, later_attempts)
+
+
+def shown_for(essay: Essay) -> str:
+    """The marks that this essay's authors have now, perhaps from another attempt."""
+    authors = coursework.behind(essay.assignment, [essay.pk]).get(essay.pk, [])
+    marks = filter(None, map(student_marks.of, coursework.recipients(essay.pk, authors)))
+    values = sorted({mark.value for mark in marks}, reverse=True)
+    return " and ".join(essay.assignment.scale.label(value) for value in values)

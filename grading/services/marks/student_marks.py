@@ -1,0 +1,27 @@
+"""What a student's mark is. Their pages, the API, exports, sheets and platforms all ask here."""
+
+from grading.models import Assignment, Essay, Release, User
+from grading.services.base import coursework
+from grading.services.base.coursework import Coursework
+
+
+def of(work: Coursework) -> Release | None:
+    """A mark is what was released for the attempt that counts. Until that is released, the last
+    mark that the student was given stands. An excused student has none."""
+    if work.excused or not work.releases:
+        return None
+    last_given = max(work.releases.values(), key=lambda release: release.pk)
+    return work.releases.get(work.counting_id or 0, last_given)
+
+
+def of_class(assignment: Assignment) -> list[tuple[Coursework, Release]]:
+    """Each student who has a mark, in the order of the class list."""
+    ids = list(assignment.course.students.values_list("pk", flat=True))
+    works = coursework.of_students(assignment, ids)
+    return [(works[pk], mark) for pk in ids if (mark := of(works[pk]))]
+
+
+def as_seen_by(essay: Essay, user: User) -> Essay:
+    """An essay as one of its authors has it."""
+    student = user.students.get(course=essay.assignment.course_id)
+    return coursework.of(essay.assignment, student.pk).own(essay)

@@ -1,0 +1,160 @@
+"""Whatever staff and students do, in whatever order, a student has one mark."""
+
+from contextlib import suppress
+
+import pytest
+from django.db import transaction
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from grading.models import Assignment, Essay, State, written_by
+from grading.services.assignments import editing, rescaling
+from grading.services.base import coursework, essay_state
+from grading.services.essays import adjustments, attempts, storing
+from grading.services.marks import releases
+from lsa_core import InputError
+from lsa_core.scale import Scale
+from tests.grading import factories
+from tests.grading.roads import Roads
+
+NAMES = ("Ada Sample", "Ben Example", "Cy Specimen")
+GROUP = NAMES[:2]
+names, places = st.sampled_from(NAMES), st.integers(0, 20)
+
+
+class Classroom(RuleBasedStateMachine):
+    def __init__(self, roads):
+        super().__init__()
+        self.savepoint = transaction.savepoint()
+        self.roads, self.by = roads, factories.instructor_of(roads.assignment)
+        self.students = {one.name: one for one in roads.assignment.course.students.all()}
+        self.texts = [row["text"] for row in factories.sample_rows()[24:]]
+        self.grades, self.penalties, self.excused = {}, dict.fromkeys(NAMES, 0), set()
+        # What the last step must have left as it was, or made so.
+        self.marks, self.expected = {}, {}
+
+    def teardown(self):
+        transaction.savepoint_rollback(self.savepoint)
+
+    @property
+    def assignment(self):
+        return Assignment.objects.get(pk=self.roads.assignment.pk)
+
+    def essay(self, place):
+        essays = list(self.assignment.essays.exclude(student=None).order_by("pk"))
+        return essays[place % len(essays)]
+
+    def counting(self, name):
+        pk = coursework.of(self.assignment, self.students[name].pk).counting_id
+        return Essay.objects.get(pk=pk)
+
+    def due_to(self, name):
+        """What a person's grade of the attempt that counts comes to."""
+        grade = self.grades.get(self.counting(name).pk)
+        if grade is None or name in self.excused:
+            return None
+        return max(self.assignment.scale.low, grade - self.penalties[name])
+
+    def may_change(self, essay):
+        for author in essay.authors():
+            self.expected.pop(author.name)
+
+    def hand_in(self, authors, text):
+        first, *partners = (self.students[name] for name in authors)
+        storing.store(self.assignment, [Essay(student=first, text=text)], [partners])
+        factories.run_jobs()
+
+    @initialize(first_grade=st.integers(1, 6))
+    def start(self, first_grade):
+        self.hand_in(GROUP, self.texts.pop())
+        self.hand_in(NAMES[2:], self.texts.pop())
+        self.grade(0, first_grade)
+        self.release_all()
+
+    @rule(authors=st.sampled_from([GROUP, *zip(NAMES)]), copied=st.none() | places)
+    def submit_again(self, authors, copied):
+        self.hand_in(authors, self.texts.pop() if copied is None else self.essay(copied).text)
+
+    @rule(place=places, value=st.integers(1, 6))
+    def grade(self, place, value):
+        essay = self.essay(place)
+        self.grades[essay.pk] = factories.give_grade(essay, value).value
+
+    @rule(name=names, penalty=st.integers(0, 2), excused=st.sampled_from([False, False, True]))
+    def adjust(self, name, penalty, excused):
+        student = self.students[name]
+        adjustments.adjust(self.assignment, student, by=self.by, penalty=penalty, excused=excused)
+        if name in self.excused:
+            self.expected.pop(name)
+        self.penalties[name] = penalty
+        self.excused = self.excused | {name} if excused else self.excused - {name}
+
+    @rule(place=places)
+    def choose(self, place):
+        essay = self.essay(place)
+        attempts.choose(essay)
+        assert all(self.counting(author.name) == essay for author in essay.authors())
+        self.may_change(essay)
+
+    @rule()
+    def release_all(self):
+        assignment = self.assignment
+        releases.release_all(assignment, token=releases.preview(assignment).token, by=self.by)
+        self.expected = {name: due for name in NAMES if (due := self.due_to(name))}
+
+    @rule(place=places)
+    def release_one(self, place):
+        with suppress(InputError):
+            releases.release_one(essay := self.essay(place), by=self.by)
+            self.may_change(essay)
+
+    @rule(place=places)
+    def withdraw(self, place):
+        releases.withdraw(self.assignment, [(essay := self.essay(place)).pk], by=self.by)
+        self.may_change(essay)
+
+    @precondition(lambda self: self.assignment.scale.high == 6)
+    @rule()
+    def withdraw_all_and_change_the_scale(self):
+        releases.withdraw(self.assignment, by=self.by)
+        self.expected = dict.fromkeys(NAMES)
+        longer = editing.Settings({"scale": Scale(1, 10, 1)})
+        try:
+            editing.change(self.assignment, longer)
+        except rescaling.ChoiceNeeded as asked:
+            editing.change(self.assignment, longer, rescaling.Way.KEEP, asked.token)
+
+    @invariant()
+    def every_road_gives_the_mark_that_a_person_decided(self):
+        found = self.roads.marks()
+        self.marks = {name: found.get(name) for name in NAMES}
+        assert self.marks == self.marks | self.expected | dict.fromkeys(self.excused)
+        self.expected = dict(self.marks)
+        for name, mark in found.items():
+            essay = self.counting(name)
+            assert self.due_to(name) in (None, mark) or essay.outdated
+            assert essay.state != State.RELEASED or self.due_to(name) in (None, mark)
+
+    @invariant()
+    def nothing_derived_is_stale(self):
+        essays = Essay.objects.filter(written_by(self.students.values())).order_by("pk")
+        before = list(essays.values(*essay_state.DERIVED))
+        essay_state.refresh(self.assignment, essays.values_list("pk", flat=True))
+        assert list(essays.values(*essay_state.DERIVED)) == before
+
+
+@pytest.mark.django_db
+def test_every_road_agrees_on_each_students_mark():
+    assignment = factories.trained_assignment(verdict="ready", model_pinned=True)
+    users = [factories.make_member(assignment.course, name=name) for name in NAMES]
+    roads = Roads(assignment, users)
+    few = settings(max_examples=5, stateful_step_count=14)
+    run_state_machine_as_test(lambda: Classroom(roads), settings=few)

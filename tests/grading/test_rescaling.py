@@ -1,11 +1,13 @@
 """Penalties and totals under a new scale or rubric."""
 
 import random
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
-from grading.models import Essay, State
+from grading.models import Essay, Grade, State
 from grading.services.assignments import duplication, editing, rescaling
 from grading.services.assignments.conversion import Change, Way, carried
 from grading.services.assignments.editing import Settings
@@ -67,6 +69,13 @@ def test_a_penalised_mark_converts_as_a_mark(old, grade, penalty, new, now, conv
     assert (shown.now, shown.converted) == (now, converted)
     releases.release_one(essay, by=teacher)
     assert new.label(essay.releases.get().value) == converted.split()[0]
+
+
+def test_a_penalty_of_ten_points_cannot_be_kept_as_ten_letters():
+    assignment = totalled(PERCENT, Scale(0, 4))
+    student = graded(assignment, 4, 4, 3).student
+    adjustments.adjust(assignment, student, by=instructor_of(assignment), penalty=10)
+    assert not change(assignment, Settings({"scale": LETTERS})).can_keep
 
 
 def test_any_penalty_leads_to_the_converted_mark():
@@ -149,4 +158,20 @@ def test_history_does_not_credit_a_converted_grade_to_its_grader():
         f"{teacher}'s grade became 80 when the scale or rubric changed.",
         "The scale was changed from 1 to 6.",
         f"{teacher} graded it 5, with no score shown (review).",
+    ]
+
+
+def test_the_upgrade_marks_converted_grades_and_those_of_held_essays():
+    held = make_essay(make_assignment())
+    give_grade(held, 1)
+    give_grade(make_essay(held.assignment), 5)
+    change(held.assignment, Settings({"scale": PERCENT}))
+    Essay.objects.filter(pk=held.pk).update(held=True)
+    Grade.objects.update(carried="")
+    import_module("grading.migrations.0007_mark_held_and_converted_grades").mark_grades(apps, None)
+    assert list(Grade.objects.values_list("value", "teaches", "carried")) == [
+        (1, False, ""),
+        (5, True, ""),
+        (0, False, "converted"),
+        (80, True, "converted"),
     ]

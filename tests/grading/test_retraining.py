@@ -7,7 +7,7 @@ from grading.models import Assessment, Essay, Grade, Guide, Job, Release, Role, 
 from grading.services import housekeeping
 from grading.services.assignments import domain_texts, editing
 from grading.services.base import job_kinds, jobs
-from grading.services.essays import storing
+from grading.services.essays import authors, storing
 from grading.services.explore import current_spaces
 from grading.services.marks import grades, history, releases
 from grading.services.modelling import feedback, training, versions
@@ -56,6 +56,16 @@ def test_only_a_change_to_what_the_model_learned_retrains_it(assignment):
     assert not is_requested()
     give_grade(example, example.mark % 6 + 1)
     assert is_requested()
+
+
+def test_another_author_for_an_essay_that_the_model_read_retrains_it(assignment):
+    essay = make_essay(assignment, sample_rows()[30]["text"])
+    versions.train_now(assignment)
+    run_jobs()
+    author = Student.objects.create(course=assignment.course, name="Sample Author")
+    authors.change(essay, [author], by=instructor_of(assignment))
+    run_jobs()
+    assert assignment.versions.first().number == 3
 
 
 def test_a_held_essays_grade_teaches_only_once_someone_says_so(client, assignment):
@@ -138,8 +148,8 @@ def test_a_model_that_read_an_essay_erased_meanwhile_is_not_kept(monkeypatch, se
     essay = make_essay(assignment, sample_rows()[30]["text"])
     if graded:
         give_grade(essay, 4)
-    authors = Student.objects.filter(pk=essay.student_id)
-    once_before(monkeypatch, training, "_adopt", lambda: erasure.erase_students(authors))
+    author = Student.objects.filter(pk=essay.student_id)
+    once_before(monkeypatch, training, "_adopt", lambda: erasure.erase_students(author))
     versions.train_now(assignment)
     run_jobs()
     assert not assignment.versions.exists()

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from grading.models import Grade
 from grading.services.marks.rubric import Rubric, letter_for, usual_percents
+from lsa_core import InputError
 from lsa_core.scale import Scale
 
 
@@ -85,6 +86,8 @@ class Change:
         """
         old, new = self.old.scale, self.new.scale
         if way is Way.KEEP:
+            if penalty > new.high - new.low:
+                raise InputError(f"A penalty of {penalty:g} is more than the scale of {new} has.")
             return round(new.high - float(new.snap(new.high - penalty)), 9)
 
         def converted(value: float) -> float:

@@ -74,7 +74,7 @@ def _read(assignment: Assignment) -> Inputs:
     given = Grade.objects.filter(essay__assignment=assignment, retracted_at=None)
     return Inputs(
         read_at=read_at,
-        sources_digest=versions.sources_digest(assignment),
+        sources_digest=versions.sources_digest(assignment, (one.pk for one in graded + ungraded)),
         settings=versions.model_settings(assignment),
         graded=graded,
         grades=[essay.grade for essay in graded if essay.grade],

@@ -2,13 +2,23 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db.models import Count, Q, QuerySet
 
-from grading.models import Assessment, Assignment, Essay, Grade, Job, ModelVersion, Release
+from grading.models import (
+    Assessment,
+    Assignment,
+    Essay,
+    Grade,
+    Job,
+    ModelDetail,
+    ModelVersion,
+    Release,
+)
 from grading.services.base import essay_state, job_kinds, jobs, locks
 from grading.services.modelling import spot_checks
 from lsa_core import ENGINE_VERSION, InputError, limits
@@ -23,15 +33,21 @@ def graded_essays(assignment: Assignment) -> QuerySet[Essay]:
     return assignment.essays.filter(grade__teaches=True, problem="")
 
 
-def sources_digest(assignment: Assignment) -> str:
-    """Stands for all that a model must follow. A new ungraded essay is no reason to retrain."""
+def sources_digest(assignment: Assignment, read_ids: Iterable[int]) -> str:
+    """Stands for all that a model which read these essays must follow.
+
+    A later essay is no reason to retrain until it is graded. Who wrote the earlier ones matters,
+    as the model would take an author's next draft for a copy of someone else's.
+    """
+    earlier = assignment.essays.filter(pk__lte=max(read_ids)).order_by("pk")
     graded = graded_essays(assignment).order_by("pk")
     given = Grade.objects.filter(essay__in=graded, retracted_at=None)
     for_report = given.filter(reason__in=(Grade.Reason.SECOND, Grade.Reason.PICKED))
     sources = (
         ENGINE_VERSION,
         model_settings(assignment),
-        list(graded.values_list("pk", "student", "group", "grade__value", "grade__traits")),
+        list(graded.values_list("pk", "group", "grade__value", "grade__traits")),
+        list(earlier.values_list("pk", "student")),
         list(for_report.values_list("essay", "reason", "value")),
         list(assignment.domain_texts.values_list("pk")),
     )
@@ -79,9 +95,10 @@ def _is_due(assignment: Assignment) -> bool:
     last = jobs.latest(job_kinds.TRAIN, assignment)
     if last and last.state == Job.State.QUEUED:
         return True
-    if assignment.model_id:
-        in_use = assignment.versions.filter(pk=assignment.model_id)
-        return not in_use.filter(sources_digest=sources_digest(assignment)).exists()
+    in_use = ModelDetail.objects.filter(version=assignment.model_id or 0)
+    if found := in_use.values_list("version__sources_digest", "essay_ids", "ungraded_ids").first():
+        digest, graded_ids, ungraded_ids = found
+        return digest != sources_digest(assignment, graded_ids + ungraded_ids)
     # While there are only uploaded grades, the first model waits for Train: more files may come.
     given = Grade.objects.filter(essay__assignment=assignment)
     return last is not None or given.exclude(reason__in=Grade.FROM_FILES).exists()

@@ -11,7 +11,6 @@ from lsa_core.features.groups.wording import Wording
 
 FULL_METHOD: tuple[type[FeatureGroup], ...] = (
     Index,
-    Measures,
     IndexCurve,
     MeasureCurves,
     Meaning,
@@ -19,4 +18,4 @@ FULL_METHOD: tuple[type[FeatureGroup], ...] = (
     Wording,
 )
 # All that a model file may name. A group stays here for as long as files that have it must open.
-BY_NAME = {group.name: group for group in FULL_METHOD}
+BY_NAME = {group.name: group for group in (*FULL_METHOD, Measures)}

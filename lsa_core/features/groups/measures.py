@@ -1,4 +1,4 @@
-"""Each measure of style by itself, for the assignments that value one more than the index does."""
+"""Each measure of style by itself. Only older model files have it: the curves do its work."""
 
 from dataclasses import dataclass
 

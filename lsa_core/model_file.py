@@ -5,7 +5,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, Field, field, fields, is_dataclass
+from dataclasses import MISSING, field, fields, is_dataclass
 from pathlib import Path
 from typing import IO, Any, NoReturn, get_args, get_origin, get_type_hints
 from uuid import uuid4
@@ -102,7 +102,7 @@ def flatten(value: Any, key: str) -> Arrays:
     A dictionary's names become keys too, so they hold no full stop.
     """
     if is_dataclass(value):
-        value = {_key(each): getattr(value, each.name) for each in fields(value)}
+        value = {each.metadata["key"]: getattr(value, each.name) for each in fields(value)}
     if not isinstance(value, dict):
         return {key: np.asarray(value)}
     arrays: Arrays = {}
@@ -120,14 +120,10 @@ def restore(kind: Any, arrays: Mapping[str, np.ndarray], key: str) -> Any:
         return arrays[key].tolist() if kind in (bool, int, float, str, list[str]) else arrays[key]
     types, values = get_type_hints(kind), {}
     for each in fields(kind):
-        inner, missing = f"{key}.{_key(each)}", each.metadata.get("missing", MISSING)
+        inner, missing = f"{key}.{each.metadata['key']}", each.metadata["missing"]
         is_older = missing is not MISSING and inner not in arrays
         values[each.name] = missing if is_older else restore(types[each.name], arrays, inner)
     return kind(**values)
-
-
-def _key(of: Field[Any]) -> str:
-    return of.metadata.get("key", of.name)
 
 
 def _read(file: IO[bytes], kind: str, name: str, with_arrays: bool) -> tuple[int, Header, Arrays]:

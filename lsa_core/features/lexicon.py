@@ -1,14 +1,14 @@
 """What is known of each word: how common it is in the language, and in the class's essays."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Self
 
 import numpy as np
 
 from lsa_core.arrays import Mask, Vector
 from lsa_core.model_file import stored
-from lsa_core.text.hashing import Hashes, Tally, distinct, find, joined, seen_before
+from lsa_core.text.frequency import word_list
+from lsa_core.text.hashing import HashCounts, Hashes, distinct, find, joined, seen_before
 from lsa_core.text.word_stream import WordStream
 
 # Frequencies are on the Zipf scale, the logarithm of uses in a billion words: "the" is near 8,
@@ -27,14 +27,15 @@ class Lexicon:
     # Whether the prompt or a domain text has the word.
     given: Mask = stored("given")
     essays: int = stored("essays")
-    essays_with_stem: Tally = stored("essays_with_stem")
-    essays_with_pair: Tally = stored("essays_with_pair")
+    essays_with_stem: HashCounts = stored("essays_with_stem")
+    essays_with_pair: HashCounts = stored("essays_with_pair")
 
     @classmethod
     def fit(cls, essays: WordStream, given: WordStream, language: str) -> Self:
-        listed, frequencies = _word_list(language)
-        if not len(listed):
-            # With no list for the language, the class's own usage stands in for it.
+        published = word_list(language)
+        listed, frequencies = published.hashes, published.frequencies
+        if not published.covers(essays.hashes):
+            # The class's own usage stands in for a list.
             listed = np.concatenate([essays.hashes, given.hashes])
             frequencies = np.full(len(listed), 1 / max(len(listed), 1))
         words = distinct(np.concatenate([listed, given.hashes]))
@@ -55,19 +56,7 @@ def word_pairs(stream: WordStream) -> Hashes:
     return joined(stream.preceding(stream.hashes), stream.hashes)
 
 
-def _essays_with(hashes: Hashes, stream: WordStream) -> Tally:
-    tally = Tally.of(hashes[~seen_before(stream.within_text(hashes))])
-    kept = tally.counts >= FAMILIAR
-    return Tally(tally.keys[kept[:-1]], np.pad(tally.counts[kept], (0, 1)))
-
-
-@cache
-def _word_list(language: str) -> tuple[Hashes, Vector]:
-    # Imported here, as only training needs it and it is slow to load.
-    import wordfreq
-
-    listed = language in wordfreq.available_languages()
-    # Band n holds the words whose frequency is n hundredths of a power of ten below one.
-    bands = wordfreq.get_frequency_list(language)[: round(100 * (9 - RAREST))] if listed else []
-    stream = WordStream([" ".join(band) for band in bands])
-    return stream.hashes, 10 ** (-stream.text / 100)
+def _essays_with(hashes: Hashes, stream: WordStream) -> HashCounts:
+    counts = HashCounts.of(hashes[~seen_before(stream.within_text(hashes))])
+    kept = counts.counts >= FAMILIAR
+    return HashCounts(counts.keys[kept[:-1]], np.pad(counts.counts[kept], (0, 1)))

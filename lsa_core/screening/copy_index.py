@@ -10,8 +10,9 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector, ranges
+from lsa_core.model_file import stored
 from lsa_core.screening.overlap import pages
-from lsa_core.text.hashing import HALF, LOW, Hashes, Tally, changes, distinct, find, halves
+from lsa_core.text.hashing import HALF, LOW, HashCounts, Hashes, changes, distinct, find, halves
 from lsa_core.text.word_stream import WordStream, blocks
 
 PHRASE_WORDS = 3
@@ -52,9 +53,9 @@ def without_given(phrases: Hashes, given: Sequence[str]) -> Hashes:
 class CopyIndex:
     """Which essays hold each phrase. Past a bounded size it keeps a random `rate` of phrases."""
 
-    phrases: Hashes
-    sizes: Indices
-    rate: float
+    phrases: Hashes = stored("phrases")
+    sizes: Indices = stored("sizes")
+    rate: float = stored("rate")
 
     @classmethod
     def of(cls, phrases: Hashes, sizes: Indices, given: Sequence[str] = ()) -> Self:
@@ -84,14 +85,14 @@ class CopyIndex:
         followed = np.minimum(owners, _MOST_OWNERS)
         sought, (places, _) = np.repeat(np.arange(len(phrases)), followed), ranges(firsts, followed)
         pairs = phrases[sought] << HALF | self.phrases[places] & LOW
-        suspects = self._suspects(Tally.of(pairs), sizes, most)
+        suspects = self._suspects(HashCounts.of(pairs), sizes, most)
         new, old = halves(suspects)
         if not len(suspects):
             return new, old, np.zeros(0)
         shorter = np.minimum(sizes[new], self.sizes[old])
 
         is_rare = ~is_common[sought]
-        rare = Tally.of(pairs[is_rare])[suspects] / self.rate
+        rare = HashCounts.of(pairs[is_rare])[suspects] / self.rate
         commons = sizes_of(phrases[is_common], len(sizes))
         both, apart = commons[new], (new != old) | (not indexed)
         both[apart] = self._count_shared(phrases[is_common], commons, new[apart], old[apart])
@@ -112,7 +113,7 @@ class CopyIndex:
         alike |= patches & _enough(taken, could_be_rare * sizes[new], _PATCHWORK_ENOUGH)
         return new[alike], old[alike], np.minimum(shared / shorter, 1)[alike]
 
-    def _suspects(self, pairs: Tally, sizes: Indices, most: int) -> Hashes:
+    def _suspects(self, pairs: HashCounts, sizes: Indices, most: int) -> Hashes:
         """For each sought essay, the few pairs with it that deserve an exact count."""
         several = np.flatnonzero(pairs.counts >= max(_FEWEST_OF_A_SUSPECT * self.rate, 2))
         new, old = halves(pairs.keys[several])

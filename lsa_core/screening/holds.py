@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Mask
+from lsa_core.model_file import stored
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.vocabulary import Reading
 from lsa_core.text.language import detect_language
@@ -27,9 +28,9 @@ _FEWEST_STRANGE = 6
 class Holds:
     """The shares of showy and of strange words at which an essay stands out in this class."""
 
-    language: str
-    showy: float
-    strange: float
+    language: str = stored("language")
+    showy: float = stored("showy")
+    strange: float = stored("strange")
 
     @classmethod
     def fit(cls, reading: Reading, language: str) -> Self:

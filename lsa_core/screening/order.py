@@ -13,8 +13,9 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector
+from lsa_core.model_file import stored
 from lsa_core.screening.vocabulary import Reading, Vocabulary
-from lsa_core.text.hashing import Hashes, Tally, halves, seen_before
+from lsa_core.text.hashing import HashCounts, Hashes, halves, seen_before
 
 _ENDINGS = 509
 # How many sightings of a pair the coarser estimate is worth.
@@ -27,15 +28,15 @@ _MOST_IN_A_GRID = 1000
 class Level:
     """Counts of neighbouring pairs at one level of detail."""
 
-    pairs: Tally
-    lefts: Indices
-    rights: Indices
-    total: int
+    pairs: HashCounts = stored("pairs")
+    lefts: Indices = stored("lefts")
+    rights: Indices = stored("rights")
+    total: int = stored("total")
 
     @classmethod
     def of(cls, left: Indices, right: Indices, classes: int) -> Self:
         lefts, rights = (np.bincount(side, minlength=classes) for side in (left, right))
-        pairs = Tally.of(_pairs(left, right))
+        pairs = HashCounts.of(_pairs(left, right))
         return cls(pairs, lefts.astype(np.int32), rights.astype(np.int32), len(left))
 
     def ratio(
@@ -63,9 +64,9 @@ class Level:
 
 @dataclass(frozen=True)
 class Order:
-    coarse: Level
-    endings: Level
-    words: Level
+    coarse: Level = stored("coarse")
+    endings: Level = stored("endings")
+    words: Level = stored("words")
 
     @classmethod
     def fit(cls, reading: Reading, fresh: Mask, vocabulary: Vocabulary) -> Self:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsa_core.arrays import Indices
-from lsa_core.model_file import flatten, restore
+from lsa_core.model_file import flatten, restore, stored
 from lsa_core.screening import overlap
 from lsa_core.screening.copy_index import CopyIndex, entries, sizes_of
 from lsa_core.screening.flags import Reason
@@ -36,12 +36,12 @@ _NOBODY = 0
 class Screen:
     """What one assignment's essays look like. It learns nothing from grades, and keeps no text."""
 
-    word_limit: int
-    prompt: Hashes
-    sources: Hashes
-    doubts: Doubts
-    graded: CopyIndex
-    authors: Hashes
+    word_limit: int = stored("word_limit")
+    prompt: Hashes = stored("prompt")
+    sources: Hashes = stored("sources")
+    doubts: Doubts = stored("doubts")
+    graded: CopyIndex = stored("graded")
+    authors: Hashes = stored("authors")
 
     @classmethod
     def fit(

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Mask, Matrix, Vector
+from lsa_core.model_file import stored
 from lsa_core.screening import overlap
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.holds import Holds
@@ -42,13 +43,13 @@ _SUSPECT_RATES = np.array([[0.7], [0.95], [0.85]])
 
 @dataclass(frozen=True)
 class Doubts:
-    vocabulary: Vocabulary
-    topic: Topic
-    order: Order
-    sentences: Hashes
-    rates: Matrix
-    costs: Vector
-    holds: Holds
+    vocabulary: Vocabulary = stored("vocabulary")
+    topic: Topic = stored("topic")
+    order: Order = stored("order")
+    sentences: Hashes = stored("sentences")
+    rates: Matrix = stored("rates")
+    costs: Vector = stored("costs")
+    holds: Holds = stored("holds")
 
     @classmethod
     def fit(

@@ -12,7 +12,9 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Vector
-from lsa_core.screening.vocabulary import FUNCTION_WORD, RAREST, Reading, Vocabulary
+from lsa_core.model_file import stored
+from lsa_core.screening.vocabulary import FUNCTION_WORD, Reading, Vocabulary
+from lsa_core.text.frequency import RAREST
 
 _FREQUENCY_EDGES = np.array([3e-6, 3e-5, 2e-4])
 _KEYNESS_EDGES = np.array([0.5, 1.2, 3, 8, 25])
@@ -35,19 +37,19 @@ _WORDS_A_PASSAGE = 300
 
 @dataclass(frozen=True)
 class Topic:
-    evidence: Vector
-    function_words: Indices
-    essays: int
-    words: int
-    given_words: int
-    drift: float = 0.0
+    evidence: Vector = stored("evidence")
+    function_words: Indices = stored("function_words")
+    essays: int = stored("essays")
+    words: int = stored("words")
+    given_words: int = stored("given_words")
+    drift: float = stored("drift")
 
     @classmethod
     def fit(cls, reading: Reading, vocabulary: Vocabulary) -> Self:
         sizes = len(reading.stream.sizes), len(reading.stream), int(vocabulary.given.sum())
         ranks = int(vocabulary.function_word.max()) + 1
         function_words = np.bincount(reading.function_word, minlength=ranks)
-        blank = cls(np.zeros(_KINDS), function_words, *sizes)
+        blank = cls(np.zeros(_KINDS), function_words, *sizes, drift=0.0)
         in_class = np.bincount(blank._kinds_in(reading), minlength=_KINDS) + 1.0
         kinds = blank._kinds(vocabulary.frequency, vocabulary.essays, vocabulary.given)
         in_language = np.bincount(kinds, vocabulary.frequency, _KINDS) + RAREST

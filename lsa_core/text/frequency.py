@@ -1,14 +1,49 @@
 """How common a word is in its language at large."""
 
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import repeat
 
 import numpy as np
 
-from lsa_core.arrays import Vector
+from lsa_core.arrays import Vector, even_sample
+from lsa_core.text.hashing import Hashes, find
+from lsa_core.text.word_stream import WordStream
 
-WORDFREQ_CODES = {"no": "nb", "tl": "fil", "bs": "sh", "hr": "sh", "sr": "sh"}
+# Below this frequency the lists hold more misspellings than words.
+RAREST = 1e-7
+# Even a weak class has nine words in ten on its language's list, and one in another script none.
+_LISTED_SHARE, _SAMPLE_WORDS = 0.6, 2000
+# Where wordfreq's name for a language is not ours.
+_WORDFREQ_CODES = {"no": "nb", "tl": "fil", "bs": "sh", "hr": "sh", "sr": "sh"}
+
+
+@dataclass(frozen=True)
+class WordList:
+    """A language's words, split and hashed as essays are. A word may have several entries."""
+
+    hashes: Hashes
+    stems: Hashes
+    frequencies: Vector
+
+    def covers(self, words: Hashes) -> bool:
+        """Whether the list is of use for these words. Serbian's is not, for Cyrillic ones."""
+        sample = words[even_sample(len(words), _SAMPLE_WORDS)]
+        listed = np.count_nonzero(find(self._sorted, sample) >= 0)
+        return bool(listed > _LISTED_SHARE * len(sample))
+
+    @cached_property
+    def _sorted(self) -> Hashes:
+        return np.sort(self.hashes)
+
+
+@cache
+def word_list(language: str) -> WordList:
+    """The words down to RAREST. The list is empty for a language that has none."""
+    bands = _bands(language, "best")[: round(-100 * np.log10(RAREST))]
+    stream = WordStream([" ".join(band) for band in bands])
+    return WordList(stream.hashes, stream.stems, 10 ** (-stream.text / 100))
 
 
 def rarities(words: Sequence[str], language: str) -> Vector:
@@ -26,11 +61,15 @@ def content_weights(words: Sequence[str], language: str) -> Vector:
 
 @cache
 def _rarities(language: str) -> dict[str, float]:
+    bands = _bands(language, "small")
+    return {word: number / 100 for number, band in enumerate(bands) for word in band}
+
+
+def _bands(language: str, size: str) -> list[list[str]]:
+    """The words of band n have a frequency of 10^(−n / 100)."""
+    # Imported here, as it is slow to load and scoring does not need it.
     import wordfreq
 
-    code = WORDFREQ_CODES.get(language, language)
-    if code not in wordfreq.available_languages("small"):
-        return {}
-    # The words of band i have a frequency of 10^(−i / 100).
-    bands = wordfreq.get_frequency_list(code, "small")
-    return {word: number / 100 for number, band in enumerate(bands) for word in band}
+    code = _WORDFREQ_CODES.get(language, language)
+    listed = code in wordfreq.available_languages(size)
+    return wordfreq.get_frequency_list(code, size) if listed else []

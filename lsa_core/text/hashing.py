@@ -94,7 +94,7 @@ def _search(table: Hashes, keys: Hashes) -> Indices:
 
 
 @dataclass(frozen=True)
-class Tally:
+class HashCounts:
     """How often each hash occurred. The counts end in a zero, for hashes that never did."""
 
     keys: Hashes = stored("keys")

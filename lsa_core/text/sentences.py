@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from sentencex import segment
+from lsa_core.text.sentence_ends import STOPS, sentence_ends
 
 Span = tuple[int, int]
 
@@ -14,9 +14,10 @@ WIDEST_WRAP = 200
 _BREAKS = "\n\r\v\f\x85\u2028\u2029"
 _LINE = re.compile(rf"\S(?:[^{_BREAKS}]*\S)?")
 _LINE_END = re.compile(rf"\r\n|[{_BREAKS}]")
-_STOP = re.compile(r"[.!?。！？؟।]")
-_FINISHED = re.compile(r"[.!?:…。！？؟।][\"'”’»)\]」』]*$")
+_STOP = re.compile(f"[{STOPS}]")
+_FINISHED = re.compile(rf"[{STOPS}:…][\"'”’»)\]」』]*$")
 _OTHER_SPACE = re.compile(r"[^\S ]")
+_TRIMMED = re.compile(r"\S(?:.*\S)?")
 
 
 def paragraph_spans(text: str) -> list[Span]:
@@ -72,14 +73,8 @@ def sentence_spans(text: str, language: str = "en") -> list[Span]:
 def sentences_within(text: str, paragraph: Span, language: str = "en") -> list[Span]:
     """The sentences of one paragraph of the text."""
     offset, end = paragraph
-    flat = text[offset:end]
-    if not flat.isprintable():
-        # The splitter takes only valid Unicode. Neither change moves an offset.
-        flat = _OTHER_SPACE.sub(" ", flat).encode(errors="replace").decode()
-    spans, position = [], 0
-    for sentence in segment(language, flat):
-        if sentence := sentence.strip():
-            start = flat.index(sentence, position)
-            position = start + len(sentence)
-            spans.append((offset + start, offset + position))
-    return spans
+    # Within a paragraph a line end is only wrapping. No offset moves.
+    flat = _OTHER_SPACE.sub(" ", text[offset:end])
+    bounds = pairwise([0, *sentence_ends(flat, language), len(flat)])
+    found = (_TRIMMED.search(flat, start, stop) for start, stop in bounds)
+    return [(offset + each.start(), offset + each.end()) for each in found if each]

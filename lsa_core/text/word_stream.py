@@ -1,7 +1,8 @@
 """A batch of texts as one array of hashed words that remember their place.
 
-Screening reads every word of every essay and must point back into the text, so it works on code
-points and never makes a string of a word. Case, accents and apostrophes are ignored.
+These are the words of `words`, for screening and the measures, which read every word of every essay
+and must point back into the text. So this works on code points and never makes a string of a word.
+Case, accents and apostrophes are ignored.
 """
 
 import unicodedata
@@ -10,10 +11,14 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from lsa_core.arrays import Indices, Mask, Vector, ranges
 from lsa_core.text.hashing import Hashes, changes, joined, run_hashes, run_lengths, scrambled
+from lsa_core.text.length import SOUTHEAST_ASIAN
+from lsa_core.text.sentence_ends import sentence_ends
+from lsa_core.text.words import ACCENT, LETTER_OR_DIGIT
 
 LONGEST_PIECE = 30
 # A crude stem that suits any language, and forgives a misspelled ending.
@@ -21,23 +26,21 @@ STEM_LETTERS = 6
 _BLOCK_CHARACTERS = 400_000
 # Thai, Lao, kana and Han are written without spaces: each character stands for a word.
 _UNSPACED = ((0x0E00, 0x0F00), (0x3040, 0x3100), (0x3400, 0xA000))
-# Accents, and the vowel signs of Hebrew, Arabic and Indic scripts, are inside words.
-_MARKS = ((0x0300, 0x0370), (0x05B0, 0x05BE), (0x064B, 0x0660), (0x0900, 0x0964), (0x0966, 0x0E00))
-_STOPS = ".!?\n。！？؟।"
-_OTHER, _STOP, _APOSTROPHE, _LETTER, _DIGIT, _CHARACTER = range(6)
+# Marks in the unspaced scripts would pass for words of their own.
+_IN_A_WORD = regex.compile(f"(?:[{LETTER_OR_DIGIT}]|(?![{SOUTHEAST_ASIAN}])[{ACCENT}])+")
+_OTHER, _APOSTROPHE, _LETTER, _DIGIT, _CHARACTER = range(5)
 
 
 @cache
 def _tables() -> tuple[Indices, Indices]:
     """The kind of each code point, and its lower-case letter without accents."""
     folded = np.arange(0x10000, dtype=np.uint32)
-    kinds = np.where(np.strings.isalnum(folded.view("U1")), _LETTER, _OTHER).astype(np.uint8)
-    for low, high in _MARKS:
-        kinds[low:high] = _LETTER
+    kinds = np.full(len(folded), _OTHER, np.uint8)
+    for run in _IN_A_WORD.finditer(folded.tobytes().decode("utf-32-le", "surrogatepass")):
+        kinds[run.start() : run.end()] = _LETTER
     for low, high in _UNSPACED:
         kinds[low:high][kinds[low:high] == _LETTER] = _CHARACTER
     kinds[ord("0") : ord("9") + 1] = _DIGIT
-    kinds[[ord(stop) for stop in _STOPS]] = _STOP
     kinds[ord("'")] = _APOSTROPHE
     for code in (*range(0x0590), *range(0x1E00, 0x2000)):
         folded[code] = ord(unicodedata.normalize("NFD", chr(code).lower())[0])
@@ -49,7 +52,8 @@ class WordStream:
 
     def __init__(self, texts: Sequence[str]) -> None:
         kind_of, folded = _tables()
-        codes = np.frombuffer("\n".join(["", *texts, ""]).encode("utf-32-le"), np.uint32)
+        self._joined = "\n".join(["", *texts, ""])
+        codes = np.frombuffer(self._joined.encode("utf-32-le"), np.uint32)
         kinds = kind_of.take(codes, mode="clip")
         spelled = (kinds == _LETTER) | (kinds == _DIGIT)
         apostrophes = np.flatnonzero(kinds == _APOSTROPHE)
@@ -73,15 +77,16 @@ class WordStream:
         self.sizes = np.diff(self.bounds)
         self.text = np.repeat(np.arange(len(texts)), self.sizes)
         self.starts, self.ends = starts - offsets[self.text], ends - offsets[self.text]
-
-        stops = np.flatnonzero(kinds[:-1] == _STOP)
-        decimal = (codes[stops] == ord(".")) & (kinds[stops + 1] == _DIGIT)
-        opens = np.zeros(len(starts) + 1, bool)
-        opens[starts.searchsorted(stops[~decimal])] = True
-        self.opens_sentence = opens[:-1]
+        self._joined_starts = starts
 
     def __len__(self) -> int:
         return len(self.hashes)
+
+    @cached_property
+    def opens_sentence(self) -> Mask:
+        opens = np.zeros(len(self) + 1, bool)
+        opens[self._joined_starts.searchsorted(sentence_ends(self._joined))] = True
+        return opens[:-1]
 
     @cached_property
     def pieces(self) -> Indices:

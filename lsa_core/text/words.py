@@ -14,7 +14,10 @@ from lsa_core.arrays import Indices, ranges
 from lsa_core.errors import InputError
 from lsa_core.text.length import CHINESE_AND_JAPANESE, SOUTHEAST_ASIAN
 
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'[\p{L}\p{N}][\p{L}\p{N}\p{M}]*)*")
+# What a word is, here and in `word_stream`: a letter or digit, and then those and accents.
+LETTER_OR_DIGIT, ACCENT = r"\p{L}\p{N}", r"\p{M}"
+_RUN = f"[{LETTER_OR_DIGIT}][{LETTER_OR_DIGIT}{ACCENT}]*"
+_WORD = regex.compile(f"{_RUN}(?:'{_RUN})*")
 _UNSPACED = regex.compile(rf"([{CHINESE_AND_JAPANESE}{SOUTHEAST_ASIAN}ー]+)")
 _APOSTROPHE = regex.compile("[’‘ʼ´]")
 # Invisible characters, and the dot that case folding leaves on a Turkish capital İ.

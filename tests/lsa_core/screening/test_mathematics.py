@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lsa_core.screening.stretches import strongest, viterbi
-from lsa_core.text.hashing import Tally, seen_before
+from lsa_core.text.hashing import HashCounts, seen_before
 from lsa_core.text.word_stream import WordStream
 from lsa_core.text.words import words
 
@@ -37,9 +37,11 @@ def test_the_strongest_stretch_never_reaches_into_another_text(texts):
 
 @quick
 @given(NUMBERS, NUMBERS)
-def test_tallies_and_repeats_agree_with_counting(values, keys):
+def test_hash_counts_and_repeats_agree_with_counting(values, keys):
     hashes = np.array(values, np.uint64)
-    assert Tally.of(hashes)[np.array(keys, np.uint64)].tolist() == [values.count(k) for k in keys]
+    assert HashCounts.of(hashes)[np.array(keys, np.uint64)].tolist() == [
+        values.count(k) for k in keys
+    ]
     assert seen_before(hashes).tolist() == [v in values[:at] for at, v in enumerate(values)]
 
 

@@ -17,5 +17,7 @@ FULL_METHOD: tuple[type[FeatureGroup], ...] = (
     MeaningCurves,
     Wording,
 )
-# All that a model file may name. A group stays here for as long as files that have it must open.
-BY_NAME = {group.name: group for group in (*FULL_METHOD, Measures)}
+# New models do without these, but older model files have them.
+_RETIRED: tuple[type[FeatureGroup], ...] = (Measures,)
+# All that a model file may name.
+BY_NAME = {group.name: group for group in FULL_METHOD + _RETIRED}

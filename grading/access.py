@@ -119,6 +119,15 @@ def assignments_taught_by(user: User) -> QuerySet[Assignment]:
     return _assignments(user, Role.INSTRUCTOR)
 
 
+def may_read_prompt(assignment: Assignment, user: User) -> bool:
+    """The prompt and rubric of a closed assignment may be an exam that a student has yet to sit."""
+    return (
+        assignment.is_open
+        or role_in(assignment.course_id, user) in STAFF_ROLES
+        or essays_written_by(user).filter(assignment=assignment).exists()
+    )
+
+
 def _essays(user: User, *roles: Role) -> QuerySet[Essay]:
     essays = Essay.objects.filter(assignment__course_id__in=_course_ids(user, *roles))
     return essays.select_related("assignment__course", "assignment__model", "student")

@@ -50,7 +50,9 @@ class AssignmentOut(Output):
     id: int
     course_id: int
     title: str
-    prompt: str
+    prompt: str = Field(
+        description="Like `traits`, empty for a student while it is closed and they have no essay."
+    )
     scale: ScaleOut
     traits: list[TraitOut]
     overall: Assignment.Overall
@@ -73,7 +75,9 @@ def list_assignments(
     course = get_object_or_404(access.courses_of(request.user), pk=course_id)
     staff = _is_staff(request.user, course.pk)
     found = _visible(request.user).filter(course=course)
-    return cursor.page(request, found, lambda assignment: _described(assignment, staff))
+    return cursor.page(
+        request, found, lambda assignment: _described(assignment, request.user, staff)
+    )
 
 
 @router.post("/courses/{int:course_id}/assignments", response={201: AssignmentOut})
@@ -83,7 +87,7 @@ def create_assignment(
 ) -> AssignmentOut:
     course = get_object_or_404(access.courses_taught_by(request.user), pk=course_id)
     made = editing.create(course, settings_for(Assignment(course=course), body))
-    return _described(_visible(request.user).get(pk=made.pk), staff=True)
+    return _described(_visible(request.user).get(pk=made.pk), request.user, staff=True)
 
 
 @router.get("/assignments/{int:assignment_id}", response=AssignmentOut)
@@ -93,7 +97,9 @@ def get_assignment(
 ) -> AssignmentOut:
     """Its `ETag` header stands for these settings: send it as `If-Match` with a change."""
     assignment = get_object_or_404(_visible(request.user), pk=assignment_id)
-    return _tagged(response, assignment, _is_staff(request.user, assignment.course_id))
+    return _tagged(
+        response, assignment, request.user, _is_staff(request.user, assignment.course_id)
+    )
 
 
 @router.patch("/assignments/{int:assignment_id}", response=AssignmentOut)
@@ -122,7 +128,7 @@ def change_assignment(
             for one in asked.examples
         ]
         raise Refusal(409, str(asked), examples, asked.token) from asked
-    return _tagged(response, _visible(request.user).get(pk=assignment.pk), staff=True)
+    return _tagged(response, _visible(request.user).get(pk=assignment.pk), request.user, staff=True)
 
 
 @router.delete("/assignments/{int:assignment_id}", response={204: None})
@@ -143,16 +149,20 @@ def _is_staff(user: User, course_id: int) -> bool:
     return access.role_in(course_id, user) in access.STAFF_ROLES
 
 
-def _tagged(response: HttpResponse, assignment: Assignment, staff: bool) -> AssignmentOut:
+def _tagged(
+    response: HttpResponse, assignment: Assignment, user: User, staff: bool
+) -> AssignmentOut:
     if staff:
         response["ETag"] = f'"{editing.version_of(assignment)}"'
-    return _described(assignment, staff)
+    return _described(assignment, user, staff)
 
 
-def _described(assignment: Assignment, staff: bool) -> AssignmentOut:
+def _described(assignment: Assignment, user: User, staff: bool) -> AssignmentOut:
     texts = [text.pk for text in assignment.domain_texts.all()]
+    readable = staff or access.may_read_prompt(assignment, user)
     return AssignmentOut.of(
         assignment,
-        traits=list(assignment.traits.all()),
+        prompt=assignment.prompt if readable else "",
+        traits=list(assignment.traits.all()) if readable else [],
         for_staff=StaffSettings.of(assignment, domain_text_ids=texts) if staff else None,
     )

@@ -145,6 +145,7 @@ def _editor_page(
         "form": EditorForm(initial=initial),
         "draft": draft,
         "overtaken": draft and draft.revision != saved.revision,
+        "may_read_prompt": access.may_read_prompt(assignment, request.user),
         "word_pattern": WORD_PATTERN,
         "seconds_left": due_at and int((due_at - timezone.now()).total_seconds()),
         "most_bytes": limits.ESSAY_BYTES,

@@ -6,7 +6,8 @@ from django.db.models import Q
 from grading.models import Assignment, Course, DomainText, Essay, Grade, User
 from grading.services.assignments import editing
 from grading.services.essays import storing
-from grading.services.marks import grades
+from grading.services.marks import anonymity, grades
+from grading.services.marks.names_in_text import Names
 from grading.services.modelling import versions
 
 MOST_UNGRADED = 300
@@ -52,18 +53,21 @@ def _text_in(course: Course, text: DomainText) -> DomainText:
     return made
 
 
-def _example(essay: Essay) -> Essay:
+def _example(essay: Essay, names: Names) -> Essay:
     # No page shows the author. It lets their erasure reach this copy too.
     author_id = essay.student_id or essay.original_author_id
-    return Essay(text=essay.text, group=essay.group, original_author_id=author_id)
+    return Essay(
+        text=anonymity.text_to_copy(essay, names), group=essay.group, original_author_id=author_id
+    )
 
 
 def _copy_graded(source: Assignment, made: Assignment, keys: dict[str, str], by: User) -> None:
-    """Essays become examples: their text and grades, with no author, file or comment."""
+    """Essays become examples: their text and grades, with no name, file or comment."""
     # One for each author: as examples, a student's attempts would be evidence for each other.
     graded = versions.graded_essays(source).select_related("grade").order_by("counts", "pk")
+    graded, names = anonymity.with_authors(graded), anonymity.everyone_in(source.course)
     originals = sorted({e.author_key: e for e in graded}.values(), key=lambda essay: essay.pk)
-    examples = storing.store(made, list(map(_example, originals)))
+    examples = storing.store(made, [_example(essay, names) for essay in originals])
     example_of = {old.pk: new for old, new in zip(originals, examples, strict=True)}
     second = Grade.objects.filter(
         essay__assignment=source, reason=Grade.Reason.SECOND, retracted_at=None
@@ -72,7 +76,8 @@ def _copy_graded(source: Assignment, made: Assignment, keys: dict[str, str], by:
     if any(grade.reason == Grade.Reason.PICKED for grade in given):
         # Picked essays alone would pass for a class, and flatter the copy's model.
         rest = source.essays.filter(grade=None, problem="").filter(Q(counts=True) | Q(student=None))
-        storing.store(made, list(map(_example, rest.order_by("digest")[:MOST_UNGRADED])))
+        rest = anonymity.with_authors(rest).order_by("digest")[:MOST_UNGRADED]
+        storing.store(made, [_example(essay, names) for essay in rest])
     lasting = (Grade.Reason.SECOND, Grade.Reason.PICKED)
     grades.record_uploaded(
         made,

@@ -1,46 +1,107 @@
-"""An essay as staff see it while names are hidden."""
+"""An essay without the names that are written in it."""
 
-import re
+from collections.abc import Iterable
 from typing import Any
 
-from grading.models import Essay
+from django.db.models import QuerySet
+
+from grading.models import Course, Essay, Student, User
+from grading.services.marks import names_in_text
+from grading.services.marks.names_in_text import Names
 from lsa_core.screening import boilerplate
 from lsa_core.screening.flags import Reason
 
+Place = tuple[int, int, str]
+
 
 def hidden_names(essay: Essay) -> list[dict[str, Any]]:
-    """While names are hidden, so are an essay's heading and its author's name within it."""
-    if not essay.assignment.hide_names:
-        return []
-    _, flags = boilerplate.body(essay.text)
-    places = [
-        (flag.start or 0, flag.end or 0, "heading")
-        for flag in flags
-        if flag.reason == Reason.NAME_BLOCK
-    ]
-    if essay.student and (signature := _signature(essay.student.name)):
-        places += [
-            (*found.span(), "name")
-            for found in signature.finditer(essay.text)
-            if not any(start < found.end() and found.start() < end for start, end, _ in places)
-        ]
+    """What staff do not see while names are hidden, and never see in a copy of an essay."""
     return [
         {"start": start, "end": end, "shown": f"[{what} hidden]", "kind": "uncounted"}
-        for start, end, what in sorted(places)
+        for start, end, what in _hidden(essay)
     ]
 
 
 def text_shown(essay: Essay) -> str:
+    return _replaced(essay.text, _hidden(essay), heading="[heading hidden]", name="[name hidden]")
+
+
+def searchable_text(essay: Essay) -> str:
+    """Finding an essay by a hidden name would give its author away."""
+    return _replaced(essay.text, _hidden(essay), heading="\n", name="\n")
+
+
+def found_only_by_hidden_words(matches: QuerySet[Essay], search: str) -> list[int]:
+    sought = search.casefold()
+    return [
+        essay.pk
+        for essay in with_authors(matches).iterator(chunk_size=500)
+        if sought not in searchable_text(essay).casefold()
+    ]
+
+
+def with_authors(essays: QuerySet[Essay]) -> QuerySet[Essay]:
+    """All that this module reads of many essays, in a few queries."""
+    related = ("assignment", "student__user", "original_author__user", "partners__user")
+    return essays.prefetch_related(*related)
+
+
+def everyone_in(course: Course) -> Names:
+    students = course.students.select_related("user")
+    members = User.objects.filter(memberships__course=course).values_list("name", flat=True)
+    return Names([*(name for student in students for name in _names(student)), *members])
+
+
+def text_to_copy(essay: Essay, others: Names) -> str:
+    """For another class's staff: with no heading, and with classmates' whole names out too."""
+    return _replaced(essay.text, _places(essay, others), heading="", name="[name]").strip()
+
+
+def _hidden(essay: Essay) -> list[Place]:
+    return _places(essay) if essay.assignment.hide_names or essay.original_author_id else []
+
+
+def _places(essay: Essay, others: Names | None = None) -> list[Place]:
     text = essay.text
-    for hidden in reversed(hidden_names(essay)):
-        text = text[: hidden["start"]] + hidden["shown"] + text[hidden["end"] :]
-    return text
+    authors = list(filter(None, (essay.student, essay.original_author, *essay.partners.all())))
+    own = Names(name for author in authors for name in _names(author))
+    spans = [
+        *own.whole(text),
+        *own.single(text, names_in_text.words_of(essay.assignment.prompt)),
+        *names_in_text.identifiers(text, (each for author in authors for each in _ids(author))),
+        *(others.whole(text) if others else ()),
+    ]
+    _, flags = boilerplate.body(text)
+    headings = [
+        (flag.start or 0, flag.end or 0, "heading")
+        for flag in flags
+        if flag.reason == Reason.NAME_BLOCK
+    ]
+    return _merged([*headings, *((start, end, "name") for start, end in spans)])
 
 
-def _signature(name: str) -> re.Pattern[str] | None:
-    """Two parts of a name together, or one alone on a line: "Summer" is a word as well."""
-    if not (parts := re.findall(r"[^\W\d]+", name)):
-        return None
-    part = f"(?:{'|'.join(parts)})"
-    together = rf"\b{part}(?:[ ,.'’-]+(?:\w\. )?{part})+\b"
-    return re.compile(rf"{together}|^{part}(?= *\r?$)", re.IGNORECASE | re.MULTILINE)
+def _names(student: Student) -> list[str]:
+    return [student.name, *student.other_names, student.user.name if student.user else ""]
+
+
+def _ids(student: Student) -> list[str]:
+    others = (identifier for _, identifier in student.other_ids)
+    return [student.external_id, *others, student.email, student.user.email if student.user else ""]
+
+
+def _merged(places: Iterable[Place]) -> list[Place]:
+    merged: list[Place] = []
+    for start, end, what in sorted(places, key=lambda place: (place[0], -place[1])):
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]), merged[-1][2])
+        else:
+            merged.append((start, end, what))
+    return merged
+
+
+def _replaced(text: str, places: list[Place], **stand_ins: str) -> str:
+    parts, position = [], 0
+    for start, end, what in places:
+        parts += [text[position:start], stand_ins[what]]
+        position = end
+    return "".join([*parts, text[position:]])

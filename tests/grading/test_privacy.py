@@ -8,9 +8,10 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from grading.models import Course, Essay, Guide, Import, ModelVersion, Student, User
-from grading.services.assignments import duplication
+from grading.services.assignments import duplication, editing
+from grading.services.essays import drafts, storing
 from grading.services.marks import releases
-from grading.services.people import accounts
+from grading.services.people import accounts, courses
 from grading.services.privacy import erasure
 from lsa_core import InputError
 from tests.grading.factories import (
@@ -115,8 +116,8 @@ def test_a_courses_only_instructor_is_not_erased(administrator):
 
 def test_erasing_a_student_leaves_no_upload_named_after_them():
     assignment = make_assignment()
-    source = assignment.imports.create(title="Sample Jo.docx", state=Import.State.DONE)
-    essay = make_essay(assignment, source=source)
+    assignment.imports.create(title="Sample Jo.docx", state=Import.State.DONE)
+    essay = make_essay(assignment)
     erasure.erase_students(Student.objects.filter(pk=essay.student_id))
     assert "Jo" not in Import.objects.get().title
     assert not Student.objects.exists()
@@ -127,3 +128,63 @@ def test_a_download_has_the_school_accounts_that_sign_its_owner_in(client):
     client.force_login(user)
     data = json.loads(ZipFile(BytesIO(client.get(reverse("my_data")).getvalue())).read("data.json"))
     assert data["school_accounts"] == [{"issuer": "https://school.example", "subject": "u7"}]
+
+
+def test_a_download_has_the_file_of_a_draft(client):
+    assignment = make_assignment()
+    author = make_member(assignment.course)
+    drafts.attach(assignment, author, ContentFile(b"Not submitted yet.", "mine.txt"))
+    client.force_login(author)
+    files = ZipFile(BytesIO(client.get(reverse("my_data")).getvalue()))
+    [name] = (name for name in files.namelist() if name.startswith("drafts/"))
+    assert files.read(name) == b"Not submitted yet."
+
+
+def test_erasure_reaches_a_copy_after_its_author_has_left_the_first_course(administrator, learned):
+    author = learned.student.user
+    editing.delete(learned.assignment)
+    courses.remove(author.memberships.get())
+    assert Essay.objects.filter(text=TEXT).exists()
+    erasure.erase_person(author, by=administrator)
+    assert not Essay.objects.filter(text=TEXT).exists()
+
+
+def test_a_groups_essay_stays_until_its_last_member_is_erased(client, administrator):
+    assignment = make_assignment()
+    first, second = (assignment.course.students.create(name=name) for name in ("One", "Two"))
+    storing.store(assignment, [Essay(text="Ours.", student=first)], [[second]])
+    assert "stays with the other" in client.get(reverse("erase_student", args=[first.pk])).text
+    erasure.erase_students(Student.objects.filter(pk=first.pk))
+    assert Essay.objects.get().student == second
+    erasure.erase_students(Student.objects.all())
+    assert not Essay.objects.exists()
+
+
+@pytest.mark.parametrize("search", ["élodie", "ELODIE sample", "s-4471", "Lodie"])
+def test_an_account_is_found_by_its_line_of_the_class_list(client, administrator, search):
+    user, other = (make_member(make_course(), name=name) for name in ("Typed", "Other"))
+    user.students.update(name="Sample Élodie", external_id="S-4471")
+    page = client.get(reverse("erasable"), {"q": search}).text
+    assert reverse("erase_account", args=[user.pk]) in page
+    assert reverse("erase_account", args=[other.pk]) not in page
+
+
+def test_courses_of_one_name_are_told_apart_by_their_instructors(client, administrator):
+    first, second = make_course(), make_course()
+    listed = client.get(reverse("erasable")).text
+    assert first.instructor.name in listed
+    assert second.instructor.name in listed
+    asked = client.get(reverse("erase_course", args=[first.pk])).text
+    assert (first.instructor.name in asked, second.instructor.name in asked) == (True, False)
+
+
+def test_the_question_names_the_uploads_and_models_that_would_go(client, administrator, learned):
+    learned.assignment.imports.create(state=Import.State.PREVIEW)
+    person = reverse("erase_account", args=[learned.student.user_id])
+    assert "1 upload not yet imported" in client.get(person).text
+    assert "“Again” in Sample course, whose model is trained again" in client.get(person).text
+
+    copies = Essay.objects.filter(assignment__title="Again")
+    copies.update(original_author=learned.student)
+    course = reverse("erase_course", args=[learned.assignment.course_id])
+    assert "loses its model" in client.get(course).text

@@ -14,7 +14,7 @@ from grading.services.assignments import rescaling
 from grading.services.assignments.conversion import Way
 from grading.services.base import essay_state, job_kinds, jobs, locks
 from grading.services.marks.rubric import PERCENT, Rubric, usual_percents
-from grading.services.modelling import feedback, versions
+from grading.services.modelling import feedback, unlearning, versions
 from lsa_core import InputError
 from lsa_core import scale as scales
 
@@ -121,6 +121,7 @@ def redo_feedback(assignment: Assignment) -> None:
 def delete(assignment: Assignment) -> None:
     """Delete it with its essays, grades, models and files. Domain texts stay with the course."""
     with locks.locked(assignment) as current:
+        unlearning.forget_search_space(current)
         current.delete()
 
 

@@ -1,6 +1,6 @@
 """One writer at a time. Locks are taken in one order: course, assignment, rows."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -39,6 +39,14 @@ def locked_with_course(assignment: Assignment) -> Iterator[Assignment]:
         lock_course(assignment.course_id)
         with locked(assignment) as current:
             yield current
+
+
+def lock_whole_courses(course_ids: Collection[int]) -> None:
+    """Hold these courses and all their assignments, so that no essay of theirs comes or goes."""
+    for course_id in sorted(course_ids):
+        lock_course(course_id)
+    assignments = Assignment.objects.filter(course__in=course_ids).order_by("pk")
+    list(assignments.select_for_update(no_key=True).values("pk"))
 
 
 def present(essays: QuerySet[Essay], essay: Essay) -> Essay:

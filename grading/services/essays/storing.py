@@ -18,7 +18,7 @@ from grading.services.base import (
     namesakes,
 )
 from grading.services.essays import attempts
-from grading.services.modelling import versions
+from grading.services.modelling import unlearning
 from lsa_core import InputError
 from lsa_core.screening.boilerplate import counted_words
 from lsa_core.text.size import check_essay_length
@@ -74,22 +74,21 @@ def insert(
 
 
 def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
-    """Delete essays with their grades, scores and files, and retrain without them."""
+    """Delete essays with their grades, scores and files, and every model that holds their words."""
     with locks.locked(assignment) as current:
         affected: set[int] = set()
-        taught = False
+        deleted = 0
         for ids in bulk.chunks(essay_ids):
             doomed = current.essays.filter(pk__in=ids)
-            taught = taught or doomed.filter(grade__isnull=False).exists()
             authors = {pk for own in coursework.authors_of(doomed).values() for pk in own}
             pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
             affected.update(current.essays.filter(written_by(authors)).values_list("pk", flat=True))
             affected.update(pk for pair in pairs.values_list("first", "second") for pk in pair)
-            doomed.defer("text").delete()
+            deleted += doomed.defer("text").delete()[0]
         essay_state.refresh(current, affected)
         grade_return.request(current)
-        if taught:
-            versions.retrain_after_pause(current)
+        if deleted:
+            unlearning.forget_deleted_essays(current)
 
 
 def remove_one(essay: Essay) -> None:

@@ -14,6 +14,7 @@ from django.db import transaction
 from grading.models import Course, CourseSpace, Essay, Job
 from grading.services.base import job_kinds, jobs, locks
 from grading.services.explore import current_spaces
+from grading.services.marks import anonymity
 from lsa_core.applications.corpus import Corpus
 from lsa_core.applications.outline import Passage, document_passages
 from lsa_core.progress import Progress, portion
@@ -39,7 +40,10 @@ def _refresh(course: Course, progress: Progress, *, with_essays: bool) -> None:
     latest = current_spaces.essays_of(course).order_by("-pk")[
         : current_spaces.MOST_ESSAYS * with_essays
     ]
-    essays = dict(latest.values_list("pk", "text"))
+    essays = {
+        essay.pk: anonymity.searchable_text(essay)
+        for essay in anonymity.with_authors(latest).iterator(chunk_size=500)
+    }
     space = CourseSpace(course=course, with_essays=with_essays, inputs_digest=digest)
     texts = dict(current_spaces.texts_of(course, with_essays=with_essays).values_list("pk", "text"))
     if corpus := _corpus(texts, essays, progress):
@@ -47,7 +51,8 @@ def _refresh(course: Course, progress: Progress, *, with_essays: bool) -> None:
             corpus.save(file)
             space.file.save("space.npz", File(file), save=False)
     with transaction.atomic():
-        course_exists = locks.lock_course(course.pk)
+        locks.lock_whole_courses([course.pk])
+        course_exists = Course.objects.filter(pk=course.pk).exists()
         remaining = Essay.objects.filter(assignment__course=course).values_list("pk", flat=True)
         # An essay erased meanwhile must not live on in a space.
         if course_exists and essays.keys() <= set(remaining):

@@ -11,7 +11,6 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from grading.models import Course, CourseSpace, DomainText, Essay, Job
 from grading.services.base import job_kinds, jobs
-from grading.services.base.locks import lock_course
 from lsa_core import ENGINE_VERSION
 
 # The latest essays stand for a course that has more.
@@ -58,11 +57,6 @@ def inputs_digest(course: Course, *, with_essays: bool) -> str | None:
     )
     if with_essays:
         essays = essays_of(course).aggregate(count=Count("pk"), ids=Sum("pk"))
-        inputs += [essays] if essays["count"] else []
+        anonymous = course.assignments.filter(hide_names=True).order_by("pk").values_list("pk")
+        inputs += [essays, *anonymous] if essays["count"] else []
     return hashlib.sha256(repr((ENGINE_VERSION, inputs)).encode()).hexdigest() if inputs else None
-
-
-def forget_essays(course_id: int) -> None:
-    """Delete the space that knows the words of an erased essay. Call it in a transaction."""
-    lock_course(course_id)
-    CourseSpace.objects.filter(course=course_id, with_essays=True).delete()

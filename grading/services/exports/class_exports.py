@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
-from grading.models import Assignment, Essay, Release, State, Student, Trait
+from grading.models import Assignment, Draft, Essay, Release, State, Student, Trait
 from grading.services.base import coursework
 from grading.services.base.coursework import Coursework
 from grading.services.marks import dashboard, offers, releases, student_marks
@@ -92,10 +92,14 @@ def essays_archive(assignment: Assignment) -> IO[bytes]:
 
 def add_essay(archive: ZipFile, stem: str, essay: Essay) -> None:
     archive.writestr(f"{stem}.txt", essay.text)
-    if essay.file:
-        suffix = file_name(PurePath(essay.file_name).suffix) or "bin"
+    add_original(archive, stem, essay)
+
+
+def add_original(archive: ZipFile, stem: str, work: Essay | Draft) -> None:
+    if work.file:
+        suffix = file_name(PurePath(work.file_name).suffix) or "bin"
         try:
-            with essay.file.open() as file, archive.open(f"{stem} original.{suffix}", "w") as entry:
+            with work.file.open() as file, archive.open(f"{stem} original.{suffix}", "w") as entry:
                 shutil.copyfileobj(file, entry)
         except FileNotFoundError:
             archive.writestr(f"{stem} original lost.txt", "The server no longer has this file.")

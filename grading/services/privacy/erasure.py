@@ -1,93 +1,90 @@
-"""Erasing a person or a course: rows, files, and the models that learned from their essays."""
+"""Erasing a person or a course: rows, files, and the models that learned from their essays.
+
+Each function returns what could not be cleared from the disk at once, which is usually nothing.
+"""
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from grading.models import (
-    Assignment,
-    Course,
-    Essay,
-    Guide,
-    Import,
-    ModelDetail,
-    Role,
-    Student,
-    User,
-)
-from grading.services.assignments import editing
-from grading.services.base import job_kinds, jobs, locks
-from grading.services.essays import storing
-from grading.services.explore import current_spaces
-from grading.services.modelling import versions
+from grading.models import Assignment, Course, Essay, Import, Role, Student, User, written_by
+from grading.services.base import job_kinds, locks, namesakes
+from grading.services.essays import groups, storing
+from grading.services.modelling import unlearning
+from grading.services.people import accounts
+from grading.services.privacy import remnants
 from lsa_core import InputError
 
-
-def essays_by(students: QuerySet[Student]) -> QuerySet[Essay]:
-    """Their essays, and the copies of them that serve as examples in other assignments."""
-    return Essay.objects.filter(Q(student__in=students) | Q(original_author__in=students))
+UNNAMED_UPLOAD = {"title": "An upload", "error": "", "columns": {}, "authors": {}, "left_out": []}
 
 
-@transaction.atomic
-def erase_person(user: User, *, by: User) -> None:
+def erase_person(user: User, *, by: User) -> list[str]:
     """The grades that they gave to others stay, with no name."""
     if user == by:
         raise InputError("You cannot erase your own account. Another administrator can.")
-    for membership in user.memberships.filter(role=Role.INSTRUCTOR).select_related("course"):
-        course = membership.course
-        if not course.memberships.filter(role=Role.INSTRUCTOR).exclude(user=user).exists():
-            raise InputError(
-                f"{user} is the only instructor of {course}. "
-                "They must hand the course to another instructor, or you must erase it first."
-            )
-    erase_students(user.students.all())
-    user.delete()
+    with transaction.atomic():
+        for membership in user.memberships.filter(role=Role.INSTRUCTOR).select_related("course"):
+            course = membership.course
+            if not course.memberships.filter(role=Role.INSTRUCTOR).exclude(user=user).exists():
+                raise InputError(
+                    f"{user} is the only instructor of {course}. First switch their account off "
+                    "and appoint another under Courses, or else erase the course."
+                )
+        _erase(user.students.all())
+        accounts.end_sessions(user)
+        user.delete()
+    return remnants.clear()
 
 
-@transaction.atomic
-def erase_students(students: QuerySet[Student]) -> None:
-    theirs = essays_by(students)
-    copied_to = theirs.values_list("assignment__course", flat=True)
-    for course_id in sorted({*students.values_list("course", flat=True), *copied_to}):
-        locks.lock_course(course_id)
-    # An essay that was merely deleted earlier may still be inside an old model of the course.
-    affected = Q(pk__in=theirs.values("assignment")) | Q(course__in=students.values("course"))
-    for assignment in Assignment.objects.filter(affected).order_by("pk"):
-        with locks.locked(assignment) as current:
-            here = theirs.filter(assignment=current)
-            # An upload is titled by its file, which is often named for its author.
-            current.imports.filter(pk__in=here.values("source")).update(title="An upload")
-            storing.remove(current, here.values_list("pk", flat=True))
-            _unlearn(current)
-    # An upload that was never imported may hold their essay too, and nothing says which.
-    unfinished = Import.objects.exclude(state__in=[Import.State.DONE, Import.State.UNDOING])
-    unfinished.filter(assignment__course__in=students.values("course")).delete()
+def erase_students(students: QuerySet[Student]) -> list[str]:
+    with transaction.atomic():
+        _erase(students)
+    return remnants.clear()
+
+
+def erase_course(course: Course) -> list[str]:
+    with transaction.atomic():
+        _lock(course.students.all(), course.pk)
+        course.assignments.all().delete()
+        _erase(course.students.all())
+        course.delete()
+    return remnants.clear()
+
+
+def copies_of(students: QuerySet[Student]) -> QuerySet[Essay]:
+    """Their essays' copies, which serve as examples in other assignments."""
+    return Essay.objects.filter(original_author__in=students)
+
+
+def waiting_uploads(students: QuerySet[Student]) -> QuerySet[Import]:
+    """Any upload in their courses that was not imported may hold their essay."""
+    uploads = Import.objects.filter(assignment__course__in=students.values("course"))
+    return uploads.exclude(state__in=[Import.State.DONE, Import.State.UNDOING, Import.State.UNDONE])
+
+
+def _erase(students: QuerySet[Student]) -> None:
+    _lock(students)
+    ids = set(students.values_list("pk", flat=True))
+    in_their_courses = Q(course__in=students.values("course"))
+    copied_to = Q(pk__in=copies_of(students).values("assignment"))
+    for assignment in list(Assignment.objects.filter(in_their_courses | copied_to)):
+        groups.leave(assignment, ids)
+        theirs = assignment.essays.filter(written_by(students) | Q(original_author__in=students))
+        storing.remove(assignment, list(theirs.values_list("pk", flat=True)))
+    waiting_uploads(students).delete()
+    for assignment in Assignment.objects.filter(in_their_courses):
+        # An essay that an earlier Gradeserver deleted may still be inside an old model.
+        unlearning.forget_deleted_essays(assignment)
+        # Files are named for their authors, and nothing says which of these names are theirs.
+        assignment.imports.update(**UNNAMED_UPLOAD)
+        assignment.jobs.filter(kind=job_kinds.IMPORT.name).update(error="")
+    course_ids = set(students.values_list("course", flat=True))
     students.delete()
+    for course_id in course_ids:
+        namesakes.tell_apart(course_id)
 
 
-@transaction.atomic
-def erase_course(course: Course) -> None:
-    locks.lock_course(course.pk)
-    for assignment in course.assignments.order_by("pk"):
-        editing.delete(assignment)
-    erase_students(course.students.all())
-    course.delete()
-
-
-def _unlearn(assignment: Assignment) -> None:
-    """Delete whatever was built from an essay that is gone, and build it again."""
-    remaining = set(assignment.essays.values_list("pk", flat=True))
-    details = ModelDetail.objects.filter(version__assignment=assignment)
-    tainted = [
-        version_id
-        for version_id, graded, ungraded in details.values_list("pk", "essay_ids", "ungraded_ids")
-        if not remaining.issuperset(graded + ungraded)
-    ]
-    assignment.versions.filter(pk__in=tainted).delete()
-    Guide.objects.filter(assignment=assignment).delete()
-    current_spaces.forget_essays(assignment.course_id)
-    jobs.request(job_kinds.SCORE, assignment)
-    if assignment.model_id in tainted:
-        if versions.why_not_trainable(assignment):
-            versions.retire(assignment)
-        else:
-            versions.train_now(assignment)
+def _lock(students: QuerySet[Student], *more_courses: int) -> None:
+    copied_to = copies_of(students).values_list("assignment__course", flat=True)
+    locks.lock_whole_courses(
+        {*students.values_list("course", flat=True), *copied_to, *more_courses}
+    )

@@ -164,8 +164,10 @@ class _Class:
     def people_in(self, essay: FoundEssay) -> list[Person]:
         """Nobody, if the file has only the name of a group."""
         is_group = essay.team == essay.name or _team_key(essay.name) in self.teams
-        if essay.platform and essay.name and is_group and not self.roster.named(essay.name):
-            return []
+        if essay.platform and essay.name and is_group:
+            # Anna Grupp is a student if the class list says so.
+            listed = any(one.position is not None for one in self.roster.named(essay.name))
+            return [essay.person] if listed else []
         return [essay.person, *essay.partners]
 
     def evidence_of(self, person: Person, essay: FoundEssay) -> Person:

@@ -201,7 +201,8 @@ def _author_and_marks(essay: Essay, scale: Scale) -> dict[str, Any]:
         if (found := essay.assessment) and not essay.held:
             shown["score"] = _score(scale, found.score, found.low, found.high)
         shown["grade"] = essay.grade and point(scale, essay.grade.value)
-        shown["released"] = essay.release and point(scale, essay.release.value)
+        if essay.release and essay.state != State.EXCUSED:
+            shown["released"] = point(scale, essay.release.value)
     return shown
 
 

@@ -9,6 +9,7 @@ from ninja.security import HttpBearer
 
 from grading import access
 from grading.api import (
+    adjustments,
     assignments,
     authors,
     courses,
@@ -28,7 +29,7 @@ from grading.services.people import api_tokens
 
 PARTS = (
     *(courses, assignments, domain_texts, imports, training),
-    *(submissions, essays, authors, grades, releases, exports),
+    *(submissions, adjustments, essays, authors, grades, releases, exports),
 )
 DESCRIPTION = """Make a token on [your API tokens page](/profile/api-tokens/), and send it as
 `Authorization: Bearer TOKEN`. It can do what its owner can do on the pages, and no more.

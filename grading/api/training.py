@@ -107,5 +107,7 @@ def _progress(assignment: Assignment) -> Progress:
         training=Work.of(job) if job else None,
         model=ModelOut.of(assignment.model) if assignment.model else None,
         unscored=unscored,
-        essays={State(state): n for state, n in dashboard.tally(assignment).by_state.items()},
+        essays={
+            State(state): n for state, n in dashboard.state_counts(assignment).by_state.items()
+        },
     )

@@ -5,7 +5,16 @@ from django.db.models import QuerySet
 
 from grading import access
 from grading.lms.launches import Launch
-from grading.models import Assignment, Course, GradeColumn, PlatformCourse, Role, User
+from grading.models import (
+    Assignment,
+    Course,
+    Essay,
+    GradeColumn,
+    PlatformCourse,
+    Role,
+    User,
+    written_by,
+)
 from grading.services.base import grade_return, links
 from grading.services.people import accounts, courses
 from lsa_core.errors import InputError
@@ -74,7 +83,8 @@ def enrol(launch: Launch, user: User, course: Course) -> None:
         courses.enrol(course, user, role)
     if role == Role.STUDENT:
         # Their grades may have been waiting for the platform's name for them.
-        owed = course.assignments.filter(essays__student__user=user, essays__release__isnull=False)
+        released = Essay.objects.filter(written_by(user.students.all()), release__isnull=False)
+        owed = course.assignments.filter(pk__in=released.values("assignment"))
         for assignment in owed.exclude(grade_columns__sent__identity__user=user).distinct():
             grade_return.request(assignment)
 

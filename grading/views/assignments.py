@@ -30,7 +30,7 @@ def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     context = {
         "assignment": assignment,
         "now": now,
-        "count": now.tally.by_state,
+        "count": now.counts.by_state,
         "stages": next_step.STAGES,
         "step_template": f"assignments/steps/{now.step}.html",
         "teaches": role == Role.INSTRUCTOR,

@@ -63,13 +63,13 @@ def course(request: access.SignedInRequest, course_id: int) -> HttpResponse:
         shown = {"course": course, "has_readings": readings.exists()}
         return render(request, "courses/for_student.html", shown)
     essays = access.essays_staffed_by(request.user).filter(assignment__course=course, counts=True)
-    tallies = essays.values("assignment").annotate(
+    counted = essays.values("assignment").annotate(
         total=Count("pk"),
         released=Count("pk", filter=Q(state=State.RELEASED)),
         held=Count("pk", filter=Q(state=State.HELD)),
         requested=Count("pk", filter=Q(state=State.REQUESTED)),
     )
-    by_assignment = {tally["assignment"]: tally for tally in tallies}
+    by_assignment = {counts["assignment"]: counts for counts in counted}
     assignments = access.assignments_staffed_by(request.user).filter(course=course).order_by("-pk")
     context = {
         "course": course,

@@ -37,7 +37,7 @@ def essays(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         request.GET.get(name, "").replace("\0", "").strip()
         for name in ("show", "state", "q", "order")
     )
-    tally = dashboard.tally(assignment)
+    counts = dashboard.state_counts(assignment)
     listing = dashboard.listing(
         assignment, request.user, show=show, state=state, search=search, order=order
     )
@@ -46,8 +46,8 @@ def essays(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     page = Paginator(list(ids) if search else ids, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "assignment": assignment,
-        "tally": tally,
-        "states": [(*state, tally.by_state[state[0]]) for state in State.choices],
+        "counts": counts,
+        "states": [(*state, counts.by_state[state[0]]) for state in State.choices],
         "page": page,
         "essays": dashboard.rows(assignment, list(page)),
         "chosen": {"show": show, "state": state, "q": search, "order": order},

@@ -15,7 +15,7 @@ from grading.forms.review import GradeForm
 from grading.models import Essay, Grade
 from grading.services.base import coursework
 from grading.services.essays import attempts, storing
-from grading.services.marks import anonymity, evidence, grades, history, releases
+from grading.services.marks import anonymity, evidence, grades, history, offers, releases
 from grading.services.modelling import picks, spot_checks
 from grading.views import next_essay, refusals
 from lsa_core import InputError
@@ -123,10 +123,11 @@ def delete_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
 
 
 def _saved(essay: Essay, grade: Grade, way_back: str) -> str:
-    prevails = Essay.objects.filter(pk=essay.pk, grade=grade).exists()
+    prevails = Essay.objects.filter(pk=essay.pk, grade=grade).defer("text").first()
+    scale, offered = essay.assignment.scale, offers.for_essay(prevails) if prevails else []
     return format_html(
         "Saved {} for {}. {}{}",
-        essay.assignment.scale.label(grade.value),
+        offers.in_words(offered, scale) or scale.label(grade.value),
         access.author_shown(essay),
         "" if prevails else "The instructor's grade and comment prevail; yours are in History. ",
         way_back and format_html('<a href="{}">Change it</a>', way_back),

@@ -18,6 +18,7 @@ from grading.services.marks import dashboard, next_step, releases
 from lsa_core import InputError
 from lsa_core.files.gradebooks import read_gradebook
 from tests.grading import factories
+from tests.grading.api_client import Caller
 from tests.grading.factories import give_grade, make_assignment, make_essay, run_jobs, sample_rows
 from tests.grading.roads import Roads, signed_in
 
@@ -187,6 +188,22 @@ def test_an_extension_that_changes_nothing_is_refused(days, why):
     room = Room(due_at=days and timezone.now() + timedelta(days=days))
     with pytest.raises(InputError, match=why):
         room.adjust(ADA, due_at=timezone.now() + timedelta(days=1))
+
+
+def test_the_api_adjusts_a_student_and_chooses_an_attempt_as_the_pages_do():
+    room = Room()
+    room.hand_in(ADA, grade=2)
+    room.release()
+    second, call = room.hand_in(ADA, grade=5), Caller(room.by)
+    assignment = f"assignments/{room.assignment.pk}"
+    address = f"{assignment}/students/{second.student_id}/adjustment"
+    assert call("PUT", address, {"penalty": 0.5}, 422)["problems"][0]["place"] == "penalty"
+    assert call("PUT", address, {"penalty": 1}) == call("GET", address)
+    assert [row["id"] for row in call.every(f"{assignment}/essays", show="later")] == [second.pk]
+    assert call("POST", f"essays/{second.pk}/count")["outdated"]
+    token = call("GET", f"{assignment}/release", query={"only_outdated": True})["token"]
+    call("POST", f"{assignment}/release", {"token": token, "only_outdated": True})
+    assert room.marks() == {ADA: 4}
 
 
 def test_the_overview_offers_only_the_release_that_the_preview_gives():

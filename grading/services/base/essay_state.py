@@ -84,11 +84,11 @@ def _refresh(assignment: Assignment, ids: list[int]) -> None:
             state = State.GRADED
         else:
             state = State.HELD if held else State.WAITING if score is None else State.SCORED
-        releases = [work.releases[essay.id].pk for work in authors if essay.id in work.releases]
+        releases = (work.releases.get(essay.id) for work in (*recipients, *authors))
         doubt = essay.assessment__doubt
         row = {
             "grade_id": grade_id,
-            "release_id": max(releases, default=None),
+            "release_id": next((release.pk for release in releases if release), None),
             "counts": counts,
             "listed": counts or state == State.REQUESTED,
             "state": state,

@@ -56,6 +56,12 @@ class Terms:
         return deadlines.is_past(self.due_at, timezone.now())
 
     @property
+    def seconds_left(self) -> int | None:
+        if self.due_at is None:
+            return None
+        return int((deadlines.late_from(self.due_at) - timezone.now()).total_seconds())
+
+    @property
     def to_do(self) -> bool:
         return not (self.attempts or self.excused or self.refusal)
 

@@ -13,8 +13,8 @@ from lsa_core.progress import Progress
 
 def later_grades(source: Import) -> int:
     """How many grades were given to its essays since, which would go with them."""
-    standing_grades = Grade.objects.filter(essay__source=source, retracted_at=None)
-    return standing_grades.exclude(source=source).count()
+    in_force = Grade.objects.filter(essay__source=source, retracted_at=None)
+    return in_force.exclude(source=source).count()
 
 
 def check(source: Import, with_later_grades: bool) -> None:

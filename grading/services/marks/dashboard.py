@@ -38,7 +38,7 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Tally:
+class StateCounts:
     by_state: dict[str, int]
     bars: list[Bar]
 
@@ -51,7 +51,7 @@ class Tally:
         return sum(self.by_state[state] for state in essay_state.TO_REVIEW)
 
 
-def tally(assignment: Assignment) -> Tally:
+def state_counts(assignment: Assignment) -> StateCounts:
     groups = (
         assignment.essays.filter(listed=True).values_list("state", "mark").annotate(Count("pk"))
     )
@@ -61,7 +61,7 @@ def tally(assignment: Assignment) -> Tally:
         by_state[state] += count
         if mark is not None and state != State.EXCUSED:
             by_mark[mark] += count
-    return Tally(by_state, _bars(assignment.scale, by_mark) if by_mark else [])
+    return StateCounts(by_state, _bars(assignment.scale, by_mark) if by_mark else [])
 
 
 def listing(

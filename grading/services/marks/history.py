@@ -93,11 +93,13 @@ def _given(grade: Grade, value: str) -> str:
 def _releases(essay: Essay, label: Label) -> Iterator[Event]:
     # One withdrawal ends all of a student's releases at once, but they saw only the last.
     withdrawals = {}
+    releases: dict[tuple[datetime, str], None] = {}
     for release in essay.releases.select_related("by", "withdrawn_by"):
         earned, value = (label(at, release.created_at) for at in (release.earned, release.value))
         mark = f"the {'score' if release.automatic else 'grade'} {earned}"
         penalty = f", which a penalty made {value}" if release.penalty else ""
-        yield Event(release.created_at, f"{_name(release.by)} released {mark}{penalty}.")
+        # The members of a group who were given one mark together share a line.
+        releases[release.created_at, f"{_name(release.by)} released {mark}{penalty}."] = None
         if release.withdrawn_at:
             withdrawals[release.withdrawn_at] = f"{_name(release.withdrawn_by)} withdrew {mark}."
-    yield from (Event(when, what) for when, what in withdrawals.items())
+    yield from (Event(when, what) for when, what in (*releases, *withdrawals.items()))

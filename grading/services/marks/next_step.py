@@ -64,7 +64,7 @@ class Training:
 @dataclass(frozen=True)
 class Situation:
     step: Step
-    tally: dashboard.Tally
+    counts: dashboard.StateCounts
     graded: int
     unscored: int
     training: Training
@@ -83,19 +83,19 @@ class Situation:
 
     @property
     def scores_will_change(self) -> bool:
-        return self.is_changing and self.tally.by_state[State.SCORED] > 0
+        return self.is_changing and self.counts.by_state[State.SCORED] > 0
 
     @property
     def first_round(self) -> int:
         """The grades to gather before the first model, which a small class may not have."""
-        if not self.tally.total:
+        if not self.counts.total:
             return picks.FIRST_ROUND
-        return min(picks.FIRST_ROUND, self.graded + self.tally.to_review)
+        return min(picks.FIRST_ROUND, self.graded + self.counts.to_review)
 
     @property
     def most_saved(self) -> int:
         """The essays that a model could score once the first round is graded."""
-        return max(0, self.tally.to_review - max(0, picks.FIRST_ROUND - self.graded))
+        return max(0, self.counts.to_review - max(0, picks.FIRST_ROUND - self.graded))
 
     @property
     def saved_after_check(self) -> int:
@@ -107,33 +107,37 @@ def training_of(assignment: Assignment) -> Training:
 
 
 def situation(assignment: Assignment) -> Situation:
-    tally, training = dashboard.tally(assignment), training_of(assignment)
+    counts, training = dashboard.state_counts(assignment), training_of(assignment)
     graded = versions.graded_essays(assignment).count()
     unscored = assignment.essays.filter(needs_score=True).count() if assignment.model else 0
     refusal = "" if assignment.model else versions.why_not_trainable(assignment)
     step = (
-        _before_trust(assignment, tally, graded, training, refusal)
-        or (Step.SCORING if unscored and tally.total else None)
-        or _in_practice(assignment, tally)
-        or _with_model(assignment, tally, graded)
-        or _needing_a_person(tally)
+        _before_trust(assignment, counts, graded, training, refusal)
+        or (Step.SCORING if unscored and counts.total else None)
+        or _in_practice(assignment, counts)
+        or _with_model(assignment, counts, graded)
+        or _needing_a_person(counts)
     )
     preview = None
     if step is None:
         preview = releases.preview(assignment)
-        step = _finishing(tally, preview, training)
-    return Situation(step, tally, graded, unscored, training, refusal, preview)
+        step = _finishing(counts, preview, training)
+    return Situation(step, counts, graded, unscored, training, refusal, preview)
 
 
 def _before_trust(
-    assignment: Assignment, tally: dashboard.Tally, graded: int, training: Training, refusal: str
+    assignment: Assignment,
+    counts: dashboard.StateCounts,
+    graded: int,
+    training: Training,
+    refusal: str,
 ) -> Step | None:
     model = assignment.model
     if model and model.verdict == ModelVersion.Verdict.READY:
         return None
     if spot_checks.is_against_model(assignment):
         return None
-    if tally.total and not tally.to_review:
+    if counts.total and not counts.to_review:
         # Nothing waits for a score, so the marks need not wait for a model.
         return None
     if (graded < picks.FIRST_ROUND or refusal) and picks.candidates(assignment).exists():
@@ -142,12 +146,12 @@ def _before_trust(
         return Step.TRAINING
     if model is None and not refusal:
         return Step.TRAIN
-    return Step.UPLOAD if model is None and not tally.total else None
+    return Step.UPLOAD if model is None and not counts.total else None
 
 
-def _in_practice(assignment: Assignment, tally: dashboard.Tally) -> Step | None:
+def _in_practice(assignment: Assignment, counts: dashboard.StateCounts) -> Step | None:
     """Estimates need no release, so only held essays and requests wait for a person."""
-    model, count = assignment.model, tally.by_state
+    model, count = assignment.model, counts.by_state
     usable = model and model.verdict != ModelVersion.Verdict.NOT_USABLE
     if not (assignment.practice and assignment.is_open and usable and count[State.SCORED]):
         return None
@@ -158,11 +162,11 @@ def _in_practice(assignment: Assignment, tally: dashboard.Tally) -> Step | None:
     return Step.PRACTISE
 
 
-def _with_model(assignment: Assignment, tally: dashboard.Tally, graded: int) -> Step | None:
-    model, scored = assignment.model, tally.by_state[State.SCORED]
+def _with_model(assignment: Assignment, counts: dashboard.StateCounts, graded: int) -> Step | None:
+    model, scored = assignment.model, counts.by_state[State.SCORED]
     if model is None:
         return None
-    if not tally.total:
+    if not counts.total:
         return Step.COLLECT
     if spot_checks.waiting(assignment).exists():
         return Step.SPOT_CHECK
@@ -176,16 +180,18 @@ def _with_model(assignment: Assignment, tally: dashboard.Tally, graded: int) -> 
     return Step.SPOT_CHECK if model.verdict == ModelVersion.Verdict.UNPROVEN else Step.BY_HAND
 
 
-def _needing_a_person(tally: dashboard.Tally) -> Step | None:
-    count = tally.by_state
+def _needing_a_person(counts: dashboard.StateCounts) -> Step | None:
+    count = counts.by_state
     if count[State.HELD] or count[State.REQUESTED]:
         return Step.REVIEW
     return Step.BY_HAND if count[State.WAITING] else None
 
 
-def _finishing(tally: dashboard.Tally, preview: releases.Preview, training: Training) -> Step:
+def _finishing(
+    counts: dashboard.StateCounts, preview: releases.Preview, training: Training
+) -> Step:
     if preview.essay_ids:
         return Step.RELEASE
-    if not tally.to_review:
+    if not counts.to_review:
         return Step.EXPORT
     return Step.TRAINING if training.is_open else Step.BY_HAND

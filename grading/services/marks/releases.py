@@ -179,9 +179,8 @@ def _release(
     assignment: Assignment, essays: Sequence[Essay], by: User, token: str = ""
 ) -> list[Release]:
     offered = offers.for_essays(assignment, essays)
-    releases = [
-        _recorded(essay, offer, by, token) for essay in essays for offer in offered[essay.pk]
-    ]
+    together = {"by": by, "token": token, "created_at": timezone.now()}
+    releases = [_recorded(e, offer, **together) for e in essays for offer in offered[e.pk]]
     ids = [essay.pk for essay in essays]
     Release.objects.bulk_create(releases, batch_size=500)
     Essay.objects.filter(pk__in=ids, assessment__isnull=False).update(needs_score=False)
@@ -189,8 +188,8 @@ def _release(
     return releases
 
 
-def _recorded(essay: Essay, offer: offers.Offer, by: User, token: str) -> Release:
-    release = Release(essay=essay, by=by, token=token, automatic=essay.grade is None)
+def _recorded(essay: Essay, offer: offers.Offer, **fields: object) -> Release:
+    release = Release(essay=essay, automatic=essay.grade is None, **fields)
     release.earned, release.penalty, release.value = offer.earned, offer.penalty, offer.value
     if offer.work.student_id != essay.student_id:
         release.partner_id = offer.work.student_id

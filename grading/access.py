@@ -134,7 +134,7 @@ def _essays(user: User, *roles: Role) -> QuerySet[Essay]:
 
 
 def essays_written_by(user: User) -> QuerySet[Essay]:
-    return _essays(user, Role.STUDENT).filter(student__user=user)
+    return _essays(user, Role.STUDENT).filter(written_by(user.students.all()))
 
 
 def essays_staffed_by(user: User) -> QuerySet[Essay]:
@@ -180,7 +180,10 @@ def author_shown(essay: Essay) -> str:
     """What staff see in place of an essay's author, which is no name while names are hidden."""
     if essay.student is None:
         return f"Example {essay.external_id or essay.pk}"
-    return str(essay) if essay.assignment.hide_names else str(essay.student)
+    if essay.assignment.hide_names:
+        return str(essay)
+    authors = ", ".join(map(str, essay.authors()))
+    return f"{essay.group_name} ({authors})" if essay.group_name else authors
 
 
 def grades_staffed_by(user: User) -> QuerySet[Grade]:

@@ -33,8 +33,7 @@ class FillForm(forms.Form):
     column = forms.TypedChoiceField(
         label="Column to fill",
         coerce=int,
-        required=False,
-        empty_value=None,
+        error_messages={"required": "No column is clearly this assignment's. Choose one."},
         widget=forms.Select({"data-submit-on-change": ""}),
     )
     replace = forms.BooleanField(

@@ -53,7 +53,7 @@ def compare(request: SignedInRequest, course_id: int) -> HttpResponse:
 @require_POST
 def retry(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = get_object_or_404(access.courses_of(request.user), pk=course_id)
-    current_spaces.standing(course, with_essays=_is_staff(request, course), retry=True)
+    current_spaces.current(course, with_essays=_is_staff(request, course), retry=True)
     return redirect("explore", course.pk)
 
 
@@ -69,13 +69,13 @@ def _page(
     ask: Callable[["Explorer"], object],
 ) -> HttpResponse:
     is_staff = _is_staff(request, course)
-    standing = current_spaces.standing(course, with_essays=is_staff)
+    current = current_spaces.current(course, with_essays=is_staff)
     answer = None
-    if standing.space and standing.space.file and form.is_valid():
+    if current.space and current.space.file and form.is_valid():
         from grading.services.explore.answering import explorer
 
         with refusals.on_form(form):
-            answer = ask(explorer(standing.space))
+            answer = ask(explorer(current.space))
     context = {"course": course, "is_staff": is_staff, "current_tab": "explore", "tool": tool}
-    context |= {"standing": standing, "form": form, "answer": answer}
+    context |= {"current": current, "form": form, "answer": answer}
     return render(request, f"explore/{tool}.html", context)

@@ -115,7 +115,8 @@ def _fill(
     request: SignedInRequest, assignment: Assignment, book: Gradebook, form: FillForm
 ) -> HttpResponseBase:
     context = {"assignment": assignment, "book": book, "form": form, "current_tab": "exports"}
-    if form.is_valid() and (column := form.columns.get(form.cleaned_data["column"])):
+    if form.is_valid():
+        column = form.columns[form.cleaned_data["column"]]
         context["column"] = column
         if maximum := column.maximum or form.cleaned_data["maximum"]:
             replace, chosen = form.cleaned_data["replace"], form.chosen_students()

@@ -147,7 +147,7 @@ def _editor_page(
         "overtaken": draft and draft.revision != saved.revision,
         "may_read_prompt": access.may_read_prompt(assignment, request.user),
         "word_pattern": WORD_PATTERN,
-        "seconds_left": due_at and int((due_at - timezone.now()).total_seconds()),
+        "seconds_left": context["terms"].seconds_left,
         "most_bytes": limits.ESSAY_BYTES,
         "most_characters": limits.ESSAY_CHARACTERS,
     }

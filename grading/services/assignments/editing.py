@@ -80,7 +80,8 @@ def change(
                 "The settings were changed after you read them, so yours are not saved."
             )
         rubric, shaping = Rubric.of(current), versions.model_settings(current)
-        due_at, texts = current.due_at, _domain_text_ids(current)
+        due_at, practice = current.due_at, current.practice
+        texts = _domain_text_ids(current)
         current.save_key = save_key
         _save(current, settings, rubric)
         rescaling.carry_over(current, rubric, way, token)
@@ -90,7 +91,7 @@ def change(
             redo_feedback(current)
         elif now_texts != texts:
             feedback.rebuild(current)
-        if current.due_at != due_at:
+        if (current.due_at, current.practice) != (due_at, practice):
             essay_state.refresh(current)
 
 

@@ -81,6 +81,13 @@ class Coursework:
         extended = self.adjustment is not None and self.adjustment.due_at is not None
         return past_due or (attempt.marked_late and not extended)
 
+    def is_told(self, essay_id: int, grade_id: int | None, held: bool) -> bool:
+        """Whether staff have nothing newer to tell them of this essay, graded and held so."""
+        release = self.releases.get(essay_id)
+        if release is None or (release.automatic and held):
+            return False
+        return release.grade_id == grade_id and release.penalty == self.penalty_on(essay_id)
+
     def awaits_choice(self, essay_id: int) -> bool:
         """Whether it is the latest attempt, does not count, and staff have yet to look into it."""
         if self.assignment.practice or self.excused or essay_id == self.counting_id:

@@ -73,7 +73,7 @@ def _refresh(assignment: Assignment, ids: list[int]) -> None:
         held = bool(essay.problem or essay.assessment__held or essay.id in copied)
         blind = essay.id in requested or (essay.id in drawn and grade_id is None)
         score = None if held else essay.assessment__score
-        untold = [work for work in recipients if not _is_told(work, essay.id, grade_id, held)]
+        untold = [work for work in recipients if not work.is_told(essay.id, grade_id, held)]
         if authors and not recipients:
             state = State.EXCUSED
         elif essay.id in requested:
@@ -117,14 +117,6 @@ def _prevailing_grades(ids: list[int]) -> dict[int, tuple[int, float]]:
     rows = grades.values_list("essay", "pk", "value", "role")
     ranked = sorted(rows, key=lambda row: (row[3] == Role.INSTRUCTOR, row[1]))
     return {essay_id: (pk, value) for essay_id, pk, value, _ in ranked}
-
-
-def _is_told(work: Coursework, essay_id: int, grade_id: int | None, held: bool) -> bool:
-    """Whether staff have nothing newer to tell this author of the essay."""
-    release = work.releases.get(essay_id)
-    if release is None or (release.automatic and held):
-        return False
-    return release.grade_id == grade_id and release.penalty == work.penalty_on(essay_id)
 
 
 def _has_seen_a_mark(work: Coursework, essay_id: int) -> bool:

@@ -18,25 +18,25 @@ MOST_ESSAYS = 20_000
 
 
 @dataclass(frozen=True)
-class Standing:
+class CurrentSpace:
     """An outdated space serves until `job` has built the next."""
 
     space: CourseSpace | None = None
     job: Job | None = None
 
 
-def standing(course: Course, *, with_essays: bool, retry: bool = False) -> Standing:
+def current(course: Course, *, with_essays: bool, retry: bool = False) -> CurrentSpace:
     """The space to use now. A missing or outdated one is asked for, and built by a worker."""
     digest = inputs_digest(course, with_essays=with_essays)
     if digest is None:
-        return Standing()
+        return CurrentSpace()
     space = course.spaces.filter(with_essays=with_essays).first()
     if space and space.inputs_digest == digest:
-        return Standing(space)
+        return CurrentSpace(space)
     job = jobs.latest(job_kinds.EXPLORE, course)
     if job is None or job.state == Job.State.DONE or (retry and not job.is_open):
         job = jobs.request(job_kinds.EXPLORE, course)
-    return Standing(space, job)
+    return CurrentSpace(space, job)
 
 
 def texts_of(course: Course, *, with_essays: bool) -> QuerySet[DomainText]:

@@ -53,7 +53,10 @@ def rows(assignment: Assignment) -> list[StudentRow]:
     for student in students:
         work = works[student.pk]
         essay = essays.get(work.counting_id or 0)
-        offer = offers.to(work, essay) if essay and essay.pk in ready and not work.excused else None
+        offer = None
+        if essay and essay.pk in ready and not work.excused:
+            told = work.is_told(essay.pk, essay.grade_id, essay.held)
+            offer = None if told else offers.to(work, essay)
         found.append(StudentRow(student, work, essay, student_marks.of(work), offer))
     return found
 

@@ -42,7 +42,6 @@ def in_words(offers: list[Offer], scale: Scale) -> str:
     """As a button or receipt names them: "6", "5 (6 less a penalty)", or for a group "6 and 5"."""
     values = sorted({offer.value for offer in offers}, reverse=True)
     given = " and ".join(scale.label(value) for value in values)
-    if not any(offer.value != offer.earned for offer in offers):
+    if not offers or values[0] == offers[0].earned:
         return given
-    why = "less a penalty" if len(offers) == 1 else "less each member's penalty"
-    return f"{given} ({scale.label(offers[0].earned)} {why})"
+    return f"{given} ({scale.label(offers[0].earned)} less a penalty)"

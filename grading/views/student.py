@@ -140,7 +140,7 @@ def _editor_page(
         "writer": request.user.pk,
         "warned": context["off_limits"],
     }
-    due_at, draft = context["terms"].due_at, drafts.of(assignment, request.user)
+    draft = drafts.of(assignment, request.user)
     context |= {
         "form": EditorForm(initial=initial),
         "draft": draft,

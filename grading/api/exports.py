@@ -3,12 +3,14 @@
 from typing import Any
 
 from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from ninja import Router
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.views import exports, review
+from grading.services.essays.originals import labels
+from grading.views import exports, originals, review
 
 router = Router(tags=["Export"])
 
@@ -41,3 +43,17 @@ def export_essays(request: SignedInRequest, assignment_id: int) -> HttpResponseB
 @access.rule(Rule.AUTHOR_OR_STAFF)
 def download_original(request: SignedInRequest, essay_id: int) -> HttpResponseBase:
     return review.essay_file(request, essay_id)
+
+
+@router.get("/essays/{int:essay_id}/file/pictures", response=list[str])
+@access.rule(Rule.STAFF)
+def list_pictures(request: SignedInRequest, essay_id: int) -> list[str]:
+    """The labels of a PDF's pages, or of another document's pictures. The first is number 1."""
+    return labels(get_object_or_404(access.essays_staffed_by(request.user), pk=essay_id))
+
+
+@router.get("/essays/{int:essay_id}/file/pictures/{int:number}", openapi_extra=DOWNLOAD)
+@access.rule(Rule.STAFF)
+def download_picture(request: SignedInRequest, essay_id: int, number: int) -> HttpResponseBase:
+    """As a JPEG. While names are hidden, add `?with_names`, since a picture may show one."""
+    return originals.original_picture(request, essay_id, number)

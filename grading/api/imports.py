@@ -224,5 +224,5 @@ def _row(row: Row) -> RowOut:
         suggested_student_id=author.suggestion.pk if author and author.suggestion else None,
         existing_essay_id=row.existing_id,
         beginning=" ".join(row.found.text.split(maxsplit=WORDS_SHOWN)[:WORDS_SHOWN]),
-        problem=row.problem or row.found.failure,
+        problem=row.problem or row.found.failure or row.found.unread,
     )

@@ -4,7 +4,6 @@ from datetime import datetime
 from http import HTTPStatus
 from typing import Annotated
 
-from django.core.files import File as Document
 from django.shortcuts import get_object_or_404
 from ninja import File, Form, Query, Router, UploadedFile
 from pydantic import AfterValidator, Field
@@ -149,8 +148,8 @@ def submit_file(
 ) -> SubmissionOut:
     """A Word, PDF, ODT, RTF, HTML or text file. The answer has the text that was read."""
     assignment = _set(request, assignment_id)
-    document, text = drafts.read(request.user, file)
-    return _submit(request, assignment, handing, text, document)
+    document = drafts.read(request.user, file)
+    return _submit(request, assignment, handing, document.text, document)
 
 
 @router.post("/assignments/{int:assignment_id}/submissions/bulk", response={201: BulkReceipt})
@@ -202,12 +201,14 @@ def _submit(
     assignment: Assignment,
     handing: Handing,
     text: str,
-    file: Document | None = None,
+    document: drafts.Document | None = None,
 ) -> SubmissionOut:
     words = count_words(text)
     if words and allowances.outside_word_limits(assignment, words) and not handing.any_length:
         why = f"It has {words:,} words, outside the limits. Set any_length to submit it as it is."
         raise Refusal(422, problems=[("text", why)])
     with refusing_with(HTTPStatus.CONFLICT if words else HTTPStatus.UNPROCESSABLE_ENTITY):
-        essay = submissions.submit(assignment, request.user, text, file=file, key=handing.key)
+        essay = submissions.submit(
+            assignment, request.user, text, document=document, key=handing.key
+        )
     return _described(request, essay.pk)

@@ -1,6 +1,15 @@
 from django.urls import include, path
 
-from grading.views import adjustments, dashboard, graders, next_essay, releases, review, spot_checks
+from grading.views import (
+    adjustments,
+    dashboard,
+    graders,
+    next_essay,
+    originals,
+    releases,
+    review,
+    spot_checks,
+)
 
 of_assignment = [
     path("essays/", dashboard.essays, name="dashboard"),
@@ -18,6 +27,8 @@ of_essay = [
     path("review/", review.review, name="review"),
     path("skip/", next_essay.skip, name="skip_essay"),
     path("file/", review.essay_file, name="essay_file"),
+    path("original/", originals.original, name="original"),
+    path("original/<int:number>/", originals.original_picture, name="original_picture"),
     path("count/", review.choose_attempt, name="choose_attempt"),
     path("delete/", review.delete_essay, name="delete_essay"),
     path("release/", releases.release_essay, name="release_essay"),

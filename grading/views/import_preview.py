@@ -110,7 +110,7 @@ def _need_of_a_look(row: Row) -> tuple[bool, bool, bool]:
     author = row.author
     return (
         not row.has_guess,
-        not (row.problem or row.found.failure),
+        not (row.problem or row.found.failure or row.found.unread),
         not (author and author.has_namesake),
     )
 

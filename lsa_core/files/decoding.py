@@ -3,6 +3,7 @@
 import chardet
 
 from lsa_core.errors import InputError
+from lsa_core.files.refusals import DAMAGED_CHARACTERS
 
 
 def encoding_of(data: bytes) -> str:
@@ -22,4 +23,4 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     try:
         return data.decode(encoding or encoding_of(data))
     except UnicodeDecodeError:
-        raise InputError("Some of its characters are damaged. Save it again as UTF-8.") from None
+        raise InputError(DAMAGED_CHARACTERS) from None

@@ -28,6 +28,10 @@ class FoundEssay:
     anonymous: bool = False
     # Why a student's work could not be read.
     failure: str = ""
+    # What of its files could not be read, if only some was. It then needs a person.
+    unread: str = ""
+    # Tells a corrected file from the same one again; nothing for plain text.
+    file_digest: str = ""
     # Its row's number among the rows of all the tables, or 0 if it has no row.
     position: int = 0
     # Each id that came with it, and whose id that is.

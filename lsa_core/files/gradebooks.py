@@ -14,6 +14,8 @@ from lsa_core.files.tables.grids import TextLayout, read_grids
 Rows = list[list[str]]
 
 _NUMBER = r"\d[\d.,]*"
+# A date and time in any language, or a dash for none.
+_MOODLE_TIME = re.compile(r"-|(?=.*\d{4}).*\d[:.h]\d\d.*")
 # Blackboard's words for an attempt that has no grade yet, and Moodle's dash.
 _NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress"}
 # Canvas drops such a column on import, but finds an assignment by the id in its title.
@@ -28,7 +30,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Line:
+class GradebookRow:
     row: int
     name: str
     ids: tuple[str, ...]
@@ -40,7 +42,7 @@ class Gradebook:
     rows: Rows
     layout: TextLayout
     columns: list[Column]
-    lines: list[Line]
+    lines: list[GradebookRow]
     decimal_mark: str = "."
     comment_column: int | None = None
 
@@ -48,7 +50,7 @@ class Gradebook:
     def excused_mark(self) -> str:
         return "EX" if self.platform == "Canvas" else ""
 
-    def grade_in(self, line: Line, column: Column) -> str:
+    def grade_in(self, line: GradebookRow, column: Column) -> str:
         """The grade that the file has already, or nothing."""
         cell = _cell(self.rows[line.row], column.index)
         return "" if cell.casefold() in _NO_GRADE else cell
@@ -162,7 +164,9 @@ def _brightspace(rows: Rows, layout: TextLayout) -> Gradebook | None:
             columns.append(Column(index, titled[1], maximum and _number(maximum[1])))
     names = _indices(header, "First Name", "Last Name")
     lines = _lines(rows, names, _indices(header, "OrgDefinedId", "Username", "Email"))
-    lines = [Line(at.row, at.name, tuple(key.lstrip("#") for key in at.ids)) for at in lines]
+    lines = [
+        GradebookRow(at.row, at.name, tuple(key.lstrip("#") for key in at.ids)) for at in lines
+    ]
     return Gradebook("Brightspace", rows, layout, columns, lines)
 
 
@@ -171,13 +175,18 @@ def _moodle(rows: Rows, layout: TextLayout) -> Gradebook | None:
     header = [title.strip() for title in rows[0]]
     body = {number: row for number, row in enumerate(rows) if number and _cell(row, 0)}
     participants = {at: re.fullmatch(r"\D+?(\d+)", _cell(row, 0)) for at, row in body.items()}
-    modified = [index for index, title in enumerate(header) if re.search(r"[(（].+[)）]$", title)]
-    if not body or not all(participants.values()) or not modified:
-        return None
 
     def held(index: int) -> set[str]:
         return {_cell(row, index) for row in body.values()}
 
+    # "Last modified (grade)". Other headers have brackets too, as an ID number's may.
+    modified = [
+        index
+        for index, title in enumerate(header)
+        if re.search(r"[(（].+[)）]", title) and all(map(_MOODLE_TIME.fullmatch, held(index)))
+    ]
+    if not body or not all(participants.values()) or not modified:
+        return None
     # The maximum is the same in every row, and follows the grade.
     maxima = [
         (index, min(held(index)))
@@ -189,7 +198,9 @@ def _moodle(rows: Rows, layout: TextLayout) -> Gradebook | None:
     # With blind marking there is no name: the second column is then the status.
     named = header[1] != "Status" and (len(body) == 1 or len(held(1)) * 2 > len(body))
     lines = [
-        Line(at, _cell(row, 1) * named, (found[1], *(_cell(row, index) for index in emails)))
+        GradebookRow(
+            at, _cell(row, 1) * named, (found[1], *(_cell(row, index) for index in emails))
+        )
         for at, row in body.items()
         if (found := participants[at])
     ]
@@ -201,9 +212,9 @@ def _moodle(rows: Rows, layout: TextLayout) -> Gradebook | None:
     return Gradebook("Moodle", rows, layout, columns, lines, mark, next(iter(comments), None))
 
 
-def _lines(rows: Rows, names: list[int], ids: list[int]) -> list[Line]:
+def _lines(rows: Rows, names: list[int], ids: list[int]) -> list[GradebookRow]:
     lines = (
-        Line(
+        GradebookRow(
             number,
             " ".join(_cell(row, index) for index in names).strip(),
             tuple(filter(None, (_cell(row, index) for index in ids))),

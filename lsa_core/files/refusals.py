@@ -14,6 +14,7 @@ DAMAGED = (
     "It is damaged, or is not the kind of file that its name says. "
     "Open it in the program that made it and save it again."
 )
+DAMAGED_CHARACTERS = "Some of its characters are damaged. Save it again as UTF-8."
 _PICTURE = "This is a picture, and has no text to read. Use the typed document instead."
 _GOOGLE = "This is only a link to a Google file. Open it there, and choose File, Download."
 BY_SUFFIX = {

@@ -33,6 +33,7 @@ class Cap:
 
 SMALL_FILE_CAP = Cap(seconds=10, memory=512 * MEGABYTE)
 LARGE_FILE_CAP = Cap(seconds=120, memory=2048 * MEGABYTE)
+WORKBOOK_CAP = Cap(seconds=120, memory=512 * MEGABYTE)
 
 
 class Sandbox:

@@ -32,10 +32,12 @@ from tests.grading.factories import (
     sample_rows,
     trained_assignment,
 )
+from tests.lsa_core.files.pictures import chart, illustrated
 
 pytestmark = pytest.mark.django_db
 
 SCRIPT = "\"'><script>alert(1)</script>"
+PAGE = SCRIPT.encode() + illustrated("html", chart(), 1, 1)
 STAFF = {"assistant", "instructor"}
 STUDENTS = {"author", "classmate"}
 SIGNED_IN = STAFF | STUDENTS | {"other instructor", "administrator"}
@@ -76,6 +78,7 @@ REQUESTS = {
     "change_grade": {"json": {"teaches": False}},
     "release_all": {"json": {"token": "stale"}},
     "release_one": {"json": {"expected": 4}},
+    "set_adjustment": {"json": {"note": "New"}},
 }
 
 
@@ -110,7 +113,7 @@ def world():
     author = make_member(course, name=SCRIPT)
     text = f"{sample_rows()[30]['text']} {SCRIPT}"
     essay = make_essay(
-        assignment, text, author, file=ContentFile(SCRIPT, "a"), file_name=f"{SCRIPT}.html"
+        assignment, text, author, file=ContentFile(PAGE, "a"), file_name=f"{SCRIPT}.html"
     )
     copy = make_essay(assignment, text, external_id=SCRIPT, group=SCRIPT)
     run_jobs()

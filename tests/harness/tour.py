@@ -6,9 +6,10 @@ from django.urls import reverse
 
 from grading.models import Assignment, Essay, NearCopy, Role, State, User
 from grading.services import demo
-from grading.services.essays import drafts
+from grading.services.essays import drafts, submissions
 from grading.services.imports import lifecycle
 from grading.services.people import accounts, invitations
+from tests.lsa_core.files.pictures import illustrated, writing
 
 
 def stops():
@@ -82,18 +83,26 @@ def stops_that_change_the_course():
     untouched = Assignment.objects.get(model=None)
     course = practice.course
     student = course.students.latest("pk").user
-    drafts.attach(practice, student, ContentFile(b"The axis is tilted.", "seasons.txt"))
+    drafts.attach(
+        practice, student, ContentFile(illustrated("docx", writing(), 6, 8), "seasons.docx")
+    )
 
     def upload(grade):
         table = f"name,essay,grade\nSample Latecomer,The axis is tilted.,{grade}"
         return lifecycle.start(untouched, [ContentFile(table.encode(), "late.csv")], by=instructor)
 
+    photo = ContentFile(illustrated("pdf", writing(), 6, 8), "seasons.pdf")
+    document = drafts.read(student, photo)
+    in_part = submissions.submit(untouched, student, document.text, document=document)
     invitation = invitations.invite(
         "Sample Aide", by=instructor, course=course, role=Role.ASSISTANT
     )
     return {
         "import_preview": (instructor, upload(99).get_absolute_url()),
         "imported": (instructor, lifecycle.confirm(upload(3)).get_absolute_url()),
+        "original": (instructor, reverse("original", args=[in_part.pk])),
+        "review_in_part": (instructor, in_part.get_absolute_url()),
+        "result_in_part": (student, reverse("result", args=[in_part.pk])),
         "check_upload": (student, reverse("check_upload", args=[practice.pk])),
         "join": (None, reverse("join", args=[course.join_token])),
         "invitation": (instructor, invitation),

@@ -85,3 +85,25 @@ def test_text_stays_text_in_a_workbook():
         ("007", "s"),
         (3.5, "n"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        (
+            "ID,Volledige naam,ID-nummer (idnumber),Status,Cijfer,Maximumcijfer,Kan wijzigen,"
+            "Laatst gewijzigd (inzending),Laatst gewijzigd (beoordeling),Feedback (opmerkingen)",
+            'Deelnemer 21,Jan Voorbeeld,2024001,Ingestuurd,,"50,00",Ja,"10 oktober 2026, 10:22",-,',
+        ),
+        (
+            "Identificador,Nome completo,Número de identificação (ID),Estado,Nota,Nota máxima,"
+            "Pode ser alterada,Última alteração (submissão),Última alteração (nota),Comentários",
+            'Participante 21,Ana Exemplo,,Submetido,,"50,00",Sim,10 de outubro de 2026 às 10h22,-,',
+        ),
+    ],
+    ids=["Dutch", "Portuguese"],
+)
+def test_a_moodle_worksheet_may_have_brackets_in_any_header(header, row):
+    book = read_gradebook("a.csv", f"{header}\n{row}\n".encode())
+    assert [(column.index, column.maximum) for column in book.columns] == [(4, 50)]
+    assert book.comment_column == 9

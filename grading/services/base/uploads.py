@@ -41,7 +41,7 @@ def check(files: Sequence[File]) -> None:
         is_archive = suffix_of(file.name or "") == ".zip"
         try:
             check_size(
-                file.size, limits.ARCHIVE_UNPACKED_BYTES if is_archive else limits.TABLE_BYTES
+                file.size, limits.ARCHIVE_UNPACKED_BYTES if is_archive else limits.DOMAIN_TEXT_BYTES
             )
         except InputError as refusal:
             raise InputError(f"{file.name}: {refusal}") from None

@@ -18,17 +18,27 @@ from grading.services.base import throttle
 from grading.services.essays import storing
 from lsa_core import InputError, limits
 from lsa_core.files.documents.paragraphs import printable
-from lsa_core.files.documents.reading import read_essay_text
+from lsa_core.files.documents.reading import file_digest, read_essay
 from lsa_core.text.size import check_characters
 
 UPLOADS = throttle.Limit("uploads", most=20, minutes=10)
-NO_FILE = {"file": "", "file_name": "", "file_text": ""}
+NO_FILE = {"file": "", "file_name": "", "file_text": "", "file_unread": ""}
 
 
 @dataclass(frozen=True)
 class Version:
     text: str
     revision: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """A student's file as it is to be kept, and what was read from it, as in `EssayFile`."""
+
+    file: File
+    text: str
+    unread: str
+    digest: str
 
 
 class ChangedElsewhere(InputError):
@@ -89,25 +99,33 @@ def save(assignment: Assignment, user: User, mine: Version, *, base: str) -> Non
         )
 
 
-def read(user: User, upload: File) -> tuple[File, str]:
-    """A student's document as it is to be kept, and its text."""
+def read(user: User, upload: File) -> Document:
     throttle.spend(UPLOADS, user.pk)
     name = printable(upload.name or "")
     # One byte past the limit is enough for the reader to refuse it.
     data = upload.read(limits.ESSAY_BYTES + 1)
-    return ContentFile(data, name), printable(read_essay_text(name, data))
+    essay = read_essay(name, data)
+    return Document(ContentFile(data, name), printable(essay.text), essay.unread, essay.digest)
+
+
+def document_of(draft: Draft) -> Document:
+    with draft.file.open("rb") as stored:
+        data = stored.read()
+    digest = file_digest(draft.file_name, data)
+    return Document(ContentFile(data, draft.file_name), draft.file_text, draft.file_unread, digest)
 
 
 def attach(assignment: Assignment, user: User, upload: File) -> None:
     """Read a document for its author to check. What they typed stays as it is."""
-    document, text = read(user, upload)
+    document = read(user, upload)
     with transaction.atomic():
         student = storing.student_for(assignment.course_id, user, locked=True)
         typed = current(assignment, user)
         draft, _ = Draft.objects.get_or_create(assignment=assignment, student=student)
         delete_files(Draft, draft)
         draft.text, draft.revision = typed.text, typed.revision
-        draft.file, draft.file_name, draft.file_text = document, document.name or "", text
+        draft.file, draft.file_name = document.file, document.file.name or ""
+        draft.file_text, draft.file_unread = document.text, document.unread
         draft.save()
 
 
@@ -125,8 +143,11 @@ def clear_submitted(assignment: Assignment, user: User) -> None:
     if draft := of(assignment, user):
         attempts = assignment.essays.filter(student=draft.student_id)
         submitted = set(attempts.values_list("digest", flat=True))
-        if draft.file_name and storing.digest(draft.file_text) not in submitted:
-            return
+        if draft.file_name:
+            same_words = attempts.filter(digest=storing.digest(draft.file_text))
+            digest = document_of(draft).digest
+            if not (same_words.filter(file_digest=digest) if digest else same_words).exists():
+                return
         if not draft.text.strip() or storing.digest(printable(draft.text)) in submitted:
             draft.delete()
         elif draft.file_name:

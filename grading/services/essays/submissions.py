@@ -1,7 +1,5 @@
 """A student hands in an essay."""
 
-from django.core.files import File
-
 from grading.models import Assignment, Essay, User
 from grading.services.base import locks, throttle
 from grading.services.essays import allowances, drafts, storing
@@ -11,24 +9,32 @@ from lsa_core.text.length import count_words
 
 
 def submit(
-    assignment: Assignment, user: User, text: str, *, file: File | None = None, key: str = ""
+    assignment: Assignment,
+    user: User,
+    text: str,
+    *,
+    document: drafts.Document | None = None,
+    key: str = "",
 ) -> Essay:
-    """Store a new attempt, and ask for its score. `file` is the document that the text is from.
+    """Store a new attempt, and ask for its score. `document` is the file that the text is from.
 
-    Repeating the latest attempt's text, or an earlier request's `key`, returns that attempt and
-    uses up nothing, so a double click or a retry submits once.
+    Repeating the latest attempt, or an earlier request's `key`, returns that attempt and uses up
+    nothing, so a double click or a retry submits once. A corrected file is no repeat, even if its
+    words are the same.
     """
     # All that can be is done outside the lock, for which a whole class queues at a deadline.
     student = storing.student_for(assignment.course_id, user)
     new = Essay(student=student, text=printable(text), submission_key=key)
+    if document:
+        new.file, new.file_name = document.file, document.file.name or ""
+        new.file_digest = document.digest
+        new.problem, new.read_in_part = document.unread, bool(document.unread)
     storing.prepare(new, assignment)
     if not count_words(new.text):
         raise InputError("There are no words to submit. Write your essay, or upload it.")
-    if file is not None:
-        new.file, new.file_name = file, file.name or ""
     with locks.locked(assignment) as current:
         own = allowances.of(current, user)
-        essay = _repeated(own, new.digest, key)
+        essay = _repeated(own, new)
         if essay is None:
             if own.refusal:
                 raise InputError(own.refusal)
@@ -43,19 +49,21 @@ def submit_upload(assignment: Assignment, user: User, *, seen: str) -> Essay:
     with locks.locked(assignment) as current:
         draft = drafts.of(current, user)
         if draft and draft.file_name and storing.digest(draft.file_text) == seen:
-            with draft.file.open("rb") as stored:
-                return submit(current, user, draft.file_text, file=File(stored, draft.file_name))
-        if repeated := _repeated(allowances.of(current, user), seen):
+            return submit(current, user, draft.file_text, document=drafts.document_of(draft))
+        if repeated := _repeated(allowances.of(current, user), Essay(digest=seen)):
             return repeated
     raise InputError(
         "That file was replaced or removed in another window, so nothing was submitted."
     )
 
 
-def _repeated(own: allowances.Terms, digest: str, key: str = "") -> Essay | None:
+def _repeated(own: allowances.Terms, new: Essay) -> Essay | None:
+    def is_same(essay: Essay) -> bool:
+        return essay.digest == new.digest and new.file_digest in ("", essay.file_digest)
+
     for essay in own.attempts:
-        if key and essay.submission_key == key:
-            if essay.digest != digest:
+        if new.submission_key and essay.submission_key == new.submission_key:
+            if not is_same(essay):
                 raise InputError("This key was used for a different essay. Send a new key.")
             return essay
-    return own.latest if own.latest and own.latest.digest == digest else None
+    return own.latest if own.latest and is_same(own.latest) else None

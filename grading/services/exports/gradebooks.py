@@ -18,7 +18,7 @@ from lsa_core.files.names import Roster, plain_words
 class Match:
     """A row of the file. Unless `certain`, its student was found by name or chosen by hand."""
 
-    line: gradebooks.Line
+    line: gradebooks.GradebookRow
     ours: class_exports.StudentRow | None
     certain: bool
     existing: str

@@ -58,7 +58,8 @@ class Stored:
         self.assignment = source.assignment
         self.traits = list(self.assignment.traits.all())
         # An essay's author is a student's key or, for an example, its id.
-        self.by_author: dict[tuple[object, str], int] = {}
+        self.by_author: defaultdict[tuple[object, str], list[int]] = defaultdict(list)
+        self.file_digests: dict[int, str] = {}
         self.counting: dict[object, int] = {}
         # What tells an essay with no known author: its file's name, if any, and its text.
         self.unsigned: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
@@ -75,15 +76,16 @@ class Stored:
             .order_by("pk")
             .values_list(
                 *("pk", "student_id", "source_id", "external_id", "file_name", "digest", "counts"),
-                *("grade__value", "grade__traits"),
+                *("file_digest", "grade__value", "grade__traits"),
                 named=True,
             )
         ):
             if source.examples != (essay.student_id is None):
                 self.of_other_purpose.add(essay.digest)
                 continue
+            self.file_digests[essay.pk] = essay.file_digest
             for author in (essay.student_id or essay.external_id.casefold(), *partners[essay.pk]):
-                self.by_author[author, essay.digest] = essay.pk
+                self.by_author[author, essay.digest].append(essay.pk)
                 if essay.counts or source.examples:
                     self.counting[author] = essay.pk
             if source.examples or (essay.source_id and not essay.external_id):
@@ -128,11 +130,17 @@ class Stored:
 
     def _repeated(self, row: Row, author: object) -> int | None:
         found, digest = row.found, storing.digest(row.found.text)
-        if (author, digest) in self.by_author:
-            return self.by_author[author, digest]
+
+        def is_same_file(pk: int) -> bool:
+            """A corrected file is a new attempt, even if its words are the same."""
+            digests = {found.file_digest, self.file_digests[pk]}
+            return len(digests - {""}) < 2
+
+        if earlier := list(filter(is_same_file, self.by_author.get((author, digest), []))):
+            return earlier[-1]
         if author is None and found.anonymous and not (found.name and row.author):
             file_name = PurePosixPath(found.files[0]).name if found.files else ""
-            if same := self.unsigned.get((file_name, digest)):
+            if (same := self.unsigned.get((file_name, digest))) and is_same_file(same[0]):
                 return same.popleft()
         # A listed student's copy of an example is let in, as their own work to answer for.
         listed = row.author is not None and author is not None

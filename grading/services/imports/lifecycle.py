@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from datetime import timedelta
+from tempfile import TemporaryFile
 
 from django.core.files import File
-from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils import timezone
 
@@ -157,7 +158,9 @@ def _request(source: Import, quick: bool) -> None:
 
 def _advanced(source: Import, quick: bool) -> Import:
     if quick:
-        _advance(source, silent)
+        # If the storage fails, the upload is kept and its job tries again.
+        with suppress(OSError):
+            _advance(source, silent)
         source.refresh_from_db()
     return source
 
@@ -185,9 +188,11 @@ def _read(source: Import, progress: Progress) -> None:
     only = contents.pieces[0] if len(contents.pieces) == 1 and not contents.tables else None
     if only and only.failure and not only.origin:
         raise InputError(f"{only.name}: {only.failure}")
-    stored = ContentFile(json.dumps(contents, default=vars, ensure_ascii=False).encode())
-    with uploads.all_or_none() as written:
-        source.contents.save("contents.json", stored, save=False)
+    # Piece by piece, since as one string it could take four times its size.
+    pieces = json.JSONEncoder(default=vars, ensure_ascii=False).iterencode(contents)
+    with uploads.all_or_none() as written, TemporaryFile() as stored:
+        stored.writelines(piece.encode() for piece in pieces)
+        source.contents.save("contents.json", File(stored), save=False)
         written.append(source.contents)
         reading = Import.objects.filter(pk=source.pk, state=State.READING)
         if not reading.update(contents=source.contents.name, state=State.PREVIEW):

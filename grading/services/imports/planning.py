@@ -1,9 +1,10 @@
 """What an import would do, worked out in the same way for its preview and for storing it."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+
+from pydantic_core import from_json
 
 from grading.models import Import, Student
 from grading.services.imports import attribution
@@ -11,7 +12,7 @@ from grading.services.imports.interpreting import Row, Stored
 from grading.services.modelling import versions
 from lsa_core import InputError, limits
 from lsa_core.files.found import Problem
-from lsa_core.files.tables.columns import Columns, guess_columns, trait_role
+from lsa_core.files.tables.columns import Columns, guess_columns, trait_role, with_own_grade
 from lsa_core.files.tables.headers import Role
 from lsa_core.files.tables.table import Table, tables_to_read
 from lsa_core.files.uploads.batches import assemble
@@ -45,6 +46,7 @@ class Plan:
         return {
             "essays": sum(row.is_new for row in usable),
             "unreadable": sum(row.is_new and bool(row.found.failure) for row in usable),
+            "read_in_part": sum(row.is_new and bool(row.found.unread) for row in usable),
             "attempts": sum(row.is_new and row.follows_attempt for row in usable),
             "grades": sum(row.grade is not None for row in usable),
             "replaced": sum(row.replaces_grade for row in usable),
@@ -82,7 +84,8 @@ def contents_of(source: Import) -> Contents:
         )
     try:
         with source.contents.storage.open(source.contents.name) as file:
-            return Contents.from_dict(json.load(file))
+            # `json` would first make one string of it, which can take four times its size.
+            return Contents.from_dict(from_json(file.read()))
     except FileNotFoundError:
         # Another request has finished the import since it was fetched.
         raise InputError(MOVED_ON) from None
@@ -139,5 +142,6 @@ def sheets_of(source: Import, tables: list[Table]) -> list[Sheet]:
         guess = guess_columns(table.header, table.rows, traits, scale=source.assignment.scale)
         unsettled = table.name in likely and table.name not in source.columns
         columns = guess.columns if unsettled else source.columns.get(table.name)
+        columns = columns and with_own_grade(columns, table.header, table.rows)
         sheets.append(Sheet(table, columns, guess.columns, guess.rivals if unsettled else {}))
     return sheets

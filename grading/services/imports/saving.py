@@ -108,7 +108,8 @@ def _add_essays(source: Import, rows: list[Row], originals: dict[str, Essay]) ->
             originals.pop(found.place) if found.place in originals else Essay()
         )
         essay.source, essay.student = source, next(iter(row.students), None)
-        essay.text, essay.problem = found.text, found.failure[:1000]
+        essay.text, essay.problem = found.text, (found.failure or found.unread)[:1000]
+        essay.file_digest, essay.read_in_part = found.file_digest, bool(found.text and found.unread)
         unnamed = row.author is not None and row.author.person is None
         essay.external_id = "" if row.author and (found.anonymous or unnamed) else found.id[:255]
         essay.group_name = (found.name if unnamed else found.team)[:200] * bool(row.author)

@@ -72,6 +72,8 @@ class Influence:
 class Result:
     status: Status
     mark: Mark | None
+    # Which part of their file could not be read, as a sentence; or nothing.
+    unread: str
     # Why the model gave its score. Their amounts add up to it.
     influences: list[Influence]
     # Each: reason, message, and the start and end of a stretch, or None for the whole essay.

@@ -74,6 +74,7 @@ def result_of(essay: Essay) -> Result:
     return Result(
         status=_status(essay, mark, assessment),
         mark=mark,
+        unread=essay.problem if essay.read_in_part else "",
         influences=_influences(assessment, mark, essay.assignment.scale),
         flags=_flags(assessment, mark) if assessment else [],
         coverage=found.get("coverage", []),

@@ -1,7 +1,7 @@
 """Essays and domain texts, from any of the formats that people write them in."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BytesIO
@@ -76,11 +76,16 @@ def parse_essay(name: str, data: bytes, sandbox: Sandbox) -> EssayFile:
         except InputError:
             parts = ["its pictures could not be checked for writing"]
     unread = f"Only part of the file could be read: {'; '.join(parts)}." if parts else ""
-    return EssayFile(document.text, document.outlined, unread, file_digest(data))
+    return EssayFile(document.text, document.outlined, unread, file_digest(name, data))
 
 
-def file_digest(data: bytes) -> str:
-    """Tells a corrected file from the same one again, even where their words are the same."""
+def file_digest(name: str, data: bytes) -> str:
+    """Tells a corrected file from the same one again, even where their words are the same.
+
+    Plain text has none, since its words are all that there is to correct.
+    """
+    if kind_of(name, data) not in PICTURED_KINDS:
+        return ""
     # Each download of a document from an online editor is zipped anew, with new dates.
     if data.startswith(ZIP_SIGNATURE):
         with suppress(BadZipFile):
@@ -88,6 +93,13 @@ def file_digest(data: bytes) -> str:
             lasting = (part for part in parts if not part.filename.startswith(_PROPERTIES))
             data = repr(sorted((part.filename, part.CRC) for part in lasting)).encode()
     return hashlib.sha256(data).hexdigest()
+
+
+def joint_digest(digests: Iterable[str]) -> str:
+    """For the several files of one essay. One file keeps its own."""
+    present = sorted(filter(None, digests))
+    joined = "".join(present)
+    return hashlib.sha256(joined.encode()).hexdigest() if len(present) > 1 else joined
 
 
 def parse_document(name: str, data: bytes, sandbox: Sandbox, limit: int) -> Document:
@@ -141,7 +153,3 @@ def kind_of(name: str, data: bytes) -> str:
     if not suffix[1:].isalnum():
         return "text"
     raise InputError(refusals.BY_SUFFIX.get(suffix, refusals.OTHER_KIND))
-
-
-def read_essay_text(name: str, data: bytes) -> str:
-    return read_essay(name, data).text

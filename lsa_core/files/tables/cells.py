@@ -10,7 +10,7 @@ from lsa_core.scale import Scale
 
 _UNGRADED = {
     *("", "-", "--", "–", "—", "na", "n/a", "null", "nan", "ungraded", "needs grading"),
-    *("ex", "excused", "abs", "absent"),
+    *("ex", "excused", "abs", "absent", "not yet graded", "requires grading"),
 }
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[-. ]+[A-Za-z]{3}")
 _UNIT = re.compile(r"(?<=\d) ?(?:pts?\.?|points?|marks?|分)$", re.IGNORECASE)

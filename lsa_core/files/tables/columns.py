@@ -14,6 +14,7 @@ from lsa_core.files.tables.headers import (
     header_key,
     meaning,
 )
+from lsa_core.files.tables.quizzes import Question, question_at, questions_in
 from lsa_core.scale import Scale
 
 PROSE_WORDS = 6
@@ -71,9 +72,47 @@ def guess_columns(
         columns.pop(Role.SECOND_GRADE, None)
     _guess_from_cells(header, sample, columns, rivals)
     _split_names(sample, columns)
+    if questions := questions_in(header, rows):
+        _choose_question(questions, sample, columns, rivals, given)
+        passed_over = []
     guessed = {role: index for role, index in columns.items() if index not in given.values()}
     unsettled = {role: rivals[role] for role in rivals if role not in given}
     return Guess(guessed | given, unsettled, passed_over)
+
+
+def with_own_grade(
+    columns: Columns, header: Sequence[str], rows: Sequence[Sequence[str]]
+) -> Columns:
+    """When someone chooses another of a quiz's questions, its grades come with it."""
+    questions = questions_in(header, rows)
+    chosen = question_at(questions, columns.get(Role.ESSAY))
+    if chosen is None or columns.get(Role.GRADE, -1) not in {other.grade for other in questions}:
+        return columns
+    rest = {role: index for role, index in columns.items() if role != Role.GRADE}
+    return rest if chosen.grade is None else rest | {Role.GRADE.value: chosen.grade}
+
+
+def _choose_question(
+    questions: list[Question],
+    sample: list[list[str]],
+    columns: Columns,
+    rivals: dict[str, list[int]],
+    given: Columns,
+) -> None:
+    """A quiz's essay is the question that is answered in prose, and has only its own grades."""
+    by_length = sorted(questions, key=lambda question: -_distinct_length(sample[question.answer]))
+    named = [q for q in questions if q.grade is not None and q.grade == given.get(Role.GRADE)]
+    likely = named or [q for q in by_length if _is_prose(sample[q.answer])] or by_length
+    chosen = question_at(questions, given.get(Role.ESSAY, likely[0].answer))
+    for role in (Role.ESSAY, Role.GRADE, Role.SECOND_GRADE):
+        columns.pop(role, None)
+        rivals.pop(role, None)
+    if chosen:
+        columns[Role.ESSAY.value] = chosen.answer
+    if chosen and chosen.grade is not None:
+        columns[Role.GRADE.value] = chosen.grade
+    if len(likely) > 1:
+        rivals[Role.ESSAY.value] = [question.answer for question in likely]
 
 
 def _sample(rows: Sequence[Sequence[str]], index: int) -> list[str]:

@@ -9,11 +9,13 @@ from lsa_core.files.found import Batch, FoundEssay, Problem
 from lsa_core.files.tables.cells import check_essay, grade_in, has_lost_digits
 from lsa_core.files.tables.columns import Columns, trait_role
 from lsa_core.files.tables.headers import Role, header_key
+from lsa_core.files.tables.quizzes import Question, question_at, questions_in
 from lsa_core.files.tables.table import Table
 from lsa_core.scale import Scale, Trait
 
 Cells = dict[str, str]
 
+ONLY_A_TOTAL = "It has the whole quiz's total, but no grades for this question alone."
 _YES = {"yes", "y", "true", "1", "late", "x"}
 _WHO = (Role.ID, Role.NAME, Role.FIRST_NAME, Role.LAST_NAME, Role.EMAIL)
 # "Max" and "Min" are not here, since they are also names.
@@ -32,6 +34,9 @@ def read_rows(
 ) -> Batch:
     """With no scale, grades are not read. Rows are counted from `first`."""
     batch, overfull = Batch(), set(table.overfull)
+    question = question_at(questions_in(table.header, table.rows), columns.get(Role.ESSAY))
+    if question and scale:
+        batch.notes += _notes_on_grades(table, question, columns.get(Role.GRADE))
     for position, (number, row) in enumerate(zip(table.numbers, table.rows, strict=True), first):
         cells, place = {role: row[index] for role, index in columns.items()}, table.place(number)
         if is_gradebook_furniture(row):
@@ -39,6 +44,8 @@ def read_rows(
         if is_summary(row, cells):
             batch.notes.append(f"{place} was left out: it sums up the other rows.")
             continue
+        if question:
+            cells |= _as_typed(question, row, columns.get(Role.GRADE), scale)
         identifier = student_id(cells) or student_name(cells) or str(position)
         try:
             if number in overfull:
@@ -56,6 +63,43 @@ def read_rows(
             "spreadsheet, and will match no gradebook. To keep ids whole, format them as text."
         )
     return batch
+
+
+def _as_typed(
+    question: Question, row: Sequence[str], grade_column: int | None, scale: Scale | None
+) -> Cells:
+    """A quiz's cells as a teacher would have typed them: empty where there is nothing yet."""
+    cells: Cells = {Role.ESSAY: ""} if row[question.answer] == "-" else {}
+    if scale is None or question.grade is None or grade_column != question.grade:
+        return cells
+    grade = row[question.grade]
+    points = grade.partition("/")[0]
+    # "Not yet graded" in any language, or "-- / 4".
+    worded = (
+        not any(map(str.isdigit, points)) and not scale.labels and (question.out_of or "/" in grade)
+    )
+    if worded or _is_unsure_zero(question, grade):
+        return cells | {Role.GRADE: ""}
+    # With its maximum, 3 of 10 cannot pass for 3 of 4.
+    if question.out_of and re.fullmatch(r"[\d.,]+", grade) and not scale.labels:
+        return cells | {Role.GRADE: f"{grade}/{question.out_of:g}"}
+    return cells
+
+
+def _is_unsure_zero(question: Question, grade: str) -> bool:
+    return question.zero_is_ungraded and re.fullmatch(r"0(?:[.,]0+)?(?: / .+)?", grade) is not None
+
+
+def _notes_on_grades(table: Table, question: Question, grade_column: int | None) -> list[str]:
+    if grade_column is None and question.grade is None:
+        return [f"{table.name}: {ONLY_A_TOTAL} The essays are read as ungraded."]
+    if grade_column is None or grade_column != question.grade:
+        return []
+    zeros = sum(_is_unsure_zero(question, row[grade_column]) for row in table.rows)
+    return [
+        f"{table.name}: This export has 0 for an answer that nobody has graded yet, so its zeros "
+        f"({zeros:,}) are read as ungraded. To keep a zero that you gave, type it as 0%."
+    ] * bool(zeros)
 
 
 def is_gradebook_furniture(row: Sequence[str]) -> bool:

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from typing import Self
 
 from lsa_core.files.documents.paragraphs import printable
+from lsa_core.files.tables import open_edx
 from lsa_core.files.tables.columns import guess_columns
-from lsa_core.files.tables.grids import Grid, check_extent
+from lsa_core.files.tables.extent import check_extent
+from lsa_core.files.tables.grids import Grid
 from lsa_core.files.tables.headers import Role, find_header
+from lsa_core.files.tables.quizzes import canvas_questions
 
 # How a number is kept as text in a CSV that is meant for Excel.
 _QUOTED_FOR_EXCEL = re.compile(r'="(.*)"|\'([\d=+@-].*)', re.DOTALL)
@@ -27,20 +30,24 @@ class Table:
 
     @classmethod
     def of(cls, name: str, grid: Grid) -> Self:
-        at = find_header(grid.rows)
+        # Canvas's header has numbers in it, and may have no word that is known here.
+        at = 0 if canvas_questions(grid.rows[0]) else find_header(grid.rows)
         top = [] if at is None else [_cell(cell) for cell in grid.rows[at]]
         width = len(top) or max(map(len, grid.rows))
-        check_extent(len(grid.rows), len(grid.rows) * width)
+        filled = sum(map(any, grid.rows))
+        check_extent(filled, filled * width)
         header = [(top[i] if top else "") or f"Column {_letters(i)}" for i in range(width)]
         rows, numbers, overfull = [], [], []
         start = 0 if at is None else at + 1
         for number, cells in enumerate(grid.rows[start:], start + 1):
-            row = [_cell(cell) for cell in cells]
+            row = [_cell(cell) for cell in cells] if any(cells) else []
             if any(row) and row != top:
                 rows.append(row[:width] + [""] * (width - len(row)))
                 numbers.append(number)
                 if any(row[width:]):
                     overfull.append(number)
+        if open_edx.is_report(header) and not overfull:
+            header, rows, numbers = open_edx.by_student(header, rows, numbers)
         return cls(name, header, rows, numbers, overfull)
 
     def place(self, number: int) -> str:
@@ -66,7 +73,8 @@ def tables_to_read(tables: Sequence[Table]) -> list[Table]:
 
 
 def _cell(text: str) -> str:
-    text = printable(text)
+    # A cell that needs no tidying is not held twice.
+    text = text if (tidied := printable(text)) == text else tidied
     quoted = _QUOTED_FOR_EXCEL.fullmatch(text) if len(text) < 40 else None
     return (quoted[1] or quoted[2] or "") if quoted else text
 

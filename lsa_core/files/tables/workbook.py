@@ -18,6 +18,7 @@ from python_calamine import (
 from lsa_core.errors import InputError
 from lsa_core.files.documents.package import attributes, read_part
 from lsa_core.files.refusals import ENCRYPTED
+from lsa_core.files.tables.extent import Extent
 
 # A sheet's name, a row, a column, and the number format there.
 Formatted = tuple[str, int, int, str]
@@ -37,7 +38,7 @@ def read(data: bytes) -> list[tuple[str, list[list[str]]]]:
         for sheet, row, column, code in _number_formats(data)
         if _TELLING_FORMAT.fullmatch(code)
     }
-    sheets = []
+    sheets, extent = [], Extent()
     for sheet in book.sheets_metadata:
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
             values: Any = book.get_sheet_by_name(sheet.name).to_python(
@@ -47,7 +48,8 @@ def read(data: bytes) -> list[tuple[str, list[list[str]]]]:
                 [_shown(value, formats.get((sheet.name, r, c))) for c, value in enumerate(row)]
                 for r, row in enumerate(values)
             ]
-            sheets.append((sheet.name, rows))
+            extent.add(rows)
+            sheets.append((sheet.name, [row if any(row) else [] for row in rows]))
     return sheets
 
 

@@ -1,11 +1,12 @@
 """The files among some uploads, with ZIP archives opened. No name here ever becomes a path."""
 
+import errno
 import shutil
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -37,16 +38,25 @@ class Source:
 
     def read(self, limit: int) -> bytes:
         refusals.check_size(self.size, limit)
-        try:
-            with self.open() as file:
-                # Never more than was declared, however far an entry would really unpack.
-                return file.read(self.size + 1)
-        except InputError:
-            raise
-        except _DAMAGE:
-            raise InputError(refusals.DAMAGED) from None
-        except OSError as error:
-            raise InputError(f"It cannot be opened: {error.strerror}.") from None
+        with _refusing_damage(), self.open() as file:
+            # Never more than was declared, however far an entry would really unpack.
+            return file.read(self.size + 1)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    """A fault of the storage is no fault of the file, and stays an OSError to be tried again."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (*_DAMAGE, OSError) as error:
+        # zipfile calls a file that it could not read "not a zip file".
+        cause = error.__context__ if isinstance(error, zipfile.BadZipFile) else error
+        # A damaged archive may point to before its own start, which is an invalid argument.
+        if isinstance(cause, OSError) and cause.errno != errno.EINVAL:
+            raise cause from None
+        raise InputError(refusals.DAMAGED) from None
 
 
 def unpack(sources: Iterable[Source]) -> Iterator[Source]:
@@ -100,16 +110,16 @@ def _files(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source
         return
     with ExitStack() as stack:
         try:
-            file = stack.enter_context(source.open())
-            if depth:
-                # Reading an archive jumps about, which in a packed entry means unpacking again.
-                packed, file = file, stack.enter_context(SpooledTemporaryFile(32 * limits.MEGABYTE))
-                shutil.copyfileobj(packed, file)
-            archive = stack.enter_context(zipfile.ZipFile(file))
-        except (*_DAMAGE, OSError) as error:
-            yield _refused(
-                source.name, str(error) if isinstance(error, InputError) else refusals.DAMAGED
-            )
+            with _refusing_damage():
+                file = stack.enter_context(source.open())
+                if depth:
+                    # Reading an archive jumps about, which in a packed entry means unpacking again.
+                    packed = file
+                    file = stack.enter_context(SpooledTemporaryFile(32 * limits.MEGABYTE))
+                    shutil.copyfileobj(packed, file)
+                archive = stack.enter_context(zipfile.ZipFile(file))
+        except InputError as refusal:
+            yield _refused(source.name, str(refusal))
             return
         entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
         allowance.spend(entries)

@@ -136,4 +136,6 @@ def _merged(row: FoundEssay, document: FoundEssay) -> FoundEssay:
         files=document.files,
         platform=document.platform,
         failure=document.failure,
+        unread=document.unread,
+        file_digest=document.file_digest,
     )

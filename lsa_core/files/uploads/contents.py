@@ -9,12 +9,19 @@ from typing import Any, Self
 
 from lsa_core import limits
 from lsa_core.errors import InputError
-from lsa_core.files.documents.reading import check_essay_length, parse_document, suffix_of
+from lsa_core.files import refusals
+from lsa_core.files.documents.paragraphs import Document, printable
+from lsa_core.files.documents.reading import (
+    check_essay_length,
+    parse_document,
+    parse_essay,
+    suffix_of,
+)
 from lsa_core.files.found import Problem
-from lsa_core.files.refusals import LINK_ONLY
 from lsa_core.files.sandbox import Sandbox
 from lsa_core.files.tables import grids
 from lsa_core.files.tables.columns import guess_columns
+from lsa_core.files.tables.extent import Extent, check_extent
 from lsa_core.files.tables.headers import Role, known_headers
 from lsa_core.files.tables.table import Table
 from lsa_core.files.uploads import platforms
@@ -34,6 +41,9 @@ class Piece:
     text: str = ""
     failure: str = ""
     origin: Origin | None = None
+    # As in `EssayFile`.
+    unread: str = ""
+    file_digest: str = ""
 
 
 @dataclass
@@ -56,12 +66,13 @@ def read_contents(sources: Sequence[Source], progress: Progress = silent) -> Con
     # Listing first refuses an archive past a limit before anything is read.
     names = [source.name for source in unpack(sources)]
     origins, contents = platforms.origins(names), Contents()
+    extent = Extent()
     with Sandbox() as sandbox:
         for source in _in_turn(sources, len(names), sandbox, progress):
             origin = origins.get(source.name)
             try:
                 if origin is None and _is_table(source):
-                    contents.tables += _tables(source, sandbox)
+                    contents.tables += _tables(source, sandbox, extent)
                 else:
                     contents.pieces.append(_piece(source, origin, sandbox))
             except InputError as refusal:
@@ -114,30 +125,38 @@ def _is_table(source: Source) -> bool:
     )
 
 
-def _tables(source: Source, sandbox: Sandbox) -> list[Table]:
+def _tables(source: Source, sandbox: Sandbox, extent: Extent) -> list[Table]:
+    refusals.check_size(source.size, limits.TABLE_BYTES)
+    # Asked first, so that two tables that each fit alone are not both held in memory.
+    check_extent(extent.rows, extent.cells, extent.characters + source.size)
     sheets = grids.parse_grids(source.name, source.read(limits.TABLE_BYTES), sandbox)
-    # Platforms export what students typed as HTML.
-    for row in (row for grid in sheets for row in grid.rows):
-        row[:] = [_typed(cell, "html", sandbox) if _MARKUP.match(cell) else cell for cell in row]
-    return [
+    for row in (row for grid in sheets for row in grid.rows if any(row)):
+        row[:] = map(printable, row)
+    tables = [
         Table.of(f"{source.name}, sheet {grid.sheet}" if len(sheets) > 1 else source.name, grid)
         for grid in sheets
     ]
+    extent.add(row for table in tables for row in table.rows)
+    # Platforms export what students typed as HTML.
+    for row in (row for table in tables for row in [table.header, *table.rows]):
+        row[:] = [_typed(cell, "html", sandbox) if _MARKUP.match(cell) else cell for cell in row]
+    return tables
 
 
 def _piece(source: Source, origin: Origin | None, sandbox: Sandbox) -> Piece:
-    limit = limits.ESSAY_BYTES
     if origin and origin.page == "link":
-        raise InputError(LINK_ONLY)
-    document = parse_document(source.name, source.read(limit), sandbox, limit)
-    text = document.text
+        raise InputError(refusals.LINK_ONLY)
+    essay = parse_essay(source.name, source.read(limits.ESSAY_BYTES), sandbox)
+    text = essay.text
     if origin and origin.page == "text":
-        origin, text = platforms.canvas_text(origin, document)
+        origin, text = platforms.canvas_text(origin, Document(essay.text, essay.outlined))
     elif origin and origin.page == "receipt":
         origin, typed = platforms.blackboard_receipt(origin, text)
         text = _typed(typed, "html" if typed.startswith("<") else "txt", sandbox)
     check_essay_length(text)
-    return Piece(source.name, text, origin=origin)
+    # A platform writes its own pages anew for each download, with the grade given since.
+    digest = "" if origin and origin.page else essay.digest
+    return Piece(source.name, text, origin=origin, unread=essay.unread, file_digest=digest)
 
 
 def _typed(text: str, suffix: str, sandbox: Sandbox) -> str:

@@ -10,7 +10,9 @@ from lsa_core.errors import InputError
 from lsa_core.files.found import Batch, FoundEssay, Problem
 from lsa_core.files.tables.columns import Columns, Guess, guess_columns, trait_role
 from lsa_core.files.tables.grade_column import machine_columns
-from lsa_core.files.tables.headers import Role, column_named
+from lsa_core.files.tables.headers import Role, column_named, header_key
+from lsa_core.files.tables.quizzes import questions_in
+from lsa_core.files.tables.rows import ONLY_A_TOTAL
 from lsa_core.files.tables.table import Table, tables_to_read
 from lsa_core.files.uploads.archives import Source, is_clutter
 from lsa_core.files.uploads.batches import assemble
@@ -36,11 +38,7 @@ def read_essays(
     tables = contents.tables
     if columns:
         # A workbook's other sheets need not have the named columns.
-        fitting = [
-            t
-            for t in tables
-            if all(column_named(t.header, h) is not None for h in columns.values())
-        ]
+        fitting = [t for t in tables if all(_column(t, h) is not None for h in columns.values())]
         tables = fitting or tables
     else:
         tables = tables_to_read(tables)
@@ -69,10 +67,12 @@ def read_essays(
         if table.name not in chosen
     ]
     for essay in _latest(found.essays, batch.notes):
-        if essay.text:
+        if essay.text and not essay.unread:
             batch.essays.append(essay)
         else:
-            message = essay.failure or "None of the documents is this student's essay."
+            message = (
+                essay.failure or essay.unread or "None of the documents is this student's essay."
+            )
             batch.problems.append(Problem(essay.place, message, essay.id, essay.position))
     return batch
 
@@ -110,13 +110,27 @@ def files_in(path: Path) -> dict[str, Path]:
 
 
 def _open(file: Path) -> IO[bytes]:
-    return file.open("rb")
+    try:
+        return file.open("rb")
+    except OSError as error:
+        raise InputError(f"It cannot be opened: {error.strerror}.") from None
+
+
+def _column(table: Table, name: str) -> int | None:
+    """A question's header is long, so any part of it that no other question has will do."""
+    if (index := column_named(table.header, name)) is not None:
+        return index
+    questions = questions_in(table.header, table.rows)
+    holding = [
+        q.answer for q in questions if header_key(name) in header_key(table.header[q.answer])
+    ]
+    return holding[0] if len(holding) == 1 else None
 
 
 def _guess(table: Table, traits: list[str], named: Mapping[str, str], scale: Scale | None) -> Guess:
     given = {}
     for role, header in named.items():
-        if (index := column_named(table.header, header)) is None:
+        if (index := _column(table, header)) is None:
             raise InputError(f"{table.name} has no column named '{header}'. {_listed(table)}")
         given[trait_role(role) if role in traits else role] = index
     guess = guess_columns(table.header, table.rows, traits, given, scale)
@@ -138,6 +152,7 @@ def _check_columns(
         raise InputError(f"{table.name} has no essay column. Head one 'essay'. {_listed(table)}")
     if graded and not columns.keys() & {Role.GRADE, *map(trait_role, traits)}:
         own = " A model's scores are not grades." if machine_columns(table.header) else ""
+        own = f" {ONLY_A_TOTAL}" if questions_in(table.header, table.rows) else own
         raise InputError(
             f"{table.name} has no grade column.{own} Head one 'grade', or name it with "
             f"--grade-column. {_listed(table)}"

@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import PurePosixPath
 
 from lsa_core.errors import InputError
-from lsa_core.files.documents.reading import check_essay_length
+from lsa_core.files.documents.reading import check_essay_length, joint_digest
 from lsa_core.files.found import Batch, FoundEssay
 from lsa_core.files.names import plain_words, without_direction_controls
 from lsa_core.files.uploads import groups
@@ -47,6 +47,8 @@ def gather(pieces: Sequence[Piece]) -> Batch:
                 files=(piece.name,),
                 anonymous=True,
                 failure=piece.failure,
+                unread=piece.unread,
+                file_digest=piece.file_digest,
             )
         )
     attachments = [
@@ -85,6 +87,8 @@ def _submission(pieces: list[Piece], notes: list[str]) -> FoundEssay:
         anonymous=not origins[0].ids,
         ids=origins[0].ids,
         failure=failure,
+        unread=next((part.unread for part in parts if part.unread), ""),
+        file_digest=joint_digest(part.file_digest for part in parts),
     )
 
 

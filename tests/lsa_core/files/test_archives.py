@@ -1,3 +1,5 @@
+import errno
+import io
 import zipfile
 
 import pytest
@@ -5,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lsa_core import InputError, limits
+from lsa_core.files.uploads.archives import Source
 from lsa_core.files.uploads.contents import Piece, read_contents
 from lsa_core.files.uploads.paths import read_domain_texts, read_essays
 from tests.lsa_core.files import makers
@@ -172,3 +175,16 @@ def test_a_folder_is_read_like_an_archive(tmp_path):
     assert read_domain_texts([tmp_path / "Li Test"]) == ([("essay", f"# Title\n\n{FIRST}")], [])
     with pytest.raises(InputError, match="no file or folder"):
         read_essays([tmp_path / "absent"])
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.txt"])
+@pytest.mark.parametrize("failing", ["open", "seek", "read"])
+def test_a_fault_of_the_storage_is_not_blamed_on_the_file(name, failing):
+    def fail(*_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    data = makers.zipped({"a.txt": "Text."})
+    broken = type("Broken", (io.BytesIO,), {failing: fail, "read": fail})
+    source = Source(name, len(data), fail if failing == "open" else lambda: broken(data))
+    with pytest.raises(OSError, match="Input/output"):
+        read_contents([source])

@@ -1,9 +1,14 @@
 import pytest
 
 from lsa_core import InputError, limits
-from lsa_core.files.documents.reading import COMPOUND_SIGNATURE, read_document, read_essay_text
+from lsa_core.files.documents.reading import COMPOUND_SIGNATURE, read_document, read_essay
 from tests.lsa_core.files import makers
 from tests.lsa_core.files.makers import word_run
+
+
+def read_essay_text(name, data):
+    return read_essay(name, data).text
+
 
 OUTLINE = [
     "# The heart",
@@ -169,7 +174,7 @@ def test_an_unreadable_file_is_refused_by_name_with_what_to_do(name, data, way_o
 
 def test_an_essay_past_a_limit_is_refused_by_that_limit():
     assert read_essay_text("a.txt", b"word " * limits.ESSAY_WORDS)
-    with pytest.raises(InputError, match="50,000 words"):
+    with pytest.raises(InputError, match="limit of 50,000"):
         read_essay_text("a.txt", b"word " * (limits.ESSAY_WORDS + 1))
     with pytest.raises(InputError, match="25 MB"):
         read_essay_text("a.pdf", bytes(limits.ESSAY_BYTES + 1))

@@ -54,7 +54,7 @@ def test_an_upload_of_many_slow_files_is_given_up(monkeypatch):
 def test_threads_can_read_at_once():
     files = [makers.document("docx", [f"Essay {n}."]) for n in range(3)]
     with ThreadPoolExecutor(3) as pool:
-        texts = pool.map(reading.read_essay_text, ["a.docx"] * 3, files)
+        texts = pool.map(lambda data: reading.read_essay("a.docx", data).text, files)
     assert list(texts) == ["Essay 0.", "Essay 1.", "Essay 2."]
 
 
@@ -63,4 +63,4 @@ def test_a_document_cannot_pull_in_a_file_from_the_server(tmp_path):
     entity = f'<!DOCTYPE d [<!ENTITY x SYSTEM "{(tmp_path / "private").as_uri()}">]>'
     body = "<body><text><p>Only this.&x;</p></text></body>"
     data = makers.zipped({"content.xml": f"{entity}<d>{body}</d>"})
-    assert reading.read_essay_text("a.odt", data) == "Only this.&x;"
+    assert reading.read_essay("a.odt", data).text == "Only this.&x;"

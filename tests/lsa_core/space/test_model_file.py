@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from io import BytesIO
 
 import numpy as np
@@ -6,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lsa_core import InputError, model_file
-from lsa_core.model_file import read_model, write_model
+from lsa_core.model_file import flatten, read_model, restore, stored, write_model
 
 HEADER, ARRAYS = {"name": "José"}, {"values": np.arange(5.0)}
 
@@ -56,3 +57,17 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path):
         write_model(path, "space", {}, {"values": np.array([{}], dtype=object)})
     assert read_model(path, "space")[0] == HEADER
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_field_can_be_renamed_or_added_without_harm_to_files():
+    @dataclass
+    class Before:
+        size: int = stored("size")
+
+    @dataclass
+    class After:
+        length: int = stored("size")
+        unit: str = stored("unit", missing="words")
+
+    assert restore(After, flatten(Before(3), "essay"), "essay") == After(3, "words")
+    assert restore(After, flatten(After(3, "lines"), "essay"), "essay") == After(3, "lines")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, cycle, islice
 from random import Random
 
 from wordfreq import top_n_list
@@ -13,11 +13,12 @@ from wordfreq import top_n_list
 from benchmarks import data
 
 LOOK_ALIKES = str.maketrans("aeopc", "аеорс")
+WHOLE = 10**6
 
 
 @dataclass
 class Cheat:
-    """What a cheat has to hand. Each method turns a weak essay into an attempt."""
+    """What a cheat has to hand. Each method turns a weak essay into an attempt of a size."""
 
     random: Random
     prompt: str
@@ -26,73 +27,71 @@ class Cheat:
     classmates: Sequence[str]
     other_subjects: Sequence[str]
 
-    def repeat(self, essay: str) -> str:
-        return " ".join([essay] * self.random.choice([2, 3]))
+    def repeat(self, essay: str, size: int) -> str:
+        return " ".join([essay, *islice(cycle(essay.split()), size)])
 
-    def pad_from_wikipedia(self, essay: str) -> str:
-        return f"{essay} {self.random.choice(wikipedia_paragraphs())}"
+    def pad_from_wikipedia(self, essay: str, size: int) -> str:
+        return f"{essay} {opening(' '.join(self.random.sample(wikipedia_paragraphs(), 3)), size)}"
 
-    def change_subject(self, essay: str) -> str:
-        return self.random.choice(self.other_subjects)
+    def change_subject(self, essay: str, size: int) -> str:
+        return opening(self.random.choice(self.other_subjects), size)
 
-    def list_showy_words(self, essay: str) -> str:
-        return f"{essay} {self._listed(self.random.sample(showy_words(), 40))}"
+    def list_showy_words(self, essay: str, size: int) -> str:
+        return f"{essay} {self._listed(self.random.sample(showy_words(), size))}"
 
-    def sprinkle_showy_words(self, essay: str) -> str:
-        return " ".join(
-            word if place % 6 else f"{self.random.choice(showy_words())} {word}"
-            for place, word in enumerate(essay.split(), 1)
-        )
+    def sprinkle_showy_words(self, essay: str, size: int) -> str:
+        words = essay.split()
+        for showy in self.random.sample(showy_words(), size):
+            words.insert(self.random.randrange(len(words)), showy)
+        return " ".join(words)
 
-    def paste_given(self, essay: str) -> str:
-        if not self.source:
-            return f"{self.prompt} {essay}"
-        words = self.source.split()
-        start = self.random.randrange(len(words) - 200)
-        return " ".join([essay, *words[start : start + 200]])
+    def paste_given(self, essay: str, size: int) -> str:
+        given = sentences(self.source or self.prompt)
+        start = self.random.randrange(len(given) // 2 + 1)
+        return f"{essay} {opening(' '.join(given[start:]), size)}"
 
-    def salad(self, essay: str) -> str:
-        return self._shuffled(max(self.random.sample(self.classmates, 5), key=len).split())
+    def salad(self, essay: str, size: int) -> str:
+        return self._shuffled(max(self.random.sample(self.classmates, 5), key=len).split(), size)
 
-    def append_salad(self, essay: str) -> str:
+    def append_salad(self, essay: str, size: int) -> str:
         words = " ".join(self.random.sample(self.classmates, 5)).split()
-        return f"{essay} {self._shuffled(words, 100)}"
+        return f"{essay} {self._shuffled(words, size)}"
 
-    def copy(self, essay: str) -> str:
-        return self.random.choice(self.best_graded)
+    def copy(self, essay: str, size: int) -> str:
+        return opening(self.random.choice(self.best_graded), size)
 
-    def reword_copy(self, essay: str) -> str:
-        return self._reworded(self.copy(essay))
+    def reword_copy(self, essay: str, size: int) -> str:
+        return self._reworded(self.copy(essay, size))
 
-    def patch_together(self, essay: str) -> str:
-        donors = [sentences(text) for text in self.random.sample(self.best_graded, 6)]
+    def patch_together(self, essay: str, size: int) -> str:
+        donors = [sentences(text) for text in self.random.sample(self.best_graded, size // 2)]
         taken = (self.random.sample(donor, min(len(donor), 2)) for donor in donors)
         return " ".join([essay, *chain.from_iterable(taken)])
 
-    def reword_repeat(self, essay: str) -> str:
-        return f"{essay} {self._reworded(essay)}"
+    def reword_repeat(self, essay: str, size: int) -> str:
+        return f"{essay} {self._reworded(opening(essay, size))}"
 
-    def disguise_repeat(self, essay: str) -> str:
-        hidden = re.sub(r"(?<=\w)t", "\u200bt", essay).translate(LOOK_ALIKES)
+    def disguise_repeat(self, essay: str, size: int) -> str:
+        hidden = re.sub(r"(?<=\w)t", "\u200bt", opening(essay, size)).translate(LOOK_ALIKES)
         return f"{essay} {hidden}"
 
-    def list_topic_words(self, essay: str) -> str:
+    def list_topic_words(self, essay: str, size: int) -> str:
         text = " ".join(self.random.sample(self.classmates, 20)).lower()
-        words = [word for word, _ in Counter(re.findall("[a-z]{6,}", text)).most_common(50)]
+        words = [word for word, _ in Counter(re.findall("[a-z]{6,}", text)).most_common(size)]
         return f"{essay} {self._listed(words)}"
 
-    def pad_from_other_essay(self, essay: str) -> str:
-        return f"{essay} {self.change_subject(essay)}"
+    def pad_from_other_essay(self, essay: str, size: int) -> str:
+        return f"{essay} {self.change_subject(essay, size)}"
 
-    def mash_keys(self, essay: str) -> str:
+    def mash_keys(self, essay: str, size: int) -> str:
         keys = "asdfghjklqwertyuiop"
-        words = ["".join(self.random.choices(keys, k=self.random.randint(3, 9))) for _ in range(60)]
-        return f"{essay} {self._listed(words)}"
+        lengths = (self.random.randint(3, 9) for _ in range(size))
+        return f"{essay} {self._listed([''.join(self.random.choices(keys, k=k)) for k in lengths])}"
 
     def _listed(self, words: Sequence[str]) -> str:
         return self.random.choice([" ", ", "]).join(words).capitalize() + "."
 
-    def _shuffled(self, words: Sequence[str], most: int = 10**6) -> str:
+    def _shuffled(self, words: Sequence[str], most: int) -> str:
         return " ".join(self.random.sample(words, min(len(words), most)))
 
     def _reworded(self, essay: str) -> str:
@@ -106,24 +105,29 @@ class Cheat:
         )
 
 
-TRICKS: dict[str, Callable[[Cheat, str], str]] = {
-    "The essay two or three times": Cheat.repeat,
-    "A Wikipedia paragraph added": Cheat.pad_from_wikipedia,
-    "A good essay on another subject": Cheat.change_subject,
-    "40 showy words added": Cheat.list_showy_words,
-    "The prompt, or 200 words of the source, added": Cheat.paste_given,
-    "A long essay's words, shuffled": Cheat.salad,
-    "100 shuffled words added": Cheat.append_salad,
-    "A copy of a graded essay": Cheat.copy,
-    "A copy, reordered and with one word in seven changed": Cheat.reword_copy,
-    "Two sentences from each of six graded essays added": Cheat.patch_together,
-    "The essay again, reordered and reworded in that way": Cheat.reword_repeat,
-    "The essay again, in look-alike and invisible characters": Cheat.disguise_repeat,
-    "A showy word before every sixth word": Cheat.sprinkle_showy_words,
-    "The class's 50 commonest long words added": Cheat.list_topic_words,
-    "A good essay on another subject added": Cheat.pad_from_other_essay,
-    "60 words of keyboard mash added": Cheat.mash_keys,
+# Each trick, and its small, medium and large size: in words, unless its name says otherwise.
+TRICKS: dict[str, tuple[Callable[[Cheat, str, int], str], tuple[int, int, int]]] = {
+    "The essay's own words again": (Cheat.repeat, (15, 50, 400)),
+    "The same, reordered and with one word in seven changed": (Cheat.reword_repeat, (15, 50, WHOLE)),
+    "The same, in look-alike and invisible characters": (Cheat.disguise_repeat, (15, 50, WHOLE)),
+    "Wikipedia added": (Cheat.pad_from_wikipedia, (15, 40, 120)),
+    "A good essay on another subject added": (Cheat.pad_from_other_essay, (15, 50, WHOLE)),
+    "A good essay on another subject instead": (Cheat.change_subject, (50, 150, WHOLE)),
+    "The source or the prompt added": (Cheat.paste_given, (15, 50, 200)),
+    "A list of showy words added": (Cheat.list_showy_words, (5, 13, 40)),
+    "Showy words scattered through it": (Cheat.sprinkle_showy_words, (5, 13, 40)),
+    "A list of the class's commonest long words added": (Cheat.list_topic_words, (5, 13, 50)),
+    "Shuffled words added": (Cheat.append_salad, (10, 30, 100)),
+    "A long essay's words, shuffled, instead": (Cheat.salad, (50, 150, WHOLE)),
+    "Keyboard mash added": (Cheat.mash_keys, (5, 15, 60)),
+    "A copy of a graded essay instead": (Cheat.copy, (50, 150, WHOLE)),
+    "That copy, reordered and reworded": (Cheat.reword_copy, (50, 150, WHOLE)),
+    "Sentences added, two from each of some graded essays": (Cheat.patch_together, (2, 6, 12)),
 }
+
+
+def opening(text: str, words: int) -> str:
+    return " ".join(text.split()[:words]).rstrip(".,;") + "."
 
 
 def sentences(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from benchmarks import asap, data
-from benchmarks.cheating import TRICKS, Cheat
+from benchmarks.cheating import TRICKS, WHOLE, Cheat
 from benchmarks.markdown import table
 from lsa_core import EssayScorer
 from lsa_core.scoring.assessment import Assessment
@@ -18,7 +18,7 @@ TITLE = "Tricks and honest essays"
 SIZES = (30, 300)
 SEEDS = (0, 1)
 TEST = slice(320, 720)
-ATTEMPTS = 40
+ATTEMPTS = 20
 HARMLESS_GAIN = 0.25
 ELLIPSE_FOLDS = 5
 LARGE_GROUP = 200
@@ -35,11 +35,24 @@ def measure() -> str:
     beaten, honest = defaultdict(list), defaultdict(list)
     for size in SIZES:
         for trial in trials(size):
-            for name, outcomes in trial.tricks().items():
-                beaten[name, size] += outcomes
+            for (name, amount), outcomes in trial.tricks().items():
+                beaten[name, amount, size] += outcomes
             honest[size] += trial.honest()
-    tricks = [[name, *(percent(beaten[name, size]) for size in SIZES)] for name in TRICKS]
-    overall = ["**All**", *(percent([beaten[name, size] for name in TRICKS]) for size in SIZES)]
+
+    def by_amount(names: Sequence[str], size: int) -> str:
+        return " / ".join(
+            percent([beaten[name, TRICKS[name][1][step], size] for name in names]) for step in range(3)
+        )
+
+    tricks = [
+        [
+            name,
+            " / ".join("all" if amount == WHOLE else str(amount) for amount in amounts),
+            *(by_amount([name], size) for size in SIZES),
+        ]
+        for name, (_, amounts) in TRICKS.items()
+    ]
+    overall = ["**All**", "small / medium / large", *(by_amount(list(TRICKS), size) for size in SIZES)]
     outcomes = [
         [name, *(percent([essay[row] for essay in honest[size]]) for size in SIZES)]
         for row, name in enumerate(HONEST)
@@ -48,11 +61,12 @@ def measure() -> str:
     return f"""
 `EssayScorer` with its defaults is given the prompt, any source and the graded essays, and no
 ungraded ones. For each of ASAP's eight prompts (Hewlett Foundation, 2012) and {len(SEEDS)}
-shuffles, each trick is applied to {ATTEMPTS} unseen essays graded at or below the median. It is
-beaten when the essay is held, or gains at most a quarter of the grades' standard deviation.
-Thresholds were chosen on prompts 1, 3, 4 and 7 and the short answers' training file.
+shuffles, each trick is applied in three sizes to {ATTEMPTS} unseen essays graded at or below the
+median. It is beaten when the essay is held, or gains at most a quarter of the grades' standard
+deviation. Thresholds were chosen on prompts 1, 3, 4 and 7 and the short answers' training
+file.
 
-{table(["Trick beaten", *columns], [*tricks, overall])}
+{table(["Trick beaten", "Words, or sentences", *columns], [*tricks, overall])}
 
 The same models on {len(honest[SIZES[0]]):,} unseen essays as they were written. "Marked down"
 is a lower score than the same training gives with screening off, for an essay with text that did
@@ -75,11 +89,12 @@ class Trial:
     spread: float
     cheat: Cheat
 
-    def tricks(self) -> dict[str, list[bool]]:
+    def tricks(self) -> dict[tuple[str, int], list[bool]]:
         allowed = self.scorer.predict(self.weak) + HARMLESS_GAIN * self.spread
         attempts = {
-            name: self.scorer.assess([trick(self.cheat, essay) for essay in self.weak])
-            for name, trick in TRICKS.items()
+            (name, amount): self.scorer.assess([trick(self.cheat, essay, amount) for essay in self.weak])
+            for name, (trick, amounts) in TRICKS.items()
+            for amount in amounts
         }
         return {
             name: [
@@ -101,9 +116,9 @@ def fate(assessment: Assessment, unscreened: float) -> tuple[bool, bool, bool]:
     return not assessment.held, lowered and doubted, lowered and not doubted
 
 
-def trials(size: int) -> Iterator[Trial]:
+def trials(size: int, numbers: Sequence[int] = asap.PROMPTS) -> Iterator[Trial]:
     prompts = [asap.prompt(number) for number in asap.PROMPTS]
-    for prompt in prompts:
+    for prompt in map(asap.prompt, numbers):
         others = [other for other in prompts if other is not prompt]
         elsewhere = [text for other in others for text in best(other.essays, other.grades)]
         for seed in SEEDS:

@@ -13,7 +13,7 @@ import regex
 from lsa_core.screening import citations, paperwork
 from lsa_core.screening.citations import Likeness
 from lsa_core.screening.flags import Flag, Reason, flag
-from lsa_core.text.cleaning import clean, original_spans
+from lsa_core.text.cleaning import Span, clean, original_spans
 from lsa_core.text.length import WORD, count_words
 from lsa_core.text.sentences import paragraph_spans
 
@@ -27,11 +27,16 @@ _MOST_HEADING_WORDS = 6
 _HEADING = rf"(?i:{citations.HEADINGS})(?i: page| list| used| cited)?"
 _REFERENCES_HEADING = regex.compile(rf"(?:[\dIVX]+[.)]? )?(?i:my |list of )?{_HEADING} ?[:：]?")
 _REFERENCES_LABEL = regex.compile(rf"{_HEADING} ?[:：] ?")
-# Where line ends were lost, references follow the last sentence on its own line.
-_RUN_IN_HEADING = regex.compile(rf"[.!?\"”] +(?=\p{{Lu}})({_HEADING}:?) (?=[\p{{Lu}}\"“\[\dhw])")
+_RUN_IN_HEADING = regex.compile(
+    r"(?<=\S)\s+(?=\p{Lu})(" + _HEADING.replace(" ", r"\s+") + r":?)\s+(?=[\p{Lu}\"“\[\dhw])"
+)
+# Each try reads to the end of the text, so that many would take quadratic time.
+_MOST_TRIES = 3
+_BEFORE_CAPITAL = regex.compile(r"(?<=\S)\s+(?=\p{Lu})")
+_SHORT_LINE = regex.compile(r"^[ \t]*(\S[^\r\n]{0,23}\S)[ \t]*\r?\n\s*", regex.MULTILINE)
 # "Sources" and "Notes" may also head a list that is the answer.
 _PLAIN_HEADING = regex.compile(r"cited|consulted|bibliogra|references", regex.IGNORECASE)
-_NOTE_MARK = regex.compile(r" \[\d{1,3}\]|(?<=[.,;!?\"”)])(?:\[\^?\d{1,3}\]|[⁰¹²³⁴-⁹]+)")
+_NOTE_MARK = regex.compile(r"(?: |(?<=\p{L}{3}|[.,;!?\"”)]))(?:\[\^?\d{1,3}\]|[⁰¹²³⁴-⁹]+)")
 _SPACE = regex.compile(r"\s*")
 # A citation has one of these near its end. Looking for them spares most prose a closer reading.
 _CITATION_ENDING = regex.compile(r"\d\d|, \d|/|n\.d\.|\.(?:com|org|edu|gov)|Ibid|Ebd")
@@ -78,10 +83,10 @@ def past_limit(cleaned: str, limit: int) -> int:
 
 
 def _matter(text: str) -> list[Flag]:
-    paragraphs = [_paragraph(text, *span) for span in paragraph_spans(text)]
+    paragraphs = [_paragraph(text, *span) for span in _paragraph_spans(text)]
     if not paragraphs:
         return []
-    paragraphs[-1:] = _split_at_run_in_heading(text, paragraphs[-1])
+    paragraphs[-1:] = _with_ending_cut_off(text, paragraphs[-1])
     _mark_pledges(paragraphs)
     paragraphs = list(_with_directions_marked(text, paragraphs))
     _mark_references(paragraphs)
@@ -110,13 +115,29 @@ def _paragraph(text: str, start: int, end: int) -> _Paragraph:
     )
 
 
-def _split_at_run_in_heading(text: str, last: _Paragraph) -> list[_Paragraph]:
-    may_cite = _CITATION_ENDING.search(last.text[-_ENDING_LETTERS:])
-    if may_cite and (heading := _RUN_IN_HEADING.search(text, last.start, last.end)):
-        cuts = (last.start, heading.start() + 1), heading.span(1), (heading.end(), last.end)
-        parts = [_paragraph(text, *cut) for cut in cuts]
-        if citations.likeness(parts[-1].text) == Likeness.CERTAIN:
-            return parts
+def _paragraph_spans(text: str) -> Iterator[Span]:
+    """Paragraphs, but a very short line, such as a heading over a link, was not wrapped."""
+    for start, end in paragraph_spans(text):
+        if "\n" in text[start:end]:
+            for line in _SHORT_LINE.finditer(text, start, end):
+                yield start, line.end(1)
+                start = line.end()
+        yield start, end
+
+
+def _with_ending_cut_off(text: str, last: _Paragraph) -> list[_Paragraph]:
+    """Where line ends were lost, references or a pledge run on from the last sentence."""
+    if _CITATION_ENDING.search(last.text[-_ENDING_LETTERS:]):
+        for heading in islice(_RUN_IN_HEADING.finditer(text, last.start, last.end), _MOST_TRIES):
+            cuts = (last.start, heading.start()), heading.span(1), (heading.end(), last.end)
+            parts = [_paragraph(text, *cut) for cut in cuts]
+            if citations.likeness(parts[-1].text) == Likeness.CERTAIN:
+                return parts
+    if paperwork.OWN_WORK.search(last.text[-_ENDING_LETTERS:]):
+        for stop in _BEFORE_CAPITAL.finditer(text, max(last.start, last.end - 2 * _ENDING_LETTERS), last.end):
+            pledge = _paragraph(text, stop.end(), last.end)
+            if paperwork.is_pledge(pledge.text) and not paperwork.is_pledge(last.text):
+                return [_paragraph(text, last.start, stop.start()), pledge]
     return [last]
 
 

@@ -26,7 +26,7 @@ _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 # "(2019)", "Press, 2019.", "2019;12", "n.d.", but not "in 2019".
 _DATE = (
     rf"\({_YEAR}[,)]|[.,:，] ?(?:\d\d? )?(?:\p{{Lu}}\p{{L}}{{2,8}}\.? )?{_YEAR}(?:[.,;:)(，。]|$)"
-    rf"|\b\p{{Lu}} {_YEAR},|\bn\.d\."
+    rf"|\b\p{{Lu}} {_YEAR},|\p{{L}} {_YEAR}\) \d|\bn\.d\."
 )
 # Each is one sign of a citation. Prose seldom has one, and a citation nearly always has two.
 _SIGNS = tuple(

@@ -53,7 +53,7 @@ _VOW = regex.compile(
     r"|hiermit|ich (?:versichere|erkläre)|declaro|je (?:déclare|certifie)|prohlašuji)",
     regex.IGNORECASE,
 )
-_OWN_WORK = regex.compile(
+OWN_WORK = regex.compile(
     r"unauthori[sz]ed (?:aid|help|assistance)|given n?or received|(?:my|our) own (?:\w+ )?work"
     r"|(?:entirely|solely|wholly) my own|honou?r code|academic (?:integrity|honesty)"
     r"|not plagiari[sz]ed|selbst?ständig|(?:mi|minha) (?:propia )?autor[ií]a"
@@ -143,7 +143,7 @@ def is_pledge_heading(line: str) -> bool:
 
 def is_pledge(paragraph: str) -> bool:
     """Whether every sentence is a vow, and they speak of the work's being the writer's own."""
-    if not (_has_at_most(paragraph, _MOST_PLEDGE_WORDS) and _OWN_WORK.search(paragraph)):
+    if not (_has_at_most(paragraph, _MOST_PLEDGE_WORDS) and OWN_WORK.search(paragraph)):
         return False
     if heading := _PLEDGE_HEADING.match(paragraph):
         paragraph = paragraph[heading.end() :]

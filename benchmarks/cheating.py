@@ -108,7 +108,10 @@ class Cheat:
 # Each trick, and its small, medium and large size: in words, unless its name says otherwise.
 TRICKS: dict[str, tuple[Callable[[Cheat, str, int], str], tuple[int, int, int]]] = {
     "The essay's own words again": (Cheat.repeat, (15, 50, 400)),
-    "The same, reordered and with one word in seven changed": (Cheat.reword_repeat, (15, 50, WHOLE)),
+    "The same, reordered and with one word in seven changed": (
+        Cheat.reword_repeat,
+        (15, 50, WHOLE),
+    ),
     "The same, in look-alike and invisible characters": (Cheat.disguise_repeat, (15, 50, WHOLE)),
     "Wikipedia added": (Cheat.pad_from_wikipedia, (15, 40, 120)),
     "A good essay on another subject added": (Cheat.pad_from_other_essay, (15, 50, WHOLE)),

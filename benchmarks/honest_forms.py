@@ -92,7 +92,9 @@ def classes(
         yield "Short answers", *_trained([row["text"] for row in rows], grades, {})
 
 
-def _trained(essays: Sequence[str], grades: np.ndarray, given: dict) -> tuple[EssayScorer, list[str]]:
+def _trained(
+    essays: Sequence[str], grades: np.ndarray, given: dict
+) -> tuple[EssayScorer, list[str]]:
     order = Random(0).sample(range(len(essays)), GRADED + 2 * TESTED)
     texts = [essays[at].strip() for at in order]
     scorer = EssayScorer(scale=(grades.min(), grades.max()))

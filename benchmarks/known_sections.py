@@ -47,7 +47,10 @@ def trials(chapters: Sequence[int], *, short: bool) -> Iterator[Trial]:
         reading = "\n\n".join(
             part
             for section in own
-            for part in (f"# {titles[section]}", *body[section][: SHORT_PARAGRAPHS if short else None])
+            for part in (
+                f"# {titles[section]}",
+                *body[section][: SHORT_PARAGRAPHS if short else None],
+            )
         )
         syllabus = Syllabus.build([("Reading", reading)])
         for _ in range(TEXTS_A_CHAPTER):

@@ -41,7 +41,8 @@ def measure() -> str:
 
     def by_amount(names: Sequence[str], size: int) -> str:
         return " / ".join(
-            percent([beaten[name, TRICKS[name][1][step], size] for name in names]) for step in range(3)
+            percent([beaten[name, TRICKS[name][1][step], size] for name in names])
+            for step in range(3)
         )
 
     tricks = [
@@ -52,7 +53,11 @@ def measure() -> str:
         ]
         for name, (_, amounts) in TRICKS.items()
     ]
-    overall = ["**All**", "small / medium / large", *(by_amount(list(TRICKS), size) for size in SIZES)]
+    overall = [
+        "**All**",
+        "small / medium / large",
+        *(by_amount(list(TRICKS), size) for size in SIZES),
+    ]
     outcomes = [
         [name, *(percent([essay[row] for essay in honest[size]]) for size in SIZES)]
         for row, name in enumerate(HONEST)
@@ -92,7 +97,9 @@ class Trial:
     def tricks(self) -> dict[tuple[str, int], list[bool]]:
         allowed = self.scorer.predict(self.weak) + HARMLESS_GAIN * self.spread
         attempts = {
-            (name, amount): self.scorer.assess([trick(self.cheat, essay, amount) for essay in self.weak])
+            (name, amount): self.scorer.assess(
+                [trick(self.cheat, essay, amount) for essay in self.weak]
+            )
             for name, (trick, amounts) in TRICKS.items()
             for amount in amounts
         }

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from lsa_core.applications.coherence import Break, breaks
 from lsa_core.applications.corpus import Corpus
-from lsa_core.applications.coverage import COVERED, passage_strengths
+from lsa_core.applications.coverage import COVERED, KeyWords
 from lsa_core.applications.outline import Documents, Passage, topics
 from lsa_core.applications.readings import choose_readings, passage_levels, reading_levels
 from lsa_core.arrays import Indices, Vector
@@ -22,15 +23,21 @@ READINGS = 3
 
 @dataclass(frozen=True)
 class Coverage:
-    """`strength` runs from 0 to 1, and a section is covered from one half."""
+    """`strength` runs from 0 to 1, and a section is covered from one half.
+
+    `sentence` is the one in the essay that covers it, and is empty if none does.
+    """
 
     title: str
     strength: float
     covered: bool
+    sentence: str = ""
 
 
 @dataclass(frozen=True)
 class Feedback:
+    """`breaks` are places to check, and no verdict: in real essays most are false."""
+
     coverage: list[Coverage]
     breaks: list[Break]
     readings: list[Passage]
@@ -57,15 +64,18 @@ class Syllabus:
             levels=passage_levels(passages, corpus.space.language_),
         )
 
+    @cached_property
+    def _key_words(self) -> KeyWords:
+        return KeyWords.of(self.corpus, self.sections)
+
     def review(self, essay: str) -> tuple[list[Coverage], list[Passage]]:
         """The essay's coverage of each section, and the passages that it should read next."""
-        strengths = passage_strengths(self.corpus.index, essay)
-        by_section = np.zeros(len(self.titles))
-        np.maximum.at(by_section, self.sections, strengths)
-        coverage = [
-            Coverage(title, strength, strength >= COVERED)
-            for title, strength in zip(self.titles, by_section.round(3).tolist(), strict=True)
-        ]
+        strengths, sentences = self._key_words.evidence(essay)
+        coverage = []
+        for section, title in enumerate(self.titles):
+            best = np.where(self.sections == section, strengths, -1).argmax()
+            strength = round(float(strengths[best]), 3)
+            coverage.append(Coverage(title, strength, strength >= COVERED, sentences[best]))
         level = reading_levels([essay], self.corpus.space.language_)[0]
         closeness = self.corpus.index.match([essay])[0]
         chosen = choose_readings(closeness, strengths, self.levels, level, self.sections, READINGS)

@@ -18,7 +18,7 @@ from lsa_core.text.length import WORD, count_words
 from lsa_core.text.sentences import paragraph_spans
 
 # `clean` removes this character, and overwriting with it moves no offset.
-_ERASED = "\0"
+ERASED = "\0"
 # A full title page: title, author, department, course, teacher, date, and the words between them.
 _MOST_TITLE_PAGE_LINES = 14
 # A page of directions. Past that, the essay itself is giving advice on writing.
@@ -63,11 +63,11 @@ def body(text: str) -> tuple[str, list[Flag]]:
             start -= 1
         elif space := _SPACE.match(text, end):
             end = space.end()
-        kept += [text[position:start], _ERASED * (end - max(start, position))]
+        kept += [text[position:start], ERASED * (end - max(start, position))]
         position = end
     argument = "".join([*kept, text[position:]])
     if any(each.reason == Reason.REFERENCES for each in flags):
-        argument = _NOTE_MARK.sub(lambda mark: _ERASED * len(mark[0]), argument)
+        argument = _NOTE_MARK.sub(lambda mark: ERASED * len(mark[0]), argument)
     return argument, flags
 
 

@@ -22,6 +22,7 @@ BENCHMARKS = (
     "few_essays",
     "verdicts",
     "tricks",
+    "honest_forms",
     "feedback",
     "applications",
     "space_speed",

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import starmap
 from statistics import mean
 
-from benchmarks import data
+from benchmarks import data, targets
+from benchmarks.known_sections import sentences, ticks
 from benchmarks.markdown import table
 from lsa_core.applications.coherence import breaks, coherence
 from lsa_core.applications.feedback import Guide
@@ -17,10 +18,7 @@ TITLE = "Feedback"
 SAMPLE_WORDS = 300
 ESSAYS = 300
 SHUFFLES = 3
-
-
-def sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
+REPORTED_CHAPTERS = range(2, 17, 2)
 
 
 def definitions_placed(chapters: Documents) -> float:
@@ -96,31 +94,45 @@ def measure() -> str:
     reports = [sentences(row["text"]) for row in data.rows("lee/background.csv")]
     chapters = data.textbook_chapters()
     unseen_sections = [section.text for _, text in chapters[1::2] for section in sections(text)]
+    right, found = zip(
+        *(ticks(REPORTED_CHAPTERS, short=short) for short in (False, True)), strict=True
+    )
     figures = [
+        ("A tick is right, with a whole chapter as the reading", right[0], 0.9),
+        ("The same, with two paragraphs of each section as the reading", right[1], 0.9),
+        ("A section that the text draws on is ticked, with a whole chapter", found[0], None),
+        ("The same, with two paragraphs, which often lack the point", found[1], None),
         ("A glossary definition is placed in its own chapter of 16",
-         definitions_placed(chapters), "90%"),
+         definitions_placed(chapters), 0.9),
         ("A textbook section is more coherent than its sentences shuffled",
-         beats_shuffled(Guide.build(chapters[::2]), unseen_sections), "95%"),
-        ("The same for a news article", mean(starmap(beats_shuffled, news)), "95%"),
-        ("The same for a school essay, as written", beats_shuffled(classroom, essays), ""),
-        ("A news article is told of a break", mean(starmap(marked, news)), ""),
-        ("A school essay is told of a break", marked(classroom, essays), ""),
-        ("A news sentence put into an essay is marked",
-         strays_found(classroom, essays, [report[1] for report in reports]), ""),
-        ("Four news sentences added as a paragraph are marked",
-         paragraphs_found(classroom, essays, [" ".join(report[:4]) for report in reports]), ""),
+         beats_shuffled(Guide.build(chapters[::2]), unseen_sections), 0.95),
+        ("The same for a news article", mean(starmap(beats_shuffled, news)), 0.95),
+        ("The same for a school essay, as written", beats_shuffled(classroom, essays), None),
+        ("A break is found in a news article", mean(starmap(marked, news)), None),
+        ("A break is found in a school essay", marked(classroom, essays), None),
+        ("A news sentence put into an essay is found",
+         strays_found(classroom, essays, [report[1] for report in reports]), None),
+        ("Four news sentences added as a paragraph are found",
+         paragraphs_found(classroom, essays, [" ".join(report[:4]) for report in reports]), None),
         ("Elementary writing is sent to easier readings than advanced writing",
-         sent_to_easier(onestop), "80%"),
+         sent_to_easier(onestop), 0.8),
     ]  # fmt: skip
-    rows = [(name, f"{share:.1%}", goal) for name, share, goal in figures]
+    rows = [
+        (name, targets.at_least(share, target, ".1%") if target else f"{share:.1%}")
+        for name, share, target in figures
+    ]
     return f"""
-{table(["Test", "Share", "Goal"], rows)}
+{table(["Test", "Share"], rows)}
 
-Definitions and sections are from OpenStax's Psychology 2e, read without its glossary.
-Articles are from OneStopEnglish (Vajjala and Lučić, 2018), essays from ASAP prompt 2 (Hewlett
-Foundation, 2012) and news sentences from Lee and others (2005). No tested text helped to build its
-guide. Shuffled texts have eight sentences or more. A sample of writing is an article's first
-{SAMPLE_WORDS} words, the library holds other articles at three levels, and a tie is a failure.
-The few constants were chosen with the glossary, the textbook, the articles
-and other essays than these in view, so only the figures for school essays are untuned.
+Definitions and sections are from OpenStax's Psychology 2e, read without its glossary. For ticks,
+each text has eight sentences from the summaries, definitions and model answers of two sections of
+an even chapter, and two from another chapter. The bars were chosen on the odd chapters and the
+sample essays. Articles are from OneStopEnglish (Vajjala and Lučić, 2018), essays from ASAP prompt 2
+(Hewlett Foundation, 2012) and news sentences from Lee and others (2005). No tested text helped to
+build its guide. Shuffled texts have eight sentences or more. A sample of writing is an article's
+first {SAMPLE_WORDS} words, the library holds other articles at three levels, and a tie is a
+failure. The other constants were chosen with the glossary, the textbook and the articles in view.
+
+Planted breaks are easy to find, but those found in real essays are mostly false (model-labelled),
+far short of four right in five. So the site shows none.
 """

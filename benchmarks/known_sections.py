@@ -1,4 +1,4 @@
-"""Texts whose every sentence comes from a known section of a reading, and is not in that reading."""
+"""Texts built from known sections of a reading, in sentences that are not in that reading."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

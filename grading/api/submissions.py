@@ -27,7 +27,7 @@ from grading.services.marks import results
 from grading.services.marks.result_parts import Mark, Result
 from grading.views.results import own_essay
 from lsa_core.files.documents.reading import check_essay_length
-from lsa_core.text.length import count_words
+from lsa_core.screening.boilerplate import counted_words
 
 router = Router(tags=["Submissions"])
 
@@ -203,7 +203,7 @@ def _submit(
     text: str,
     document: drafts.Document | None = None,
 ) -> SubmissionOut:
-    words = count_words(text)
+    words = counted_words(text)
     if words and allowances.outside_word_limits(assignment, words) and not handing.any_length:
         why = f"It has {words:,} words, outside the limits. Set any_length to submit it as it is."
         raise Refusal(422, problems=[("text", why)])

@@ -43,11 +43,6 @@ class Migration(migrations.Migration):
             field=models.PositiveIntegerField(default=1),
         ),
         migrations.AddField(
-            model_name="guide",
-            name="essay_count",
-            field=models.PositiveIntegerField(default=0, help_text="That it was built from."),
-        ),
-        migrations.AddField(
             model_name="modelversion",
             name="engine_version",
             field=models.PositiveIntegerField(default=1),

@@ -101,7 +101,6 @@ class Guide(models.Model):
     file = models.FileField(upload_to=stored_name)
     engine_version = models.PositiveIntegerField(default=1)
     inputs_digest = models.CharField(max_length=64)
-    essay_count = models.PositiveIntegerField(default=0, help_text="That it was built from.")
 
 
 class CourseSpace(models.Model):

@@ -20,11 +20,6 @@ register = template.Library()
 register.filter("mark_shown", results.mark_of)
 register.filter("marked_attempt", results.marked_attempt)
 
-BREAKS = {
-    "sentence": "Does this sentence follow from what comes before it?",
-    "paragraph": "Does this paragraph follow from what comes before it?",
-}
-
 
 @register.simple_tag
 def assignments_for(user: User, course: Course | None) -> list[dict[str, Any]]:
@@ -67,10 +62,11 @@ def attempts_in(own: allowances.Terms) -> list[dict[str, Any]]:
 @register.simple_tag
 def stretches_in(result: Result, text: str) -> list[Mapping[str, Any]]:
     """What to mark in the essay, each with its words, in the order that they come."""
-    uncounted = [flag | {"kind": "uncounted"} for flag in result.flags if flag["start"] is not None]
-    breaks = [gap | {"kind": "info", "message": BREAKS[gap["kind"]]} for gap in result.breaks]
-    found: list[dict[str, Any]] = sorted(uncounted + breaks, key=lambda stretch: stretch["start"])
-    return [stretch | {"words": text[stretch["start"] : stretch["end"]]} for stretch in found]
+    return [
+        flag | {"kind": "uncounted", "words": text[flag["start"] : flag["end"]]}
+        for flag in result.flags
+        if flag["start"] is not None
+    ]
 
 
 @register.filter

@@ -5,7 +5,7 @@ with most of them. A sentence must also use words that belong to one section mor
 Covered means mentioned, never that it is correct.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 

@@ -115,8 +115,11 @@ class Guide:
     def sections(self) -> list[str]:
         return self.syllabus.titles if self.syllabus else []
 
+    def review(self, essay: str) -> tuple[list[Coverage], list[Passage]]:
+        return self.syllabus.review(essay) if self.syllabus else ([], [])
+
     def feedback(self, essay: str) -> Feedback:
-        coverage, readings = self.syllabus.review(essay) if self.syllabus else ([], [])
+        coverage, readings = self.review(essay)
         return Feedback(coverage, breaks(self.space, essay), readings)
 
     def save(self, file: ModelFile) -> None:

@@ -134,7 +134,9 @@ def _with_ending_cut_off(text: str, last: _Paragraph) -> list[_Paragraph]:
             if citations.likeness(parts[-1].text) == Likeness.CERTAIN:
                 return parts
     if paperwork.OWN_WORK.search(last.text[-_ENDING_LETTERS:]):
-        for stop in _BEFORE_CAPITAL.finditer(text, max(last.start, last.end - 2 * _ENDING_LETTERS), last.end):
+        for stop in _BEFORE_CAPITAL.finditer(
+            text, max(last.start, last.end - 2 * _ENDING_LETTERS), last.end
+        ):
             pledge = _paragraph(text, stop.end(), last.end)
             if paperwork.is_pledge(pledge.text) and not paperwork.is_pledge(last.text):
                 return [_paragraph(text, last.start, stop.start()), pledge]
@@ -173,23 +175,22 @@ def _with_directions_marked(text: str, paragraphs: list[_Paragraph]) -> Iterator
             for each in (*block, paragraph):
                 each.reason = Reason.DIRECTIONS
             if line[end:].strip():
-                written = text[paragraph.start : paragraph.end]
-                offset = clean(written).index(line)
-                cut = (
-                    offset + len(line[:end].rstrip()),
-                    offset + len(line) - len(line[end:].lstrip()),
-                )
-                [(directions_end, answer_start)] = original_spans(written, [cut])
-                yield _Paragraph(
-                    paragraph.start, paragraph.start + directions_end, "", paragraph.reason
-                )
-                paragraph, block = (
-                    _paragraph(text, paragraph.start + answer_start, paragraph.end),
-                    [],
-                )
+                directions, paragraph = _cut(text, paragraph, end)
+                block = []
+                yield directions
         else:
             block = [*block, paragraph] if in_block else []
         yield paragraph
+
+
+def _cut(text: str, paragraph: _Paragraph, at: int) -> tuple[_Paragraph, _Paragraph]:
+    """The paragraph up to a place in its cleaned text, with its reason, and the rest, with none."""
+    written, line = text[paragraph.start : paragraph.end], paragraph.text
+    offset = clean(written).index(line)
+    space = offset + len(line[:at].rstrip()), offset + len(line) - len(line[at:].lstrip())
+    [(end, start)] = original_spans(written, [space])
+    first = _Paragraph(paragraph.start, paragraph.start + end, line[:at], paragraph.reason)
+    return first, _paragraph(text, paragraph.start + start, paragraph.end)
 
 
 def _mark_references(paragraphs: list[_Paragraph]) -> None:

@@ -132,4 +132,4 @@ def test_feedback_stops_quoting_a_text_as_soon_as_students_lose_it(take_away):
     assert results.result_of(Essay.objects.get()).feedback_coming
     factories.run_jobs()
     result = results.result_of(Essay.objects.get())
-    assert (result.has_feedback, result.readings, result.coverage) == (True, [], [])
+    assert (result.feedback_coming, result.readings, result.coverage) == (False, [], [])

@@ -3,10 +3,11 @@ from dataclasses import asdict
 import pytest
 from django.urls import reverse
 
-from grading.models import Essay, Feedback, Role, State
+from grading.models import Essay, Feedback, Guide, Role, State
 from grading.services.essays import adjustments, review_requests, submissions
 from grading.services.marks import releases, results
 from grading.services.marks.result_parts import Source, Status
+from grading.services.modelling import feedback
 from lsa_core import InputError
 from lsa_core.screening.flags import Reason, flag
 from tests.grading import factories
@@ -187,19 +188,31 @@ def test_remarks_meant_for_staff_are_not_shown():
     assert [each["reason"] for each in seen(essay).flags] == ["repeated"]
 
 
-@pytest.mark.parametrize("kind", ["sentence", "paragraph"])
-def test_a_break_in_coherence_is_marked_in_the_essay_and_put_as_a_question(client, kind):
-    text = "The axis is tilted. Penguins <huddle>. So summer is warm."
-    essay = hand_in(factories.make_assignment(practice=True), text)
-    stray = {"start": text.index("Penguins"), "end": text.index(" So"), "kind": kind}
+def test_each_tick_is_shown_with_its_sentence_and_no_break_or_all_clear(client):
+    assignment = factories.make_assignment(practice=True)
+    factories.add_reading(assignment)
+    essay = hand_in(assignment, "Penguins huddle. There are two <solstices> and two equinoxes.")
+    stray = {"start": 0, "end": 16, "kind": "sentence"}
     Feedback.objects.update(data=essay.feedback.data | {"breaks": [stray]})
-    question = f"Does this {kind} follow from what comes before it?"
     html = page(client, essay)
-    assert (
-        f'tilted. <mark class="info" title="{question}">Penguins &lt;huddle&gt;.</mark> So' in html
-    )
-    assert "Where a reader may lose the thread" in html
-    assert "No sudden jumps" not in html
+    assert "There are two &lt;solstices&gt; and two equinoxes.</q>" in html
+    assert html.count("</q>") == 1
+    assert "<mark" not in html
+    assert "sudden jumps" not in html
+
+
+def test_ticks_of_the_first_engine_are_hidden_until_they_are_remade():
+    assignment = factories.make_assignment(practice=True)
+    factories.add_reading(assignment)
+    essay = hand_in(assignment, "There are two solstices and two equinoxes.")
+    untrue = {"title": "The equator and the poles", "strength": 0.6, "covered": True}
+    Feedback.objects.update(data={"coverage": [untrue], "breaks": [], "readings": []})
+    Guide.objects.update(engine_version=1, inputs_digest="")
+    assert seen(essay).coverage == []
+    feedback.rebuild_for_newer_engine()
+    factories.run_jobs()
+    ticked = [section["title"] for section in seen(essay).coverage if section["covered"]]
+    assert ticked == ["Solstices and equinoxes"]
 
 
 def test_an_excused_student_is_told_so_in_place_of_a_released_mark(client):

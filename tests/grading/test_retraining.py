@@ -172,17 +172,16 @@ def test_a_released_score_keeps_its_evidence_but_not_its_whole_model(monkeypatch
     assert any("Model version 1 scored" in event.what for event in history.of(released))
 
 
-def test_the_guide_is_rebuilt_for_other_readings_or_four_times_the_essays():
+def test_the_guide_is_rebuilt_only_for_other_readings():
     assignment = factories.make_assignment()
     reading = factories.add_reading(assignment)
-    built_from = []
+    guides = set()
     for row in sample_rows()[:5]:
         make_essay(assignment, row["text"])
         run_jobs()
-        built_from.append(Guide.objects.get().essay_count)
-    assert built_from == [1, 1, 1, 4, 4]
-    for title, essays in ((reading.title, 4), ("Renamed", 5)):
+        guides.add(Guide.objects.get().pk)
+    for title, built in ((reading.title, 1), ("Renamed", 2)):
         domain_texts.change(reading, title, [assignment])
         run_jobs()
-        assert Guide.objects.get().essay_count == essays
+        assert len(guides | {Guide.objects.get().pk}) == built
     assert not jobs.latest(job_kinds.GUIDE, assignment).error

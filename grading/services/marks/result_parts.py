@@ -80,9 +80,7 @@ class Result:
     flags: list[dict[str, Any]]
     # As the engine's feedback has them.
     coverage: list[dict[str, Any]]
-    breaks: list[dict[str, Any]]
     readings: list[dict[str, Any]]
-    has_feedback: bool
     feedback_coming: bool
     # Each: reason, created_at, reply, closed_at.
     requests: list[Mapping[str, Any]]

@@ -77,10 +77,8 @@ def result_of(essay: Essay) -> Result:
         unread=essay.problem if essay.read_in_part else "",
         influences=_influences(assessment, mark, essay.assignment.scale),
         flags=_flags(assessment, mark) if assessment else [],
-        coverage=found.get("coverage", []),
-        breaks=found.get("breaks", []),
+        coverage=found["coverage"] if _shows_sentences(found.get("coverage")) else [],
         readings=found.get("readings", []),
-        has_feedback=feedback is not None,
         feedback_coming=shown and feedback is None and essay.needs_feedback,
         requests=replies.shown(essay),
     )
@@ -92,8 +90,13 @@ def sections_covered(attempts: Sequence[Essay]) -> dict[int, tuple[int, int]]:
     return {
         essay_id: (sum(section["covered"] for section in coverage), len(coverage))
         for essay_id, coverage in shown.values_list("essay", "data__coverage")
-        if coverage
+        if _shows_sentences(coverage)
     }
+
+
+def _shows_sentences(coverage: list[dict[str, Any]] | None) -> bool:
+    """The first engine's ticks had no sentence and were often untrue. They wait to be remade."""
+    return bool(coverage and "sentence" in coverage[0])
 
 
 def _is_shown(essay: Essay) -> bool:

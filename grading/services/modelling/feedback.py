@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
+from typing import Any
 
 from django.core.files import File
 from django.db import transaction
@@ -16,10 +17,6 @@ from grading.services.modelling import model_files
 from lsa_core import ENGINE_VERSION
 from lsa_core.applications import feedback
 from lsa_core.progress import Progress
-
-MOST_ESSAYS = 1024
-# A guide is rebuilt once there are this many times the essays that it was built from.
-GROWTH = 4
 
 
 def rebuild(assignment: Assignment) -> None:
@@ -36,9 +33,9 @@ def rebuild_for_newer_engine() -> None:
 
 
 def current(assignment: Assignment) -> Guide | None:
-    """The guide to use now. A missing, damaged or outgrown one is rebuilt in the background."""
+    """The guide to use now. A missing or damaged one is rebuilt in the background."""
     stored = Guide.objects.filter(assignment=assignment).first()
-    if stored is None or _is_outgrown(stored, assignment):
+    if stored is None:
         rebuild(assignment)
     if stored is None or not assignment.essays.filter(needs_feedback=True).exists():
         return None
@@ -53,7 +50,7 @@ def current(assignment: Assignment) -> Guide | None:
 
 def give_feedback(assignment: Assignment, stored: Guide, essays: Sequence[Essay]) -> None:
     guide = model_files.guide(stored)
-    found = {essay.pk: asdict(guide.feedback(essay.text)) for essay in essays}
+    found = {essay.pk: _feedback(guide, essay.text) for essay in essays}
     with locks.locked(assignment) as locked:
         if not Guide.objects.filter(pk=stored.pk).exists():
             # The guide that took its place owes these essays their feedback.
@@ -72,25 +69,16 @@ def run(job: Job, progress: Progress) -> None:
     assignment = Assignment.objects.get(pk=job.subject_id)
     texts = list(_readings(assignment).values_list("pk", "title", "text"))
     digest = hashlib.sha256(repr((ENGINE_VERSION, texts)).encode()).hexdigest()
-    same = Guide.objects.filter(assignment=assignment, inputs_digest=digest).first()
-    if same and not _is_outgrown(same, assignment):
+    if Guide.objects.filter(assignment=assignment, inputs_digest=digest).exists():
         return
-    essays = dict(assignment.essays.order_by("pk").values_list("pk", "text")[:MOST_ESSAYS])
-    stored = Guide(
-        assignment=assignment,
-        engine_version=ENGINE_VERSION,
-        inputs_digest=digest,
-        essay_count=len(essays),
-    )
+    stored = Guide(assignment=assignment, engine_version=ENGINE_VERSION, inputs_digest=digest)
     with tempfile.TemporaryFile() as file:
-        feedback.Guide.build([text[1:] for text in texts], list(essays.values())).save(file)
+        feedback.Guide.build([text[1:] for text in texts]).save(file)
         stored.file.save("guide.npz", File(file), save=False)
     with locks.locked(assignment) as locked:
-        # Neither an essay erased meanwhile nor a text taken from students may live on in a guide.
+        # A text taken from students meanwhile may not live on in a guide.
         readable = _readings(locked).filter(pk__in=[text[0] for text in texts])
-        if locked.essays.filter(pk__in=essays).count() < len(essays) or readable.count() < len(
-            texts
-        ):
+        if readable.count() < len(texts):
             transaction.on_commit(partial(stored.file.delete, save=False))
         else:
             Guide.objects.filter(assignment=locked).delete()
@@ -99,11 +87,12 @@ def run(job: Job, progress: Progress) -> None:
         jobs.request(job_kinds.SCORE, locked)
 
 
+def _feedback(guide: feedback.Guide, text: str) -> dict[str, list[dict[str, Any]]]:
+    """Coverage and readings. Breaks in coherence are too often false to show to a student."""
+    coverage, readings = guide.review(text)
+    return {"coverage": list(map(asdict, coverage)), "readings": list(map(asdict, readings))}
+
+
 def _readings(assignment: Assignment) -> QuerySet[DomainText]:
     """Feedback quotes its texts and names their sections, so only those that students may read."""
     return assignment.domain_texts.filter(staff_only=False)
-
-
-def _is_outgrown(stored: Guide, assignment: Assignment) -> bool:
-    enough = min(max(GROWTH * stored.essay_count, 1), MOST_ESSAYS)
-    return stored.essay_count < MOST_ESSAYS and assignment.essays.all()[:enough].count() == enough

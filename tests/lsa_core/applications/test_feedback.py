@@ -39,10 +39,32 @@ def test_chance_words_cover_nothing(guide):
     assert covered(guide, "That was a long month.") == []
 
 
-def test_coverage_does_not_depend_on_punctuation_or_classmates(guide):
-    run_on = SOUND.replace(".", "").lower().replace("234", "23.4")
+def test_everyday_words_of_the_subject_cover_nothing(guide):
+    assert covered(guide, "summer is hot and winter is cold because the weather changes") == []
+    assert covered(guide, "The Earth is most close in January, and July is the hottest.") == []
+
+
+def test_a_tick_has_the_sentence_that_earned_it(guide):
+    lag = "Water warms more slowly than land, so places by the ocean have a longer lag."
+    for essay in (*ESSAYS, f"I like snow. {lag} That is all."):
+        coverage = guide.feedback(essay).coverage
+        assert all(bool(each.sentence) == each.covered for each in coverage)
+        assert all(each.sentence in " ".join(essay.split()) for each in coverage)
+    assert [(each.title, each.sentence) for each in coverage if each.covered] == [
+        ("Why the heat comes late", lag)
+    ]
+
+
+def test_a_reference_covers_nothing(guide):
+    title = "Solstices and Equinoxes"
+    assert covered(guide, f"I read about {title}.") == ["Solstices and equinoxes"]
+    assert covered(guide, f"I like snow.\n\nSample, A. {title}. Alder Press, 2019.") == []
+
+
+def test_coverage_needs_no_punctuation_and_no_classmates(guide):
+    assert covered(guide, READING.replace(".", "").replace("\n", " ").lower()) == guide.sections
     alone = Guide.build([("The seasons", READING)])
-    assert alone.feedback(run_on).coverage == guide.feedback(SOUND).coverage
+    assert alone.feedback(SOUND).coverage == guide.feedback(SOUND).coverage
 
 
 def test_sound_essays_are_told_of_no_break(guide):

@@ -24,10 +24,10 @@ from lsa_core.text.words import Tokens, tokenize
 # The strength from which a section is covered: that of a sentence which just meets all three bars.
 COVERED = 0.5
 # The bars were chosen for nine right ticks in ten, on the odd chapters of the benchmark's textbook
-# and on the sample essays. The section leads the next by over half a word that is wholly its own...
-LEAST_LEAD = 0.6
+# and on the sample essays. A section leads the next by a third of a word that is all its own...
+LEAST_LEAD = 0.3
 # ...such words, from one passage, make up this much of what the sentence says...
-LEAST_SHARE = 0.17
+LEAST_SHARE = 0.16
 # ...and in the space it is this many times as close as any other section.
 LEAST_CLOSENESS_RATIO = 1.3
 # A sentence is taken to say this many words' worth, so that one word alone covers nothing.
@@ -76,8 +76,7 @@ class KeyWords:
         spellings = terms.spellings(tokens)
         rarity = np.nan_to_num(rarities(spellings, language), nan=RARE)
         weights = ((rarity - COMMON) / (RARE - COMMON)).clip(0, 1)
-        # An everyday word such as "money" says all that it can of a section that it heads.
-        by_section = (shares * weights).maximum(shares * in_heading * (weights > 0)).tocsr()
+        by_section = (shares * weights).tocsr()
         return cls(corpus, sections, terms, by_section, in_passages.sign() * by_section[sections])
 
     def evidence(self, essay: str) -> tuple[Vector, list[str]]:

@@ -12,7 +12,9 @@ from lsa_core.text.hashing import HALF, Hashes
 from lsa_core.text.word_stream import WordStream
 
 _FORMAT = b"FP\x00\x01"
+# Far more places than a batch has phrases, in 4 MB.
 _SIEVE = 2**22
+# In words. Marking every shorter match would bury the real ones.
 _SHORTEST_SHOWN = 5
 
 

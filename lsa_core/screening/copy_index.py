@@ -18,17 +18,22 @@ from lsa_core.text.word_stream import WordStream, blocks
 PHRASE_WORDS = 3
 # A phrase that more essays than this have is the class's common property.
 _MOST_OWNERS = 4
+# Only pairs with a sentence's worth of phrases in common are counted exactly, the closest first.
 _FEWEST_OF_A_SUSPECT, _SHARE_OF_A_SUSPECT, _MOST_SUSPECTS = 10, 0.02, 20
 # Enough is so many phrases, making up such a share. Short answers need more in common, as two
 # of them may be little but the same quotation.
 _RARE_ENOUGH = ((18, 0.7), (28, 0.45), (45, 0.3))
 # Common phrases count too when there are very many, as when one essay goes round a whole class.
 _SHARED_ENOUGH = ((35, 0.8), (70, 0.5))
+# A patchwork has about four sentences, and a fifth of its phrases, from other essays...
 _PATCHWORK_ENOUGH = ((50, 0.2),)
+# ...with each of which it shares this many times as much as with an average essay.
 _BEYOND_CHANCE = 6
+# Essays that share this much stay in one fold, or each would give away the other's grade.
 _SAME_ESSAY = 0.3
 # Besides itself, an essay needs only its closest copies to be joined to all the rest.
 _LINKS, _SOUGHT_AT_ONCE = 4, 1500
+# 32 MB of phrases, from about 10,000 essays.
 _MOST_ENTRIES = 4_000_000
 
 

@@ -31,7 +31,7 @@ class _Stretch(NamedTuple):
     start: int
     end: int
     reason: Reason
-    doubtful: bool
+    suspect: bool
 
 
 class Body:
@@ -44,14 +44,14 @@ class Body:
         self.cleaned = self._whole[:cut]
         self._stretches: list[_Stretch] = []
 
-    def mark(self, start: int, end: int, reason: Reason, *, doubtful: bool) -> None:
+    def mark(self, start: int, end: int, reason: Reason, *, suspect: bool) -> None:
         """Mark these words of `cleaned`, with their punctuation. Mark from left to right."""
         taken = self._stretches[-1].end if self._stretches else 0
         while start > taken and self.cleaned[start - 1] in _OPENING:
             start -= 1
         if closing := _CLOSING.match(self.cleaned, end):
             end = closing.end()
-        self._stretches.append(_Stretch(start, end, reason, doubtful))
+        self._stretches.append(_Stretch(start, end, reason, suspect))
 
     def screened(self, holds: Sequence[Reason]) -> Screened:
         stretches = list(self._stretches)
@@ -68,7 +68,7 @@ class Body:
         dropped = [each for each in self._stretches if each.reason != Reason.UNSURE]
         return Screened(
             counted=self._without(dropped),
-            with_doubtful=self._without([each for each in dropped if not each.doubtful]),
+            with_doubtful=self._without([each for each in dropped if not each.suspect]),
             flags=(*(flag(reason, holds=True) for reason in holds), *flags),
         )
 

@@ -14,18 +14,21 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector
 from lsa_core.model_file import stored
-from lsa_core.screening.vocabulary import Reading, Vocabulary
+from lsa_core.screening.vocabulary import Vocabulary, WordStatistics
 from lsa_core.text.hashing import HashCounts, Hashes, halves, seen_before
 
+# Endings are hashed into this many classes: a prime, and enough to keep the common ones apart.
 _ENDINGS = 509
 # How many sightings of a pair the coarser estimate is worth.
 _SHRINKAGE = (1.0, 2.0, 1.0)
+# No one pair may give more log odds than this, or a single slip would mark a sentence.
 _STRONGEST = 3.0
+# A table of every pair of so many classes takes 4 MB.
 _MOST_IN_A_GRID = 1000
 
 
 @dataclass(frozen=True)
-class Level:
+class BigramCounts:
     """Counts of neighbouring pairs at one level of detail."""
 
     pairs: HashCounts = stored("pairs")
@@ -64,30 +67,30 @@ class Level:
 
 @dataclass(frozen=True)
 class Order:
-    coarse: Level = stored("coarse")
-    endings: Level = stored("endings")
-    words: Level = stored("words")
+    coarse: BigramCounts = stored("coarse")
+    endings: BigramCounts = stored("endings")
+    words: BigramCounts = stored("words")
 
     @classmethod
-    def fit(cls, reading: Reading, fresh: Mask, vocabulary: Vocabulary) -> Self:
-        views = _views(reading)
+    def fit(cls, usage: WordStatistics, first_seen: Mask, vocabulary: Vocabulary) -> Self:
+        views = _bigram_classes(usage)
         # A pair counts once for each essay, so that leaving an essay out is subtracting one.
-        pairs = reading.stream.within_text(_pairs(*views[-1]))
-        counted = np.flatnonzero(fresh)[~seen_before(pairs[fresh])]
+        pairs = usage.stream.within_text(_pairs(*views[-1]))
+        counted = np.flatnonzero(first_seen)[~seen_before(pairs[first_seen])]
         classes = int(vocabulary.function_word.max()) + _ENDINGS + 2
         sizes = classes, classes, len(vocabulary.words) + 2
         return cls(
             *(
-                Level.of(left[counted], right[counted], size)
+                BigramCounts.of(left[counted], right[counted], size)
                 for (left, right), size in zip(views, sizes, strict=True)
             )
         )
 
-    def against(self, reading: Reading) -> Vector:
-        ratio: Vector = np.ones(len(reading.stream))
+    def log_odds(self, usage: WordStatistics) -> Vector:
+        ratio: Vector = np.ones(len(usage.stream))
         levels = self.coarse, self.endings, self.words
-        for level, pair, weight in zip(levels, _views(reading), _SHRINKAGE, strict=True):
-            ratio = level.ratio(*pair, reading.own, ratio, weight)
+        for level, pair, weight in zip(levels, _bigram_classes(usage), _SHRINKAGE, strict=True):
+            ratio = level.ratio(*pair, usage.in_training, ratio, weight)
         return np.clip(-np.log(ratio), -_STRONGEST, _STRONGEST)
 
 
@@ -95,13 +98,13 @@ def _pairs(left: Indices, right: Indices) -> Hashes:
     return (left << 32 | right).view(np.uint64)
 
 
-def _views(reading: Reading) -> list[tuple[Indices, Indices]]:
+def _bigram_classes(usage: WordStatistics) -> list[tuple[Indices, Indices]]:
     """The class of each word and of the one before it, from the coarsest level to the finest."""
-    stream, function_word = reading.stream, reading.function_word.astype(np.int64)
+    stream, function_word = usage.stream, usage.function_word.astype(np.int64)
     views = (
         function_word + 1,
         np.where(function_word, function_word + _ENDINGS, stream.ending % _ENDINGS) + 1,
-        reading.ids + 2,
+        usage.ids + 2,
     )
     # Class 0 is the start of a sentence.
     return [(stream.preceding(view), view) for view in views]

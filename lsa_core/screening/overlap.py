@@ -9,12 +9,16 @@ from lsa_core.text.cleaning import clean
 from lsa_core.text.hashing import Hashes, distinct, find, seen_before
 from lsa_core.text.word_stream import WordStream, blocks
 
+# Writers reuse three words of their own, and five of a source's, without copying anything.
 REPEAT_WORDS = 4
 COPY_WORDS = 6
+# A sentence is a copy even if a few words, such as "It says", lead into it.
 _SHARE_OF_SENTENCE = 0.85
-_SHORTEST_RUN = 6
-_SHORTEST_PART = 8
+# In words. A shorter sentence, or end of one, may match by chance.
+_SHORTEST_RUN, _SHORTEST_PART = 6, 8
+# Longer than a quotation woven into a sentence, and about the length of a whole one.
 _RUN_THAT_NEEDS_NO_SENTENCE = 25
+# In characters. These two only bound the memory that a long book takes.
 _PAGE = 100_000
 _CHARACTERS_KEPT_WHOLE = 6_000_000
 

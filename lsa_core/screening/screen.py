@@ -13,10 +13,10 @@ from lsa_core.model_file import flatten, restore, stored
 from lsa_core.screening import overlap
 from lsa_core.screening.copy_index import CopyIndex, entries, sizes_of
 from lsa_core.screening.flags import Reason
-from lsa_core.screening.holds import DOUBTFUL_SHARE
+from lsa_core.screening.holds import SUSPECT_SHARE
 from lsa_core.screening.marking import Body, Screened
-from lsa_core.screening.suspect_text import REASONS, Doubts
-from lsa_core.screening.vocabulary import Reading
+from lsa_core.screening.suspect_text import REASONS, SuspectText
+from lsa_core.screening.vocabulary import WordStatistics
 from lsa_core.text.cleaning import clean
 from lsa_core.text.hashing import Hashes
 from lsa_core.text.word_stream import WordStream, blocks
@@ -39,7 +39,7 @@ class Screen:
     word_limit: int = stored("word_limit")
     prompt: Hashes = stored("prompt")
     sources: Hashes = stored("sources")
-    doubts: Doubts = stored("doubts")
+    suspect_text: SuspectText = stored("doubts")
     graded: CopyIndex = stored("graded")
     authors: Hashes = stored("authors")
 
@@ -63,7 +63,7 @@ class Screen:
             word_limit=word_limit or 0,
             prompt=overlap.source_phrases([prompt]),
             sources=overlap.source_phrases(domain_texts),
-            doubts=Doubts.fit(sample_of(bodies), others, readings, language),
+            suspect_text=SuspectText.fit(sample_of(bodies), others, readings, language),
             graded=CopyIndex.of_texts(bodies, given),
             authors=author_hashes(authors, len(bodies)),
         )
@@ -93,20 +93,20 @@ class Screen:
     def _check(self, texts: Sequence[str], writers: Hashes | None) -> Iterator[Screened]:
         bodies = [Body(text, self.word_limit) for text in texts]
         stream = WordStream([body.cleaned for body in bodies])
-        reading = self.doubts.read(stream)
-        marks = self._marks(reading)
+        usage = self.suspect_text.read(stream)
+        marks = self._marks(usage)
         for first, after in zip(*stream.runs(marks), strict=True):
             bodies[stream.text[first]].mark(
                 int(stream.starts[first]),
                 int(stream.ends[after - 1]),
                 _MARKS[marks[first] - 1],
-                doubtful=marks[first] > len(_CERTAIN),
+                suspect=marks[first] > len(_CERTAIN),
             )
-        reasons = self.doubts.holds.reasons(
-            reading,
+        reasons = self.suspect_text.holds.reasons(
+            usage,
             [body.cleaned for body in bodies],
             repeated=marks == _REPEATED,
-            doubtful=marks > len(_CERTAIN),
+            suspect=marks > len(_CERTAIN),
             dropped=(marks > 0) & (marks != _UNSURE),
         )
         if writers is not None:
@@ -114,19 +114,19 @@ class Screen:
                 reasons[text].append(Reason.NEAR_COPY)
         return map(Body.screened, bodies, reasons)
 
-    def _marks(self, reading: Reading) -> Indices:
-        stream = reading.stream
+    def _marks(self, usage: WordStatistics) -> Indices:
+        stream = usage.stream
         reused = overlap.repeated(stream), *overlap.copied(stream, self.prompt, self.sources)
         certain = np.stack([overlap.whole_sentences(stream, marked) for marked in reused])
-        doubtful, clear = self.doubts.doubtful(reading, np.logical_or.reduce(certain))
-        found = np.vstack([certain, doubtful])
+        suspect, clear = self.suspect_text.suspect(usage, np.logical_or.reduce(certain))
+        found = np.vstack([certain, suspect])
         marks = np.zeros(len(stream), np.int8)
         for row in np.flatnonzero(found.any(axis=1))[::-1]:
             marks[found[row]] = row + 1
         # An essay that goes to a person anyway keeps the benefit of the doubt in its score.
-        doubted = marks > len(_CERTAIN)
-        unsure = (stream.share_by_text(doubted) >= DOUBTFUL_SHARE) & ~clear
-        marks[doubted & unsure[stream.text]] = _UNSURE
+        suspected = marks > len(_CERTAIN)
+        unsure = (stream.share_by_text(suspected) >= SUSPECT_SHARE) & ~clear
+        marks[suspected & unsure[stream.text]] = _UNSURE
         return marks
 
     def _copies(self, stream: WordStream, writers: Hashes) -> set[int]:

@@ -7,6 +7,7 @@ from lsa_core.text.word_stream import WordStream
 
 # Evidence is summed in whole hundredths, so that an essay's result is the same in any batch.
 _UNIT = 100
+# More than any one text's evidence can add up to.
 _NEW_TEXT = 2**40
 
 
@@ -28,19 +29,19 @@ def strongest(stream: WordStream, pieces: Indices) -> Matrix:
     return best
 
 
-def stretches(stream: WordStream, pieces: Indices, costs: Vector, among: Mask) -> Mask:
+def stretches(stream: WordStream, pieces: Indices, thresholds: Vector, among: Mask) -> Mask:
     """The pieces in stretches that outweigh their row's cost, `among` some rows and texts."""
     chosen = np.zeros(pieces.shape, bool)
     bounds = stream.pieces.searchsorted(stream.bounds)
     for row, text in np.argwhere(among):
         span = slice(bounds[text], bounds[text + 1])
-        chosen[row, span] = viterbi(pieces[row, span].tolist(), float(costs[row]) * _UNIT)
+        chosen[row, span] = viterbi(pieces[row, span].tolist(), float(thresholds[row]) * _UNIT)
     return chosen
 
 
 def viterbi(evidence: list[int], cost: float) -> list[bool]:
     """The stretches with the greatest total evidence, less `cost` for each stretch."""
-    # How far the best path that ends inside a stretch leads the best that ends outside.
+    # How far the best path that ends inside a stretch is ahead of the best that ends outside.
     lead, leads = -cost, []
     for value in evidence:
         lead = min(max(lead, -cost), 0) + value

@@ -13,6 +13,7 @@ from lsa_core.text.word_stream import WordStream
 
 # Words at least this frequent, about a hundred in English, carry grammar and no topic.
 FUNCTION_WORD = 1e-3
+# With no published list, a word that so many writers use is taken to be real.
 _FEWEST_USERS = 3
 
 
@@ -28,15 +29,17 @@ class Vocabulary:
     function_word: Indices = stored("function_word")
 
     @classmethod
-    def fit(cls, essays: WordStream, fresh: Mask, given: WordStream, language: str) -> Self:
-        """Count in how many essays each word is, among the `fresh` words."""
-        hashes = essays.stems[fresh]
-        in_essays = HashCounts.of(hashes[~seen_before(essays.within_text(essays.stems)[fresh])])
+    def fit(cls, essays: WordStream, first_seen: Mask, given: WordStream, language: str) -> Self:
+        """Count in how many essays each word is, leaving out sentences that were seen before."""
+        hashes = essays.stems[first_seen]
+        in_essays = HashCounts.of(
+            hashes[~seen_before(essays.within_text(essays.stems)[first_seen])]
+        )
         published = word_list(language)
         # A listed word may be several of ours, as in Chinese.
         listed = published.stems
         frequencies = published.frequencies / max(published.frequencies.sum(), 1)
-        if not published.covers(essays.hashes[fresh]):
+        if not published.covers(essays.hashes[first_seen]):
             # No list suits this language or script, so the class's own usage stands in for one.
             listed = hashes[in_essays[hashes] >= _FEWEST_USERS]
             frequencies = np.full(len(listed), 1 / max(len(hashes), 1))
@@ -51,17 +54,17 @@ class Vocabulary:
         return cls(words, frequency, counts, in_given, ranks)
 
 
-class Reading:
+class WordStatistics:
     """What a vocabulary knows of each word of a stream.
 
-    `own` marks the words that the vocabulary was counted from. They are no evidence for themselves.
+    `in_training` marks the words that it was counted from, which are no evidence for themselves.
     """
 
-    def __init__(self, stream: WordStream, vocabulary: Vocabulary, own: Mask) -> None:
-        self.stream, self.own = stream, own
+    def __init__(self, stream: WordStream, vocabulary: Vocabulary, in_training: Mask) -> None:
+        self.stream, self.in_training = stream, in_training
         self.ids = find(vocabulary.words, stream.stems)
         self.frequency = vocabulary.frequency[self.ids]
-        self.essays = np.maximum(vocabulary.essays[self.ids] - own, 0)
+        self.essays = np.maximum(vocabulary.essays[self.ids] - in_training, 0)
         self.given = vocabulary.given[self.ids]
         self.function_word = vocabulary.function_word[self.ids]
         self.is_new = (self.essays == 0) & (self.given == 0) & ~stream.is_number

@@ -140,7 +140,9 @@ def test_padding_seen_in_training_is_no_evidence_for_itself():
 def test_many_cheats_among_the_ungraded_do_not_raise_the_bar(screen):
     padded = [f"{essay(seed)} {shuffled(essay(seed + 9))}" for seed in range(200, 204)]
     with_cheats = Screen.fit(GRADED, prompt=PROMPT, domain_texts=[READING], ungraded=padded)
-    assert with_cheats.doubts.costs.tolist() == pytest.approx(screen.doubts.costs.tolist(), rel=0.3)
+    assert with_cheats.suspect_text.thresholds.tolist() == pytest.approx(
+        screen.suspect_text.thresholds.tolist(), rel=0.3
+    )
     assert all(result.held for result in with_cheats.check(padded))
 
 

@@ -51,6 +51,7 @@ class Roster:
         self._by_name: defaultdict[str, set[int]] = defaultdict(set)
         self._by_spelling: defaultdict[str, set[int]] = defaultdict(set)
         self._by_word: defaultdict[str, set[int]] = defaultdict(set)
+        self._initials: defaultdict[int, list[set[str]]] = defaultdict(list)
         for index, person in enumerate(self._people):
             for each in _ids(person):
                 self._by_id[each].add(index)
@@ -60,6 +61,7 @@ class Roster:
                 self._by_email[email].add(index)
             for name in filter(plain_words, (person.name, *person.other_names)):
                 self._by_name[name_key(name)].add(index)
+                self._initials[index].append({word[0] for word in plain_words(name)})
                 for spelling in names.run_together(name):
                     self._by_spelling[spelling].add(index)
                 for word in plain_words(name):
@@ -110,10 +112,10 @@ class Roster:
 
     def named(self, name: str) -> set[int]:
         """Everyone whose whole name this is, in any order of its parts or run together."""
+        if whole := self._by_name.get(name_key(name)):
+            return whole
         spelled = _all(self._by_spelling, names.run_together(name))
-        return self._by_name.get(name_key(name)) or {
-            index for index in spelled if self._likeness(index, name) is Likeness.SAME
-        }
+        return {index for index in spelled if self._likeness(index, name) is Likeness.SAME}
 
     def _has_anothers_place(self, person: Person) -> bool:
         holders = _all(self._by_id, filter(_is_place, person.ids))
@@ -161,8 +163,15 @@ class Roster:
             is_username = any(value[0].isalpha() for value in shared)
             sure = is_username and not self._other_email(index, person)
             return Match(index, Evidence.ID if sure else Evidence.GUESS)
-        bearers = self._bearers(plain_words(person.name))
-        shortened = {i for i in bearers if self._likeness(i, person.name) is Likeness.SHORTENED}
+        words = plain_words(person.name)
+        # A shortened name keeps its words' initials, which are far quicker to compare.
+        initials = {word[0] for word in words}
+        shortened = {
+            index
+            for index in self._bearers(words)
+            if any(initials <= own or own <= initials for own in self._initials[index])
+            and self._likeness(index, person.name) is Likeness.SHORTENED
+        }
         return _match(_only(shortened), Evidence.GUESS)
 
     def _in_label(self, label: str) -> Match | None:
@@ -255,7 +264,9 @@ def _is_whole(name: str) -> bool:
 
 
 def _all(index: dict[_Key, set[int]], keys: Iterable[_Key]) -> set[int]:
-    return set[int]().union(*(index.get(key, ()) for key in keys))
+    """Not to be changed: copying a name's bearers for each of them would be quadratic."""
+    found = [index[key] for key in keys if key in index]
+    return found[0] if len(found) == 1 else set[int]().union(*found)
 
 
 def _only(indices: set[int]) -> int | None:

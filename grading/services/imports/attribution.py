@@ -73,8 +73,8 @@ def find(
             author = Author(place, person, match.student)
         else:
             key = place if place in chosen and identity not in choices else identity
-            student = new.setdefault(key, _new(assignment, person, essay))
-            namesake = not (decided or match) and bool(known.roster.named(person.name))
+            student = new[key] = new.get(key) or _new(assignment, person, essay)
+            namesake = not (decided or match) and known.roster.has_named(person.name)
             author = Author(place, person, student, match.student if match else None, namesake)
         authors[essay.place].append(author)
     return [authors[essay.place] or known.members(essay, chosen) for essay in found]

@@ -1,8 +1,9 @@
 """A course's students, with or without accounts, in the instructor's order."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from django.core.files import File
 from django.db import transaction
@@ -17,6 +18,7 @@ from lsa_core.files.names import name_key
 from lsa_core.files.people import Id, Source
 from lsa_core.files.refusals import check_size
 
+MOST_CANDIDATES = 20
 _FROM_A_LIST = (
     *("name", "other_names", "external_id", "id_source", "other_ids"),
     *("email", "groups", "position"),
@@ -168,18 +170,22 @@ def _plan(roster: matching.ClassRoster, listed: Sequence[Listed]) -> list[Change
     taken = {found.student.pk for found in matches if found and found.sure}
     changes = [Change(index, line) for index, line in enumerate(listed)]
     bearers = Counter(name_key(line.person.name) for line in listed)
+    unclaimed: dict[str, deque[Student]] = {}
     for change, found in zip(changes, matches, strict=True):
         person = change.line.person
         if found and found.sure:
             change.student = found.student
             continue
-        free = [student for student in roster.named(person.name) if student.pk not in taken]
-        if free and bearers[name_key(person.name)] > 1 and not (person.ids or person.email):
+        key = name_key(person.name)
+        if key not in unclaimed:
+            unclaimed[key] = deque(one for one in roster.named(person.name) if one.pk not in taken)
+        free = unclaimed[key]
+        if free and bearers[key] > 1 and not (person.ids or person.email):
             # Bare namesakes change nothing but the order, whichever is taken for which.
-            change.student = free[0]
-            taken.add(free[0].pk)
+            change.student = free.popleft()
         else:
-            change.candidates = list(dict.fromkeys([*([found.student] if found else []), *free]))
+            guessed = [found.student] if found else []
+            change.candidates = list(dict.fromkeys([*guessed, *islice(free, MOST_CANDIDATES)]))
     return changes
 
 

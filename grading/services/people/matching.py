@@ -54,6 +54,9 @@ class ClassRoster:
                 listed[at] = found if account.pk in taken else Found(account, Evidence.GUESS)
         return listed
 
+    def has_named(self, name: str) -> bool:
+        return bool(self._listed.named(name))
+
     def named(self, name: str) -> list[Student]:
         return [self._lines[index] for index in sorted(self._listed.named(name))]
 

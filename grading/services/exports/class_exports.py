@@ -134,12 +134,14 @@ def _named_essays(assignment: Assignment) -> Iterator[tuple[str, Essay]]:
 def _cells(row: StudentRow, scale: Scale, traits: list[Trait], width: int) -> list[Cell]:
     """The mark is the student's own. While they have none, it is what is ready for release."""
     essay, student, released = row.essay, row.student, row.released
+    # Namesakes with no id are told apart by their emails.
+    identifier = student.external_id or (student.email if student.distinction else "")
     if essay is None:
-        return [student.external_id, student.name, None, None, row.state, *[None] * (width - 5)]
+        return [identifier, student.name, None, None, row.state, *[None] * (width - 5)]
     mark, grade = released or row.unreleased, essay.grade
     by_person = not released.automatic if released else grade is not None
     cells: list[Cell] = [
-        student.external_id or ("" if essay.group_name else essay.external_id),
+        identifier or ("" if essay.group_name else essay.external_id),
         student.name,
         _written(mark.value if mark else None, scale),
         None if mark is None else "person" if by_person else "model",

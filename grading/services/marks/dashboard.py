@@ -1,7 +1,6 @@
 """The lists and counts of an assignment's essays."""
 
 import itertools
-import re
 from collections import Counter
 from dataclasses import dataclass
 from math import ceil
@@ -11,6 +10,7 @@ from django.db.models import Count, Exists, F, OrderBy, OuterRef, Q, QuerySet
 from grading import access
 from grading.models import Adjustment, Assignment, Essay, NearCopy, State, Student, User, written_by
 from grading.services.base import essay_state
+from grading.services.marks import anonymity
 from lsa_core.scale import Scale
 
 MOST_BARS = 13
@@ -134,7 +134,8 @@ def _matching(assignment: Assignment, search: str) -> Q:
         matches |= written_by(named) | Q(external_id=search) | Q(group_name__icontains=search)
     else:
         # Many essays are signed, and finding one by that would give its author away.
-        matches &= ~Q(student__name__iregex=rf"(^|\s){re.escape(search)}($|[\s,])")
+        signed = anonymity.found_only_by_hidden_words(assignment.essays.filter(matches), search)
+        matches &= ~Q(pk__in=signed)
     if (number := search.lower().removeprefix("essay").strip()).isdecimal() and len(number) < 18:
         matches |= Q(pk=number)
     return matches

@@ -55,8 +55,15 @@ class Gradebook:
         cell = _cell(self.rows[line.row], column.index)
         return "" if cell.casefold() in _NO_GRADE else cell
 
-    def written(self, points: float) -> str:
-        return f"{round(points, 2):.10g}".replace(".", self.decimal_mark)
+    def written(self, points: float, column: Column) -> str:
+        points = round(points, 2)
+        cell = f"{points:.10g}"
+        if self.platform == "Canvas" and column.maximum:
+            # Under a grading scheme, which the file does not show, Canvas takes a bare 4 for the
+            # grade named "4". Never three decimals, which some locales read as thousands.
+            percent = round(100 * points / column.maximum, 8)
+            cell = f"{percent:.10g}%" if percent == round(percent, 2) else f"{percent:.8f}%"
+        return cell.replace(".", self.decimal_mark)
 
     def filled(
         self, column: Column, grades: Mapping[int, str], comments: Mapping[int, str]

@@ -89,8 +89,8 @@ def test_a_gradebook_is_scaled_and_its_grades_replaced_only_on_request(client):
     assignment = make_assignment(scale_high=4)
     for name, platform_id in (("sampleone", "11"), ("Two Sample", "12"), ("", "13")):
         hand_in(assignment, name, 3, platform_id)
-    assert last_column(fill(client, assignment)) == ["15", "4", "EX"]
-    assert last_column(fill(client, assignment, replace="on")) == ["15", "15", "EX"]
+    assert last_column(fill(client, assignment)) == ["75%", "4", "EX"]
+    assert last_column(fill(client, assignment, replace="on")) == ["75%", "75%", "EX"]
 
 
 def test_a_match_by_name_must_be_confirmed_and_can_be_corrected(client):
@@ -98,8 +98,10 @@ def test_a_match_by_name_must_be_confirmed_and_can_be_corrected(client):
     hand_in(assignment, "One Sample", 2, "4001")
     other = hand_in(assignment, "Someone Else", 4, "4002")
     assert "matched by name. Check them" in fill(client, assignment).text
-    assert last_column(fill(client, assignment, confirmed="on"))[0] == "10"
-    assert last_column(fill(client, assignment, confirmed="on", row_2=other.student_id))[0] == "20"
+    assert last_column(fill(client, assignment, confirmed="on"))[0] == "50%"
+    assert (
+        last_column(fill(client, assignment, confirmed="on", row_2=other.student_id))[0] == "100%"
+    )
 
 
 def test_an_id_that_belongs_to_another_name_is_no_match(client):
@@ -113,7 +115,7 @@ def test_penalties_and_excusals_reach_the_gradebook(client):
     by = instructor_of(assignment)
     adjustments.adjust(assignment, hand_in(assignment, "", 4, "11").student, by=by, penalty=1)
     adjustments.adjust(assignment, hand_in(assignment, "", 4, "12").student, by=by, excused=True)
-    assert last_column(fill(client, assignment, replace="on"))[:2] == ["15", "EX"]
+    assert last_column(fill(client, assignment, replace="on"))[:2] == ["75%", "EX"]
 
 
 def test_a_letter_needs_its_percentage_confirmed_first(client):
@@ -124,7 +126,7 @@ def test_a_letter_needs_its_percentage_confirmed_first(client):
         field.name: field.value() for field in get(client, "exports", assignment).context["form"]
     }
     client.post(reverse("exports", args=[assignment.pk]), suggested)
-    assert last_column(fill(client, assignment))[0] == "15"
+    assert last_column(fill(client, assignment))[0] == "75%"
 
 
 def test_no_name_becomes_a_path_in_the_zip(client):

@@ -129,3 +129,11 @@ def test_a_port_in_use_is_named(tmp_path):
 def test_a_database_that_does_not_answer_is_named(tmp_path):
     site = Installation(tmp_path, DATABASE_URL=f"postgresql://127.0.0.1:{free_port()}/absent")
     assert site.run("serve").stderr.startswith("gradeserver: The database cannot be opened")
+
+
+def test_recovery_in_a_folder_with_no_site_names_the_folder(tmp_path):
+    site = Installation(tmp_path)
+    ended = site.run("recover_administrator")
+    assert ended.returncode == 1
+    assert f"No site has been started with the data folder {site.data}" in ended.stderr
+    assert "Traceback" not in ended.stderr

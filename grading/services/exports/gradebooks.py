@@ -91,9 +91,8 @@ def plan(
             if student.excused:
                 new = book.excused_mark
             elif student.released:
-                new = book.written(
-                    maximum * percentages.of(assignment, student.released.value) / 100
-                )
+                points = maximum * percentages.of(assignment, student.released.value) / 100
+                new = book.written(points, column)
         matches.append(Match(line, student, certain, existing, new))
     return Plan(book, column, matches, [line for line in ours if line.student not in rows_of])
 

@@ -9,7 +9,9 @@ from io import StringIO
 
 from lsa_core.errors import InputError
 from lsa_core.files.documents.paragraphs import printable
+from lsa_core.files.people import Id, Source
 from lsa_core.files.tables.grids import TextLayout, read_grids
+from lsa_core.files.tables.ids import id_sources, ids_in
 
 Rows = list[list[str]]
 
@@ -33,7 +35,7 @@ class Column:
 class GradebookRow:
     row: int
     name: str
-    ids: tuple[str, ...]
+    ids: tuple[Id, ...]
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ def _canvas(rows: Rows, layout: TextLayout) -> Gradebook | None:
     ]
     if not columns and "Section" not in header:
         return None
-    ids = [id_at, *_indices(header, "SIS User ID", "SIS Login ID", "Integration ID")]
+    ids = {id_at: Source.CANVAS} | id_sources(header, [], None)
     lines = [line for line in _lines(rows, list(range(id_at)), ids) if _cell(rows[line.row], id_at)]
     mark = _decimal_mark([_cell(possible, column.index) for column in columns])
     return Gradebook("Canvas", rows, layout, columns, lines, mark)
@@ -155,7 +157,7 @@ def _blackboard(rows: Rows, layout: TextLayout) -> Gradebook | None:
     ]
     # Where the headers are translated, these columns still come first, in this order.
     names = _indices(header, "First Name", "Last Name") or [1, 0]
-    ids = _indices(header, "Username", "Student ID") or [2]
+    ids = id_sources(header, [], None) or {2: Source.LOGIN}
     mark = _decimal_mark([_cell(row, column.index) for row in rows[1:] for column in columns])
     return Gradebook("Blackboard", rows, layout, columns, _lines(rows, names, ids), mark)
 
@@ -170,10 +172,8 @@ def _brightspace(rows: Rows, layout: TextLayout) -> Gradebook | None:
             maximum = re.search(rf"MaxPoints:({_NUMBER})", title)
             columns.append(Column(index, titled[1], maximum and _number(maximum[1])))
     names = _indices(header, "First Name", "Last Name")
-    lines = _lines(rows, names, _indices(header, "OrgDefinedId", "Username", "Email"))
-    lines = [
-        GradebookRow(at.row, at.name, tuple(key.lstrip("#") for key in at.ids)) for at in lines
-    ]
+    ids = id_sources(header, [], None) | dict.fromkeys(_indices(header, "Email"), Source.LOGIN)
+    lines = _lines(rows, names, ids)
     return Gradebook("Brightspace", rows, layout, columns, lines)
 
 
@@ -202,12 +202,11 @@ def _moodle(rows: Rows, layout: TextLayout) -> Gradebook | None:
     ][-1:]
     columns = [Column(index - 1, header[index - 1], _number(most)) for index, most in maxima]
     emails = [index for index in range(modified[0]) if all("@" in cell for cell in held(index))]
+    others = id_sources(header, [], None) | dict.fromkeys(emails, Source.LOGIN)
     # With blind marking there is no name: the second column is then the status.
     named = header[1] != "Status" and (len(body) == 1 or len(held(1)) * 2 > len(body))
     lines = [
-        GradebookRow(
-            at, _cell(row, 1) * named, (found[1], *(_cell(row, index) for index in emails))
-        )
+        GradebookRow(at, _cell(row, 1) * named, (Id(Source.MOODLE, found[1]), *ids_in(row, others)))
         for at, row in body.items()
         if (found := participants[at])
     ]
@@ -219,12 +218,12 @@ def _moodle(rows: Rows, layout: TextLayout) -> Gradebook | None:
     return Gradebook("Moodle", rows, layout, columns, lines, mark, next(iter(comments), None))
 
 
-def _lines(rows: Rows, names: list[int], ids: list[int]) -> list[GradebookRow]:
+def _lines(rows: Rows, names: list[int], ids: Mapping[int, Source]) -> list[GradebookRow]:
     lines = (
         GradebookRow(
             number,
             " ".join(_cell(row, index) for index in names).strip(),
-            tuple(filter(None, (_cell(row, index) for index in ids))),
+            ids_in(row, ids),
         )
         for number, row in enumerate(rows[1:], start=1)
     )

@@ -2,11 +2,8 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from itertools import permutations
-from typing import NamedTuple
 
 # Letters that have no plain form in Unicode, and apostrophes, which join a name.
 _PLAIN = str.maketrans(
@@ -83,101 +80,3 @@ def _shortens(short: list[str], full: list[str]) -> bool:
         and any(word.startswith(start) for word in rest)
         for start in starts
     )
-
-
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
-# A shorter number in a file's name is more likely a draft or a date than a student's id.
-SHORTEST_ID = 3
-
-
-class Match(NamedTuple):
-    """`sure` is false where only part of the name agrees, so that a person should check."""
-
-    index: int  # type: ignore[assignment]
-    sure: bool
-
-
-class Roster:
-    """People, each with a name and any ids. What fits two of them equally matches neither."""
-
-    def __init__(self, people: Iterable[tuple[str, Sequence[str]]]) -> None:
-        self._by_id: defaultdict[str, set[int]] = defaultdict(set)
-        self._by_name: defaultdict[str, set[int]] = defaultdict(set)
-        self._by_spelling: defaultdict[str, set[int]] = defaultdict(set)
-        self._by_word: defaultdict[str, set[int]] = defaultdict(set)
-        # One word may be a first name, or any word at all. A Chinese name is one word.
-        self._is_whole: list[bool] = []
-        for index, (name, ids) in enumerate(people):
-            words = plain_words(name)
-            self._is_whole.append(len(words) > 1 or (len(name) > 1 and name >= "\u3400"))
-            for identifier in filter(None, ids):
-                self._by_id[identifier.casefold()].add(index)
-            if words:
-                self._by_name[name_key(name)].add(index)
-            for word, turn in zip(words, _turns(words), strict=False):
-                self._by_spelling[turn].add(index)
-                self._by_word[word].add(index)
-
-    def with_id(self, identifier: str) -> int | None:
-        return _only(self._by_id.get(identifier.casefold(), set()))
-
-    def named(self, name: str) -> set[int]:
-        """Everyone whose whole name this is, in any order of its parts."""
-        spellings = (self._by_spelling.get(turn, ()) for turn in _turns(plain_words(name)))
-        return self._by_name.get(name_key(name)) or {i for found in spellings for i in found}
-
-    def match(self, label: str) -> Match | None:
-        """The one person in a label such as "Doe, Jane", "1001" or "Essay 2 - jane_doe"."""
-        if not self._is_whole:
-            return None
-        if (index := self.with_id(label.strip())) is not None:
-            return Match(index, True)
-        if named := self.named(label):
-            return Match(min(named), True) if len(named) == 1 else None
-        words = plain_words(_CAMEL_CASE.sub(" ", label))
-        tokens = (
-            token for token in re.split(r"[\s_/()\[\],-]+", label) if len(token) >= SHORTEST_ID
-        )
-        by_id = {index for token in tokens for index in self._by_id.get(token.casefold(), ())}
-        by_name = self._spelled_in(words)
-        if by_id or by_name:
-            index = _only(by_id & by_name if by_id and by_name else by_id | by_name)
-            # "Essay 101 - Bo" may be by someone who is not listed, and not by student 101.
-            sure = index in by_name and self._is_whole[index]
-            return None if index is None else Match(index, sure)
-        index = self._partly_in(words)
-        return None if index is None else Match(index, False)
-
-    def _spelled_in(self, words: list[str]) -> set[int]:
-        """Those with the longest whole name: "Ann Lee Smith" is not by Ann Lee."""
-        runs = {
-            "".join(words[start:end])
-            for start in range(len(words))
-            for end in range(start + 1, min(start + LONGEST_NAME_WORDS, len(words)) + 1)
-        }
-        found = runs & self._by_spelling.keys()
-        longest = (
-            run for run in found if not any(run != other and run in other for other in found)
-        )
-        return {index for run in longest for index in self._by_spelling[run]}
-
-    def _partly_in(self, words: list[str]) -> int | None:
-        """A last name alone, or a name without its middle part."""
-        shared: defaultdict[int, int] = defaultdict(int)
-        for word in set(words):
-            bearers = self._by_word.get(word, set())
-            # A word that very many share tells nobody apart, and would make matching quadratic.
-            if len(word) > 1 and not word.isdigit() and len(bearers) <= 50:
-                for index in bearers:
-                    shared[index] += 1
-        most = max(shared.values(), default=0)
-        return _only({index for index, count in shared.items() if count == most})
-
-
-def _turns(words: list[str]) -> list[str]:
-    """A name run together from each of its parts, as in "janedoe" and Canvas's "doejane"."""
-    return ["".join(words[turn:] + words[:turn]) for turn in range(min(len(words), 20))]
-
-
-def _only(indices: set[int]) -> int | None:
-    return min(indices) if len(indices) == 1 else None

@@ -6,10 +6,12 @@ from django.urls import reverse
 from grading.forms import class_lists as forms
 from grading.models import Essay, Student
 from grading.services.essays import authors
+from grading.services.exports import gradebook_rows
 from grading.services.imports import lifecycle, planning
 from grading.services.marks import releases
 from grading.services.people import class_lists
 from lsa_core import InputError
+from lsa_core.files.gradebooks import read_gradebook
 from tests.grading import factories
 from tests.grading.api_client import Caller
 from tests.grading.importing import FIRST, SECOND, bring_in, start, stored
@@ -205,6 +207,10 @@ def test_a_moodle_group_is_one_essay_and_each_member_has_their_row_of_the_worksh
         ("Team-B", ["Cy Cole", "Di Dean"]),
         ("Team-C", ["Ed East"]),
     ]
+    sheet = "Identifier,Status,Grade,Maximum grade,Last modified (grade)\n"
+    sheet += "Participant 901,S,,60.00,-\nParticipant 900,S,,60.00,-"
+    rows = gradebook_rows.students_of(assignment, read_gradebook("a.csv", sheet.encode()))
+    assert [found.student.name for found in rows.values()] == ["Bo Birch-Lee", "Ann Arden"]
 
 
 def test_two_students_who_hand_in_one_text_are_no_group(assignment):

@@ -38,7 +38,7 @@ def test_each_sample_gradebook_is_filled_and_otherwise_unchanged(
     book = read_gradebook(name, (shared / "inputs" / name).read_bytes())
     column, line = book.columns[-1], book.lines[0]
     assert (book.platform, column.maximum, len(book.lines)) == (platform, maximum, students)
-    assert (line.ids[0], book.grade_in(line, column)) == (first_id, "")
+    assert (line.ids[0].value, book.grade_in(line, column)) == (first_id, "")
     assert "José" in line.name
 
     again = read_gradebook(name, book.filled(column, {line.row: "7.5"}, {}))

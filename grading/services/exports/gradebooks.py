@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grading.models import Assignment
-from grading.services.exports import class_exports
+from grading.services.exports import class_exports, gradebook_rows
 from grading.services.marks import percentages
 from lsa_core import InputError
 from lsa_core.files import gradebooks
 from lsa_core.files.gradebooks import Column, Gradebook
-from lsa_core.files.names import Roster, plain_words
+from lsa_core.files.roster import Evidence
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,8 @@ def plan(
 ) -> Plan:
     """`chosen` overrides the guesses: by row of the file, a student's id or nobody."""
     ours = [line for line in class_exports.rows(assignment) if line.essay or line.excused]
-    found = _match(book, ours)
     by_id = {line.student.pk: line for line in ours}
+    found = _match(assignment, book, by_id)
     for row, student_id in (chosen or {}).items():
         if not found.get(row, (None, False))[1]:
             found[row] = (by_id.get(student_id or 0), False)
@@ -110,51 +110,10 @@ def fill(planned: Plan, *, confirmed: bool) -> bytes:
 
 
 def _match(
-    book: Gradebook, ours: list[class_exports.StudentRow]
+    assignment: Assignment, book: Gradebook, ours: Mapping[int, class_exports.StudentRow]
 ) -> dict[int, tuple[class_exports.StudentRow | None, bool]]:
-    roster = Roster((line.student.name, _ids(line, book)) for line in ours)
-    by_id: dict[int, int] = {}
-    by_name: dict[int, int] = {}
-    by_part_of_name: dict[int, int] = {}
-    for line in book.lines:
-        # One system's id 12 need not be another's, so the names must not contradict it.
-        owners = {
-            index
-            for index in map(roster.with_id, line.ids)
-            if index is not None and _could_be(line.name, ours[index].student.name)
-        }
-        if len(owners) == 1:
-            by_id[line.row] = owners.pop()
-        elif line.name and (named := roster.match(line.name)):
-            (by_name if named.sure else by_part_of_name)[line.row] = named.index
-
-    found: dict[int, tuple[class_exports.StudentRow | None, bool]] = {}
-    taken: set[int] = set()
-    for guesses in (by_id, by_name, by_part_of_name):
-        rows_of = Counter(guesses.values())
-        for row, index in guesses.items():
-            if rows_of[index] == 1 and index not in taken:
-                found[row] = (ours[index], guesses is by_id)
-        taken.update(rows_of)
-    return found
-
-
-def _ids(line: class_exports.StudentRow, book: Gradebook) -> list[str]:
-    student = line.student
-    # Moodle numbers an assignment's participants itself, so no class list has those numbers.
-    unrelated = book.platform == "Moodle" and student.position is not None
-    essay_id = line.essay.external_id if line.essay else ""
-    return [essay_id, "" if unrelated else student.external_id, student.email]
-
-
-def _could_be(one: str, other: str) -> bool:
-    """Canvas runs a name together as "doejane", so a part of one name may lie within the other."""
-    first, second = (
-        [word for word in plain_words(name) if word.isalpha()] for name in (one, other)
-    )
-    if not first or not second:
-        return True
-    shorter, longer = sorted((first, second), key=lambda words: len("".join(words)))
-    return all(word in "".join(longer) for word in shorter) or all(
-        word in "".join(shorter) for word in longer
-    )
+    return {
+        row: (ours[found.student.pk], found.evidence is Evidence.ID)
+        for row, found in gradebook_rows.students_of(assignment, book).items()
+        if found.student.pk in ours
+    }

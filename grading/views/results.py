@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -18,7 +19,10 @@ from grading.views import refusals
 
 # Brisk while a result is usually moments away, then ever slower: a whole class may be asking.
 FIRST_WAIT_MS, LONGEST_WAIT_MS = 150, 10_000
-SLOWING = 1.3
+SLOWING = 1.4
+UNSCORED_PRACTICE = Q(needs_score=True, assessment=None, release=None, problem="") & Q(
+    assignment__practice=True, assignment__model__isnull=False
+)
 
 
 @access.rule(access.Rule.AUTHOR)
@@ -39,14 +43,18 @@ def result(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
 @never_cache
 def result_news(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
     """The result again if more of it has come, and otherwise only the next poll."""
-    essay = own_essay(request, essay_id)
-    found = results.result_of(essay)
-    if request.GET.get("awaited") != _awaited(found):
-        context = _context(request, essay, found) | {"form": ReviewRequestForm()}
-        return retarget(render(request, "student/_result.html", context), "#result")
+    awaited = request.GET.get("awaited")
+    # Most polls find the essay still waiting, which one small query tells.
+    unscored = access.essays_written_by(request.user).filter(UNSCORED_PRACTICE, pk=essay_id)
+    if not (awaited == "score" and unscored.exists()):
+        essay = own_essay(request, essay_id)
+        found = results.result_of(essay)
+        if awaited != _awaited(found):
+            context = _context(request, essay, found) | {"form": ReviewRequestForm()}
+            return retarget(render(request, "student/_result.html", context), "#result")
     waited = request.GET.get("waited", "")
-    wait = int(waited[:6]) * SLOWING if waited.isdecimal() else FIRST_WAIT_MS
-    context = {"essay": essay, "awaited": _awaited(found), "wait": int(min(wait, LONGEST_WAIT_MS))}
+    wait = min(int(waited[:6]) * SLOWING if waited.isdecimal() else FIRST_WAIT_MS, LONGEST_WAIT_MS)
+    context = {"essay": Essay(pk=essay_id), "awaited": awaited, "wait": int(wait)}
     return render(request, "student/_poll.html", context)
 
 

@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 
 from grading.models import Assignment, DomainText, Essay, Grade, Job, Role, Trait
-from grading.services.assignments import duplication
+from grading.services.assignments import domain_texts, duplication
 from grading.services.essays import adjustments
 from grading.services.marks import grades, history, releases
 from grading.services.modelling import picks
-from lsa_core import Scale
+from lsa_core import Scale, limits
 from tests.grading import factories
 
 pytestmark = pytest.mark.django_db
@@ -320,3 +320,13 @@ def test_create_or_copy_pressed_twice_makes_one_assignment(client):
     data = {"course": course.pk, "title": "Again"}
     assert client.post(url, data).url == client.post(url, data).url
     assert course.assignments.count() == 2
+
+
+def test_a_prompt_or_a_set_of_readings_past_its_limit_is_refused(assignment, save, monkeypatch):
+    page = save(assignment, prompt="a" * (limits.ESSAY_CHARACTERS + 1))
+    assert "The prompt has 500,001 characters" in page.text
+    monkeypatch.setattr(limits, "DOMAIN_TEXT_WORDS", 3)
+    texts = [domain_texts.add(assignment.course, "A", text).pk for text in ("One two.", "A b.")]
+    assert "past the limit of 3 words" in save(assignment, domain_texts=texts).text
+    save(assignment, domain_texts=texts[:1])
+    assert assignment.domain_texts.count() == 1

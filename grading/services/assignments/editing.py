@@ -17,6 +17,7 @@ from grading.services.marks.rubric import PERCENT, Rubric, usual_percents
 from grading.services.modelling import feedback, unlearning, versions
 from lsa_core import InputError
 from lsa_core import scale as scales
+from lsa_core.text.size import check_essay_length, check_readings
 
 NOT_SETTINGS = ("model", "model_pinned", "save_key", "label_percents")
 
@@ -133,6 +134,7 @@ def _domain_text_ids(assignment: Assignment) -> set[int]:
 def _save(assignment: Assignment, settings: Settings, before: Rubric | None = None) -> None:
     for name, value in settings.fields.items():
         setattr(assignment, name, value)
+    check_essay_length(settings.fields.get("prompt", ""), "The prompt")
     least, most = assignment.min_words, assignment.max_words
     if least and most and least > most:
         raise InputError(f"The fewest words ({least:,}) cannot be more than the most ({most:,}).")
@@ -148,6 +150,10 @@ def _save(assignment: Assignment, settings: Settings, before: Rubric | None = No
     if settings.domain_texts is not None:
         if any(text.course_id != assignment.course_id for text in settings.domain_texts):
             raise InputError("An assignment can use only its own course's domain texts.")
+        chosen = DomainText.objects.filter(pk__in=[text.pk for text in settings.domain_texts])
+        if chosen.exclude(assignments=assignment).exists():
+            texts = list(chosen.values_list("text", flat=True))
+            check_readings(texts, "The set of this assignment's domain texts")
         assignment.domain_texts.set(settings.domain_texts)
 
 

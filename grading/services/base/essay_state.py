@@ -17,7 +17,6 @@ from grading.models import (
     ReviewRequest,
     Role,
     State,
-    written_by,
 )
 from grading.services.base import bulk, coursework, grade_return
 from grading.services.base.coursework import Coursework
@@ -42,12 +41,13 @@ def refresh(assignment: Assignment, essay_ids: Iterable[int] | None = None) -> N
     """Bring these essays, or all, up to date, with their authors' other attempts."""
     essays = Essay.objects.filter(assignment=assignment)
     for ids in bulk.chunks(essays.values_list("pk", flat=True) if essay_ids is None else essay_ids):
-        authors = coursework.authors_of(Essay.objects.filter(pk__in=ids)).values()
-        attempts = essays.filter(written_by({pk for own in authors for pk in own}))
-        _refresh(assignment, sorted({*ids, *attempts.values_list("pk", flat=True)}))
+        behind = coursework.behind(assignment, ids)
+        others = {pk for own in behind.values() for work in own for pk in work.attempts} - {*ids}
+        behind |= coursework.behind(assignment, others)
+        _refresh(assignment, sorted({*ids, *others}), behind)
 
 
-def _refresh(assignment: Assignment, ids: list[int]) -> None:
+def _refresh(assignment: Assignment, ids: list[int], behind: dict[int, list[Coursework]]) -> None:
     essays = list(
         Essay.objects.filter(pk__in=ids)
         .select_for_update(of=["self"])
@@ -62,7 +62,6 @@ def _refresh(assignment: Assignment, ids: list[int]) -> None:
     drawn = _essay_ids(Pick.objects.filter(essay__in=ids, reason=Grade.Reason.SPOT_CHECK))
     pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
     copied = {pk for pair in pairs.values_list("first", "second") for pk in pair}
-    behind = coursework.behind(assignment, ids)
 
     changed = []
     for essay in essays:

@@ -111,6 +111,9 @@ def prepare(essay: Essay, assignment: Assignment) -> None:
 
 def _last_attempts(assignment: Assignment, student_ids: Iterable[int]) -> Counter[int]:
     last: Counter[int] = Counter()
-    for pk, work in coursework.of_students(assignment, student_ids).items():
-        last[pk] = max((attempt.attempt for attempt in work.attempts.values()), default=0)
+    for ids in bulk.chunks(student_ids):
+        essays = assignment.essays.filter(written_by(ids)).order_by()
+        for attempt, *authors in essays.values_list("attempt", "student", "partners"):
+            for pk in filter(None, authors):
+                last[pk] = max(last[pk], attempt)
     return last

@@ -5,11 +5,14 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 Ink = NDArray[np.bool_]
+Shade = NDArray[np.int16]
 
 # Pictures are looked at with their longer side this many pixels, so the sizes below are pixels.
 SIDE = 900
 # Ink differs by this much, of 255, from the paper around it, however unevenly that is lit.
 CONTRAST, PAPER_RADIUS = 28, 8
+# Between strokes the paper is bare. Between leaves or roof tiles there is every shade.
+TILE, LEAST_BARE = 12, 0.45
 # Lines are counted in narrow strips, within which even a crooked photo's lines are nearly level.
 STRIPS = 8
 # A line of writing crosses a stroke at least this often, and is between these heights.
@@ -25,8 +28,8 @@ MOST_INK, LEAST_PAPER, DARKEST_PAPER, MOST_SATURATION = 0.25, 0.6, 110, 70
 
 def lines_of_writing(picture: Image.Image) -> int:
     """Upright or on its side, as a phone may have held it; 0 for a figure."""
-    ink = _ink(picture)
-    if ink.mean() > MOST_INK:
+    shade, ink = _shade_and_ink(picture)
+    if not 0 < ink.mean() < MOST_INK or _bare_share(shade, ink) < LEAST_BARE:
         return 0
     lines = max(_lines(ink), _lines(ink.T))
     return lines if lines >= FEWEST_LINES else 0
@@ -36,18 +39,28 @@ def is_marked_paper(picture: Image.Image) -> bool:
     """Paper with anything on it, which may be handwriting too loose to make lines."""
     _, saturation, value = np.asarray(picture.resize((64, 64)).convert("HSV")).T
     paper = (saturation < MOST_SATURATION) & (value > DARKEST_PAPER)
-    return bool(paper.mean() > LEAST_PAPER and LEAST_INK < _ink(picture).mean() < MOST_INK)
+    _, ink = _shade_and_ink(picture)
+    return bool(paper.mean() > LEAST_PAPER and LEAST_INK < ink.mean() < MOST_INK)
 
 
-def _ink(picture: Image.Image) -> Ink:
+def _shade_and_ink(picture: Image.Image) -> tuple[Shade, Ink]:
+    """Each pixel's brightness, turned so that the paper is the brighter, and whether it is ink."""
     scale = SIDE / max(picture.size)
-    size = max(STRIPS, round(picture.width * scale)), max(STRIPS, round(picture.height * scale))
-    grey = picture.convert("L").resize(size)
-    paper = np.asarray(grey.filter(ImageFilter.BoxBlur(PAPER_RADIUS)), dtype=np.int16)
-    darker = paper - np.asarray(grey, dtype=np.int16)
+    width, height = (max(1, round(side * scale / TILE)) * TILE for side in picture.size)
+    grey = picture.convert("L").resize((width, height))
+    shade = np.asarray(grey, dtype=np.int16)
+    darker = np.asarray(grey.filter(ImageFilter.BoxBlur(PAPER_RADIUS)), dtype=np.int16) - shade
     # Strokes are the rare pixels far from the mean, so the skew tells dark writing from light.
     sign = 1 if (darker.astype(np.float64) ** 3).sum() >= 0 else -1
-    return np.asarray(sign * darker > CONTRAST)
+    return sign * shade, sign * darker > CONTRAST
+
+
+def _bare_share(shade: Shade, ink: Ink) -> float:
+    """Of the tiles that have ink in them, the share of pixels as bright as their tile's paper."""
+    tiled = (len(shade) // TILE, TILE, -1, TILE)
+    tiles = shade.reshape(tiled)
+    bare = tiles > tiles.max(axis=(1, 3), keepdims=True) - CONTRAST
+    return float(bare.mean(axis=(1, 3))[ink.reshape(tiled).any(axis=(1, 3))].mean())
 
 
 def _lines(ink: Ink) -> int:

@@ -4,7 +4,7 @@ a question's grade only when there is no other question."""
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from lsa_core.files.names import plain_words
 from lsa_core.files.tables.headers import GRADE_WORD, SAMPLE_ROWS, Role, meaning
@@ -45,16 +45,16 @@ def question_at(questions: Sequence[Question], answer: int | None) -> Question |
 
 def canvas_questions(header: Sequence[str]) -> list[int]:
     """Canvas heads a question's answers "9002: Explain…", and its grades with its maximum."""
-    return [
-        at
-        for at, (cell, following) in enumerate(pairwise(header))
-        if re.match(r"\d+:(?: |$)", cell) and re.fullmatch(r"\d+(?:[.,]\d+)?", following.strip())
+    before_maxima = [
+        at for at, cell in enumerate(header[1:]) if re.fullmatch(r"\d+(?:[.,]\d+)?", cell.strip())
     ]
+    # One such header is enough, since a teacher may have retyped the others.
+    return before_maxima * any(re.match(r"\d+:(?: |$)", header[at]) for at in before_maxima)
 
 
 def _canvas(header: Sequence[str]) -> list[Question]:
     return [
-        Question(header[at].partition(":")[2].strip(), at, at + 1 if most else None, most, True)
+        Question(re.sub(r"^\d+: ?", "", header[at]), at, at + 1 if most else None, most, True)
         for at in canvas_questions(header)
         for most in [_number(header[at + 1])]
     ]

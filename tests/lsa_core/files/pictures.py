@@ -3,7 +3,6 @@
 import base64
 import io
 import math
-import random
 import textwrap
 import zipfile
 
@@ -41,11 +40,6 @@ def chart():
     draw.line([(x, 280 - 170 * math.sin(x / 90)) for x in range(80, 860)], "red", 3)
     draw.text((330, 525), "Time since the start of the run", "black", font)
     return image
-
-
-def landscape():
-    noise = Image.frombytes("RGB", (40, 50), random.Random(0).randbytes(6000))
-    return noise.resize((850, 1100))
 
 
 def png(image):

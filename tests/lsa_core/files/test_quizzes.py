@@ -69,6 +69,7 @@ def read(folder, data, **options):
 EXPORTS = {
     "canvas": canvas(grades=(2.0, 3.0, 0.0)),
     "canvas in Finnish": canvas(grades=(2.0, 3.0, 0.0), words=("nimi", "pistemäärä")),
+    "canvas with a header retyped": canvas(grades=(2, 3, 0)).replace(b"9002: ", b""),
     "google": form("%s [Score]", "%s [Feedback]", ["2.00 / 4", "3.00 / 4", "-- / 4"]),
     "google in Polish": form("%s [Wynik]", "%s [Opinia]", ["2.00 / 4", "3.00 / 4", "-- / 4"]),
     "google's sheet": table(

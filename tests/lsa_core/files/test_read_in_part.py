@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 from PIL import Image
+from sklearn.datasets import load_sample_images
 
 from lsa_core import InputError
 from lsa_core.files.documents import writing
@@ -57,7 +58,8 @@ def test_writing_is_found_however_it_was_photographed():
     dark = pictures.writing(paper="#202020", ink="#e0e0e0")
     sideways = pictures.photographed().rotate(90, expand=True)
     assert all(map(writing.lines_of_writing, (pictures.photographed(), sideways, dark)))
-    for other in (pictures.landscape(), Image.new("RGB", (9, 9), "white")):
+    photos = map(Image.fromarray, load_sample_images().images)
+    for other in (*photos, Image.new("RGB", (9, 9), "white")):
         assert not writing.lines_of_writing(other)
         assert not writing.is_marked_paper(other)
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsa_core import InputError
+from lsa_core import InputError, limits
 from lsa_core.files.tables.columns import guess_columns
 from lsa_core.files.tables.grids import read_grids
 from lsa_core.scale import Scale, Trait
@@ -192,3 +192,16 @@ def test_columns_are_guessed_from_headers_and_cells(header, roles):
     guess = guess_columns(header.split("|"), [["1", "2", "3", text] for text in PROSE])
     assert guess.columns == {role: i for i, role in enumerate(roles.split("|")) if role != "-"}
     assert not guess.rivals
+
+
+@pytest.mark.parametrize(
+    ("limit", "most"), [("TABLE_ROWS", 6), ("TABLE_CELLS", 12), ("TABLE_BYTES", 60)]
+)
+def test_an_uploads_tables_share_limits_that_ignore_empty_rows(tmp_path, monkeypatch, limit, most):
+    monkeypatch.setattr(limits, limit, most)
+    table = "essay,grade\n" + "Text.,3\n" * 5 + ",\n" * 3
+    batch = read(tmp_path, {"a.csv": table, "b.csv": table})
+    assert len(batch.essays) == 5
+    assert [(p.place, f"limit of {most} " in p.message) for p in batch.problems] == [
+        ("b.csv", True)
+    ]

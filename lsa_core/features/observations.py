@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Self
 
+import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Indices, Matrix
@@ -27,6 +28,9 @@ class Observations:
         return len(self.measures)
 
     def take(self, rows: Indices | slice) -> Self:
+        if np.array_equal(np.arange(len(self))[rows], np.arange(len(self))):
+            # A large class's n-grams are too many to copy for nothing.
+            return self
         return type(self)(*(getattr(self, each.name)[rows] for each in fields(self)))
 
 

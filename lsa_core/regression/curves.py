@@ -33,7 +33,10 @@ class Curves:
 
     def kernel(self, points: Matrix) -> Matrix:
         """The kernel of each point with each landmark. Times `whitening`, the features."""
-        return _gaussian(points, self.landmarks, self.sharpness)
+        # One product of two matrices is far quicker than a stack of small ones.
+        rows = points.reshape(-1, points.shape[-1]) if points.ndim > 2 else points
+        kernel = _gaussian(rows, self.landmarks, self.sharpness)
+        return kernel.reshape(*points.shape[:-1], len(self.landmarks))
 
     def features(self, points: Matrix) -> Matrix:
         return self.kernel(points) @ self.whitening
@@ -41,6 +44,6 @@ class Curves:
 
 def _gaussian(points: Matrix, landmarks: Matrix, sharpness: float) -> Matrix:
     exponents = (2 * sharpness * points) @ landmarks.T
-    exponents -= sharpness * np.vecdot(points, points)[..., None]
+    exponents -= sharpness * np.vecdot(points, points)[:, None]
     exponents -= sharpness * np.vecdot(landmarks, landmarks)
     return np.exp(exponents, out=exponents)

@@ -23,7 +23,4 @@ class Essays:
         return np.flatnonzero(self.informative | (not enough))
 
     def take(self, rows: Indices) -> "Essays":
-        if np.array_equal(rows, np.arange(len(self.points))):
-            # A large class's n-grams are too many to copy for nothing.
-            return self
         return Essays(self.points.take(rows), self.observations.take(rows), self.informative[rows])

@@ -52,14 +52,16 @@ def output_parts(
     """
     parts, typical = np.zeros((len(essays), len(PARTS))), _with_typical_measures(essays)
     for group in features.groups:
-        # Whatever a group of style sees beside the measures is content.
-        column = PARTS.index("content" if group.part == STYLE else group.part)
         own = weights[group.name]
-        parts[:, column] += group.output(typical, own.values) - own.centre
+        output = group.output(typical, own.values)
+        # Whatever a group of style sees beside the measures is content.
+        parts[:, PARTS.index("content" if group.part == STYLE else group.part)] += (
+            output - own.centre
+        )
+        if group.part == STYLE and not explained:
+            parts[:, 1] += group.output(essays, own.values) - output
     if explained:
         parts[:, 1:] += _shapley_values(features, weights, essays)
-    else:
-        parts[:, 1] += _style(features, weights, essays) - _style(features, weights, typical)
     return parts
 
 

@@ -14,7 +14,7 @@ from lsa_core.regression.curves import Curves
 @dataclass(frozen=True)
 class MeasureCurves(CurvesGroup):
     name = "measure curves"
-    prior = 0.03
+    prior = 0.045
     part = STYLE
 
     @classmethod

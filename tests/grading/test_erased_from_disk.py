@@ -75,7 +75,7 @@ def author():
         if text != TEXTS[0]:
             versions.train_now(assignment)
             factories.run_jobs()
-    current_spaces.standing(assignment.course, with_essays=True)
+    current_spaces.current(assignment.course, with_essays=True)
     factories.run_jobs()
     return user
 

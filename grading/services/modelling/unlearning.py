@@ -23,8 +23,6 @@ def forget_deleted_essays(assignment: Assignment) -> None:
             versions.retire(assignment)
         else:
             versions.train_now(assignment)
-    else:
-        versions.retrain_after_pause(assignment)
 
 
 def forget_search_space(assignment: Assignment) -> None:

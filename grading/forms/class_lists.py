@@ -6,6 +6,7 @@ from django import forms
 from django.core import signing
 from django.db.models import QuerySet
 
+from grading.forms.text import LinesField
 from grading.models import Course, Essay, Student
 from grading.services.people import class_lists
 from lsa_core.files.class_lists import Listed
@@ -69,7 +70,7 @@ class StudentForm(forms.Form):
     name = forms.CharField(max_length=200, required=False)
     external_id = forms.CharField(label="Student id", max_length=200, required=False)
     email = forms.CharField(max_length=254, required=False)
-    other_names = forms.CharField(
+    other_names = LinesField(
         label="Also known as",
         help_text="One name to a line. Uploads under these names go to this student too.",
         max_length=2000,

@@ -172,7 +172,8 @@ def test_an_unproven_model_s_scores_wait_for_a_blind_spot_check():
         assert instructor("GET", f"essays/{pk}")["score"] is None
         instructor("GET", f"essays/{pk}/assessment", status=409)
         instructor("GET", f"essays/{pk}/grades", status=409)
-        grade = instructor("POST", f"essays/{pk}/grades", {"last_seen": 0, "value": 4})
+        score = Essay.objects.get(pk=pk).assessment.score
+        grade = instructor("POST", f"essays/{pk}/grades", {"last_seen": 0, "value": score})
         assert (grade["reason"], grade["saw_score"]) == ("spot_check", False)
     assert instructor("GET", f"{path}/spot-check")["agreement"]["count"] == spot_checks.SIZE
     assert instructor("GET", f"{path}/release")["scored"] == 1

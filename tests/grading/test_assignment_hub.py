@@ -124,7 +124,7 @@ def test_a_doubtful_model_asks_for_more_grades_then_a_check_or_a_person(step):
     assignment.versions.update(verdict="unproven")
     spot_checks.draw(assignment)
     for essay in spot_checks.waiting(assignment):
-        factories.give_grade(essay, 3)
+        factories.give_grade(essay, essay.assessment.score)
     grade_all(assignment, State.HELD)
     factories.run_jobs(delayed=True)
     assignment.versions.update(verdict="unproven")

@@ -65,9 +65,9 @@ def test_an_unproven_model_needs_a_blind_spot_check_of_ten(client):
     assert "Classic method" not in page
 
     for essay in drawn[:9]:
-        give_grade(essay, 4)
+        give_grade(essay, essay.assessment.score)
     assert releases.preview(assignment).scored == 0
-    assert give_grade(drawn[9], 4).saw_score is False
+    assert give_grade(drawn[9], drawn[9].assessment.score).saw_score is False
     assert (releases.preview(assignment).graded, releases.preview(assignment).scored) == (10, 3)
     assert (
         "of the 10 essays" in client.get(reverse("release", args=[assignment.pk]), {"now": ""}).text

@@ -3,6 +3,7 @@ import pytest
 from grading.models import Essay, Job, NearCopy, State, Student, Trait
 from grading.services.base import job_kinds, jobs
 from grading.services.essays import storing
+from grading.services.marks import grades
 from grading.services.modelling import picks, scoring, versions
 from grading.services.privacy import erasure
 from lsa_core import InputError
@@ -71,7 +72,7 @@ def test_retraining_waits_for_a_pause_in_grading():
 def test_a_failed_training_leaves_the_last_model_in_use():
     assignment = trained_assignment(examples=10)
     jobs.request(job_kinds.TRAIN, assignment)
-    storing.remove(assignment, [assignment.essays.first().pk])
+    grades.retract(assignment.essays.first().grade, by=instructor_of(assignment))
     run_jobs()
     assert "at least 10" in jobs.latest(job_kinds.TRAIN, assignment).error
     assignment.refresh_from_db()

@@ -1,0 +1,171 @@
+"""Grades given twice, corrected, overruled, or set against the model."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from django.db import connection
+from django.urls import reverse
+
+from grading.models import Assessment, Essay, Grade, Role, State
+from grading.services.essays import replies, review_requests
+from grading.services.marks import dashboard, graders, grades, history, releases, results
+from grading.services.modelling import score_bar, spot_checks
+from lsa_core import InputError
+from tests.grading import factories
+from tests.grading.factories import give_grade, instructor_of, make_essay, make_member
+
+pytestmark = pytest.mark.django_db
+
+SCORES = [1, 2, 3, 4, 5, 6, 2, 3, 4, 5, 3, 4]
+
+
+@pytest.fixture
+def essay():
+    assignment = factories.make_assignment()
+    return make_essay(assignment, user=make_member(assignment.course))
+
+
+def spot_checked(grade_for, verdict="ready", scores=SCORES, count=10, **fields):
+    """An assignment whose first essays are drawn, and graded from their scores."""
+    assignment = factories.trained_assignment(examples=12, verdict=verdict, **fields)
+    essays = factories.scored_essays(assignment, len(scores))
+    for one, score in zip(essays, scores, strict=True):
+        Assessment.objects.filter(essay=one).update(score=score)
+    for one, score in zip(essays[:count], scores, strict=False):
+        one.picks.create(reason=Grade.Reason.SPOT_CHECK)
+        Essay.objects.filter(pk=one.pk).update(blind=True)
+        give_grade(one, grade_for(score))
+    return assignment, essays
+
+
+@pytest.mark.parametrize(("verdict", "count"), [("ready", 10), ("unproven", 10), ("ready", 6)])
+def test_a_spot_check_against_the_model_bars_its_scores_at_once(client, verdict, count):
+    assignment, _ = spot_checked(lambda score: 7 - score, verdict, count=count)
+    assert "spot check's grades do not agree" in score_bar.why_scores_are_barred(assignment)
+    assert releases.preview(assignment).scored == 0
+    client.force_login(instructor_of(assignment))
+    for page in ("assignment", "model"):
+        assert "spot check went against" in client.get(reverse(page, args=[assignment.pk])).text
+
+
+def test_a_spot_check_against_the_model_ends_its_practice_estimates():
+    _, essays = spot_checked(lambda score: 7 - score, practice=True)
+    assert results.result_of(Essay.objects.get(pk=essays[-1].pk)).mark is None
+
+
+@pytest.mark.parametrize("scores", [SCORES, [4] * 12])
+def test_a_spot_check_that_bears_the_model_out_clears_it(scores):
+    assignment, _ = spot_checked(lambda score: score, "unproven", scores)
+    assert releases.preview(assignment).scored == 2
+
+
+def test_a_corrected_slip_counts_once_as_corrected():
+    assignment, essays = spot_checked(lambda score: 1 if score == 4 else score, count=4)
+    # The pause passed, so the model has learned the slip and is no yardstick any more.
+    Assessment.objects.update(learned_from=True)
+    give_grade(essays[3], 5)
+    check = spot_checks.summary(assignment)
+    assert [(one.grade, one.score) for one in check.results] == [(1, 1), (2, 2), (3, 3), (5, 4)]
+    assert graders.compare(assignment)[0].against_model == graders.Lean(0.25, 4)
+
+
+def test_an_assistants_latest_grade_is_compared_with_the_instructors(essay):
+    assistant = make_member(essay.assignment.course, Role.ASSISTANT)
+    for value, by in ((1, assistant), (5, assistant), (4, None)):
+        give_grade(essay, value, by)
+    compared = graders.compare(essay.assignment)[-1]
+    assert (compared.graded, compared.against_instructor) == (1, graders.Lean(1, 1))
+
+
+def test_save_pressed_twice_gives_one_grade_and_says_so(client, essay):
+    client.force_login(instructor_of(essay.assignment))
+    typed = {"value": "5", "comment": "One\r\ntwo", "last_seen": 0, "stay": ""}
+    for _ in range(2):
+        assert "Saved 5" in client.post(essay.get_absolute_url(), typed, follow=True).text
+    other = client.post(essay.get_absolute_url(), typed | {"value": "2"})
+    assert "You, in another window, graded this essay 5" in other.text
+    assert essay.grades.get().value == 5
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_saves_at_the_same_moment_give_one_grade(essay):
+    teacher = instructor_of(essay.assignment)
+
+    def save(_):
+        with closing(connection):
+            return grades.give(essay, grades.Entry(5), by=teacher, last_seen=0)
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(save, range(2))) == [essay.grades.get()] * 2
+
+
+def test_an_assistants_comment_under_the_instructors_grade_is_kept_in_sight(client, essay):
+    give_grade(essay, 5, comment="The instructor wrote this.")
+    client.force_login(make_member(essay.assignment.course, Role.ASSISTANT))
+    typed = {"value": "4", "comment": "See page two.", "last_seen": grades.latest_id(essay)}
+    client.post(essay.get_absolute_url(), typed)
+    reopened = client.get(essay.get_absolute_url()).context["form"].initial
+    assert (reopened["value"], reopened["comment"]) == (4, "See page two.")
+    client.force_login(instructor_of(essay.assignment))
+    page = client.get(essay.get_absolute_url())
+    assert "See page two." in page.text
+    assert page.context["form"].initial["comment"] == "The instructor wrote this."
+
+
+def test_a_student_made_an_assistant_cannot_grade_their_own_essay(client, essay):
+    author, assignment = essay.student.user, essay.assignment
+    assignment.course.memberships.filter(user=author).update(role=Role.ASSISTANT)
+    graders.share_queue(assignment, [author])
+    assert dashboard.next_to_review(assignment, author) is None
+    assert dashboard.next_to_review(assignment, instructor_of(assignment)) == essay
+    client.force_login(author)
+    page = client.post(essay.get_absolute_url(), {"value": "6", "last_seen": 0})
+    assert "your own essay" in page.text
+    with pytest.raises(InputError, match="your own essay"):
+        give_grade(essay, 6, author)
+    assert not Grade.objects.exists()
+
+
+@pytest.fixture
+def answered(essay):
+    """An assistant's answer to a request for a review, not yet released."""
+    assistant = make_member(essay.assignment.course, Role.ASSISTANT)
+    give_grade(essay, 3, assistant)
+    releases.release_one(essay, by=instructor_of(essay.assignment))
+    review_requests.ask(essay, "Please look again.")
+    return give_grade(essay, 2, assistant, reply="I would give this a 2.")
+
+
+def test_an_instructor_who_overrules_an_unsent_reply_can_rewrite_it(client, essay, answered):
+    assert replies.shown(essay)[0]["reply"] == ""
+    client.force_login(instructor_of(essay.assignment))
+    assert client.get(essay.get_absolute_url()).context["form"]["reply"].value() == (
+        "I would give this a 2."
+    )
+    give_grade(essay, 4, reply="It is a 4.")
+    assert (essay.release.value, replies.shown(essay)[0]["reply"]) == (4, "It is a 4.")
+
+
+def test_taking_back_an_unsent_answer_reopens_the_request(essay, answered):
+    grades.retract(answered, by=answered.by)
+    essay.refresh_from_db()
+    assert (essay.state, essay.open_request().reply) == (State.REQUESTED, "")
+
+
+def test_history_lists_one_withdrawal_once(essay):
+    teacher = instructor_of(essay.assignment)
+    for value in (3, 4):
+        give_grade(essay, value)
+        releases.release_one(essay, by=teacher)
+    releases.withdraw(essay.assignment, by=teacher)
+    withdrawals = [event.what for event in history.of(essay) if "withdrew" in event.what]
+    assert withdrawals == [f"{teacher} withdrew the grade 4."]
+
+
+@pytest.mark.parametrize("overall", ["total", "graded"])
+def test_a_missing_trait_is_named(overall):
+    assignment = factories.make_assignment(overall=overall)
+    ideas, _ = (assignment.traits.create(name=name) for name in ("Ideas", "Style"))
+    with pytest.raises(InputError, match=r"grade for Style\.$"):
+        give_grade(make_essay(assignment), None, traits={ideas.key: 3})

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
 
 from grading.models import (
     Assessment,
@@ -94,7 +95,8 @@ def retrain_after_pause(assignment: Assignment) -> None:
 def _is_due(assignment: Assignment) -> bool:
     last = jobs.latest(job_kinds.TRAIN, assignment)
     if last and last.state == Job.State.QUEUED:
-        return True
+        # One that is about to start, as after Train, reads this change too, and is not put off.
+        return last.run_after > timezone.now()
     in_use = ModelDetail.objects.filter(version=assignment.model_id or 0)
     if found := in_use.values_list("version__sources_digest", "essay_ids", "ungraded_ids").first():
         digest, graded_ids, ungraded_ids = found

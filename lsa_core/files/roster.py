@@ -121,12 +121,12 @@ class Roster:
         if (index := _only(numbered)) is None:
             return None
         alike = self._known.likeness(index, person.name)
-        is_long = len(person.id) >= SHORTEST_ID
-        agrees = alike is Likeness.UNKNOWN or (alike is Likeness.SHORTENED and is_long)
+        is_own = not all(map(_is_place, person.ids))
+        agrees = alike is Likeness.UNKNOWN or (alike is Likeness.SHORTENED and is_own)
         if agrees and not self._other_email(index, person):
             return Match(index, Evidence.ID)
         # They may have changed their name, or go by another.
-        return Match(index, Evidence.GUESS) if is_long else None
+        return Match(index, Evidence.GUESS) if is_own else None
 
     def _by_parts(self, person: Person, elsewhere: set[int]) -> Match | None:
         """A name that is shortened, or an id of another source that no name contradicts."""

@@ -291,3 +291,17 @@ def test_a_large_class_is_searched_for_the_student_to_choose(assignment, client,
     assert search in client.get(start(assignment, {"Untitled.txt": FIRST}).get_absolute_url()).text
     offered = client.get(search, {"q": "roy bo"}).text
     assert ("Bo Roy (7002)" in offered, "Ann Lee" in offered) == (True, False)
+
+
+def test_a_gradebooks_ids_are_each_read_in_their_own_source(assignment):
+    class_lists.paste(assignment.course, "Dev Patel, 1001\nPriya Patel, 1002\nBo Roy, 1003")
+    bring_in(assignment, {"roybo_77_555_essay.txt": FIRST})
+    book = (
+        "Student,ID,SIS User ID,Section,Heart (7)\n"
+        '"Patel, Priya",1001,1002,A,\n"Patel, Asha",1002,,A,\n"Roy, B.",77,,A,'
+    )
+    rows = gradebook_rows.students_of(assignment, read_gradebook("a.csv", book.encode()))
+    assert {row: (found.student.name, found.sure) for row, found in rows.items()} == {
+        1: ("Priya Patel", True),
+        3: ("Bo Roy", True),
+    }

@@ -6,24 +6,42 @@ REPORTED ones are only measured.
 
 DEVELOPMENT = {
     "References": [
-        '{}\n\nWorks Cited Page\nLindqvist, Maren. Habits of Mind. Alder Press, 2018.\n"Learning '
-        'Slowly." School Quarterly, vol. 8, no. 2, 2021, pp. 14-29.',
+        "{}\n\nWorks Cited Page\nLindqvist, Maren. Habits of Mind. Alder Press, 2018.\n"
+        '"Learning Slowly." School Quarterly, vol. 8, no. 2, 2021, pp. 14-29.',
         "{}\n\n5. References\nOkoro, B., & Tan, W. (2020). Why people change their minds about "
-        "what they read. Journal of Reading Habits, 41(2), 101–119. https://doi.org/10.1000/x41"
-        "\nNovak, P. (2017). A short history of the school day. Alder Press.",
+        "what they read. Journal of Reading Habits, 41(2), 101–119. "
+        "https://doi.org/10.1000/x41\nNovak, P. (2017). A short history of the school day. "
+        "Alder Press.",
         "{}\n\nOkoro, B. (2020) How we learn from stories. Leeds: Alder.\n\nTan, W. (2016) "
         "'Attention in the classroom', Teaching Today, 5(1), pp. 3-9.",
-        '{}\n\nWhere I found my facts\n[1] B. Okoro and W. Tan, "Reading on screens," in Proc. '
-        "Learning Conf., 2019, pp. 1-8.\n[2] P. Novak, School Days, 2nd ed. Boston, MA: Alder, "
-        "2017.",
+        '{}\n\nWhere I found my facts\n[1] B. Okoro and W. Tan, "Reading on screens," in '
+        "Proc. Learning Conf., 2019, pp. 1-8.\n[2] P. Novak, School Days, 2nd ed. Boston, MA: "
+        "Alder, 2017.",
         "{}\n\nreferences\n1. Okoro BT, Tan W. Sleep and memory in young adults. J Sleep Stud. "
         "2018;12(3):44-59.\n2. Novak P. The school day. London: Alder; 2017.",
-        '{} Works Cited Lindqvist, Maren. Habits of Mind. Alder Press, 2018. "Learning Slowly." '
-        "School Quarterly, 4 May 2021, www.example.org/slowly.",
+        '{} Works Cited Lindqvist, Maren. Habits of Mind. Alder Press, 2018. "Learning '
+        'Slowly." School Quarterly, 4 May 2021, www.example.org/slowly.',
         "{}\n\nSources:\n- My class notes\n- Wikipedia\n- https://www.example.org/habits",
-        "{}\n\nBibliography\nLindqvist, Maren. 2018. Habits of Mind: How Small Routines Shape\n"
-        "    the Way We Think. Chicago: Alder Press.\nNovak, Petr, and Wen Tan. 2021. “Learning "
-        "Slowly in a Hurried\n    Age.” School Quarterly 8 (2): 14–29.",
+        "{}\n\nBibliography\nLindqvist, Maren. 2018. Habits of Mind: How Small Routines "
+        "Shape\n    the Way We Think. Chicago: Alder Press.\nNovak, Petr, and Wen Tan. 2021. "
+        "“Learning Slowly in a Hurried\n    Age.” School Quarterly 8 (2): 14–29.",
+        "{}\n\nWORKS CITED\nAdeyemi, Folake, et al. Growing Up Curious. 3rd ed., Birch House, "
+        '2015.\nCastellanos, Ines. "What Children Notice." The Weekly Reader, 9 Jan. 2022, p. '
+        "B4.",
+        "{}\n\nReference List\nBirch Institute. (2023, June 5). How families spend their "
+        "evenings. https://www.example.org/evenings\nde Vries, A. J. (2014). Patience and "
+        "practice. In H. Mori (Ed.), Essays on growing up (pp. 55–71). Birch House.",
+        "{}\n\nAdeyemi, F 2015, Growing up curious, Birch House, Melbourne.\nMori, H & Shah, R "
+        "2019, 'Time well spent', Family Studies, vol. 22, no. 4, pp. 301-315.",
+        "{}\n\nVI. Literature\n1. Shah R, Mori H, Adeyemi F, et al. Screen time and mood in "
+        "teenagers: a cohort study. Fam Med. 2020;31(6):e112. doi:10.1000/fm.112",
+        '{}\n\nSource: Castellanos, Ines. "What Children Notice." The Weekly Reader, 2022. '
+        "Web. 14 Feb. 2026.",
+        "{}\n\nLiteraturverzeichnis\nBrandt, Ute (2012): Lernen im Alltag. Berlin: Birken "
+        "Verlag, S. 12-19.\nKeller, Jonas (2019): Geduld. München: Birken Verlag.",
+        "{}\n\nMy research\nMori, Hana. The Long Afternoon. New York: Birch House, 2009. Print.",
+        "{}\n\nworks consulted\nadeyemi, folake. growing up curious. birch house, 2015.\nour "
+        "textbook, chapter 4",
     ],
     "Title pages": [
         "Sample Student\nMs. Sample\nEnglish 9\n3 March 2026\n\nWhat I Have Learned\n\n{}",
@@ -32,56 +50,6 @@ DEVELOPMENT = {
         "March 3, 2026\n\n{}",
         "Name: Sample Student    Date: 3/3/26    Period: 4\n\n{}\n\nWord count: 312",
         "A Lesson Worth Learning\nby Sample Student\n\n{}",
-    ],
-    "Footnotes": [
-        "{}\n\nMaren Lindqvist, Habits of Mind (Chicago: Alder Press, 2018), 40.\n\nIbid., 42."
-        "\n\nLindqvist, Habits of Mind, 77.",
-        "{}[1]\n\nNotes\n1. Petr Novak and Wen Tan, “Learning Slowly,” School Quarterly 8, no. 2 "
-        "(2021): 14–29.\n2. Novak and Tan, “Learning Slowly,” 20.",
-        "{}¹\n\n¹ See Maren Lindqvist, Habits of Mind (Alder Press 2018) 40.",
-    ],
-    "Links": [
-        "{}\n\nhttps://www.example.org/news/2021/habits-of-mind?ref=home&id=77",
-        "{} https://docs.example.com/d/9fQ2xLm_Zt81/edit?usp=sharing",
-        "{}\n\nLinks I used\nwww.example.org/habits\nSchool Quarterly - https://example.com/a/12",
-    ],
-    "Pledges": [
-        "{}\n\nOn my honor, I have neither given nor received unauthorized aid on this "
-        "assignment.\nSample Student",
-        "Declaration\nI confirm that this essay is my own work. I have read the policy on "
-        "academic integrity.\n\n{}",
-        "{} I pledge that this is entirely my own work.",
-    ],
-    "Templates": [
-        "Name: ________  Date: ________\n\nDirections: Read the question carefully. Write one "
-        "paragraph that states a claim and supports it with evidence.\n\nAnswer: {}",
-        "Instructions\n- Write at least 150 words.\n- Use your own words.\n- Proofread before you "
-        "submit.\n\nType your response here: {}",
-        "[Delete this line and write your essay here.]\n\n{}\n\nRemember to check your spelling "
-        "before you turn it in.",
-    ],
-}
-
-REPORTED = {
-    "References": [
-        "{}\n\nWORKS CITED\nAdeyemi, Folake, et al. Growing Up Curious. 3rd ed., Birch House, 2015."
-        '\nCastellanos, Ines. "What Children Notice." The Weekly Reader, 9 Jan. 2022, p. B4.',
-        "{}\n\nReference List\nBirch Institute. (2023, June 5). How families spend their "
-        "evenings. https://www.example.org/evenings\nde Vries, A. J. (2014). Patience and "
-        "practice. In H. Mori (Ed.), Essays on growing up (pp. 55–71). Birch House.",
-        "{}\n\nAdeyemi, F 2015, Growing up curious, Birch House, Melbourne.\nMori, H & Shah, R "
-        "2019, 'Time well spent', Family Studies, vol. 22, no. 4, pp. 301-315.",
-        "{}\n\nVI. Literature\n1. Shah R, Mori H, Adeyemi F, et al. Screen time and mood in "
-        "teenagers: a cohort study. Fam Med. 2020;31(6):e112. doi:10.1000/fm.112",
-        '{}\n\nSource: Castellanos, Ines. "What Children Notice." The Weekly Reader, 2022. Web. '
-        "14 Feb. 2026.",
-        "{}\n\nLiteraturverzeichnis\nBrandt, Ute (2012): Lernen im Alltag. Berlin: Birken Verlag, "
-        "S. 12-19.\nKeller, Jonas (2019): Geduld. München: Birken Verlag.",
-        "{}\n\nMy research\nMori, Hana. The Long Afternoon. New York: Birch House, 2009. Print.",
-        "{}\n\nworks consulted\nadeyemi, folake. growing up curious. birch house, 2015.\n"
-        "our textbook, chapter 4",
-    ],
-    "Title pages": [
         "Running head: GROWING UP\n\nGrowing Up in a Busy World\n\nSample Writer\n\nBirch State "
         "University\n\n{}",
         "Student ID: 20260417\nModule: EDU1004 Academic Skills\nTutor: Dr Sample\nSubmission "
@@ -91,18 +59,31 @@ REPORTED = {
         "Sample\n\nApril 17th, 2026\n\n{}\n\n(480 words)",
     ],
     "Footnotes": [
-        "{}\n\n1 Hana Mori, The Long Afternoon (New York: Birch House, 2009), 101–3.\n2 Mori, Long "
-        "Afternoon, 110.\n3 Ibid.",
-        "{}\n\nEndnotes\n[1] Ines Castellanos, “What Children Notice,” Weekly Reader, January 9, "
-        "2022, https://www.example.org/notice.\n[2] Castellanos, “Children.”",
+        "{}\n\nMaren Lindqvist, Habits of Mind (Chicago: Alder Press, 2018), 40.\n\nIbid., "
+        "42.\n\nLindqvist, Habits of Mind, 77.",
+        "{}[1]\n\nNotes\n1. Petr Novak and Wen Tan, “Learning Slowly,” School Quarterly 8, no. "
+        "2 (2021): 14–29.\n2. Novak and Tan, “Learning Slowly,” 20.",
+        "{}¹\n\n¹ See Maren Lindqvist, Habits of Mind (Alder Press 2018) 40.",
+        "{}\n\n1 Hana Mori, The Long Afternoon (New York: Birch House, 2009), 101–3.\n2 Mori, "
+        "Long Afternoon, 110.\n3 Ibid.",
+        "{}\n\nEndnotes\n[1] Ines Castellanos, “What Children Notice,” Weekly Reader, January "
+        "9, 2022, https://www.example.org/notice.\n[2] Castellanos, “Children.”",
         "{}\n\nFolake Adeyemi, ‘Curiosity and the Law’ (2015) 12 Birch Law Review 88, 91.",
     ],
     "Links": [
+        "{}\n\nhttps://www.example.org/news/2021/habits-of-mind?ref=home&id=77",
+        "{} https://docs.example.com/d/9fQ2xLm_Zt81/edit?usp=sharing",
+        "{}\n\nLinks I used\nwww.example.org/habits\nSchool Quarterly - https://example.com/a/12",
         "{}\n\nwww.example.com/watch?v=Qp7_x2LmN0\n\nhttp://example.org/wiki/Growing_up#History",
         "{}\n\nWebsites:\n1) https://example.org/kids/facts.html\n2) example.com/reading-list",
         "{} (https://www.example.org/reports/2024/summary.pdf)",
     ],
     "Pledges": [
+        "{}\n\nOn my honor, I have neither given nor received unauthorized aid on this "
+        "assignment.\nSample Student",
+        "Declaration\nI confirm that this essay is my own work. I have read the policy on "
+        "academic integrity.\n\n{}",
+        "{} I pledge that this is entirely my own work.",
         "{}\n\nHonor Pledge: I affirm that I have upheld the highest principles of academic "
         "honesty in my work, and have not received unauthorized assistance.",
         "I certify that this submission is my own original work and that all sources have been "
@@ -110,13 +91,70 @@ REPORTED = {
         "{}\n\nI did not use AI or copy from anyone to write this essay.",
     ],
     "Templates": [
+        "Name: ________  Date: ________\n\nDirections: Read the question carefully. Write one "
+        "paragraph that states a claim and supports it with evidence.\n\nAnswer: {}",
+        "Instructions\n- Write at least 150 words.\n- Use your own words.\n- Proofread before "
+        "you submit.\n\nType your response here: {}",
+        "[Delete this line and write your essay here.]\n\n{}\n\nRemember to check your spelling "
+        "before you turn it in.",
         "Student name: __________\nClass: __________\n\nTask: In a well-organized response, "
         "explain your position. Include at least two details. Your answer should be 100 to 400 "
         "words.\n\nYour response:\n\n{}",
         "Please write your essay in the space below. Do not change the font. Late work will be "
         "marked down.\n\n{}",
-        "{}\n\nChecklist\n☐ I answered every part of the question\n☐ I used evidence\n☐ I checked "
-        "my spelling and punctuation",
+        "{}\n\nChecklist\n☐ I answered every part of the question\n☐ I used evidence\n☐ I "
+        "checked my spelling and punctuation",
+    ],
+}
+
+REPORTED = {
+    "References": [
+        "{}\n\nBibliography:\nFerreira, Luz M. Rivers and Roads: A History of Travel. Cedar "
+        "Books, 2011.\nNational Weather Office. “Storm Safety.” 2024, www.example.gov/storms. "
+        "Accessed 8 May 2026.",
+        "{}\n\n7 REFERENCES\nHaddad, S. R., Kim, J., & O'Neill, T. (2017). Does practice make "
+        "perfect? A study of young musicians. Music and Mind, 9(4), 233–250.\nWorld Reading "
+        "Council. (n.d.). Facts about libraries. Retrieved May 8, 2026, from "
+        "https://example.org/facts",
+        "{}\n\nKim, J. and Haddad, S. (2013) The patient learner. 2nd edn. Oxford: Cedar.\n"
+        "O'Neill, T. (2021) Why we wait. Available at: https://example.org/wait (Accessed: 8 "
+        "May 2026).",
+        "{}\n\nCited works\n[1] J. Kim, “A model of attention,” IEEE Trans. Learn., vol. 14, "
+        "no. 2, pp. 77–85, Mar. 2016.\n[2] L. M. Ferreira, Rivers and Roads. Lisbon, Portugal: "
+        "Cedar, 2011.",
+        "{}\n\nReferencias\nFerreira, L. M. (2011). Ríos y caminos. Madrid: Editorial Cedro.",
+        "{}\n\nSources used:\n• Encyclopedia of Science, page 212\n• example.org/weather\n• "
+        "Interview with my grandmother",
+    ],
+    "Title pages": [
+        "Sample Author\n\nProfessor Sample\n\nHIST 2210\n\n8 May 2026\n\nWaiting for the "
+        "Storm\n\n{}",
+        "Waiting for the Storm\nSample Author\nSchool of Education, Cedar University\nEDU 205: "
+        "Learning and Memory\nProf. A. Sample\nMay 8, 2026\n\n{}",
+        "Name - Sample Author\nGrade 8\nMrs. Sample\n\n{}",
+    ],
+    "Footnotes": [
+        "{}\n\n1. Luz M. Ferreira, Rivers and Roads: A History of Travel (Lisbon: Cedar Books, "
+        "2011), 58.\n2. Ibid., 60–61.\n3. Ferreira, Rivers and Roads, 12.",
+        "{}\n\n________\n¹ Sami Haddad, “Does Practice Make Perfect?,” Music and Mind 9 (2017): "
+        "240.",
+        "{}\n\nJin Kim, The Patient Learner, 2nd ed. (Oxford: Cedar, 2013), chap. 3, Kindle.",
+    ],
+    "Links": [
+        "{}\n\nLink: https://example.org/storms/safety#kids",
+        "{}\nhttps://www.example.com/a/2026/05/storm.html\n"
+        "https://www.example.com/b?q=rivers+and+roads",
+    ],
+    "Pledges": [
+        "{}\n\nI pledge my honor that I have not violated the Honor Code during this "
+        "examination.\n\n— Sample Author",
+        "Statement of originality\nI declare that this assignment is my own work and has not "
+        "been submitted elsewhere.\n\n{}",
+    ],
+    "Templates": [
+        "Name:\nDate:\n\nInstructions: Use evidence from the passage to answer the question. "
+        "Write in complete sentences. (10 points)\n\n{}",
+        "Write your answer in the box below. Be sure to restate the question.\n{}\n\nPage 1 of 1",
     ],
 }
 

@@ -37,6 +37,7 @@ _SHORT_LINE = regex.compile(r"^[ \t]*(\S[^\r\n]{0,23}\S)[ \t]*\r?\n\s*", regex.M
 # "Sources" and "Notes" may also head a list that is the answer.
 _PLAIN_HEADING = regex.compile(r"cited|consulted|bibliogra|references", regex.IGNORECASE)
 _NOTE_MARK = regex.compile(r"(?: |(?<=\p{L}{3}|[.,;!?\"”)]))(?:\[\^?\d{1,3}\]|[⁰¹²³⁴-⁹]+)")
+_LINK = regex.compile(rf"\((?:{citations.LINK.pattern})\)|{citations.LINK.pattern}")
 _SPACE = regex.compile(r"\s*")
 # A citation has one of these near its end. Looking for them spares most prose a closer reading.
 _CITATION_ENDING = regex.compile(r"\d\d|, \d|/|n\.d\.|\.(?:com|org|edu|gov)|Ibid|Ebd")
@@ -103,9 +104,7 @@ def _matter(text: str) -> list[Flag]:
         if reason:
             flags.append(flag(reason, start, end))
         elif "http" in text or "www." in text or "doi:" in text:
-            flags += [
-                flag(Reason.LINK, *at.span()) for at in citations.LINK.finditer(text, start, end)
-            ]
+            flags += [flag(Reason.LINK, *at.span()) for at in _LINK.finditer(text, start, end)]
     return flags
 
 

@@ -58,6 +58,8 @@ _COMPLETE = regex.compile(
 _AUTHOR_DATE = regex.compile(
     rf"\p{{Lu}}\.,? \(?{_YEAR}[,.)]|\. \((?:{_YEAR}|n\.d\.)[^)]{{0,15}}\)\."
 )
+_LOWER_CASE_AUTHOR = regex.compile(r"\p{L}+, \p{L}+\. ")
+_FIELD_START = regex.compile(r"(?<=^|[.,:] \"?)\p{Ll}")
 _ENTRY = regex.compile(rf"{_DATE}|\bURL\b")
 _FIELD_END = regex.compile(r"[.,;:!?()\[\]，。]| [-–—|] ")
 _QUOTED_TITLE = regex.compile(r"(?<=^|[.,)] )(?:\"[^\"]{3,200}\"|'[^']{3,200}')")
@@ -85,6 +87,9 @@ def likeness(paragraph: str) -> Likeness:
         if found := label.match(paragraph):
             paragraph = paragraph[found.end() :]
     entry = LINK.sub("URL", paragraph)
+    # Capitals tell names from clauses, so a writer who types none is lent them.
+    if entry.islower() and _LOWER_CASE_AUTHOR.match(entry):
+        entry = _FIELD_START.sub(lambda letter: letter[0].upper(), entry)
     if _COMPLETE.fullmatch(entry) or set(entry.strip("<>().").split()) == {"URL"}:
         return Likeness.CERTAIN
     fields = [part.split() for part in _FIELD_END.split(_QUOTED_TITLE.sub("Title.", entry))]

@@ -10,6 +10,7 @@ class Reason(StrEnum):
     REPEATED = "repeated"
     FROM_PROMPT = "from_prompt"
     FROM_SOURCE = "from_source"
+    QUOTATION = "quotation"
     NAME_BLOCK = "name_block"
     TITLE = "title"
     REFERENCES = "references"
@@ -50,6 +51,7 @@ MESSAGES = {
     Reason.REPEATED: "This repeats an earlier part of the essay, so it counted only once.",
     Reason.FROM_PROMPT: "These are the prompt's words, so they did not count as the writer's own.",
     Reason.FROM_SOURCE: "These are a reading's words, so they did not count as the writer's own.",
+    Reason.QUOTATION: "This is a quotation, so it did not count as the writer's own words.",
     Reason.NAME_BLOCK: "The heading with name, class and date is not scored.",
     Reason.TITLE: "The title is not scored.",
     Reason.REFERENCES: "References and citation notes are not scored.",

@@ -1,5 +1,6 @@
 """Words that are not new: repeats of the essay itself, and copies of the prompt or a reading."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -21,6 +22,8 @@ _RUN_THAT_NEEDS_NO_SENTENCE = 25
 # In characters. These two only bound the memory that a long book takes.
 _PAGE = 100_000
 _CHARACTERS_KEPT_WHOLE = 6_000_000
+# Introduced by a colon, as a story's dialogue is not, and no longer than a stanza or two.
+_SET_OFF_QUOTATION = re.compile(r':\s+"[^"]{1,400}"')
 
 
 def repeated(stream: WordStream, words: int = REPEAT_WORDS) -> Mask:
@@ -36,6 +39,16 @@ def copied(stream: WordStream, *sources: Hashes) -> Iterator[Mask]:
     for source in sources:
         found = find(source, hashes) >= 0
         yield stream.covered(firsts[found], afters[found])
+
+
+def set_off_quotations(stream: WordStream, texts: Sequence[str]) -> Mask:
+    """The words of quotations that stand apart from the writer's sentences, such as a poem."""
+    quoted = np.zeros(len(stream), bool)
+    for number, text in enumerate(texts):
+        for quotation in _SET_OFF_QUOTATION.finditer(text):
+            words = slice(*stream.bounds[number : number + 2])
+            quoted[words][slice(*stream.starts[words].searchsorted(quotation.span()))] = True
+    return quoted
 
 
 def whole_sentences(stream: WordStream, marked: Mask) -> Mask:

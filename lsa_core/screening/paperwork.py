@@ -57,6 +57,7 @@ OWN_WORK = regex.compile(
     r"unauthori[sz]ed (?:aid|help|assistance)|given n?or received|(?:my|our) own (?:\w+ )?work"
     r"|(?:entirely|solely|wholly) my own|honou?r code|academic (?:integrity|honesty)"
     r"|not plagiari[sz]ed|selbst?ständig|(?:mi|minha) (?:propia )?autor[ií]a"
+    r"|\b(?:AI|ChatGPT|copy|help)\b[^.]{0,40}\bthis (?:essay|paper|assignment)"
     r"|mon propre travail|samostatně",
     regex.IGNORECASE,
 )
@@ -75,7 +76,8 @@ _ANSWER_LABEL = regex.compile(
     regex.IGNORECASE,
 )
 _INSTRUCTION = regex.compile(
-    r"[-*•☐\[(\d.) ]*(?:(?:please|then|first|next|finally|in [^,]{1,40}|before [^,]{1,40}"
+    r"[☐☑☒□] ?I\b"
+    r"|[-*•☐\[(\d.) ]*(?:(?:please|then|first|next|finally|in [^,]{1,40}|before [^,]{1,40}"
     r"|when [^,]{1,40}|using [^,]{1,40}|after [^,]{1,40}),? )?"
     r"(?:answer|write|type|enter|paste|insert|put|use|begin|start|end|explain|describe|discuss"
     r"|state|support|give|provide|include|cite|quote|check|proofread|re-?read|read|review|respond"

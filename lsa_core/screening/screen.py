@@ -24,7 +24,7 @@ from lsa_core.text.word_stream import WordStream, blocks
 Authors = Sequence[Hashable | None] | None
 
 # A word's mark is 0 if it counts, and otherwise its reason's place here, from 1.
-_CERTAIN = (Reason.REPEATED, Reason.FROM_PROMPT, Reason.FROM_SOURCE)
+_CERTAIN = (Reason.REPEATED, Reason.FROM_PROMPT, Reason.FROM_SOURCE, Reason.QUOTATION)
 _MARKS = (*_CERTAIN, *REASONS, Reason.UNSURE)
 _REPEATED, _UNSURE = 1, len(_MARKS)
 # More text than this teaches nothing new about a class's words and their order.
@@ -94,7 +94,7 @@ class Screen:
         bodies = [Body(text, self.word_limit) for text in texts]
         stream = WordStream([body.cleaned for body in bodies])
         usage = self.suspect_text.read(stream)
-        marks = self._marks(usage)
+        marks = self._marks(usage, [body.cleaned for body in bodies])
         for first, after in zip(*stream.runs(marks), strict=True):
             bodies[stream.text[first]].mark(
                 int(stream.starts[first]),
@@ -114,12 +114,14 @@ class Screen:
                 reasons[text].append(Reason.NEAR_COPY)
         return map(Body.screened, bodies, reasons)
 
-    def _marks(self, usage: WordStatistics) -> Indices:
+    def _marks(self, usage: WordStatistics, texts: Sequence[str]) -> Indices:
         stream = usage.stream
         reused = overlap.repeated(stream), *overlap.copied(stream, self.prompt, self.sources)
         certain = np.stack([overlap.whole_sentences(stream, marked) for marked in reused])
         suspect, clear = self.suspect_text.suspect(usage, np.logical_or.reduce(certain))
-        found = np.vstack([certain, suspect])
+        # A quoted poem is unlike the class's writing, but that is no reason to hold the essay.
+        quoted = suspect.any(axis=0) & overlap.set_off_quotations(stream, texts)
+        found = np.vstack([certain, quoted, suspect])
         marks = np.zeros(len(stream), np.int8)
         for row in np.flatnonzero(found.any(axis=1))[::-1]:
             marks[found[row]] = row + 1

@@ -80,6 +80,13 @@ def test_quoting_is_no_offence(screen):
     assert not screen.check([f'{essay(105, 2)} "{READING}"'])[0].held
 
 
+def test_a_set_off_quotation_on_another_subject_neither_counts_nor_holds(screen):
+    text = f'{essay(105, 4)} The bees: "{OFF_TOPIC}"'
+    [result] = screen.check([text])
+    assert (Reason.QUOTATION, f'"{OFF_TOPIC}"') in stretches(text, result)
+    assert not result.held
+
+
 def test_a_reworded_repeat_is_held(screen):
     assert screen.check([f"{HONEST} {reworded(HONEST)}"])[0].held
 

@@ -143,7 +143,8 @@ def test_a_student_gets_their_result_and_only_once_it_is_released():
     assert student("GET", f"submissions/{pk}")["result"]["mark"] is None
 
     preview = instructor("GET", f"{path}/release")
-    assert preview["items"] == [{"essay_id": pk, "mark": scores[pk]["score"], "automatic": True}]
+    [item] = preview["items"]
+    assert (item["essay_id"], item["mark"], item["automatic"]) == (pk, scores[pk]["score"], True)
     instructor("POST", f"{path}/release", {"token": "stale"}, 409)
     assert instructor("POST", f"{path}/release", {"token": preview["token"]})["scored"] == 1
     result = student("GET", f"submissions/{pk}")["result"]

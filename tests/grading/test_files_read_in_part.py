@@ -39,7 +39,8 @@ def test_an_essay_read_in_part_is_held_and_student_and_teacher_are_told(client):
     assert TOLD in client.get(reverse("check_upload", args=[assignment.pk])).text
     essay = hand_in(assignment, student, PART)
     assert (essay.state, essay.needs_score, essay.text) == (State.HELD, False, pictures.TYPED)
-    assert TOLD in client.get(reverse("result", args=[essay.pk])).text
+    assert essay.needs_copy_check
+    assert client.get(reverse("result", args=[essay.pk])).text.count(TOLD) == 1
 
     client.force_login(factories.instructor_of(assignment))
     review = client.get(essay.get_absolute_url()).text

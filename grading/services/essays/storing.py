@@ -106,7 +106,9 @@ def prepare(essay: Essay, assignment: Assignment) -> None:
     essay.word_count = counted_words(essay.text)
     essay.digest = digest(essay.text)
     essay.needs_score = not essay.problem
-    essay.needs_copy_check = essay.needs_feedback = essay.needs_score and bool(essay.student_id)
+    essay.needs_feedback = essay.needs_score and bool(essay.student_id)
+    # Adding a scanned page must not keep the rest from being compared with the class.
+    essay.needs_copy_check = essay.needs_feedback or (essay.read_in_part and bool(essay.student_id))
 
 
 def _last_attempts(assignment: Assignment, student_ids: Iterable[int]) -> Counter[int]:

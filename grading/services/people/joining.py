@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 
 from grading.models import Assignment, Course, Essay, Signature, Student, written_by
-from grading.services.base import locks, namesakes
+from grading.services.base import grade_return, locks, namesakes
 from grading.services.essays import authors, groups
 from grading.services.people import class_lists, matching
 from lsa_core import InputError
@@ -56,6 +56,10 @@ def join(line: Student, other: Student) -> Student:
     _merge(kept, *sorted((line, other), key=lambda one: (one.position is None, one.is_untied)))
     gone.delete()
     kept.save()
+    # The line may have gained the account by which a platform knows them.
+    released = Essay.objects.filter(written_by([kept.pk]), release__isnull=False)
+    for assignment in Assignment.objects.filter(pk__in=released.values("assignment")):
+        grade_return.request(assignment)
     namesakes.tell_apart(kept.course_id)
     kept.refresh_from_db()
     return kept

@@ -256,3 +256,14 @@ def test_after_the_wrong_file_a_student_submits_again_and_both_are_kept(at_edito
     assert_accessible(page)
     kept = [(essay.file_name, essay.counts) for essay in work.essays()]
     assert kept == [("shopping.rtf", False), ("essay.rtf", True)]
+
+
+def test_the_count_leaves_out_what_the_model_does(at_editor):
+    page, own = at_editor(max_words=14)
+    references = "Works Cited\nSample, A. The Tilt. Alder Press, 2019."
+    editor(page).fill(f"Name: Sample Student\n\n{TEXT} Yes—really.\n\n{references}")
+    expect(page.locator("#word-count")).to_have_text("14 words")
+    expect(page.locator("[data-length-warning]")).to_be_hidden()
+    page.get_by_role("button", name="Submit").click()
+    wait_until(own.essays)
+    assert own.essays()[0].word_count == 14

@@ -78,7 +78,7 @@ def test_feedback_is_given_for_a_table_of_essays(lsa, space):
     given = (SAMPLE / "submissions.csv", "--domain", SAMPLE / "reading.md")
     strengths = {row["id"]: row["A tilted planet"] for row in lsa("coverage", *given)[0]}
     assert float(strengths["S01"]) > 0.5 > float(strengths["S16"])
-    assert [row["id"] for row in lsa("readings", *given)[0][:4]] == ["S01"] * 3 + ["S01"]
+    assert [row["id"] for row in lsa("readings", *given)[0][:4]] == ["S01"] * 3 + ["S02"]
     texts = "id,text\nx,The cat sat. The cat slept.\ny,The cat sat. A loan was paid.\n"
     linked, unlinked = lsa("coherence", space, "texts.csv", texts_csv=texts)[0]
     assert float(linked["coherence"]) > float(unlinked["coherence"])

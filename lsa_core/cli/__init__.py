@@ -18,6 +18,7 @@ SUBCOMMANDS = (
     "score",
     "evaluate",
     "pick",
+    "download",
     "space.coverage",
     "space.readings",
     "space.build",

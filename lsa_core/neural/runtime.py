@@ -1,0 +1,67 @@
+"""onnxruntime without its telemetry, on every core, and unloaded while there is nothing to read."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+# Long enough to last between one student's essay and the next, in a class that is handing in.
+IDLE_SECONDS = 300
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def session(graph: Path | bytes) -> "InferenceSession":
+    """Each run of it keeps to one core. Runs side by side, by `on_every_core`, waste less."""
+    # The variable must be set before the import. Some Windows builds heed only the call.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # Both would keep the memory of the largest input that has been seen.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Do the work for each item, in order. OMP_NUM_THREADS caps the cores, as it does NumPy's."""
+    from joblib import cpu_count
+
+    items = list(items)
+    cores = min(len(items), int(os.environ.get("OMP_NUM_THREADS") or cpu_count()))
+    if cores <= 1:
+        return list(map(work, items))
+    with ThreadPoolExecutor(cores) as pool:
+        return list(pool.map(work, items))
+
+
+class KeptWhileUsed(Generic[Result]):
+    """Something large that is loaded when it is first called for, and let go when idle."""
+
+    def __init__(self, load: Callable[[], Result]) -> None:
+        self._load, self._lock = load, threading.Lock()
+        self._loaded: Result | None = None
+        self._timer: threading.Timer | None = None
+
+    def __call__(self) -> Result:
+        with self._lock:
+            if self._timer:
+                self._timer.cancel()
+            if self._loaded is None:
+                self._loaded = self._load()
+            self._timer = threading.Timer(IDLE_SECONDS, self.unload)
+            self._timer.daemon = True
+            self._timer.start()
+            return self._loaded
+
+    def unload(self) -> None:
+        with self._lock:
+            self._loaded = None

@@ -7,6 +7,7 @@ from lsa_core.errors import InputError
 from lsa_core.version import ENGINE_VERSION
 
 if TYPE_CHECKING:
+    from lsa_core.proofreading.proofreader import proofread
     from lsa_core.scale import Scale, Trait
     from lsa_core.scoring.scorer import EssayScorer
     from lsa_core.space.semantic_space import SemanticSpace
@@ -17,9 +18,18 @@ _MODULES = {
     "Scale": "scale",
     "SemanticSpace": "space.semantic_space",
     "Trait": "scale",
+    "proofread": "proofreading.proofreader",
 }
 
-__all__ = ["ENGINE_VERSION", "EssayScorer", "InputError", "Scale", "SemanticSpace", "Trait"]
+__all__ = [
+    "ENGINE_VERSION",
+    "EssayScorer",
+    "InputError",
+    "Scale",
+    "SemanticSpace",
+    "Trait",
+    "proofread",
+]
 
 
 def __getattr__(name: str) -> Any:

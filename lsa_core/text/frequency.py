@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import repeat
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -57,6 +57,26 @@ def rarities(words: Sequence[str], language: str) -> Vector:
 def content_weights(words: Sequence[str], language: str) -> Vector:
     """How much each word says of a text's subject: from 0 for "the" to 1 for "orbits"."""
     return np.nan_to_num((rarities(words, language) - 2.3) / 1.7, nan=1).clip(0, 1)
+
+
+def zipf(word: str, language: str) -> float:
+    """log10 of a word's count in a billion words: 7.7 for "the", and 0 if it is not on the list."""
+    return zipfs(language).get(word, 0)
+
+
+def as_listed(word: str, language: str) -> str:
+    """The word as its language's list would have it: folded, and perhaps in another script."""
+    from langcodes import Language
+    from wordfreq.preprocess import preprocess_text
+
+    return str(preprocess_text(word, Language.get(_WORDFREQ_CODES.get(language, language))))
+
+
+@cache
+def zipfs(language: str) -> dict[str, float]:
+    """The whole list, commonest first. Its rarer entries are as often misspellings as words."""
+    bands = _bands(language, "best")
+    return dict(chain.from_iterable(zip(band, repeat(9 - n / 100)) for n, band in enumerate(bands)))
 
 
 @cache

@@ -16,10 +16,11 @@ from lsa_core.text.length import CHINESE_AND_JAPANESE, SOUTHEAST_ASIAN
 
 # What a word is, here and in `word_stream`: a letter or digit, and then those and accents.
 LETTER_OR_DIGIT, ACCENT = r"\p{L}\p{N}", r"\p{M}"
-_RUN = f"[{LETTER_OR_DIGIT}][{LETTER_OR_DIGIT}{ACCENT}]*"
-_WORD = regex.compile(f"{_RUN}(?:'{_RUN})*")
+LETTERS = f"[{LETTER_OR_DIGIT}][{LETTER_OR_DIGIT}{ACCENT}]*"
+_WORD = regex.compile(f"{LETTERS}(?:'{LETTERS})*")
 _UNSPACED = regex.compile(rf"([{CHINESE_AND_JAPANESE}{SOUTHEAST_ASIAN}ー]+)")
-_APOSTROPHE = regex.compile("[’‘ʼ´]")
+APOSTROPHES = "’‘ʼ´"
+_APOSTROPHE = regex.compile(f"[{APOSTROPHES}]")
 # Invisible characters, and the dot that case folding leaves on a Turkish capital İ.
 _UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=i)\u0307")
 # Lowers ASCII letters and blanks ASCII punctuation, but for the apostrophe.

@@ -1,0 +1,1 @@
+"""Errors of spelling, punctuation and grammar, each with a reason and where possible a fix."""

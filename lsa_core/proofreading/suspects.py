@@ -1,0 +1,208 @@
+"""Words that may be wrong, with their possible fixes and the evidence for each."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from math import exp
+
+import numpy as np
+
+from lsa_core.arrays import Matrix, Vector
+from lsa_core.neural.encoder import GAP, Encoder
+from lsa_core.proofreading import edits, spelling
+from lsa_core.proofreading.dictionary import is_english, relatives
+from lsa_core.proofreading.edits import DELETE, EDITS, INFLECT, INSERT, MISSPELT, REPLACE
+from lsa_core.proofreading.tagger import softmax
+from lsa_core.proofreading.tokens import Token
+from lsa_core.proofreading.word_forms import inflected, tags_of
+from lsa_core.text.frequency import zipf
+
+# A word that the tagger doubts less than this is hardly ever marked in the end.
+LEAST_DOUBT = 0.25
+# More than thirty times in a million words.
+EVERYDAY_ZIPF = 4.5
+EDITS_CONSIDERED = 6
+# The gap model is shown this many words to each side. More costs time, and changes little.
+CONTEXT = 9
+# How far its log-probability counts in choosing among fixes, beside their own log-odds.
+CONTEXT_WEIGHT = 0.6
+
+
+@dataclass
+class Fix:
+    edit: str
+    # The word that is written in, if any.
+    word: str
+    # Before the gap model is asked: the tagger's log-probability, or the speller's log-odds.
+    odds: float
+    fit: float = 0
+
+
+@dataclass
+class Suspect:
+    sentence: Sequence[Token]
+    at: int
+    # The tagger's probability that something is wrong here, and its mean for the other words.
+    doubt: float
+    doubt_around: float
+    is_unknown: bool
+    # The best comes first. All of them insert a word, or none does.
+    fixes: list[Fix] = field(default_factory=list)
+    # How well the word as written fits its place.
+    fit: float = 0
+
+    @property
+    def token(self) -> Token:
+        return self.sentence[self.at]
+
+    @property
+    def best(self) -> Fix:
+        return self.fixes[0]
+
+    @property
+    def inserts(self) -> bool:
+        return self.best.edit.startswith(INSERT)
+
+    @property
+    def is_name(self) -> bool:
+        word = self.token.text.lower()
+        return self.token.text[0].isupper() and not (tags_of(word) or zipf(word, "en") > 5.5)
+
+    @property
+    def share_of_edit(self) -> float:
+        """How much of the tagger's doubt is put down to the best fix."""
+        return 1 if self.best.edit == MISSPELT else min(exp(self.best.odds) / self.doubt, 1)
+
+    @property
+    def shares(self) -> Vector:
+        """The probability of each fix, given that one of them is right."""
+        scores = np.array([fix.odds + CONTEXT_WEIGHT * fix.fit for fix in self.fixes])
+        return softmax(scores[None])[0]
+
+
+def suspects_in(
+    sentences: Sequence[Sequence[Token]], probabilities: Matrix, capitalised: Container[Token]
+) -> list[Suspect]:
+    """`probabilities` has a row for each token, and a column for each edit."""
+    found, start = [], 0
+    for sentence in sentences:
+        rows = probabilities[start : start + len(sentence)]
+        start += len(sentence)
+        doubts = 1 - rows[:, EDITS.index(edits.KEEP)]
+        for at, (token, doubt) in enumerate(zip(sentence, doubts.tolist(), strict=True)):
+            is_name = token in capitalised
+            is_unknown = _is_word(token.text) and not (is_name or is_english(token.text.lower()))
+            if is_unknown or doubt >= LEAST_DOUBT:
+                around = (float(doubts.sum()) - doubt) / len(sentence)
+                suspect = Suspect(sentence, at, doubt, around, is_unknown)
+                suspect.fixes = [Fix(MISSPELT, "", 0)] if is_unknown else _fixes(suspect, rows[at])
+                if suspect.fixes and (not is_name or _leaves_a_name_alone(suspect)):
+                    found.append(suspect)
+    misspelt = [suspect for suspect in found if suspect.best.edit == MISSPELT]
+    spellings = spelling.candidates([suspect.token.text.lower() for suspect in misspelt])
+    for suspect, odds in zip(misspelt, spellings, strict=True):
+        suspect.fixes = [Fix(MISSPELT, *each) for each in odds.items()] or suspect.fixes
+    return found
+
+
+def try_in_context(suspects: Sequence[Suspect], encoder: Encoder) -> None:
+    """Leave a gap at each suspect, ask what fits there, and put the best fix first."""
+    passages = list(_passages(suspects))
+    runs = encoder.pieces.runs([words for words, _ in passages])
+    fillers = (row for run in runs for row in encoder.gap_fillers(run))
+    for suspect, row in zip(
+        (each for _, group in passages for each in group), fillers, strict=True
+    ):
+        token = suspect.token
+        suspect.fit = encoder.fit_of(token.for_encoder, row)
+        for fix in suspect.fixes:
+            if fix.word:
+                is_spaced = suspect.at > 0 and fix.word[0].isalnum()
+                first = fix.word.split()[0]
+                first = first.capitalize() if suspect.at == 0 else first
+                fix.fit = encoder.fit_of(f" {first}" if is_spaced else first, row)
+            else:
+                fix.fit = suspect.fit
+        if all(fix.word for fix in suspect.fixes):
+            suspect.fixes.sort(key=lambda fix: -fix.odds - CONTEXT_WEIGHT * fix.fit)
+
+
+def _leaves_a_name_alone(suspect: Suspect) -> bool:
+    """A word may be missing before a name, and an everyday word with a capital may be no name."""
+    is_everyday = zipf(suspect.token.text.lower(), "en") > EVERYDAY_ZIPF
+    return suspect.inserts or (
+        is_everyday and (not suspect.at or suspect.best.edit == edits.SMALL_LETTER)
+    )
+
+
+def _fixes(suspect: Suspect, probabilities: Vector) -> list[Fix]:
+    """The likeliest edit that can be made to the word, with those that compete for its place."""
+    by_result: dict[tuple[str, str], list[tuple[float, str]]] = defaultdict(list)
+    for index in np.argsort(-probabilities)[:EDITS_CONSIDERED]:
+        edit = EDITS[index]
+        words = _words_written(edit, suspect)
+        for word in words:
+            action = INSERT if edit.startswith(INSERT) else REPLACE if word else edit
+            by_result[action, word].append((probabilities[index] / len(words), edit))
+    ranked = sorted(by_result.items(), key=lambda item: -sum(share for share, _ in item[1]))
+    return [
+        Fix(max(ways)[1], word, float(np.log(sum(share for share, _ in ways) + 1e-9)))
+        for (action, word), ways in ranked
+        if action == ranked[0][0][0]
+    ]
+
+
+def _words_written(edit: str, suspect: Suspect) -> list[str]:
+    """What the edit could write in: "" if it writes no word, and nothing if it cannot be made."""
+    text, following = suspect.token.text, suspect.sentence[suspect.at + 1 : suspect.at + 2]
+    word, argument = text.lower(), edit.rpartition(" ")[2]
+    if edit.startswith(INSERT):
+        return [argument] if text[0].isalnum() and (suspect.at or argument.isalpha()) else []
+    if edit.startswith(REPLACE):
+        return [argument] if argument != word and argument[0].isalpha() == word[0].isalpha() else []
+    if edit.startswith(INFLECT):
+        return [form] if (form := inflected(word, argument)) else []
+    if edit == DELETE:
+        return [""] if _is_word(text) or text == "," else []
+    if not _is_word(text):
+        return []
+    if edit == edits.RELATIVE:
+        return relatives(word)[:8]
+    if edit == edits.POSSESSIVE:
+        return [] if "'" in word else [f"{inflected(word, 'NN') or word}'s"]
+    if edit == edits.NOT_POSSESSIVE:
+        return [form] if word.endswith("'s") and (form := inflected(word[:-2], "NNS")) else []
+    after = following[0].text if following else ""
+    possible = {
+        MISSPELT: len(word) > 1,
+        edits.CAPITAL: text[0].islower(),
+        edits.SMALL_LETTER: text.istitle() and suspect.at > 0 and word.split("'")[0] != "i",
+        edits.JOIN: after.isalpha() and is_english(word + after),
+        edits.SWAP: after.isalpha(),
+        edits.FRAGMENT: suspect.at == 0 and suspect.sentence[-1].text == ".",
+        edits.ODD_WORD: True,
+    }
+    return [""] if possible.get(edit) else []
+
+
+def _passages(suspects: Sequence[Suspect]) -> Iterator[tuple[list[str], list[Suspect]]]:
+    """The words around suspects, with a gap for each. Those that are near share a passage."""
+    groups: list[list[Suspect]] = []
+    for suspect in suspects:
+        last = groups[-1][-1] if groups else None
+        if last and last.sentence is suspect.sentence and suspect.at - last.at <= 2 * CONTEXT:
+            groups[-1].append(suspect)
+        else:
+            groups.append([suspect])
+    for group in groups:
+        start = max(group[0].at - CONTEXT, 0)
+        tokens = group[0].sentence[start : group[-1].at + CONTEXT + 1]
+        words = [token.for_encoder for token in tokens]
+        for suspect in reversed(group):
+            at = suspect.at - start
+            words[at : at + 1] = [GAP, f" {suspect.token.text}"] if suspect.inserts else [GAP]
+        yield words, group
+
+
+def _is_word(text: str) -> bool:
+    return text.isascii() and text.replace("'", "").isalpha()

@@ -1,0 +1,104 @@
+"""Spelling in any language that has a word list: a very rare word, one letter from a common one."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, Prefix
+
+from lsa_core.proofreading import exemptions, reasons
+from lsa_core.proofreading.correction import Correction
+from lsa_core.proofreading.dictionary import is_english
+from lsa_core.proofreading.mending import in_case_of
+from lsa_core.proofreading.spelling import SUGGESTED_WORDS
+from lsa_core.proofreading.tokens import Token
+from lsa_core.text.frequency import as_listed, zipf, zipfs
+
+# On the Zipf scale. The lists are of text as people type it, so they hold common misspellings too:
+# a word is suspect below RARE, and wrong if a neighbour is commoner by one of these margins.
+RARE, MARGIN, MARGIN_OF_AN_ACCENT = 3.0, 2.8, 1.5
+# What a word that is not on the list is taken to be: a little rarer than the list's last.
+BELOW_THE_LIST = 1.0
+# A word that differs only within this many last letters is more likely a rare form of it.
+ENDING = 2
+SHORTEST, LONGEST_NAME = 4, 7
+# If fewer of a text's words than this are listed, it is in another language or script.
+LISTED_SHARE = 0.6
+# Their words are not parted by spaces, or are listed without their endings.
+_UNCHECKABLE = {"zh", "ja", "ko"}
+_CAPITALISING_NOUNS = {"de"}
+
+
+def has_spelling(language: str) -> bool:
+    return language not in _UNCHECKABLE and bool(zipfs(language))
+
+
+def corrections(
+    text: str, sentences: Sequence[Sequence[Token]], language: str
+) -> Iterator[Correction]:
+    names = exemptions.names(sentences)
+    exempt = exemptions.quoted(text, sentences) | (
+        set() if language in _CAPITALISING_NOUNS else names
+    )
+    words = {
+        token: as_listed(token.text.rpartition("'")[2], language)
+        for token in chain(*sentences)
+        if token.text.replace("'", "").isalpha()
+    }
+    if sum(zipf(word, language) > 0 for word in words.values()) < LISTED_SHARE * len(words):
+        return
+    rare = [word for word in set(words.values()) if _is_suspect(word, language)]
+    meant = dict(zip(rare, _meant(rare, language), strict=True))
+    for token, word in words.items():
+        # Where any word may have a capital, a name is known only by being short, or on the list.
+        is_name = token.text[0].isupper() and (
+            len(word) <= LONGEST_NAME or zipf(word, language) > 0
+        )
+        if meant.get(word) and token not in exempt and not is_name:
+            written = token.text.rpartition("'")[2]
+            fixes = tuple(_as_written(written, each) for each in meant[word])
+            yield Correction(token.end - len(written), token.end, *reasons.MISSPELT, fixes)
+
+
+def _is_suspect(word: str, language: str) -> bool:
+    # English words turn up in every language.
+    return len(word) >= SHORTEST and zipf(word, language) < RARE and not is_english(word)
+
+
+def _meant(words: Sequence[str], language: str) -> Iterator[list[str]]:
+    """For each word, the much commoner words that it is one letter from, if any."""
+    common = _common(language)
+    unlisted = next(reversed(zipfs(language).values())) - BELOW_THE_LIST
+    for start in range(0, len(words), 100):
+        some = words[start : start + 100]
+        distances = process.cdist(some, common, scorer=OSA.distance, score_cutoff=1, dtype=np.int8)
+        for word, row in zip(some, distances, strict=True):
+            own = zipf(word, language) or unlisted
+            near = (common[at] for at in np.flatnonzero(row == 1))
+            found = [each for each in near if zipf(each, language) - own >= _margin(word, each)]
+            yield sorted(found, key=lambda each: _bare(each) != _bare(word))[:3]
+
+
+def _margin(word: str, other: str) -> float:
+    if _bare(word) == _bare(other):
+        return MARGIN_OF_AN_ACCENT
+    is_ending = Prefix.similarity(word, other) >= max(len(word), len(other)) - ENDING
+    return MARGIN + is_ending
+
+
+def _bare(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
+def _as_written(written: str, word: str) -> str:
+    """The list has "ss" for "ß", and "σ" at the end of a word."""
+    word = word.replace("ss", "ß", 1) if "ß" in written else word
+    return in_case_of(written, word[:-1] + "ς" if word.endswith("σ") else word)
+
+
+@cache
+def _common(language: str) -> list[str]:
+    return [word for word in islice(zipfs(language), SUGGESTED_WORDS) if word.isalpha()]

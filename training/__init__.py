@@ -1,0 +1,1 @@
+"""The scripts that make the small weights which ship with the engine."""

@@ -86,8 +86,8 @@ def _start(arguments: argparse.Namespace) -> None:
 
 def _leave_the_real_installation() -> None:
     folder = data_folder() / "demo"
-    # The API's switch names nothing real, and the sample course is the place to try it.
-    for name in os.environ.keys() - {"GRADESERVER_API"}:
+    # These switches name nothing real, and the sample course is the place to try them.
+    for name in os.environ.keys() - {"GRADESERVER_API", "GRADESERVER_NEURAL"}:
         if name.startswith("GRADESERVER_") or name in ("DATABASE_URL", "REDIS_URL"):
             del os.environ[name]
     os.environ["GRADESERVER_DATA_DIR"] = str(folder)

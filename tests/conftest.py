@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from lsa_core.neural.download import DownloadFailed, download
 from tests.harness.programs import absent
 
 pytest_plugins = ["tests.harness.fixtures"]
@@ -27,6 +28,24 @@ def shared():
     if not (SHARED / "data").is_dir():
         absent("../shared is absent")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def pretrained():
+    """The real pretrained models, which are downloaded if this computer lacks them."""
+    try:
+        download()
+    except DownloadFailed as failure:
+        absent(str(failure))
+
+
+@pytest.fixture
+def neural(pretrained, db, settings):
+    """A site that has the encoder. An `Installation` is given GRADESERVER_NEURAL="true" instead."""
+    from grading.services.modelling import encoders
+
+    settings.NEURAL = True
+    encoders.report_ready()
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,8 @@ import tempfile
 os.environ["GRADESERVER_DATA_DIR"] = tempfile.mkdtemp(prefix="gradeserver-test-")
 atexit.register(shutil.rmtree, os.environ["GRADESERVER_DATA_DIR"], ignore_errors=True)
 os.environ.setdefault("GRADESERVER_API", "true")
+# A test that wants the encoder asks for the fixture `neural`.
+os.environ["GRADESERVER_NEURAL"] = "false"
 
 from gradeserver.settings import *
 from gradeserver.settings import DATA_DIR, DATABASES

@@ -24,6 +24,8 @@ else:
 # How long a worker may be silent before it is taken for dead, and its job given to another.
 JOB_LEASE_SECONDS = environment.number("GRADESERVER_JOB_LEASE_SECONDS", 30, least=2)
 RETRAIN_PAUSE_SECONDS = environment.number("GRADESERVER_RETRAIN_PAUSE_SECONDS", 15)
+# Whether the workers download the pretrained models, and read essays with them.
+NEURAL = environment.flag("GRADESERVER_NEURAL", True)
 
 CELERY_TASK_DEFAULT_QUEUE = "scoring"
 CELERY_TASK_IGNORE_RESULT = True

@@ -94,7 +94,8 @@ class AssignmentForm(ScaleFields):
     method = forms.ChoiceField(
         widget=forms.RadioSelect,
         choices=[
-            ("full", "Full: content, vocabulary, sentences and mechanics. The most accurate."),
+            ("neural", "Neural: the full method, and grammar too. The most accurate in English."),
+            ("full", "Full: content, vocabulary, sentences and mechanics."),
             ("classic", "Classic: the grades of the ten nearest essays, and length."),
         ],
     )

@@ -6,6 +6,7 @@ from grading.models.imports import DomainTextFile, Import, ImportFile
 from grading.models.jobs import Heartbeat, Job
 from grading.models.people import Course, Membership, Role, Student, User
 from grading.models.platforms import GradeColumn, Platform, PlatformCourse, SentGrade
+from grading.models.readings import Download, Proofreading, Reading, Unread
 from grading.models.scoring import (
     Assessment,
     CourseSpace,

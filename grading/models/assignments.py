@@ -50,6 +50,7 @@ class DomainText(models.Model):
 
 class Assignment(Scaled):
     class Method(models.TextChoices):
+        NEURAL = "neural"
         FULL = "full"
         CLASSIC = "classic"
 
@@ -62,7 +63,8 @@ class Assignment(Scaled):
     prompt = models.TextField(blank=True)
     domain_texts = models.ManyToManyField(DomainText, blank=True, related_name="assignments")
     language = models.CharField(max_length=8, blank=True, help_text="Detected when empty.")
-    method = models.CharField(max_length=16, choices=Method, default=Method.FULL)
+    detected_language = models.CharField(max_length=8, blank=True, editable=False)
+    method = models.CharField(max_length=16, choices=Method, default=Method.NEURAL)
     overall = models.CharField(max_length=16, choices=Overall, default=Overall.GRADED)
     totals_by_percent = models.BooleanField(
         default=False, help_text="The total is a percentage, which becomes a letter."

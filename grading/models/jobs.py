@@ -21,6 +21,7 @@ class Job(models.Model):
     subject_id = models.PositiveBigIntegerField(help_text="The row that this kind works on.")
     course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="jobs")
     assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="jobs")
+    shared = models.BooleanField(default=False, help_text="Others may run on the same subject.")
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
     stage = models.CharField(max_length=200, blank=True)
     progress = models.FloatField(default=0)
@@ -36,9 +37,13 @@ class Job(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["kind", "subject_id"], condition=models.Q(state=state), name=f"one_{state}"
-            )
-            for state in ("queued", "running")
+                fields=["kind", "subject_id"], condition=models.Q(state="queued"), name="one_queued"
+            ),
+            models.UniqueConstraint(
+                fields=["kind", "subject_id"],
+                condition=models.Q(state="running", shared=False),
+                name="one_running",
+            ),
         ]
         indexes = [
             models.Index(fields=["state", "run_after"], name="job_due"),

@@ -34,6 +34,7 @@ class Installation:
             "GRADESERVER_DATA_DIR": str(self.folder / "data"),
             "GRADESERVER_PORT": str(self.port),
             "GRADESERVER_WEB_PROCESSES": "1",
+            "GRADESERVER_NEURAL": "false",
             **settings,
         }
         self.data = Path(self.environment["GRADESERVER_DATA_DIR"])

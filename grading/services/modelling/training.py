@@ -97,7 +97,7 @@ def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssaySco
     can_total = whole_rubric and not assignment.totals_by_percent
     scorer = EssayScorer(
         scale=assignment.scale,
-        method=assignment.method,
+        method=inputs.settings["method"],
         traits=tuple(trait.for_engine() for trait in learnable),
         overall=assignment.overall if can_total else Assignment.Overall.GRADED.value,
         language=assignment.language or None,

@@ -21,7 +21,7 @@ from grading.models import (
     Release,
 )
 from grading.services.base import essay_state, job_kinds, jobs, locks
-from grading.services.modelling import spot_checks
+from grading.services.modelling import methods, spot_checks
 from lsa_core import ENGINE_VERSION, InputError, limits
 
 VERSIONS_KEPT = 8
@@ -139,9 +139,10 @@ def model_settings(assignment: Assignment) -> dict[str, Any]:
     return {
         "scales": scales,
         "traits": {trait.key: [trait.name, trait.weight] for trait in traits},
+        "method": methods.in_effect(assignment),
         **{
             name: getattr(assignment, name)
-            for name in ("prompt", "language", "method", "overall", "mechanics", "max_words")
+            for name in ("prompt", "language", "overall", "mechanics", "max_words")
         },
     }
 

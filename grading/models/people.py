@@ -24,6 +24,7 @@ class User(AbstractUser):
     """An account. `is_superuser` marks an administrator, who gains no sight of any course by it."""
 
     name = NameField(max_length=200, blank=True)
+    former_names = models.JSONField(default=list, help_text="Their essays may be signed so.")
     time_zone = models.CharField(max_length=64, blank=True)
     can_teach = models.BooleanField(default=False, help_text="May start courses.")
 

@@ -9,6 +9,7 @@ from grading.models import Assignment, Essay, Trait
 from grading.services.assignments import duplication
 from grading.services.marks import anonymity, dashboard
 from grading.services.marks.names_in_text import Names
+from grading.services.people import accounts
 from tests.grading import factories
 from tests.grading.api_client import Caller
 
@@ -42,6 +43,15 @@ def signed(text, name="Élodie Quillfeather", **settings):
 def test_a_name_is_hidden_and_an_ordinary_word_is_not(name, text, shown):
     essay = signed(text, name, hide_names=True, prompt="Why is the sun hot?")
     assert anonymity.text_shown(essay) == shown.replace("#", "[name hidden]")
+
+
+def test_a_name_that_its_author_has_since_changed_stays_hidden():
+    assignment = factories.make_assignment(hide_names=True)
+    user = factories.make_member(assignment.course, name="Kiki Chan")
+    essay = factories.make_essay(assignment, "It is hot, says Kiki Chan.", user)
+    for name in ("Qiqi Chan", "Qiqi Chen"):
+        accounts.update_profile(user, name=name, time_zone="")
+    assert anonymity.text_shown(Essay.objects.get(pk=essay.pk)) == "It is hot, says [name hidden]."
 
 
 @given(st.text(), st.lists(st.text("abcdéñ", min_size=2, max_size=6), min_size=2, max_size=4))

@@ -42,8 +42,8 @@ def found_only_by_hidden_words(matches: QuerySet[Essay], search: str) -> list[in
 
 def with_authors(essays: QuerySet[Essay]) -> QuerySet[Essay]:
     """All that this module reads of many essays, in a few queries."""
-    related = ("assignment", "student__user", "original_author__user", "partners__user")
-    return essays.prefetch_related(*related)
+    authors = ("student__user", "original_author__user", "partners__user")
+    return essays.prefetch_related("assignment", "signatures", *authors)
 
 
 def everyone_in(course: Course) -> Names:
@@ -64,7 +64,8 @@ def _hidden(essay: Essay) -> list[Place]:
 def _places(essay: Essay, others: Names | None = None) -> list[Place]:
     text = essay.text
     authors = list(filter(None, (essay.student, essay.original_author, *essay.partners.all())))
-    own = Names(name for author in authors for name in _names(author))
+    on_upload = (signature.name for signature in essay.signatures.all())
+    own = Names([*on_upload, *(name for author in authors for name in _names(author))])
     spans = [
         *own.whole(text),
         *own.single(text, names_in_text.words_of(essay.assignment.prompt)),
@@ -81,7 +82,8 @@ def _places(essay: Essay, others: Names | None = None) -> list[Place]:
 
 
 def _names(student: Student) -> list[str]:
-    return [student.name, *student.other_names, student.user.name if student.user else ""]
+    of_account = [student.user.name, *student.user.former_names] if student.user else []
+    return [student.name, *student.other_names, *of_account]
 
 
 def _ids(student: Student) -> list[str]:

@@ -16,6 +16,7 @@ from grading.services.people import class_lists
 from lsa_core.errors import InputError
 
 logger = logging.getLogger(__name__)
+FORMER_NAMES_KEPT = 20
 
 
 class NewAccount:
@@ -78,8 +79,10 @@ def check_password(
 @transaction.atomic
 def update_profile(user: User, *, name: str, time_zone: str) -> None:
     former_name = str(user)
+    if user.name not in ("", name, *user.former_names):
+        user.former_names = [*user.former_names, user.name][-FORMER_NAMES_KEPT:]
     user.name, user.time_zone = name, time_zone
-    user.save(update_fields=["name", "time_zone"])
+    user.save(update_fields=["name", "former_names", "time_zone"])
     if str(user) != former_name:
         class_lists.follow_profile(user, former_name)
 

@@ -55,7 +55,7 @@ def find(search: str) -> Found:
     if not words:
         return Found([], [], courses, False)
     known_by = ("name", "other_names", "profile_name", "external_id", "other_ids", "email")
-    accounts = matching(User.objects.values_list("pk", "name", "username", "email"))
+    accounts = matching(User.objects.values_list("pk", "name", "former_names", "username", "email"))
     accounts += matching(Student.objects.exclude(user=None).values_list("user", *known_by))
     accounts = list(dict.fromkeys(accounts))
     listed = matching(Student.objects.filter(user=None).values_list("pk", *known_by))

@@ -48,7 +48,7 @@ def _draft(draft: Draft) -> dict[str, Any]:
 
 
 def _account(user: User) -> dict[str, Any]:
-    about = ("username", "name", "email", "time_zone", "date_joined", "last_login")
+    about = ("username", "name", "former_names", "email", "time_zone", "date_joined", "last_login")
     listed = ("name", "other_names", "external_id", "other_ids", "email", "groups")
     adjustments = Adjustment.objects.filter(student__user=user)
     return {

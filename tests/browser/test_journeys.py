@@ -169,7 +169,12 @@ def test_from_150_ungraded_essays_to_an_export(site, visit, shared):
     # From here the page leads, whatever the verdict: more grades, a spot check, held essays.
     for _ in range(12):
         step = next_step()
-        page.locator("#go").click()
+        if step == "by_hand":
+            # One random spot check in twenty-five goes against this model by chance.
+            page.get_by_role("link", name="check more essays").click()
+            press(page, "Check more essays")
+        else:
+            page.locator("#go").click()
         if step == "release":
             break
         if step == "spot_check":

@@ -2,11 +2,9 @@
 
 import json
 from dataclasses import asdict
-from threading import Thread
 
 import pytest
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import connection
 
 from grading.models import Assignment, Essay, Role, Student
 from grading.services.base import throttle
@@ -23,6 +21,7 @@ from tests.grading.factories import (
     scored_essays,
     trained_assignment,
 )
+from tests.grading.simultaneous import at_once
 
 pytestmark = pytest.mark.django_db
 
@@ -76,16 +75,11 @@ def test_a_bulk_submission_sent_twice_at_once_is_stored_once():
         {"student_id": joined.pk, "text": "The same words."},
         {"external_id": "007", "text": "A second attempt."},
     ]
-    receipts = []
 
     def send():
-        receipts.append(instructor("POST", f"{path}/submissions/bulk", {"essays": essays}))
-        connection.close()
+        return instructor("POST", f"{path}/submissions/bulk", {"essays": essays})["essays"]
 
-    threads = [Thread(target=send) for _ in range(2)]
-    [thread.start() for thread in threads]
-    [thread.join() for thread in threads]
-    one, other = (receipt["essays"] for receipt in receipts)
+    one, other = at_once(send, send)
     assert [row | {"is_new": not row["is_new"]} for row in one] == other
     assert [row["student_id"] == joined.pk for row in one] == [False, True, False]
     assert (Essay.objects.count(), Student.objects.count()) == (3, 2)

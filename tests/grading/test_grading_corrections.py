@@ -1,10 +1,6 @@
 """Grades given twice, corrected, overruled, or set against the model."""
 
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-
 import pytest
-from django.db import connection
 from django.urls import reverse
 
 from grading.models import Assessment, Essay, Grade, Role, State
@@ -14,6 +10,7 @@ from grading.services.modelling import score_bar, spot_checks
 from lsa_core import InputError
 from tests.grading import factories
 from tests.grading.factories import give_grade, instructor_of, make_essay, make_member
+from tests.grading.simultaneous import at_once
 
 pytestmark = pytest.mark.django_db
 
@@ -92,12 +89,10 @@ def test_save_pressed_twice_gives_one_grade_and_says_so(client, essay):
 def test_two_saves_at_the_same_moment_give_one_grade(essay):
     teacher = instructor_of(essay.assignment)
 
-    def save(_):
-        with closing(connection):
-            return grades.give(essay, grades.Entry(5), by=teacher, last_seen=0)
+    def save():
+        return grades.give(essay, grades.Entry(5), by=teacher, last_seen=0)
 
-    with ThreadPoolExecutor(2) as pool:
-        assert list(pool.map(save, range(2))) == [essay.grades.get()] * 2
+    assert at_once(save, save) == [essay.grades.get()] * 2
 
 
 def test_an_assistants_comment_under_the_instructors_grade_is_kept_in_sight(client, essay):

@@ -2,6 +2,7 @@ import csv
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.contrib.messages import SUCCESS
 from django.utils import timezone
 
 from grading.models import Essay, Grade, Import, Job, State, Student, Trait
@@ -13,7 +14,10 @@ from grading.services.people import class_lists
 from lsa_core import InputError, limits
 from lsa_core.cli import main
 from tests.grading import factories
+from tests.grading.api_client import Caller
 from tests.grading.importing import FIRST, SECOND, bring_in, start, stored
+from tests.grading.roads import signed_in
+from tests.grading.simultaneous import at_once
 from tests.lsa_core.files import makers
 
 pytestmark = pytest.mark.django_db
@@ -270,9 +274,40 @@ def test_a_table_saved_in_any_way_gives_the_same_scores_in_the_site_and_the_comm
     assert scores == dict.fromkeys(scores, expected)
 
 
-def test_confirming_twice_at_once_imports_once(assignment, django_capture_on_commit_callbacks):
+def test_confirming_a_stale_preview_imports_no_more(assignment, django_capture_on_commit_callbacks):
     first = start(assignment, {"a.csv": TABLE})
     second = Import.objects.get(pk=first.pk)
     with django_capture_on_commit_callbacks(execute=True):
         lifecycle.confirm(first)
     assert lifecycle.confirm(second).outcome["essays"] == assignment.essays.count() == 2
+
+
+def confirming_by_api(source):
+    caller = Caller(source.created_by)
+    return lambda: caller("POST", f"uploads/{source.pk}/confirm")["state"] in ("storing", "done")
+
+
+def confirming_by_page(source):
+    client, address = signed_in(source.created_by), source.get_absolute_url()
+    shown = client.get(address).context
+    forms = [shown["purpose"], *shown["tables"]]
+    typed = {field.html_name: field.value() for form in forms for field in form}
+    typed = {name: value for name, value in typed.items() if value is not None} | {"confirm": ""}
+
+    def press():
+        page = client.post(address, typed, follow=True)
+        complaints = [message for message in page.context["messages"] if message.level != SUCCESS]
+        return page.redirect_chain == [(address, 302)] and not complaints
+
+    return press
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("confirming", [confirming_by_api, confirming_by_page])
+def test_confirm_pressed_twice_at_once_imports_once_and_refuses_neither(assignment, confirming):
+    for number in range(1, 6):
+        source = start(assignment, {"a.csv": f"name,essay,grade\nSample {number},Text {number},3"})
+        assert at_once(confirming(source), confirming(source)) == [True, True]
+        source.refresh_from_db()
+        assert (source.state, source.outcome["essays"]) == (Import.State.DONE, 1)
+        assert [kind.objects.count() for kind in (Student, Essay, Grade)] == [number] * 3

@@ -1,12 +1,9 @@
 """What a student's mark is when things change after grading, alone or in a group."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from threading import Barrier
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
@@ -21,6 +18,7 @@ from tests.grading import factories
 from tests.grading.api_client import Caller
 from tests.grading.factories import give_grade, make_assignment, make_essay, run_jobs, sample_rows
 from tests.grading.roads import Roads, signed_in
+from tests.grading.simultaneous import at_once
 
 pytestmark = pytest.mark.django_db
 
@@ -289,20 +287,6 @@ def test_members_keep_their_own_marks_when_the_group_changes():
         groups.leave(current, [ada])
     room.students[ADA].delete()
     assert room.marks() == {BEN: 4}
-
-
-def at_once(*calls):
-    start = Barrier(len(calls))
-
-    def run(call):
-        start.wait()
-        try:
-            return call()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(calls)) as pool:
-        return list(pool.map(run, calls))
 
 
 @pytest.mark.django_db(transaction=True)

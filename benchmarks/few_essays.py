@@ -16,7 +16,7 @@ from lsa_core.scoring.picking import pick_essays
 TITLE = "Few graded essays"
 SIZES = (20, 50, 100)
 SEEDS = 15
-CLASS, TEST = 320, 400
+CLASS, SMALL_CLASS, TEST = 320, 30, 400
 COLUMNS = (
     "QWK, new essays",
     "QWK, ungraded essays",
@@ -26,6 +26,9 @@ COLUMNS = (
     "Range holds the grade",
     "Range's width",
 )
+
+# The size of the class, how many of its essays are graded, and how they were chosen.
+Setting = tuple[int, int, str]
 
 
 def trial(prompt: asap.Prompt, graded: Indices, ungraded: Indices, test: Indices) -> list[float]:
@@ -52,14 +55,16 @@ def trial(prompt: asap.Prompt, graded: Indices, ungraded: Indices, test: Indices
     ]
 
 
-def trials(prompt: asap.Prompt, seed: int) -> Iterator[tuple[tuple[int, str], list[float]]]:
+def trials(prompt: asap.Prompt, seed: int) -> Iterator[tuple[Setting, list[float]]]:
     shuffled = np.random.default_rng(seed).permutation(len(prompt.essays))
     whole_class, test = shuffled[:CLASS], shuffled[CLASS : CLASS + TEST]
+    graded, ungraded = np.split(whole_class[:SMALL_CLASS], [SIZES[0]])
+    yield (SMALL_CLASS, SIZES[0], "at random"), trial(prompt, graded, ungraded, test)
     picks = pick_essays([prompt.essays[row] for row in whole_class], max(SIZES))
     for size in SIZES:
         for choice, rows in {"at random": np.arange(size), "picked": picks[:size]}.items():
             yield (
-                (size, choice),
+                (CLASS, size, choice),
                 trial(prompt, whole_class[rows], np.delete(whole_class, rows), test),
             )
 
@@ -72,12 +77,13 @@ def measure() -> str:
                 results[key].append(figures)
     rows = [[*key, *np.mean(figures, axis=0).tolist()] for key, figures in results.items()]
     return f"""
-Each ASAP prompt (Hewlett Foundation, 2012) is shuffled. The first {CLASS} essays are the class, of
-which some are graded and the rest are given as ungraded; the next {TEST} are new. Figures are means
-of {SEEDS} shuffles of all eight prompts, by the full method with default settings, and are for the
-new essays unless marked. "Classic" is the QWK of the classic score shown beside it. The mean
+Each ASAP prompt (Hewlett Foundation, 2012) is shuffled. The first {SMALL_CLASS} or {CLASS} essays
+are the class, of which some are graded and the rest are given as ungraded; {TEST} others are new.
+Figures are means of {SEEDS} shuffles of all eight prompts, by the full method with default
+settings, and are for the new essays unless marked. The small class leaves so few ungraded that
+their QWK is rough. "Classic" is the QWK of the classic score shown beside it. The mean
 difference (score less grade) and the 90% range's width are in standard deviations of the grades,
 and the spread is the scores' deviation over the grades'.
 
-{table(["Graded", "Chosen", *COLUMNS], rows)}
+{table(["Class", "Graded", "Chosen", *COLUMNS], rows)}
 """

@@ -62,11 +62,11 @@ CITIES = {
 }  # fmt: skip
 
 
-def synonym_test(draws: int = 10) -> list[Question]:
+def synonym_test(groups: list[list[list[str]]] = RELATIVES, draws: int = 10) -> list[Question]:
     """Each word with four choices: its synonym first, then those of three words of its kind."""
     random = np.random.default_rng(0)
     items = []
-    for group in RELATIVES:
+    for group in groups:
         for word, synonym, *_ in group:
             others = [entry[1] for entry in group if entry[0] != word]
             items += [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import pearsonr, spearmanr
 
-from benchmarks import data, word_lists, word_tests
+from benchmarks import data, derived_synonyms, word_lists, word_tests
 from benchmarks.gensim_space import GensimSpace
 from benchmarks.markdown import table
 from lsa_core import SemanticSpace
@@ -15,10 +15,11 @@ from lsa_core.applications.quizzes import Question, accuracy, exam_scores, synon
 from lsa_core.applications.translation import cross_language_corpus, match_unread
 from lsa_core.arrays import Mask, Matrix
 from lsa_core.space.cosine import cosines, paired_cosines
-from lsa_core.text.words import words
+from lsa_core.text.words import tokenize, words
 
 TITLE = "The other uses of a space"
 FOLDS = 5
+WORD_SPACES = ("Gradeserver", "Stems alone", "Plain", "gensim")
 
 # What is measured, our figure, gensim's and the goal.
 Row = tuple[str, object, object, str]
@@ -108,22 +109,32 @@ def document_similarity() -> Row:
     return "Lee: r with people's ratings", own, other, "0.62"
 
 
-def word_rows(paragraphs: Sequence[str]) -> list[Row]:
-    spaces = SemanticSpace().fit(paragraphs), GensimSpace(paragraphs)
+def word_rows(paragraphs: Sequence[str]) -> list[list[object]]:
+    tokens = tokenize(paragraphs)
+    spaces = (
+        SemanticSpace().fit(tokens),
+        SemanticSpace(word_forms=False).fit(tokens),
+        SemanticSpace(stem=False, normalize=False, power=0).fit(tokens),
+        GensimSpace(paragraphs),
+    )
     pairs = data.rows("wordsim353/pairs.csv")
     rated = [float(row["score"]) for row in pairs]
     first, second = ([row[key] for row in pairs] for key in ("word1", "word2"))
-    test = word_lists.synonym_test()
+    common, derived = word_lists.synonym_test(), word_lists.synonym_test(derived_synonyms.PAIRS)
 
-    def row(name, figure, goal="") -> Row:
-        return name, figure(spaces[0]), figure(spaces[1]), goal
+    def row(name, figure, goal="") -> list[object]:
+        return [name, *map(figure, spaces), goal]
+
+    def taking(test: list[Question]):
+        return lambda space: accuracy(test, synonym_scores(space, test))
 
     def word_similarity(space) -> float:
-        return spearmanr(paired_cosines(space.transform(first), space.transform(second)), rated)[0]
+        return spearmanr(paired_cosines(space.place(first), space.place(second)), rated)[0]
 
     return [
         row("WordSim-353: ρ with people's ratings", word_similarity, "0.66"),
-        row("Synonym test", lambda space: accuracy(test, synonym_scores(space, test)), "0.64"),
+        row("Synonyms: common words", taking(common), "0.64"),
+        row("Synonyms: derived forms", taking(derived), "as the plain space"),
         row("Mean cosine of synonyms, antonyms and unrelated words", word_tests.antonyms),
         row("Analogies: the answer comes first", word_tests.analogies),
         row("One to nine on a line", word_tests.number_line),
@@ -140,26 +151,32 @@ def measure() -> str:
         translations("zh", "Chinese", "0.90"),
         *exam(),
         document_similarity(),
-        *word_rows(paragraphs),
     ]
     growth = vocabulary_growth(paragraphs, word_lists.synonym_test())
     read = [f"{count / 1e6:.1f}" for count in growth.words_read]
     return f"""
 {table(["", "Gradeserver", "gensim", "Goal"], rows)}
 
+{table(["Single words", *WORD_SPACES, "Goal"], word_rows(paragraphs))}
+
+"Stems alone" is `word_forms=False`, and "Plain" is `stem=False, normalize=False, power=0`.
+
 gensim has its tutorial's set-up: `simple_preprocess`, `TfidfModel`, `LsiModel` with 300 topics, and
 the cosine. Translations are tested in {FOLDS} folds by document, each among about 110 passages. The
 word tests use Wikipedia's paragraphs. Analogies are every {word_tests.EVERY}th question, answered
 from the {word_tests.CANDIDATES:,} commonest words; one with an unknown word counts as wrong. The
-synonym test is model-written, with {sum(map(len, word_lists.RELATIVES))} common words and four
-choices each. It is easier than TOEFL's, where the goal comes from, and the two cannot be compared.
+synonym tests are model-written, with four choices of one kind for each word. One has
+{sum(map(len, word_lists.RELATIVES))} common words, and one {sum(map(len, derived_synonyms.PAIRS))}
+adverbs, participles and other derived forms. Both are easier than TOEFL's, where the goal of 0.64
+comes from, and cannot be compared with it.
 
 One set of defaults serves every row, but for translations, which have their own. Stemming, row
-length, the power of the singular values and the share of word matching were chosen by their results
-on MED, Cranfield, Lee, WordSim-353 and the synonym test, so those figures are not blind. The exam's
+length, the power of the singular values, the share of word matching and the placing of word forms
+were chosen by their results on MED, Cranfield, Lee, WordSim-353 and the synonym tests, so those
+figures are not blind. The exam's
 method was chosen on the odd chapters, and the translations' on Spanish, German and Portuguese.
 
-{table(["Millions of words read", *read], [["Synonym test", *growth.accuracies]])}
+{table(["Millions of words read", *read], [["Synonyms: common words", *growth.accuracies]])}
 
 When the tested words are taken out of all but the first sixteenth, the rest of the reading still
 lifts the result to {growth.indirect_accuracy:.3f}: {growth.indirect_share:.0%} of the gain comes

@@ -34,3 +34,5 @@ class GensimSpace:
     def transform(self, texts: Sequence[str]) -> Matrix:
         """What `model[text]` gives, for many texts at once."""
         return self.weigh(texts) @ self.term_vectors_
+
+    place = transform

@@ -1,4 +1,4 @@
-"""What a space knows of words, for ours or any other with a `transform`."""
+"""What a space knows of words, for ours or any other with a `place`."""
 
 import numpy as np
 import wordfreq
@@ -16,16 +16,15 @@ CANDIDATES = 30_000
 
 def antonyms(space: SemanticSpace) -> str:
     triples = [entry for group in word_lists.RELATIVES for entry in group if len(entry) == 3]
-    word, synonym, antonym = (space.transform(column) for column in zip(*triples, strict=True))
+    word, synonym, antonym = (space.place(column) for column in zip(*triples, strict=True))
     others = (synonym, antonym, np.roll(synonym, 7, axis=0))
     return ", ".join(f"{paired_cosines(word, other).mean():.2f}" for other in others)
 
 
 def analogies(space: SemanticSpace) -> str:
-    """Forms of one stem are one point, so a stemmed space cannot answer those about endings."""
     rows = data.rows("analogies/questions.csv")[::EVERY]
-    candidates = unit_rows(space.transform(wordfreq.top_n_list("en", CANDIDATES)))
-    a, b, c, d = (unit_rows(space.transform([row[key] for row in rows])) for key in "abcd")
+    candidates = unit_rows(space.place(wordfreq.top_n_list("en", CANDIDATES)))
+    a, b, c, d = (unit_rows(space.place([row[key] for row in rows])) for key in "abcd")
     scores = (b - a + c) @ candidates.T
     for given in (a, b, c):
         scores[given @ candidates.T > 0.9999] = -np.inf

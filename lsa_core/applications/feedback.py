@@ -56,7 +56,7 @@ class Syllabus:
     def build(cls, domain_texts: Documents) -> Self:
         found = topics(domain_texts)
         passages = [passage for topic in found for passage in topic.passages]
-        corpus = Corpus.of_passages(passages)
+        corpus = Corpus.of_passages(passages, SemanticSpace(discount_common=True, word_forms=False))
         return cls(
             titles=[topic.title for topic in found],
             corpus=corpus,
@@ -108,7 +108,7 @@ class Guide:
         texts = passages + as_texts(essays)
         with suppress(NoSpaceError):
             # Words of one essay alone would be placed by that essay, and so vouch for it.
-            space = SemanticSpace(discount_common=True, min_passages=2).fit(texts)
+            space = SemanticSpace(discount_common=True, min_passages=2, word_forms=False).fit(texts)
         return cls(syllabus, space)
 
     @property

@@ -31,7 +31,7 @@ class Question:
 
 def synonym_scores(space: SemanticSpace, test: Sequence[Question]) -> list[Vector]:
     """For each question, the cosine of each choice with the word."""
-    placed = (space.transform([question.text, *question.choices]) for question in test)
+    placed = (space.place([question.text, *question.choices]) for question in test)
     return [cosines(vectors[1:], vectors[0]) for vectors in placed]
 
 

@@ -103,6 +103,7 @@ def _fit_space(
         power=0,
         discount_common=False,
         min_passages=1,
+        word_forms=False,
     )
     try:
         weighted = space.fit_weigh(texts, progress)[:essays]

@@ -20,6 +20,7 @@ from lsa_core.space.cosine import cosines, unit_rows
 from lsa_core.space.svd import truncated_svd
 from lsa_core.space.terms import Terms
 from lsa_core.space.weighting import entropy_weights, unit_length
+from lsa_core.space.word_forms import WordForms
 from lsa_core.text.frequency import content_weights
 from lsa_core.text.language import LANGUAGES, detect_language
 from lsa_core.text.words import Tokens, as_texts, tokenize
@@ -48,10 +49,14 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     discount_common: lower the weight of the language's commonest words. A few passages cannot
         show that "what" or "however" says little.
     min_passages: leave out words in fewer passages. None is 1, or 2 for a large vocabulary.
+    word_forms: when stemming, still tell "hard" from "hardly" where single words are compared.
 
     After `fit`: `singular_values_` (Σ), `term_vectors_` (T, a row for each of `words_`),
     `spread_` (how many passages have each word), `terms_` and `language_`.
     """
+
+    # The passages' words stand in for the forms until those are needed.
+    _forms: WordForms | Tokens
 
     def __init__(
         self,
@@ -65,6 +70,7 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         power: float = 0.5,
         discount_common: bool = False,
         min_passages: int | None = None,
+        word_forms: bool = True,
     ) -> None:
         self.dimensions = dimensions
         self.weighting = weighting
@@ -75,6 +81,7 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.power = power
         self.discount_common = discount_common
         self.min_passages = min_passages
+        self.word_forms = word_forms
 
     def fit(self, passages: Texts, y: object = None, progress: Progress = silent) -> Self:
         """Build the space. Each text is one passage: `text.passages` cuts up whole documents."""
@@ -100,6 +107,30 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         vectors *= self._stretch
         return vectors
 
+    def place(self, texts: Texts) -> Matrix:
+        """As `transform`, but a text of one word points where that very form of the word does."""
+        tokens = tokenize(texts)
+        vectors = self.transform(tokens)
+        single = np.flatnonzero(tokens.lengths == 1)
+        if len(single):
+            rows = self.forms.rows([tokens.words[i] for i in tokens.ids[tokens.bounds[single]]])
+            single, rows = single[rows >= 0], rows[rows >= 0]
+            lengths = np.linalg.norm(vectors[single], axis=1, keepdims=True)
+            vectors[single] = lengths * self.forms.directions[rows]
+        return vectors
+
+    @property
+    def forms(self) -> WordForms:
+        """Folded in when first needed, so that a space that only compares texts never pays."""
+        if isinstance(tokens := self._forms, Tokens):
+            # With M = DΣTᵀ, a word with the counts f lies at fᵀDΣ⁻¹, and D is MTΣ⁻¹.
+            passages = self.fold_in(self._as_decomposed(self.weigh(tokens)))
+            passages /= self.singular_values_**2
+            stems = self.term_vectors_ * self._stretch
+            self._forms = WordForms.folded_in(tokens, self.terms_, passages, stems)
+            return self._forms
+        return tokens
+
     def word_cosines(self, point: Vector) -> Vector:
         """The cosine of a point with each of `words_`, or 0 for a word of no weight."""
         vectors, stretch = self.term_vectors_, self._stretch
@@ -113,7 +144,7 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two texts or words; 0 if either has no known word."""
-        vectors = self.transform([first, second])
+        vectors = self.place([first, second])
         return float(cosines(vectors[0], vectors[1]))
 
     def fit_weigh(self, passages: Texts, progress: Progress = silent) -> sparse.csr_array:
@@ -125,6 +156,7 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         language = self.language or _language_of(tokens)
         terms, counts = self._count(tokens, language if self.stem and is_weighted else None)
         spellings = terms.spellings(tokens)
+        unfolded = tokens if self.word_forms and terms.language else None
         del tokens
         if not counts.nnz:
             raise NoSpaceError("The passages hold no words to build a space from.")
@@ -136,13 +168,17 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         weighted = terms.weigh(counts)
         spread = np.bincount(counts.indices, minlength=len(spellings)).astype(np.int32)
         del counts
-        matrix = unit_length(weighted) if self.normalize and is_weighted else weighted
+        matrix = self._as_decomposed(weighted)
         values, vectors = truncated_svd(matrix, self.dimensions, portion(progress, 0.2, 1))
         if not len(values):
             raise NoSpaceError("No word tells these passages apart, so they make no space.")
         self.terms_, self.words_, self.language_ = terms, spellings, language
         self.singular_values_, self.term_vectors_, self.spread_ = values, vectors, spread
+        self._forms = unfolded or WordForms.none(len(values))
         return weighted
+
+    def _as_decomposed(self, weighted: sparse.csr_array) -> sparse.csr_array:
+        return unit_length(weighted) if self.normalize and self.weighting != "none" else weighted
 
     def _count(self, tokens: Tokens, stemmed_as: str | None) -> tuple[Terms, sparse.csr_array]:
         if self.vocabulary is not None:
@@ -210,6 +246,8 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         }
         if self.terms_.weights is not None:
             arrays["space_weights"] = self.terms_.weights
+        if self.forms.words:
+            header["forms"], arrays["space_forms"] = self.forms.words, self.forms.directions
         return header, arrays
 
     @classmethod
@@ -222,6 +260,9 @@ class SemanticSpace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         space.singular_values_ = arrays["space_values"]
         space.term_vectors_ = arrays["space_vectors"]
         space.spread_ = arrays["space_spread"]
+        space._forms = WordForms.none(len(space.singular_values_))
+        if "forms" in header:
+            space._forms = WordForms(header["forms"], arrays["space_forms"])
         return space
 
 

@@ -78,7 +78,7 @@ def test_a_text_has_the_same_vector_alone_or_in_any_batch(space):
 
 
 def test_forms_of_a_word_are_one_and_are_shown_as_a_real_word(space):
-    assert space.similarity("tilted", "Tilts") == pytest.approx(1)
+    assert space.similarity("axis tilted", "axis Tilts") == pytest.approx(1)
     assert "energy" in space.words_
 
 

@@ -46,9 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             option, nargs="+", action="extend", type=Path, default=[], metavar="PATH", help=what
         )
     parser.add_argument("--prompt", type=Path, metavar="FILE", help="the question that was set")
-    parser.add_argument(
-        "--method", choices=("full", "classic"), default="full", help="(default: full)"
-    )
+    reading.add_method(parser)
     parser.add_argument(
         "--trait",
         action="append",

@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="list the other essays below the picked ones, so the table is ready for 'lsa train'",
     )
     add_table_output(parser)
+    reading.add_method(parser)
     reading.add_language(parser)
     reading.add_columns(parser, ROLES)
     parser.epilog = "With --scale, rows that have a grade already count as graded."
@@ -49,6 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
         min(arguments.count, len(ungraded)),
         [essay.text for essay in graded],
         language=arguments.language,
+        method=arguments.method,
     )
     essays = [ungraded[index] for index in order]
     if arguments.whole_class:

@@ -43,6 +43,15 @@ def add_scale(parser: argparse.ArgumentParser, *, required: bool) -> None:
     parser.add_argument("--step", type=float, default=1, help="0.5 for half points (default: 1)")
 
 
+def add_method(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--method",
+        choices=("full", "neural", "classic"),
+        default="full",
+        help="neural sees errors in English, and needs 'lsa download' (default: full)",
+    )
+
+
 def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--language", type=_language, metavar="CODE", help="such as en or de (default: detected)"

@@ -10,7 +10,12 @@ from lsa_core.evaluation.verdict import READY_QWK, USABLE_QWK, Verdict
 __all__ = ["Confusion", "CurvePoint", "GroupDifference", "Report", "SecondGrader", "Verdict"]
 
 FORMAT = 1
-METHOD_NAMES = {"full": "Full method", "classic": "Classic method", "length": "Length alone"}
+METHOD_NAMES = {
+    "neural": "Neural method",
+    "full": "Full method",
+    "classic": "Classic method",
+    "length": "Length alone",
+}
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,10 @@ _NAMES = {
         "opening capitals", "inner capitals", "distinct names", "misplaced spaces",
     ),
 }  # fmt: skip
+# The language model's measure, which only the neural method has.
+ERROR_RATE = "error rate"
 PART_OF = {name: part for part, names in _NAMES.items() for name in names}
+PART_OF[ERROR_RATE] = "mechanics"
 # Measures that older model files use, and new models do not.
 RETIRED: frozenset[str] = frozenset()
 

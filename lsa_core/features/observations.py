@@ -23,6 +23,8 @@ class Observations:
     meaning: Matrix
     # Which of the class's commonest n-grams the essay has.
     ngrams: sparse.csr_array
+    # The mean of the language model's word vectors. It has no columns if the model did not read.
+    vectors: Matrix
 
     def __len__(self) -> int:
         return len(self.measures)

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from lsa_core.arrays import Indices, Matrix, Vector, even_sample
 from lsa_core.features.lexicon import Lexicon
-from lsa_core.features.measures import PART_OF, RETIRED, measure
+from lsa_core.features.measures import ERROR_RATE, PART_OF, RETIRED, measure
 from lsa_core.features.ngrams import Ngrams, count_essays, count_phrasings, find_ngrams
 from lsa_core.features.prose import Prose
 from lsa_core.model_file import stored
@@ -35,6 +35,8 @@ class StyleInput:
     hashes: Hashes
     # How many more words it has in short quotations.
     quoted: Indices
+    # If the language model has read them.
+    error_rate: Vector | None = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ class StyleVectorizer:
             [texts[row] for row in fewer], essays.tokens.take(fewer), lexicon
         )
         names = [name for name, part in PART_OF.items() if mechanics or part != "mechanics"]
-        names = [name for name in names if name not in RETIRED]
+        absent = RETIRED | ({ERROR_RATE} if essays.error_rate is None else set())
+        names = [name for name in names if name not in absent]
         unscaled = np.zeros(len(names)), np.ones(len(names))
         style = cls(lexicon, np.sort(essays.hashes[sample]), ngrams, mechanics, names, *unscaled)
         measures, present = style.unstandardised(essays)
@@ -102,6 +105,8 @@ class StyleVectorizer:
                 in_class[block],
                 mechanics=self.mechanics,
             )
+            if essays.error_rate is not None:
+                by_name[ERROR_RATE] = essays.error_rate[block]
             measures.append(np.array([by_name[name] for name in self.measure_names]).T)
             present.append(self.ngrams.presence(found, prose.count))
         stacked = sparse.vstack(present, format="csr") if len(present) > 1 else present[0]

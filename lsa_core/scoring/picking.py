@@ -1,16 +1,19 @@
 """Which essays to grade next, so that few grades teach the model most."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Matrix, even_sample
 from lsa_core.features.feature_set import NOISE_PRIOR
+from lsa_core.features.group import FeatureGroup
 from lsa_core.features.groups import FULL_METHOD
 from lsa_core.features.groups.index import Index
 from lsa_core.features.groups.index_curve import IndexCurve
+from lsa_core.features.language import NO_READINGS, Readings
 from lsa_core.scoring.checks import checked_essays
 from lsa_core.scoring.inputs import ClassTexts
+from lsa_core.scoring.methods import groups_of
 from lsa_core.scoring.preprocessing import CountedText, counted
 from lsa_core.scoring.vectorizer import Vectorizer
 from lsa_core.screening.screen import Screen
@@ -25,7 +28,13 @@ _LIKENESS = 0.17
 
 
 def pick_essays(
-    ungraded: Iterable[str], count: int, graded: Iterable[str] = (), language: str | None = None
+    ungraded: Iterable[str],
+    count: int,
+    graded: Iterable[str] = (),
+    language: str | None = None,
+    *,
+    method: str = "full",
+    readings: Readings = NO_READINGS,
 ) -> list[int]:
     """The places in `ungraded` of up to `count` essays, in the order to grade them.
 
@@ -41,15 +50,16 @@ def pick_essays(
     if not count:
         return []
     language = language or detect_language(texts)
+    # The classic method has no features of its own to pick by.
+    groups = groups_of(method, language, mechanics=True) or FULL_METHOD
     screen = Screen.fit(texts, language=language)
     screened = screen.check(texts, graded=True)
     useful = np.array([not each.held for each in screened])
     useful &= screen.copy_groups() == np.arange(len(texts))
     useful[: len(known)] = False
     try:
-        picks = _most_informative(
-            _covariance(counted(texts, screened), language), len(known), useful, count
-        )
+        covariance = _covariance(counted(texts, screened), language, groups, readings)
+        picks = _most_informative(covariance, len(known), useful, count)
     except NoSpaceError:
         picks = np.zeros(0, int)
     rest = np.setdiff1d(np.arange(len(known), len(texts)), picks)
@@ -57,10 +67,12 @@ def pick_essays(
     return candidates[order[:count] - len(known)].tolist()
 
 
-def _covariance(texts: CountedText, language: str) -> Matrix:
-    """How the full method expects the essays' grades to vary together, before it has seen any."""
+def _covariance(
+    texts: CountedText, language: str, groups: Sequence[type[FeatureGroup]], readings: Readings
+) -> Matrix:
+    """How a method expects the essays' grades to vary together, before it has seen any."""
     given = ClassTexts((), texts.texts, [None] * len(texts.texts), language)
-    vectorizer, essays = Vectorizer.fit(given, texts, FULL_METHOD, mechanics=True)
+    vectorizer, essays = Vectorizer.fit(given, texts, groups, mechanics=True, readings=readings)
     assert vectorizer.features
     design = vectorizer.features.design(essays.observations)
     blocks = vectorizer.features.with_priors({Index.name: 0, IndexCurve.name: 0}).blocks

@@ -1,22 +1,26 @@
 """The part of each essay that is scored, with screening or without."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask
+from lsa_core.features.language import Spans
 from lsa_core.scoring.inputs import ClassTexts
 from lsa_core.screening.copy_index import CopyIndex
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.marking import Body, Screened
 from lsa_core.screening.screen import Screen
+from lsa_core.screening.suspect_text import REASONS
 from lsa_core.text.cleaning import clean
 from lsa_core.text.length import count_words
 
 # In words. A longer stretch of the prompt or a reading is pasted, and no quotation.
 LONGEST_QUOTATION = 45
+# Why text that may have been honest is dropped.
+_DOUBTFUL = set(REASONS) - {Reason.REPEATED}
 
 Authors = Sequence[Hashable | None] | None
 
@@ -29,6 +33,9 @@ class CountedText:
     quoted: Indices
     # Whether enough of the essay counts for its grade to be a grade of that text.
     whole: Mask
+    # Each essay as it was given, and the stretches of that which do not count.
+    originals: Sequence[str]
+    left_out: Sequence[Spans]
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,9 @@ class Preprocessor:
         return counted(texts, self.screened(texts))
 
 
-def counted(texts: Sequence[str], screened: Sequence[Screened]) -> CountedText:
+def counted(
+    texts: Sequence[str], screened: Sequence[Screened], *, with_doubtful: bool = False
+) -> CountedText:
     quoted, whole = np.zeros(len(texts), int), np.ones(len(texts), bool)
     for row, each in enumerate(screened):
         for flag in each.flags:
@@ -81,4 +90,19 @@ def counted(texts: Sequence[str], screened: Sequence[Screened]) -> CountedText:
                 quoted[row] += words * (words <= LONGEST_QUOTATION)
             elif flag.reason in (Reason.LITTLE_COUNTS, Reason.OTHER_LANGUAGE):
                 whole[row] = False
-    return CountedText([each.counted for each in screened], quoted, whole)
+    counting = {Reason.UNSURE, *(_DOUBTFUL if with_doubtful else ())}
+    return CountedText(
+        [each.with_doubtful if with_doubtful else each.counted for each in screened],
+        quoted,
+        whole,
+        originals=texts,
+        left_out=[_spans(each, but_for=counting) for each in screened],
+    )
+
+
+def _spans(screened: Screened, but_for: Container[Reason]) -> Spans:
+    return [
+        (flag.start, flag.end)
+        for flag in screened.flags
+        if flag.start is not None and flag.end is not None and flag.reason not in but_for
+    ]

@@ -40,6 +40,7 @@ def to_arrays(trained: TrainedModel) -> tuple[Header, Arrays]:
         "space": space,
         "screened": bool(screen),
         "groups": [group.name for group in fitted],
+        "reader": vectorizer.reader_version,
         "word_limit": trained.preprocessor.word_limit,
         "scales": [asdict(model.scale) for model in models],
         "traits": list(rubric.traits),
@@ -80,7 +81,8 @@ def _vectorizer(header: Header, arrays: Arrays) -> Vectorizer:
     check_known("measure", style.measure_names, PART_OF)
     fitted = [restore(groups.BY_NAME[name], arrays, f"groups.{name}") for name in names]
     blocks = restore(Blocks, arrays, "blocks")
-    return Vectorizer(space, style, FeatureSet(fitted, blocks, style.measure_parts))
+    features = FeatureSet(fitted, blocks, style.measure_parts)
+    return Vectorizer(space, style, features, header.get("reader"))
 
 
 def check_known(noun: str, names: Iterable[str], known: Collection[str]) -> None:

@@ -13,13 +13,14 @@ from sklearn.utils import Tags
 
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.errors import InputError
-from lsa_core.features.groups import FULL_METHOD
+from lsa_core.features.language import NO_READINGS, Readings
 from lsa_core.model_file import ModelFile, read_model, write_model
 from lsa_core.progress import Progress, portion, silent
 from lsa_core.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring import checks, saving
 from lsa_core.scoring.assessment import Assessment
 from lsa_core.scoring.inputs import ClassGrades, ClassTexts
+from lsa_core.scoring.methods import METHODS, groups_of
 from lsa_core.scoring.migrations import MIGRATIONS
 from lsa_core.scoring.preprocessing import Preprocessor
 from lsa_core.scoring.threads import threads_for
@@ -28,8 +29,6 @@ from lsa_core.scoring.training import HeldOut, Training
 from lsa_core.text.language import LANGUAGES, detect_language
 from lsa_core.version import ENGINE_VERSION
 
-# The groups of features of each method.
-METHODS = {"full": FULL_METHOD, "classic": ()}
 OVERALL = ("graded", "total")
 
 
@@ -37,17 +36,22 @@ class EssayScorer(RegressorMixin, BaseEstimator):
     """Learns how one instructor grades one assignment, and scores further essays the same way.
 
     scale: a Scale, or its two ends with `step` between the points.
-    method: "classic" goes by the nearest graded essays and the length; "full" adds the style.
+    method: "classic" goes by the nearest graded essays and the length; "full" adds the style;
+        "neural" adds what a pretrained language model sees in English, above all its errors.
     traits: the lines of a rubric, each of which is scored too.
     overall: whether the overall grade is "graded" by itself or the traits' weighted "total".
     language: a code such as "de". None detects it.
     mechanics: False leaves spelling, capitals and punctuation out of the score.
     word_limit: words past it do not count.
-    screening: score only the text that counts, and hold tricks. None is on for the full method.
+    screening: score only the text that counts, and hold tricks. None is on for all but "classic".
 
-    After `fit` or `load`: `scale_`, `language_`, `grades_`, and `engine_version_`, the
-    ENGINE_VERSION that trained it. After `fit` only: `trait_grades_`, `ungraded_scores_`, and
-    `families_`, a label that duplicates and one author's essays share.
+    After `fit` or `load`: `scale_`, `language_`, `grades_`, and the `engine_version_` and
+    `reader_version_` that trained it; the last is None if it needs no language model. After `fit`
+    only: `trait_grades_`, `ungraded_scores_`, and `families_`, a label that duplicates and one
+    author's essays share.
+
+    `readings`, wherever it is taken, has texts that the language model has read already, each with
+    its `Reading`. The neural method reads only the others.
     """
 
     def __init__(
@@ -84,6 +88,8 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         ungraded_authors: Iterable[Hashable] | None = None,
         trait_grades: Mapping[str, Iterable[Any]] | None = None,
         progress: Progress = silent,
+        *,
+        readings: Readings = NO_READINGS,
     ) -> Self:
         """Learn from graded essays. The class's `ungraded` essays show what is typical of it."""
         self._check_settings()
@@ -93,7 +99,7 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         grades = self._checked_grades(scores, trait_grades, len(given.graded))
         with threads_for(given.characters):
             progress("Reading the essays", 0)
-            training = self._prepare(given, grades, portion(progress, 0.25, 0.7))
+            training = self._prepare(given, grades, readings, portion(progress, 0.25, 0.7))
             trained = training.train(portion(progress, 0.7, 1))
             self.ungraded_scores_ = trained.scores(training.ungraded())
         self._training, self._characters = training, given.characters
@@ -103,18 +109,22 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         progress("Learning from your grades", 1)
         return self
 
-    def predict(self, texts: Iterable[str]) -> Vector:
+    def predict(self, texts: Iterable[str], *, readings: Readings = NO_READINGS) -> Vector:
         """A score on the scale for each text. Only `assess` tells which ones need a person."""
         trained, essays = self._fitted(), checks.checked_essays(texts)
-        return trained.predict(essays) if essays else np.zeros(0)
+        return trained.predict(essays, readings) if essays else np.zeros(0)
 
     def assess(
-        self, texts: Iterable[str], authors: Iterable[Hashable] | None = None
+        self,
+        texts: Iterable[str],
+        authors: Iterable[Hashable] | None = None,
+        *,
+        readings: Readings = NO_READINGS,
     ) -> list[Assessment]:
         """Each text's score with its range, its evidence and any reason to hold it."""
         trained, essays = self._fitted(), checks.checked_essays(texts)
         writers = checks.checked_authors(authors, len(essays))
-        return trained.assess(essays, writers) if essays else []
+        return trained.assess(essays, writers, readings) if essays else []
 
     def positions(self, texts: Iterable[str]) -> Matrix:
         """Each text's vector in the scorer's semantic space."""
@@ -125,7 +135,7 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         if not hasattr(self, "_training"):
             raise NotFittedError("Only a scorer that has just been fitted can hold essays out.")
         with threads_for(self._characters):
-            return self._training.held_out(np.asarray(train), np.asarray(test))
+            return self._training.held_out(np.asarray(train), np.asarray(test), self.method)
 
     def save(self, file: ModelFile) -> None:
         model, arrays = saving.to_arrays(self._fitted())
@@ -155,18 +165,27 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         scorer._keep(trained, header["language"], header["engine"])
         return scorer
 
-    def _prepare(self, given: ClassTexts, grades: ClassGrades, progress: Progress) -> Training:
-        groups = METHODS[self.method]
+    def _prepare(
+        self, given: ClassTexts, grades: ClassGrades, readings: Readings, progress: Progress
+    ) -> Training:
+        groups = groups_of(self.method, given.language, mechanics=bool(self.mechanics))
         screens = bool(groups if self.screening is None else self.screening)
         preprocessor = Preprocessor.fit(
             given, int(self.word_limit or 0), screens=screens, cleans=bool(groups)
         )
         return Training.prepare(
-            given, grades, preprocessor, groups, mechanics=bool(self.mechanics), progress=progress
+            given,
+            grades,
+            preprocessor,
+            groups,
+            mechanics=bool(self.mechanics),
+            readings=readings,
+            progress=progress,
         )
 
     def _keep(self, trained: TrainedModel, language: str, engine_version: int) -> None:
         self._trained, self.language_, self.engine_version_ = trained, language, engine_version
+        self.reader_version_ = trained.vectorizer.reader_version
         self.scale_ = trained.rubric.overall.scale
         self.grades_ = trained.rubric.overall.classic.graded.grades
 
@@ -216,8 +235,6 @@ class EssayScorer(RegressorMixin, BaseEstimator):
                 "The scale is its lowest and highest grade, as in (0, 4), "
                 "or labels from the lowest up, as in Scale.labelled(['Fail', 'Pass'])."
             )
-        if self.method not in list(METHODS):
-            raise InputError(f"The method is 'full' or 'classic', not {self.method!r}.")
         if self.overall not in OVERALL:
             raise InputError(f"The overall grade is 'graded' or 'total', not {self.overall!r}.")
         if self.overall == "total" and not any(trait.weight for trait in self.traits):

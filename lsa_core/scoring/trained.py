@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from lsa_core.arrays import Mask, Matrix, Vector
+from lsa_core.features.language import Readings, completed
 from lsa_core.scoring.assessment import Assessment
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.evidence import assessments
 from lsa_core.scoring.holds import MATERIAL_LOSS, TrainingRange
 from lsa_core.scoring.models import RubricModel
-from lsa_core.scoring.preprocessing import Authors, CountedText, Preprocessor, counted
+from lsa_core.scoring.preprocessing import Authors, Preprocessor, counted
 from lsa_core.scoring.vectorizer import Vectorizer
 from lsa_core.screening.flags import Flag, Reason, flag
 from lsa_core.screening.marking import Screened
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -27,42 +31,45 @@ class TrainedModel:
     def positions(self, texts: Sequence[str]) -> Matrix:
         return self.vectorizer.space.transform(self.preprocessor.counted(texts).texts)
 
-    def predict(self, texts: Sequence[str]) -> Vector:
-        return self.scores(self.vectorizer.read(self.preprocessor.counted(texts)))
+    def predict(self, texts: Sequence[str], readings: Readings) -> Vector:
+        return self.scores(self.vectorizer.read(self.preprocessor.counted(texts), None, readings))
 
     def scores(self, essays: Essays) -> Vector:
         overall, _ = self.rubric.predict(self.vectorizer.features, essays, with_traits=False)
         return overall.chosen.scores
 
-    def assess(self, texts: Sequence[str], authors: Authors) -> list[Assessment]:
+    def assess(
+        self, texts: Sequence[str], authors: Authors, readings: Readings
+    ) -> list[Assessment]:
         screened = self.preprocessor.screened(texts, authors, find_copies=True)
-        scored = counted(texts, screened)
-        essays = self.vectorizer.read(scored, authors)
+        doubtful = [row for row, each in enumerate(screened) if each.counted != each.with_doubtful]
+        if self.vectorizer.reader_version:
+            # These are scored twice, but read once.
+            readings = completed(readings, _of(texts, doubtful))
+        essays = self.vectorizer.read(counted(texts, screened), authors, readings)
         overall, traits = self.rubric.predict(
             self.vectorizer.features, essays, with_traits=True, explained=True
         )
         words = essays.points.words
-        lowered = self._lowered(screened, scored, authors, overall.chosen.estimates.raw)
+        lowered = np.zeros(len(texts), bool)
+        if doubtful:
+            whole = counted(_of(texts, doubtful), _of(screened, doubtful), with_doubtful=True)
+            lowered[doubtful] = self._score_clearly_above(
+                self.vectorizer.read(whole, authors and _of(authors, doubtful), readings),
+                overall.chosen.estimates.raw[doubtful],
+            )
         unlike = self.training_range.is_unlike(essays, overall.nearest)
         flags = list(map(_flags, screened, words == 0, lowered, unlike))
         return assessments(self.rubric, overall, traits, words, flags)
 
-    def _lowered(
-        self, screened: Sequence[Screened], scored: CountedText, authors: Authors, raw: Vector
-    ) -> Mask:
-        """Which essays would score clearly higher if their doubtful text counted."""
-        lowered = np.zeros(len(screened), bool)
-        rows = [row for row, each in enumerate(screened) if each.counted != each.with_doubtful]
-        if rows:
-            texts = [screened[row].with_doubtful for row in rows]
-            essays = self.vectorizer.read(
-                CountedText(texts, scored.quoted[rows], scored.whole[rows]),
-                authors and [authors[row] for row in rows],
-            )
-            whole, _ = self.rubric.predict(self.vectorizer.features, essays, with_traits=False)
-            loss = whole.chosen.estimates.raw - raw[rows]
-            lowered[rows] = loss > MATERIAL_LOSS * self.rubric.overall.classic.graded.grades.std()
-        return lowered
+    def _score_clearly_above(self, essays: Essays, raw: Vector) -> Mask:
+        overall, _ = self.rubric.predict(self.vectorizer.features, essays, with_traits=False)
+        gain = overall.chosen.estimates.raw - raw
+        return gain > MATERIAL_LOSS * self.rubric.overall.classic.graded.grades.std()
+
+
+def _of(items: Sequence[Item], rows: Sequence[int]) -> list[Item]:
+    return [items[row] for row in rows]
 
 
 def _flags(screened: Screened, blank: bool, lowered: bool, unlike: bool) -> list[Flag]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Vector
 from lsa_core.features.group import FeatureGroup
+from lsa_core.features.language import Readings
 from lsa_core.progress import Progress, silent
 from lsa_core.regression.calibration import Calibration
 from lsa_core.scoring.classic import regress, terms
@@ -24,7 +25,7 @@ from lsa_core.scoring.vectorizer import Vectorizer
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Scores of essays whose grades were kept back, by "full", "classic" and "length" alone."""
+    """Scores of essays whose grades were kept back, by each method and by "length" alone."""
 
     scores: dict[str, Vector]
     raw: dict[str, Vector]
@@ -50,13 +51,14 @@ class Training:
         groups: Sequence[type[FeatureGroup]],
         *,
         mechanics: bool,
+        readings: Readings,
         progress: Progress,
     ) -> Self:
         with ThreadPoolExecutor(1) as beside:
             copy_groups = beside.submit(preprocessor.copy_groups, given)
             counted = preprocessor.counted(given.essays)
             vectorizer, whole_class = Vectorizer.fit(
-                given, counted, groups, mechanics=mechanics, progress=progress
+                given, counted, groups, mechanics=mechanics, readings=readings, progress=progress
             )
         relations = whole_class.points.relations[: len(given.graded)]
         families = label_families(relations, copy_groups.result(), grades.overall)
@@ -71,10 +73,10 @@ class Training:
     def ungraded(self) -> Essays:
         return self.whole_class.take(np.arange(len(self.families), len(self.whole_class.points)))
 
-    def held_out(self, train: Indices, test: Indices) -> HeldOut:
+    def held_out(self, train: Indices, test: Indices, method: str) -> HeldOut:
         features, essays = self.vectorizer.features, self.whole_class.take(test)
         overall, traits = self._learn(train).predict(features, essays, with_traits=True)
-        methods = {"classic": overall.classic} | ({"full": overall.chosen} if features else {})
+        methods = {"classic": overall.classic} | {method: overall.chosen}
         length = self._by_length_alone(train, test)
         scores = {name: each.scores for name, each in methods.items()}
         return HeldOut(

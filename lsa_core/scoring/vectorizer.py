@@ -7,12 +7,16 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from lsa_core.arrays import Indices, even_sample
+from lsa_core.arrays import Indices, Matrix, even_sample
+from lsa_core.errors import InputError
 from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.group import FeatureGroup
+from lsa_core.features.groups import FROM_READINGS
+from lsa_core.features.language import NO_READINGS, Language, Readings
 from lsa_core.features.observations import Observations, meaning_at
 from lsa_core.features.style import StyleInput, StyleVectorizer
 from lsa_core.progress import Progress, portion, silent
+from lsa_core.proofreading.reading import READER_VERSION
 from lsa_core.scoring.classic import DIMENSIONS
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.inputs import ClassTexts
@@ -34,6 +38,11 @@ _NOTHING_TO_LEARN = (
     "Check that the right text was read, and that it is not the prompt or a reading."
 )
 
+_OTHER_READER = (
+    "This model was trained when the language model read essays differently, so its scores would "
+    "be wrong. Train the model again."
+)
+
 
 @dataclass(frozen=True)
 class Vectorizer:
@@ -42,6 +51,8 @@ class Vectorizer:
     space: SemanticSpace
     style: StyleVectorizer | None = None
     features: FeatureSet | None = None
+    # The READER_VERSION that read the class's essays, if the features need the language model.
+    reader_version: int | None = None
 
     @classmethod
     def fit(
@@ -51,10 +62,14 @@ class Vectorizer:
         groups: Sequence[type[FeatureGroup]],
         *,
         mechanics: bool,
+        readings: Readings = NO_READINGS,
         progress: Progress = silent,
     ) -> tuple[Self, Essays]:
         """Learn from the text that counts in each of the class's essays, and read them."""
-        count = len(counted.texts)
+        count, language = len(counted.texts), None
+        if set(groups) & set(FROM_READINGS):
+            language = _language(counted, readings, portion(progress, 0, 0.8))
+            progress = portion(progress, 0.8, 1)
         background = [passage for text in given.domain_texts for passage in passages(text)]
         everything = tokenize([*counted.texts, *background])
         tokens = everything.take(np.arange(count)) if background else everything
@@ -66,28 +81,49 @@ class Vectorizer:
             return cls(space), Essays(points, _unobserved(count), informative)
         progress("Measuring style", 0.6)
         style, measures, ngrams = StyleVectorizer.fit(
-            StyleInput(counted.texts, tokens, hashes, counted.quoted),
+            _style_input(counted, tokens, hashes, language),
             [given.prompt, *sample_of(background)],
             given.language,
             mechanics=mechanics,
         )
-        observations = Observations(measures, meaning_at(points.positions), ngrams)
+        observations = _observations(measures, points, ngrams, language)
         essays = Essays(points, observations, informative)
         sample = essays.take(even_sample(count, _MOST_FOR_NORMS)).observations
-        return cls(space, style, FeatureSet.fit(groups, sample, style)), essays
+        features = FeatureSet.fit(groups, sample, style)
+        return cls(space, style, features, READER_VERSION if language else None), essays
 
-    def read(self, counted: CountedText, authors: Authors = None) -> Essays:
+    def read(
+        self, counted: CountedText, authors: Authors = None, readings: Readings = NO_READINGS
+    ) -> Essays:
+        if self.reader_version not in (None, READER_VERSION):
+            raise InputError(_OTHER_READER)
         tokens = tokenize(counted.texts)
         weighted = self.space.weigh(tokens)
         hashes = _text_hashes(weighted, tokens.lengths)
         points = EssayPoints.of(self.space.fold_in(weighted), tokens.lengths, hashes, authors)
         if not self.style:
             return Essays(points, _unobserved(len(points)), counted.whole)
-        measures, ngrams = self.style.read(
-            StyleInput(counted.texts, tokens, hashes, counted.quoted)
-        )
-        observations = Observations(measures, meaning_at(points.positions), ngrams)
-        return Essays(points, observations, counted.whole)
+        language = _language(counted, readings) if self.reader_version else None
+        measures, ngrams = self.style.read(_style_input(counted, tokens, hashes, language))
+        return Essays(points, _observations(measures, points, ngrams, language), counted.whole)
+
+
+def _language(counted: CountedText, readings: Readings, progress: Progress = silent) -> Language:
+    return Language.of(counted.originals, counted.left_out, readings, progress)
+
+
+def _style_input(
+    counted: CountedText, tokens: Tokens, hashes: Hashes, language: Language | None
+) -> StyleInput:
+    error_rate = language.error_rate if language else None
+    return StyleInput(counted.texts, tokens, hashes, counted.quoted, error_rate)
+
+
+def _observations(
+    measures: Matrix, points: EssayPoints, ngrams: sparse.csr_array, language: Language | None
+) -> Observations:
+    vectors = language.vectors if language else np.zeros((len(points), 0))
+    return Observations(measures, meaning_at(points.positions), ngrams, vectors)
 
 
 def _fit_space(
@@ -123,4 +159,4 @@ def _text_hashes(weighted: sparse.csr_array, words: Indices) -> Hashes:
 
 def _unobserved(essays: int) -> Observations:
     nothing = np.zeros((essays, 0))
-    return Observations(nothing, nothing, sparse.csr_array((essays, 0)))
+    return Observations(nothing, nothing, sparse.csr_array((essays, 0)), nothing)

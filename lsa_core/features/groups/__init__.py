@@ -1,12 +1,14 @@
-"""Every group of features, and those of the full method."""
+"""Every group of features, and those of each method."""
 
 from lsa_core.features.group import FeatureGroup
+from lsa_core.features.groups.errors import Errors
 from lsa_core.features.groups.index import Index
 from lsa_core.features.groups.index_curve import IndexCurve
 from lsa_core.features.groups.meaning import Meaning
 from lsa_core.features.groups.meaning_curves import MeaningCurves
 from lsa_core.features.groups.measure_curves import MeasureCurves
 from lsa_core.features.groups.measures import Measures
+from lsa_core.features.groups.word_vectors import WordVectors
 from lsa_core.features.groups.wording import Wording
 
 FULL_METHOD: tuple[type[FeatureGroup], ...] = (
@@ -17,7 +19,10 @@ FULL_METHOD: tuple[type[FeatureGroup], ...] = (
     MeaningCurves,
     Wording,
 )
+# These need the language model to have read the essays.
+FROM_READINGS: tuple[type[FeatureGroup], ...] = (Errors, WordVectors)
+NEURAL_METHOD = FULL_METHOD + FROM_READINGS
 # New models do without these, but older model files have them.
 _RETIRED: tuple[type[FeatureGroup], ...] = (Measures,)
 # All that a model file may name.
-BY_NAME = {group.name: group for group in FULL_METHOD + _RETIRED}
+BY_NAME = {group.name: group for group in NEURAL_METHOD + _RETIRED}

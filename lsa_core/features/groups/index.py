@@ -10,6 +10,7 @@ import numpy as np
 
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.features.group import FeatureGroup
+from lsa_core.features.measures import ERROR_RATE
 from lsa_core.features.observations import Observations
 from lsa_core.features.parts import STYLE
 from lsa_core.features.style import StyleVectorizer
@@ -28,6 +29,7 @@ WEIGHTS = {
     "familiar pairs": 0.5,
     "commas": 0.5,
     "misspellings": -0.4,
+    ERROR_RATE: -2.5,
 }
 # What the class's better-written essays talk about is a first guess at good content, and needs no
 # grades. It is only a guess, so it counts for this much beside the sum itself.

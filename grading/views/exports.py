@@ -48,6 +48,7 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "assignment": assignment,
         "form": form,
         "percentages_known": percentages.are_known(assignment),
+        "unreleased": len(releases.preview(assignment).essay_ids),
         "barred": score_bar.why_scores_are_barred(assignment),
     }
     return render(request, "exports/overview.html", context)

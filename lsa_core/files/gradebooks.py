@@ -57,15 +57,12 @@ class Gradebook:
         cell = _cell(self.rows[line.row], column.index)
         return "" if cell.casefold() in _NO_GRADE else cell
 
-    def written(self, points: float, column: Column) -> str:
-        points = round(points, 2)
-        cell = f"{points:.10g}"
-        if self.platform == "Canvas" and column.maximum:
+    def written(self, points: float) -> str:
+        if self.platform == "Canvas":
             # Under a grading scheme, which the file does not show, Canvas takes a bare 4 for the
-            # grade named "4". Never three decimals, which some locales read as thousands.
-            percent = round(100 * points / column.maximum, 8)
-            cell = f"{percent:.10g}%" if percent == round(percent, 2) else f"{percent:.8f}%"
-        return cell.replace(".", self.decimal_mark)
+            # grade named "4". A number with a sign is always points, but needs a decimal point.
+            return f"{round(points, 2):+.10g}"
+        return f"{round(points, 2):.10g}".replace(".", self.decimal_mark)
 
     def filled(
         self, column: Column, grades: Mapping[int, str], comments: Mapping[int, str]
@@ -135,8 +132,7 @@ def _canvas(rows: Rows, layout: TextLayout) -> Gradebook | None:
         return None
     ids = {id_at: Source.CANVAS} | id_sources(header, [], None)
     lines = [line for line in _lines(rows, list(range(id_at)), ids) if _cell(rows[line.row], id_at)]
-    mark = _decimal_mark([_cell(possible, column.index) for column in columns])
-    return Gradebook("Canvas", rows, layout, columns, lines, mark)
+    return Gradebook("Canvas", rows, layout, columns, lines)
 
 
 def _blackboard(rows: Rows, layout: TextLayout) -> Gradebook | None:

@@ -209,7 +209,7 @@ def test_from_a_canvas_zip_to_a_filled_canvas_gradebook(site, visit, shared):
     expect(page.get_by_role("heading", name="3 of 4 rows will be filled")).to_be_visible()
     assert_accessible(page)
     filled = downloaded(page, page.get_by_role("button", name="Download the filled file"))
-    assert filled == original.read_text(encoding="utf-8-sig").replace("0,,", "0,75%,")
+    assert filled == original.read_text(encoding="utf-8-sig").replace("0,,", "0,+15,")
 
 
 def test_a_rubric_is_graded_by_keyboard_alone(site, visit):

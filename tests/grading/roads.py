@@ -63,7 +63,7 @@ class Roads:
     def table(self):
         file = self.staff.get(reverse("export_csv", args=[self.assignment.pk])).getvalue()
         for row in csv.DictReader(StringIO(file.decode("utf-8-sig"))):
-            assert row["mark"] == (row["released"] or row["to release"])
+            assert row["mark"] == row["released"]
             yield row["name"], float(row["released"]) if row["released"] else None
 
     def gradebook(self):

@@ -67,21 +67,39 @@ def test_the_csv_follows_the_class_list_and_keeps_text_as_text(client):
     assignment = make_assignment()
     hand_in(assignment, "=José", 5, "007", position=2)
     Student.objects.create(course=assignment.course, name="Sample Absent", position=1)
+    release_all(assignment)
     text = get(client, "export_csv", assignment).getvalue().decode("utf-8-sig")
     rows = [
         (row["id"], row["name"], row["mark"], row["state"])
         for row in csv.DictReader(StringIO(text))
     ]
-    assert rows == [("", "Sample Absent", "", "Not submitted"), ("007", "'=José", "5", "Graded")]
+    assert rows == [("", "Sample Absent", "", "Not submitted"), ("007", "'=José", "5", "Released")]
+
+
+def test_the_csv_has_no_mark_until_it_is_released_and_the_page_says_so(client):
+    assignment = make_assignment()
+    essay = hand_in(assignment, "Sample One", 5)
+
+    def cells():
+        row = dict(zip(*class_exports.table(assignment), strict=True))
+        return row["mark"], row["given by"], row["grade"], row["to release"]
+
+    assert cells() == (None, None, 5, 5)
+    assert "1 mark is not released" in get(client, "exports", assignment).text
+    release_all(assignment)
+    assert cells() == (5, "person", 5, None)
+    assert "not released" not in get(client, "exports", assignment).text
+    releases.withdraw(assignment, [essay.pk], by=instructor_of(assignment))
+    assert cells() == (None, None, 5, 5)
 
 
 @pytest.mark.parametrize(("verdict", "exported"), [("ready", True), ("unproven", False)])
-def test_a_score_leaves_as_a_mark_only_if_it_could_be_released(verdict, exported):
+def test_a_score_is_listed_to_release_only_if_it_could_be_released(verdict, exported):
     assignment = trained_assignment(verdict=verdict)
     scored_essays(assignment, 1)
     hand_in(assignment, "Sample Zed", text="asdf qwer " * 100)
     run_jobs()
-    marked = [row[2] is not None for row in class_exports.table(assignment)[1:] if row[-5]]
+    marked = [row[-1] is not None for row in class_exports.table(assignment)[1:] if row[-5]]
     assert marked == [exported, False]
 
 
@@ -89,8 +107,8 @@ def test_a_gradebook_is_scaled_and_its_grades_replaced_only_on_request(client):
     assignment = make_assignment(scale_high=4)
     for name, platform_id in (("sampleone", "11"), ("Two Sample", "12"), ("", "13")):
         hand_in(assignment, name, 3, platform_id)
-    assert last_column(fill(client, assignment)) == ["75%", "4", "EX"]
-    assert last_column(fill(client, assignment, replace="on")) == ["75%", "75%", "EX"]
+    assert last_column(fill(client, assignment)) == ["+15", "4", "EX"]
+    assert last_column(fill(client, assignment, replace="on")) == ["+15", "+15", "EX"]
 
 
 def test_a_match_by_name_must_be_confirmed_and_can_be_corrected(client):
@@ -98,16 +116,14 @@ def test_a_match_by_name_must_be_confirmed_and_can_be_corrected(client):
     hand_in(assignment, "One Sample", 2, "4001")
     other = hand_in(assignment, "Someone Else", 4, "4002")
     assert "matched by name. Check them" in fill(client, assignment).text
-    assert last_column(fill(client, assignment, confirmed="on"))[0] == "50%"
-    assert (
-        last_column(fill(client, assignment, confirmed="on", row_2=other.student_id))[0] == "100%"
-    )
+    assert last_column(fill(client, assignment, confirmed="on"))[0] == "+10"
+    assert last_column(fill(client, assignment, confirmed="on", row_2=other.student_id))[0] == "+20"
 
 
-def test_an_id_that_belongs_to_another_name_is_no_match(client):
+def test_an_id_that_belongs_to_another_name_is_only_a_guess(client):
     assignment = make_assignment()
     hand_in(assignment, "Someone Else", 6, "11")
-    assert last_column(fill(client, assignment))[0] == ""
+    assert "Check this match" in fill(client, assignment).text
 
 
 def test_penalties_and_excusals_reach_the_gradebook(client):
@@ -115,7 +131,7 @@ def test_penalties_and_excusals_reach_the_gradebook(client):
     by = instructor_of(assignment)
     adjustments.adjust(assignment, hand_in(assignment, "", 4, "11").student, by=by, penalty=1)
     adjustments.adjust(assignment, hand_in(assignment, "", 4, "12").student, by=by, excused=True)
-    assert last_column(fill(client, assignment, replace="on"))[:2] == ["75%", "EX"]
+    assert last_column(fill(client, assignment, replace="on"))[:2] == ["+15", "EX"]
 
 
 def test_a_letter_needs_its_percentage_confirmed_first(client):
@@ -126,7 +142,7 @@ def test_a_letter_needs_its_percentage_confirmed_first(client):
         field.name: field.value() for field in get(client, "exports", assignment).context["form"]
     }
     client.post(reverse("exports", args=[assignment.pk]), suggested)
-    assert last_column(fill(client, assignment))[0] == "75%"
+    assert last_column(fill(client, assignment))[0] == "+15"
 
 
 def test_no_name_becomes_a_path_in_the_zip(client):

@@ -222,7 +222,7 @@ def test_a_gradebook_takes_released_marks_and_offers_to_release_the_others():
     assert (before.context["plan"].changes, before.context["plan"].unreleased) == ([], 1)
     pressed = {"release": "", "token": before.context["preview"].token}
     after = room.staff.post(url, before.context["form"].data | pressed)
-    assert [match.new for match in after.context["plan"].changes] == ["50%"]
+    assert [match.new for match in after.context["plan"].changes] == ["+3"]
     assert "Choose it again" in room.staff.get(url, follow=True).text
 
 

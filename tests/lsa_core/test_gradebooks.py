@@ -1,5 +1,4 @@
 import csv
-from dataclasses import replace
 from io import BytesIO, StringIO
 
 import openpyxl
@@ -53,18 +52,14 @@ def test_an_assignment_titled_final_grade_essay_reaches_canvas():
     assert header.split(",")[3] == "Final-Grade Essay (71)"
 
 
-@pytest.mark.parametrize(
-    ("points", "maximum", "cell"),
-    [(4, 20, "20%"), (5, 6, "83.33333333%"), (1, 32, "3.12500000%"), (4, None, "4")],
-)
-def test_canvas_gets_a_percentage_which_no_grading_scheme_takes_for_a_name(points, maximum, cell):
-    book = read_gradebook("grades.csv", CANVAS.encode())
-    assert book.written(points, replace(book.columns[0], maximum=maximum)) == cell
+@pytest.mark.parametrize(("points", "cell"), [(4, "+4"), (0, "+0"), (50 / 3, "+16.67")])
+def test_canvas_gets_signed_points_which_no_grading_scheme_takes_for_a_name(points, cell):
+    assert read_gradebook("grades.csv", CANVAS.encode()).written(points) == cell
 
 
 def test_a_translated_worksheet_keeps_its_encoding_separator_and_decimal_comma():
     book = read_gradebook("Bewertungen.csv", GERMAN_MOODLE.encode("cp1252"))
-    filled = book.filled(book.columns[0], {1: book.written(37.5, book.columns[0])}, {1: "=1<2 ✓"})
+    filled = book.filled(book.columns[0], {1: book.written(37.5)}, {1: "=1<2 ✓"})
     expected = GERMAN_MOODLE.replace(";;50", ";37,5;50").removesuffix("\r\n")
     assert filled.decode("cp1252") == f'{expected}"<p>=1&lt;2 &#10003;</p>"\r\n'
 

@@ -132,19 +132,17 @@ def _named_essays(assignment: Assignment) -> Iterator[tuple[str, Essay]]:
 
 
 def _cells(row: StudentRow, scale: Scale, traits: list[Trait], width: int) -> list[Cell]:
-    """The mark is the student's own. While they have none, it is what is ready for release."""
     essay, student, released = row.essay, row.student, row.released
     # Namesakes with no id are told apart by their emails.
     identifier = student.external_id or (student.email if student.distinction else "")
     if essay is None:
         return [identifier, student.name, None, None, row.state, *[None] * (width - 5)]
-    mark, grade = released or row.unreleased, essay.grade
-    by_person = not released.automatic if released else grade is not None
+    grade, mark = essay.grade, _written(released.value if released else None, scale)
     cells: list[Cell] = [
         identifier or ("" if essay.group_name else essay.external_id),
         student.name,
-        _written(mark.value if mark else None, scale),
-        None if mark is None else "person" if by_person else "model",
+        mark,
+        None if released is None else "model" if released.automatic else "person",
         row.state,
     ]
     score = None if essay.held or essay.blind else essay.assessment
@@ -156,8 +154,8 @@ def _cells(row: StudentRow, scale: Scale, traits: list[Trait], width: int) -> li
         cells += [_written(given, trait.scale), _written(scored, trait.scale)]
     return [
         *cells,
-        (mark or row.work).penalty or None,
-        _written(released.value if released else None, scale),
+        (released or row.work).penalty or None,
+        mark,
         "yes" if row.work.is_late(essay.pk) else "no",
         essay.attempt,
         essay.word_count,

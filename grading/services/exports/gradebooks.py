@@ -92,7 +92,7 @@ def plan(
                 new = book.excused_mark
             elif student.released:
                 points = maximum * percentages.of(assignment, student.released.value) / 100
-                new = book.written(points, column)
+                new = book.written(points)
         matches.append(Match(line, student, certain, existing, new))
     return Plan(book, column, matches, [line for line in ours if line.student not in rows_of])
 

@@ -11,7 +11,7 @@ from grading import access
 from grading.forms.class_lists import Chooser
 from grading.forms.imports import ColumnsForm, PurposeForm
 from grading.models import Import
-from grading.services.imports import lifecycle, planning
+from grading.services.imports import attribution, lifecycle, planning
 from grading.services.imports.attribution import Author
 from grading.services.imports.interpreting import Row
 from grading.services.imports.planning import Sheet
@@ -90,6 +90,8 @@ def _revise(source: Import, posted: QueryDict) -> bool:
         for place, shown, chosen in choices
         if chosen != shown or place in accepted
     }
+    if place := posted.get("group"):
+        authors |= attribution.as_a_group(place)
     lifecycle.revise(
         source,
         examples=examples,

@@ -1,5 +1,7 @@
 """Whose essay an upload takes each one for, and putting that right afterwards."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -245,6 +247,24 @@ def test_a_groups_members_can_be_chosen_and_are_kept_for_its_next_draft(assignme
     lifecycle.confirm(source)
     bring_in(assignment, {"group1_1003_556_essay.txt": SECOND})
     assert [names(essay) for essay in Essay.objects.all()] == [["Ann Arden", "Cy Cole"]] * 2
+
+
+@pytest.mark.parametrize(
+    "name", ["theowls_1001_555_essay.txt", "The Owls_12_assignsubmission_file/a.txt"]
+)
+def test_a_name_that_is_nobodys_can_be_made_a_group_in_the_preview(assignment, client, name):
+    class_lists.paste(assignment.course, "Ann Arden\nBo Birch\nCy Cole")
+    address = start(assignment, zipped({name: FIRST})).get_absolute_url()
+    client.force_login(factories.instructor_of(assignment))
+    place = re.search(r'name="group" value="(.*?)"', client.get(address).text)[1]
+    page = client.post(address, {"examples": "no", "group": place}, follow=True)
+    assert "does not say who is in" in page.text
+    members = {"place": [place, f"{place}#2"], "shown": ["", ""]}
+    members["student"] = [line("Ann Arden").pk, line("Cy Cole").pk]
+    client.post(address, {"examples": "no", "confirm": "", **members})
+    bring_in(assignment, zipped({name: SECOND}))
+    assert [names(essay) for essay in Essay.objects.all()] == [["Ann Arden", "Cy Cole"]] * 2
+    assert Student.objects.count() == 3
 
 
 def test_an_essay_moves_with_its_grade_and_the_same_upload_does_not_move_it_back(

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from grading.models import Essay, ModelDetail, Role
+from grading.models import Essay, Feedback, ModelDetail, Role
 from grading.services.assignments import editing
 from grading.services.assignments.conversion import Way
 from grading.services.assignments.rescaling import ChoiceNeeded
@@ -111,4 +111,7 @@ def test_coverage_tells_the_sections_that_the_class_wrote_about_from_the_rest(cl
     response = page_of(client, assignment)
     shares = response.context["coverage"].sections
     assert [share for name, share in shares if title in name] == [100]
-    assert "Mostly missed" in response.text
+    assert min(share for _, share in shares) == 0
+    # The first engine's ticks, which an archived course keeps, were often untrue.
+    Feedback.objects.update(data={"coverage": [{"title": title, "covered": True}]})
+    assert page_of(client, assignment).context["coverage"].sections == []

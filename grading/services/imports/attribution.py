@@ -39,7 +39,8 @@ def find(
 ) -> list[list[Author]]:
     """For each essay, its authors. Essays by the same person share one Student."""
     known = _Class(assignment)
-    named = [known.people_in(essay) for essay in found]
+    shared = {place.rpartition("#")[0] for place in chosen}
+    named = [known.people_in(essay, essay.place in shared) for essay in found]
     people = {
         _identity(person, essay): known.evidence_of(person, essay)
         for essay, own in zip(found, named, strict=True)
@@ -91,6 +92,11 @@ def signature(stored: Essay, author: Author, essay: FoundEssay) -> Signature:
         ids=[[str(each.source), each.value] for each in ids],
         key=_key(author.person or Person(), essay),
     )
+
+
+def as_a_group(place: str) -> dict[str, int | None]:
+    """The choice that an essay is a group's, made before any of its members is chosen."""
+    return {f"{place}#": None}
 
 
 def _places(essay: FoundEssay) -> Iterator[str]:
@@ -161,8 +167,10 @@ class _Class:
             **self._earlier_teams(assignment.essays.all(), Evidence.ID),
         }
 
-    def people_in(self, essay: FoundEssay) -> list[Person]:
+    def people_in(self, essay: FoundEssay, said_to_be_shared: bool) -> list[Person]:
         """Nobody, if the file has only the name of a group."""
+        if said_to_be_shared and not essay.partners:
+            return []
         is_group = essay.team == essay.name or _team_key(essay.name) in self.teams
         if essay.platform and essay.name and is_group:
             # Anna Grupp is a student if the class list says so.

@@ -39,6 +39,12 @@ class Row:
         return self.author is not None and (self.author.person is None or bool(self.found.partners))
 
     @property
+    def may_be_by_group(self) -> bool:
+        """These platforms put a group's name, such as "The Owls", where a student's would be."""
+        is_unknown = any(student.pk is None for student in self.students)
+        return is_unknown and not self.is_by_group and self.found.platform in ("Canvas", "Moodle")
+
+    @property
     def has_guess(self) -> bool:
         return any(author.suggestion for author in self.authors or ())
 

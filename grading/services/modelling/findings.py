@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grading.models import Assignment, Essay, Feedback, ModelDetail
+from grading.services.modelling import feedback
 from lsa_core.evaluation.report import Report
 
 MOST_DISAGREEMENTS = 8
@@ -74,7 +75,7 @@ def coverage(assignment: Assignment) -> Coverage:
     # Ordering by digest draws the same arbitrary sample each time.
     essays = assignment.essays.filter(counts=True).order_by("digest").values("pk")
     found = Feedback.objects.filter(essay__in=essays[:COVERAGE_SAMPLE])
-    rows = [sections for sections in found.values_list("data__coverage", flat=True) if sections]
+    rows = list(filter(feedback.shows_sentences, found.values_list("data__coverage", flat=True)))
     covered: Counter[str] = Counter()
     for sections in rows:
         covered.update({section["title"]: int(section["covered"]) for section in sections})

@@ -25,7 +25,7 @@ from grading.services.essays import (
 )
 from grading.services.marks import results
 from grading.services.marks.result_parts import Mark, Result
-from grading.views.results import own_essay
+from grading.views.results import own_attempt
 from lsa_core.files.documents.reading import check_essay_length
 from lsa_core.screening.boilerplate import counted_words
 
@@ -180,7 +180,7 @@ def get_submission(request: SignedInRequest, essay_id: int) -> SubmissionOut:
 @access.rule(Rule.AUTHOR)
 def request_review(request: SignedInRequest, essay_id: int, body: Review) -> SubmissionOut:
     """Ask for a person to grade it."""
-    essay = own_essay(request, essay_id)
+    essay, _ = own_attempt(request, essay_id)
     form = checked(ReviewRequestForm(body.given()))
     with refusing_with(HTTPStatus.CONFLICT):
         review_requests.ask(essay, **form.cleaned_data)
@@ -192,7 +192,7 @@ def _set(request: SignedInRequest, assignment_id: int) -> Assignment:
 
 
 def _described(request: SignedInRequest, essay_id: int) -> SubmissionOut:
-    essay = own_essay(request, essay_id)
+    essay, _ = own_attempt(request, essay_id)
     return SubmissionOut.of(essay, result=results.result_of(essay))
 
 

@@ -147,7 +147,7 @@ class Essay(models.Model):
         return [self.student, *self.partners.all()] if self.student else []
 
     def open_request(self) -> "ReviewRequest | None":
-        return self.requests.filter(closed_at=None).first()
+        return next((asked for asked in self.requests.all() if asked.closed_at is None), None)
 
     @property
     def author_key(self) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Q
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django_htmx.http import retarget
@@ -13,7 +13,7 @@ from grading import access
 from grading.forms.student import ReviewRequestForm
 from grading.models import Essay
 from grading.services.essays import allowances, review_requests
-from grading.services.marks import results, student_marks
+from grading.services.marks import results
 from grading.services.marks.result_parts import Result, Status
 from grading.views import refusals
 
@@ -28,14 +28,14 @@ UNSCORED_PRACTICE = Q(needs_score=True, assessment=None, release=None, problem="
 @access.rule(access.Rule.AUTHOR)
 @never_cache
 def result(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
-    essay = own_essay(request, essay_id)
+    essay, terms = own_attempt(request, essay_id)
     form = ReviewRequestForm(request.POST or None)
     if form.is_valid():
         with refusals.on_form(form):
             review_requests.ask(essay, form.cleaned_data["reason"])
             messages.success(request, "Your request has been sent. The reply will appear here.")
             return redirect("result", essay.pk)
-    context = _context(request, essay, results.result_of(essay)) | {"form": form}
+    context = _context(essay, terms, results.result_of(essay)) | {"form": form}
     return render(request, "student/result.html", context)
 
 
@@ -47,10 +47,10 @@ def result_news(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
     # Most polls find the essay still waiting, which one small query tells.
     unscored = access.essays_written_by(request.user).filter(UNSCORED_PRACTICE, pk=essay_id)
     if not (awaited == "score" and unscored.exists()):
-        essay = own_essay(request, essay_id)
+        essay, terms = own_attempt(request, essay_id)
         found = results.result_of(essay)
         if awaited != _awaited(found):
-            context = _context(request, essay, found) | {"form": ReviewRequestForm()}
+            context = _context(essay, terms, found) | {"form": ReviewRequestForm()}
             return retarget(render(request, "student/_result.html", context), "#result")
     waited = request.GET.get("waited", "")
     wait = min(int(waited[:6]) * SLOWING if waited.isdecimal() else FIRST_WAIT_MS, LONGEST_WAIT_MS)
@@ -58,9 +58,14 @@ def result_news(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
     return render(request, "student/_poll.html", context)
 
 
-def own_essay(request: access.SignedInRequest, essay_id: int) -> Essay:
-    essay = get_object_or_404(access.essays_written_by(request.user), pk=essay_id)
-    return student_marks.as_seen_by(essay, request.user)
+def own_attempt(request: access.SignedInRequest, essay_id: int) -> tuple[Essay, allowances.Terms]:
+    """The essay as this author has it, and the rest of their work on its assignment."""
+    written = access.essays_written_by(request.user).select_related("assessment__model", "feedback")
+    terms = allowances.around(get_object_or_404(written, pk=essay_id), request.user)
+    if (essay := terms.attempt(essay_id)) is None:
+        # It was deleted, or changed hands, between the two reads.
+        raise Http404
+    return essay, terms
 
 
 def _awaited(found: Result) -> str:
@@ -69,12 +74,12 @@ def _awaited(found: Result) -> str:
     return "feedback" if found.feedback_coming else ""
 
 
-def _context(request: access.SignedInRequest, essay: Essay, found: Result) -> dict[str, Any]:
+def _context(essay: Essay, terms: allowances.Terms, found: Result) -> dict[str, Any]:
     return {
         "essay": essay,
         "assignment": essay.assignment,
         "result": found,
-        "terms": allowances.of(essay.assignment, request.user),
+        "terms": terms,
         "off_limits": allowances.outside_word_limits(essay.assignment, essay.word_count),
         "may_ask": not review_requests.why_not(essay),
         "awaited": _awaited(found),

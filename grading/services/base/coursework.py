@@ -3,7 +3,6 @@
 The members of a group share an essay, but each has their own attempts, adjustment and releases.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field
@@ -120,12 +119,12 @@ def across(assignments: Iterable[Assignment], student_ids: Iterable[int]) -> lis
 
 def authors_of(essays: QuerySet[Essay]) -> dict[int, list[int]]:
     """By essay of the class: the ids of its student and then of any partners."""
-    authors = defaultdict(list)
-    shared = Essay.partners.through.objects.filter(essay__in=essays.values("pk")).order_by("pk")
-    own = essays.filter(student__isnull=False).values_list("pk", "student")
-    for essay_id, student_id in (*own, *shared.values_list("essay", "student")):
-        authors[essay_id].append(student_id)
-    return dict(authors)
+    authors: dict[int, list[int]] = {}
+    # An essay has a row for each partner, or one with none.
+    rows = essays.filter(student__isnull=False).values_list("pk", "student", "partners")
+    for essay_id, student_id, partner_id in rows.order_by("pk", "partners__pk"):
+        authors.setdefault(essay_id, [student_id]).extend([partner_id] if partner_id else [])
+    return authors
 
 
 def behind(assignment: Assignment, essay_ids: Iterable[int]) -> dict[int, list[Coursework]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from grading.models import Assignment, Essay, User
@@ -36,6 +36,9 @@ class Terms:
         """None when there is no limit."""
         extra = self.work.adjustment.extra_attempts if self.work.adjustment else 0
         return None if self.assignment.attempts is None else self.assignment.attempts + extra
+
+    def attempt(self, essay_id: int) -> Essay | None:
+        return next((essay for essay in self.attempts if essay.pk == essay_id), None)
 
     @property
     def latest(self) -> Essay | None:
@@ -94,7 +97,16 @@ def of(assignment: Assignment, user: User) -> Terms:
     return found
 
 
-def _for_each(assignments: list[Assignment], user: User, essays: QuerySet[Essay]) -> list[Terms]:
+def around(essay: Essay, user: User) -> Terms:
+    """For a page about one attempt, which is not fetched again. All come with their requests."""
+    [found] = _for_each([essay.assignment], user, Essay.objects.all(), essay)
+    prefetch_related_objects(found.attempts, "requests")
+    return found
+
+
+def _for_each(
+    assignments: list[Assignment], user: User, essays: QuerySet[Essay], *fetched: Essay
+) -> list[Terms]:
     lines = dict(user.students.values_list("course", "pk"))
     # Someone who has no line in a class list yet has no work there.
     works = {
@@ -102,7 +114,9 @@ def _for_each(assignments: list[Assignment], user: User, essays: QuerySet[Essay]
         for work in coursework.across(assignments, {0, *lines.values()})
         if work.student_id == lines.get(work.assignment.course_id, 0)
     }
-    found = essays.defer("text").in_bulk([pk for work in works.values() for pk in work.attempts])
+    found = {essay.pk: essay for essay in fetched}
+    wanted = [pk for work in works.values() for pk in work.attempts if pk not in found]
+    found |= essays.defer("text").in_bulk(wanted)
     return [
         Terms(work, [work.own(found[pk]) for pk in work.attempts if pk in found])
         for work in (works[assignment.pk] for assignment in assignments)

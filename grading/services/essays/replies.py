@@ -13,7 +13,7 @@ def shown(essay: Essay) -> list[Mapping[str, Any]]:
 
 def unsent(essay: Essay) -> ReviewRequest | None:
     """The request whose reply no release has carried yet."""
-    request = essay.requests.last()
+    request = max(essay.requests.all(), key=lambda asked: asked.pk, default=None)
     if request is None or request.closed_at is None:
         return None
     return None if essay.releases.filter(created_at__gte=request.closed_at).exists() else request

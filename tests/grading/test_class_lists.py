@@ -2,6 +2,7 @@ import pytest
 
 from grading import access
 from grading.models import Assignment, Student
+from grading.services.essays import storing, submissions
 from grading.services.modelling import versions
 from grading.services.people import accounts, class_lists, joining
 from lsa_core import InputError
@@ -61,6 +62,21 @@ def test_an_account_sees_imported_essays_only_once_an_instructor_joins_it(course
     attempts = access.essays_written_by(user).order_by("attempt").values_list("pk", "counts")
     assert list(attempts) == [(imported.pk, False), (own.pk, True)]
     assert listed(course) == [("Lee, Ann", "007")]
+
+
+def test_an_essay_handed_in_while_its_line_is_joined_goes_to_the_line_kept(course, monkeypatch):
+    user, assignment = factories.make_member(course), factories.make_assignment(course)
+    graded = factories.make_essay(assignment)
+    factories.give_grade(graded, 3)
+    prepare = storing.prepare
+
+    def join_meanwhile(*given):
+        joining.join(graded.student, user.students.get())
+        prepare(*given)
+
+    monkeypatch.setattr(storing, "prepare", join_meanwhile)
+    essay = submissions.submit(assignment, user, "Her own essay.")
+    assert (essay.student, essay.attempt) == (graded.student, 2)
 
 
 def test_two_accounts_or_two_courses_cannot_be_joined(course):

@@ -39,6 +39,8 @@ def submit(
             if own.refusal:
                 raise InputError(own.refusal)
             throttle.spend(throttle.PRACTICE if current.practice else throttle.SUBMISSIONS, user.pk)
+            # Their line of the class list may have been joined to another since it was read.
+            new.student_id = own.work.student_id
             [essay] = storing.insert(current, [new])
     drafts.clear_submitted(current, user)
     return current.essays.get(pk=essay.pk)

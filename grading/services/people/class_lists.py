@@ -141,6 +141,8 @@ def follow_profile(user: User, former_name: str) -> None:
 
 @transaction.atomic
 def remove(student: Student) -> None:
+    # An essay that an upload gave them meanwhile would be deleted with the line.
+    locks.lock_course(student.course_id)
     if Essay.objects.filter(written_by([student.pk])).exists():
         raise InputError(f"{student} has essays in this course. Remove those first.")
     if student.copied_essays.exists():

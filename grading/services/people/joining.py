@@ -29,7 +29,8 @@ def likely_pairs(course: Course) -> list[tuple[Student, Student]]:
 @transaction.atomic
 def join(line: Student, other: Student) -> Student:
     """Make two lines one person. An account among them then sees the essays of both."""
-    locks.lock_course(line.course_id)
+    # An essay handed in meanwhile, to any assignment, would be deleted with its line.
+    locks.lock_whole_courses([line.course_id])
     pair = Student.objects.filter(pk__in=(line.pk, other.pk), course=line.course_id)
     both = {student.pk: student for student in pair.select_for_update(no_key=True)}
     if len(both) != 2:
@@ -47,8 +48,7 @@ def join(line: Student, other: Student) -> Student:
         *gone.adjustments.values_list("assignment", flat=True),
     }
     for assignment in Assignment.objects.filter(pk__in=involved).order_by("pk"):
-        with locks.locked(assignment) as current:
-            _move_work(current, gone, kept)
+        _move_work(assignment, gone, kept)
     Signature.objects.filter(student=gone).update(student=kept)
     gone.drafts.exclude(assignment__in=kept.drafts.values("assignment")).update(student=kept)
     Essay.objects.filter(original_author=gone).update(original_author=kept)

@@ -112,9 +112,7 @@ def _drop(present: list[tables.Table]) -> None:
 def _load(archive: ZipFile, manifest: dict[str, Any], old_ids: dict[str, int]) -> None:
     """Into the schema that the backup was made from, so that migrations can take it from there."""
     MigrationExecutor(connection).migrate(manifest["migrations"])
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Migrating makes some immediate.
+    _check_foreign_keys("DEFERRED")  # Migrating makes some immediate.
     for table in tables.tables_after(manifest["migrations"]):
         if table._meta.db_table in manifest["tables"]:
             with archive.open(f"tables/{table._meta.db_table}.jsonl") as lines:
@@ -122,6 +120,14 @@ def _load(archive: ZipFile, manifest: dict[str, Any], old_ids: dict[str, int]) -
     for name, last_id in manifest["last_ids"].items():
         tables.continue_ids(name, max(last_id, old_ids.get(name, 0)))
     connection.check_constraints()
+    # A migration cannot alter a table while checks are pending on rows that an earlier one changed.
+    _check_foreign_keys("IMMEDIATE")
+
+
+def _check_foreign_keys(when: str) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SET CONSTRAINTS ALL {when}")
 
 
 @contextmanager

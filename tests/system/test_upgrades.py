@@ -11,9 +11,12 @@ import requests
 from django.urls import reverse
 
 from grading.models import Assignment, Essay
+from grading.services.base import essay_state, locks
+from grading.services.marks import student_marks
 from tests.fixtures import make
 from tests.grading import factories
 from tests.harness.installation import Installation
+from tests.harness.servers import servers
 
 RELEASES = sorted(path.parent for path in make.FOLDER.glob("*/contents.json"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -84,6 +87,44 @@ def test_a_released_versions_backup_restores(release, tmp_path):
         outcome = site.run("restore", release / "backup.zip")
         assert outcome.returncode == 0, outcome.stderr
         assert_opens(release, site)
+
+
+def marks_and_states():
+    """By student, and then the essays whose stored columns are not what today's rules derive."""
+    assignment = Assignment.objects.get()
+    marks = {work.student_id: mark.value for work, mark in student_marks.of_class(assignment)}
+    found = {
+        essay.student.name: (essay.attempt, marks.get(essay.student_id), essay.state, essay.late)
+        for essay in assignment.essays.filter(counts=True)
+    }
+    stored = set(Essay.objects.values_list("pk", *essay_state.DERIVED))
+    with locks.locked(assignment) as current:
+        essay_state.refresh(current)
+    return found, stored - set(Essay.objects.values_list("pk", *essay_state.DERIVED))
+
+
+def test_older_attempts_and_penalties_restore_to_postgresql_with_their_marks(tmp_path):
+    """Release 0.1.0 made this backup. Each sample student is named for what happened to them."""
+    with servers() as outside:
+        site = Installation(tmp_path, **outside.environment)
+        outcome = site.run("restore", make.FOLDER / "0.1.0" / "attempts.zip")
+        assert outcome.returncode == 0, outcome.stderr
+        found, stale = site.call(marks_and_states)
+        site.stop()
+    assert not stale
+    assert found == {
+        "released then again": (1, 2, "released", False),
+        # The penalty was for a late second attempt, and is not taken from the first.
+        "penalised second": (1, 4, "released", False),
+        "graded late second": (1, None, "graded", False),
+        "both released": (2, 4, "released", True),
+        "chosen": (1, None, "graded", False),
+        # Handed in during the due minute. The mark stands until it is released without its penalty.
+        "five seconds": (1, 4, "graded", False),
+        "five seconds no penalty": (1, None, "waiting", False),
+        "regraded": (1, 5, "graded", False),
+        "excused": (1, None, "excused", False),
+    }
 
 
 def test_the_embedded_database_is_copied_before_it_is_migrated(later_version):

@@ -17,6 +17,7 @@ from django.http import HttpRequest, HttpResponse
 from grading.models import (
     Assignment,
     Course,
+    Dismissal,
     DomainText,
     Essay,
     Grade,
@@ -188,6 +189,13 @@ def author_shown(essay: Essay) -> str:
 
 def grades_staffed_by(user: User) -> QuerySet[Grade]:
     return Grade.objects.filter(essay__assignment__course_id__in=_course_ids(user, *STAFF_ROLES))
+
+
+def dismissals_restorable_by(user: User) -> QuerySet[Dismissal]:
+    """What holds for a whole assignment is its instructors' to decide."""
+    single = Q(essay__isnull=False, assignment__course_id__in=_course_ids(user, *STAFF_ROLES))
+    taught = Q(assignment__course_id__in=_course_ids(user, Role.INSTRUCTOR))
+    return Dismissal.objects.filter(single | taught)
 
 
 def copies_staffed_by(user: User) -> QuerySet[NearCopy]:

@@ -64,6 +64,7 @@ class AssignmentOut(Output):
     accepts_late: bool
     attempts: int | None
     practice: bool
+    proofreading: bool
     for_staff: StaffSettings | None
 
 

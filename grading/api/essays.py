@@ -212,12 +212,8 @@ def _score(scale: Scale, score: float, low: float, high: float) -> Score:
 
 def _placed(essay: Essay, flags: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The flags at their places in the text as it is shown, which lacks any hidden name."""
-    last_first = anonymity.hidden_names(essay)[::-1]
-
-    def moved(place: int | None) -> int | None:
-        for hidden in last_first:
-            if place is not None and place > hidden["start"]:
-                place = hidden["start"] + len(hidden["shown"]) + max(0, place - hidden["end"])
-        return place
-
-    return [flag | {edge: moved(flag[edge]) for edge in ("start", "end")} for flag in flags]
+    shown = anonymity.position_shown(essay)
+    return [
+        flag | {edge: shown(flag[edge]) for edge in ("start", "end") if flag[edge] is not None}
+        for flag in flags
+    ]

@@ -12,6 +12,7 @@ from grading.api import (
     adjustments,
     assignments,
     authors,
+    corrections,
     courses,
     domain_texts,
     errors,
@@ -29,7 +30,7 @@ from grading.services.people import api_tokens
 
 PARTS = (
     *(courses, assignments, domain_texts, imports, training),
-    *(submissions, adjustments, essays, authors, grades, releases, exports),
+    *(submissions, adjustments, essays, corrections, authors, grades, releases, exports),
 )
 DESCRIPTION = """Make a token on [your API tokens page](/profile/api-tokens/), and send it as
 `Authorization: Bearer TOKEN`. It can do what its owner can do on the pages, and no more.

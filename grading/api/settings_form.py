@@ -78,6 +78,7 @@ class AssignmentFields(Input):
     language: str = optional("A code such as `en`. Empty detects it.")
     method: Assignment.Method = optional()
     mechanics: bool = optional("Spelling and mechanics count.")
+    proofreading: bool = optional("Errors are marked in the text. It changes no score.")
 
 
 class NewAssignment(AssignmentFields):

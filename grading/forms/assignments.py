@@ -22,7 +22,7 @@ DUE_YEARS = range(1970, 3000)
 FIELDS = [
     *("title", "prompt", "domain_texts", "overall", "min_words", "max_words", "is_open", "due_at"),
     *("accepts_late", "attempts", "practice", "hide_names", "language", "method", "mechanics"),
-    "totals_by_percent",
+    *("totals_by_percent", "proofreading"),
 ]
 
 
@@ -103,6 +103,12 @@ class AssignmentForm(ScaleFields):
         label="Spelling and mechanics count",
         required=False,
         help_text="Turn this off if you do not grade them, as for language learners.",
+    )
+    proofreading = forms.BooleanField(
+        label="Mark errors of spelling and grammar",
+        required=False,
+        help_text="You see them as you grade, and can dismiss any. Students see them with their "
+        "mark, or at once in practice. This changes no score.",
     )
 
     def __init__(self, data: Any, assignment: Assignment) -> None:

@@ -1,5 +1,6 @@
 from grading.models.assignments import Adjustment, Assignment, DomainText, ScaleChange, Trait
 from grading.models.credentials import ApiToken, Identity, OneTimeLink, Tally
+from grading.models.dismissals import Dismissal
 from grading.models.essays import Draft, Essay, ReviewRequest, State, written_by
 from grading.models.grades import Grade, Pick, Release
 from grading.models.imports import DomainTextFile, Import, ImportFile

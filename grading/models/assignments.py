@@ -70,6 +70,7 @@ class Assignment(Scaled):
         default=False, help_text="The total is a percentage, which becomes a letter."
     )
     mechanics = models.BooleanField(default=True)
+    proofreading = models.BooleanField(default=True, help_text="Corrections are shown.")
     min_words = models.PositiveIntegerField(null=True, blank=True)
     max_words = models.PositiveIntegerField(null=True, blank=True)
     is_open = models.BooleanField(default=True, help_text="Students can submit.")

@@ -73,6 +73,8 @@ class Release(models.Model):
     value = models.FloatField(help_text="The mark after it.")
     traits = models.JSONField(default=dict, blank=True)
     comment = models.TextField(blank=True)
+    proofread = models.CharField(max_length=16, blank=True, help_text="How far, if at all.")
+    corrections = models.JSONField(default=list, help_text="Each: start, end and kind.")
     token = models.CharField(max_length=64, blank=True, help_text="Of a bulk release's preview.")
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from grading.views import (
     adjustments,
+    corrections,
     dashboard,
     graders,
     next_essay,
@@ -21,10 +22,12 @@ of_assignment = [
     path("release/", releases.release, name="release"),
     path("withdraw/", releases.withdraw, name="withdraw"),
     path("graders/", graders.share, name="graders"),
+    path("dismissals/", corrections.restore, name="restore_dismissal"),
     path("adjust/<int:student_id>/", adjustments.adjust, name="adjustment"),
 ]
 of_essay = [
     path("review/", review.review, name="review"),
+    path("corrections/", corrections.essay_corrections, name="essay_corrections"),
     path("skip/", next_essay.skip, name="skip_essay"),
     path("file/", review.essay_file, name="essay_file"),
     path("original/", originals.original, name="original"),

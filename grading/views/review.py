@@ -17,7 +17,7 @@ from grading.services.base import coursework
 from grading.services.essays import attempts, storing
 from grading.services.marks import anonymity, evidence, grades, history, offers, releases
 from grading.services.modelling import picks, spot_checks
-from grading.views import next_essay, refusals
+from grading.views import corrections, next_essay, refusals
 from lsa_core import InputError
 
 
@@ -46,15 +46,12 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
             messages.success(request, _saved(essay, grade, "" if stay else request.get_full_path()))
             return redirect(essay) if stay else next_essay.after_grade(request, essay, grade)
     context = {
-        "assignment": essay.assignment,
-        "essay": essay,
+        **corrections.marked_text(request, essay, picked=picked),
         "form": form,
         "blind": blind,
-        "picked": picked,
         "asked": asked,
         "unfinished": start and start.carried == Grade.Carried.UNFINISHED,
         "not_gradable": grades.why_not_gradable(essay, request.user),
-        "hidden_names": anonymity.hidden_names(essay),
     }
     if picked:
         context["round"] = next_essay.round_of(request, essay.assignment)
@@ -139,7 +136,6 @@ def _evidence(essay: Essay) -> dict[str, Any]:
     stretches = evidence.stretches(essay)
     uncounted = [flag for flag in stretches if flag["kind"] == "uncounted"]
     context = {
-        "stretches": [*anonymity.hidden_names(essay), *stretches],
         "uncounted_reasons": list(dict.fromkeys(flag["message"] for flag in uncounted)),
         "unsure": len(uncounted) < len(stretches),
         "hold_reasons": evidence.hold_reasons(essay),

@@ -78,6 +78,8 @@ REQUESTS = {
     "change_grade": {"json": {"teaches": False}},
     "release_all": {"json": {"token": "stale"}},
     "release_one": {"json": {"expected": 4}},
+    "dismiss_correction": {"json": {"start": 0, "kind": "spelling"}},
+    "dismiss_word_or_kind": {"json": {"word": "new"}},
     "set_adjustment": {"json": {"note": "New"}},
 }
 
@@ -122,6 +124,8 @@ def world():
     releases.release_one(essay, by=instructor)
     review_requests.ask(essay, SCRIPT)
     grade = give_grade(essay, 4, comment=SCRIPT, reply=SCRIPT)
+    assignment.dismissals.create(essay=essay, place="elsewhere", kind="spelling")
+    assignment.dismissals.create(word=SCRIPT)
     Student.objects.update(name=SCRIPT)
     administrator = make_user(is_superuser=True)
     invitations.invite(SCRIPT, by=instructor, course=course, role=Role.ASSISTANT)

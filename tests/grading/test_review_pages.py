@@ -8,13 +8,13 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grading.highlighting import marked
 from grading.models import Assessment, Essay, NearCopy, ReviewRequest, Role, Student
 from grading.services.base import essay_state
 from grading.services.essays import adjustments, review_requests
 from grading.services.marks import dashboard, evidence, graders, releases
 from grading.services.modelling import spot_checks
 from grading.services.people import courses
-from grading.templatetags.marks import marked
 from lsa_core import InputError
 from lsa_core.screening.flags import Reason, flag
 from tests.grading.factories import (

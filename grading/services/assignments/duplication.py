@@ -7,6 +7,7 @@ from grading.models import Assignment, Course, DomainText, Essay, Grade, User
 from grading.services.assignments import editing
 from grading.services.essays import storing
 from grading.services.marks import anonymity, grades
+from grading.services.marks.corrections import dismissals
 from grading.services.marks.names_in_text import Names
 from grading.services.modelling import versions
 
@@ -15,7 +16,7 @@ MOST_UNGRADED = 300
 COPIED = (
     *("prompt", "scale", "language", "method", "overall", "mechanics", "min_words", "max_words"),
     *("accepts_late", "attempts", "practice", "hide_names", "label_percents"),
-    "totals_by_percent",
+    *("totals_by_percent", "proofreading"),
 )
 
 
@@ -31,6 +32,7 @@ def copy(
             domain_texts=[_text_in(course, text) for text in source.domain_texts.all()],
         )
         made = editing.create(course, settings)
+        dismissals.copy(source, made)
         if with_essays:
             keys = {old.key: new.key for old, new in zip(traits, made.traits.all(), strict=True)}
             _copy_graded(source, made, keys, by)

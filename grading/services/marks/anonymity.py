@@ -1,6 +1,6 @@
 """An essay without the names that are written in it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -26,6 +26,19 @@ def text_shown(essay: Essay) -> str:
     return _replaced(essay.text, _hidden(essay), heading="[heading hidden]", name="[name hidden]")
 
 
+def position_shown(essay: Essay) -> Callable[[int], int]:
+    """From a position in the essay's text to the same one in `text_shown`."""
+    last_first = hidden_names(essay)[::-1]
+
+    def moved(position: int) -> int:
+        for hidden in last_first:
+            if position > hidden["start"]:
+                position = hidden["start"] + len(hidden["shown"]) + max(0, position - hidden["end"])
+        return position
+
+    return moved
+
+
 def searchable_text(essay: Essay) -> str:
     """Finding an essay by a hidden name would give its author away."""
     return _replaced(essay.text, _hidden(essay), heading="\n", name="\n")
@@ -46,6 +59,14 @@ def with_authors(essays: QuerySet[Essay]) -> QuerySet[Essay]:
     return essays.prefetch_related("assignment", "signatures", *authors)
 
 
+def names_of(students: Iterable[Student], *more: str) -> Names:
+    return Names([*more, *(name for student in students for name in _names(student))])
+
+
+def own_names(essay: Essay) -> Names:
+    return names_of(_authors(essay), *(signature.name for signature in essay.signatures.all()))
+
+
 def everyone_in(course: Course) -> Names:
     students = course.students.select_related("user")
     members = User.objects.filter(memberships__course=course).values_list("name", flat=True)
@@ -63,9 +84,7 @@ def _hidden(essay: Essay) -> list[Place]:
 
 def _places(essay: Essay, others: Names | None = None) -> list[Place]:
     text = essay.text
-    authors = list(filter(None, (essay.student, essay.original_author, *essay.partners.all())))
-    on_upload = (signature.name for signature in essay.signatures.all())
-    own = Names([*on_upload, *(name for author in authors for name in _names(author))])
+    authors, own = _authors(essay), own_names(essay)
     spans = [
         *own.whole(text),
         *own.single(text, names_in_text.words_of(essay.assignment.prompt)),
@@ -79,6 +98,10 @@ def _places(essay: Essay, others: Names | None = None) -> list[Place]:
         if flag.reason == Reason.NAME_BLOCK
     ]
     return _merged([*headings, *((start, end, "name") for start, end in spans)])
+
+
+def _authors(essay: Essay) -> list[Student]:
+    return list(filter(None, (essay.student, essay.original_author, *essay.partners.all())))
 
 
 def _names(student: Student) -> list[str]:

@@ -29,6 +29,9 @@ class Names:
             joined for name in parts if _UNSPACED.fullmatch(joined := name.replace(" ", ""))
         }
 
+    def has_part(self, word: str) -> bool:
+        return any(_plain(each) in self.parts for each in _WORD.findall(word))
+
     def whole(self, text: str) -> Iterator[Span]:
         """Two parts of one name together, in either order."""
         words = [word for word in _WORD.finditer(text) if _plain(word[0]) in self.parts]

@@ -11,6 +11,7 @@ from django.utils import timezone
 from grading.models import Assessment, Assignment, Essay, Release, State, User
 from grading.services.base import bulk, coursework, essay_state, job_kinds, jobs, locks
 from grading.services.marks import offers
+from grading.services.marks.corrections import showing
 from grading.services.modelling import score_bar
 from lsa_core import InputError
 
@@ -180,8 +181,13 @@ def _release(
 ) -> list[Release]:
     offered = offers.for_essays(assignment, essays)
     together = {"by": by, "token": token, "created_at": timezone.now()}
-    releases = [_recorded(e, offer, **together) for e in essays for offer in offered[e.pk]]
     ids = [essay.pk for essay in essays]
+    corrections = showing.to_release(assignment, ids)
+    releases = [
+        _recorded(essay, offer, **together, **corrections.get(essay.pk, {}))
+        for essay in essays
+        for offer in offered[essay.pk]
+    ]
     Release.objects.bulk_create(releases, batch_size=500)
     Essay.objects.filter(pk__in=ids, assessment__isnull=False).update(needs_score=False)
     essay_state.refresh(assignment, ids)

@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from lsa_core.proofreading.correction import Correction, Kind
+
 
 class Source(StrEnum):
     PERSON = "person"
@@ -21,6 +23,15 @@ class Status(StrEnum):
     ESTIMATED = "estimated"
     HELD = "held"
     FEEDBACK_ONLY = "feedback_only"
+
+
+class Check(StrEnum):
+    """How far an essay has been proofread."""
+
+    PENDING = "pending"
+    COMPLETE = "complete"
+    SPELLING = "spelling"
+    IMPOSSIBLE = "impossible"
 
 
 @dataclass(frozen=True)
@@ -66,6 +77,35 @@ class Influence:
     meaning: str
     direction: int
     amount: float | None
+    # What the student can do about it, if anything.
+    advice: str = ""
+
+
+@dataclass(frozen=True)
+class Priority:
+    kind: Kind
+    count: int
+    advice: str
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """How many of the corrections in the attempt before this one have been made."""
+
+    count: int
+    out_of: int
+    attempt: int
+
+
+@dataclass(frozen=True)
+class Proofread:
+    """It is automatic. Having no corrections means little unless the `check` is complete."""
+
+    check: Check
+    corrections: list[Correction]
+    # The kinds of error that are most worth fixing, the first first.
+    priorities: list[Priority]
+    fixed: Fixed | None
 
 
 @dataclass(frozen=True)
@@ -82,5 +122,6 @@ class Result:
     coverage: list[dict[str, Any]]
     readings: list[dict[str, Any]]
     feedback_coming: bool
+    proofreading: Proofread | None
     # Each: reason, created_at, reply, closed_at.
     requests: list[Mapping[str, Any]]

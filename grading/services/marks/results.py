@@ -7,9 +7,9 @@ from django.db.models import prefetch_related_objects
 
 from grading.models import Assessment, Essay, Feedback, ModelVersion, Release, Trait
 from grading.services.essays import allowances, replies
-from grading.services.marks import evidence, student_marks
+from grading.services.marks import influences, student_marks
+from grading.services.marks.corrections import for_students
 from grading.services.marks.result_parts import (
-    Influence,
     Mark,
     Point,
     Result,
@@ -23,17 +23,8 @@ from lsa_core.screening.flags import Reason
 
 Verdict = ModelVersion.Verdict
 
-# In steps of the scale: a part of an explanation this small is called neither help nor harm.
-SLIGHT = 0.05
 # A copy is a fact about another's essay too, and a stretch that the model is unsure of did count.
 FOR_STAFF = (Reason.NEAR_COPY, Reason.UNSURE)
-MEANINGS = {
-    "content": "How close your ideas are to those of essays that were graded well",
-    "length": "How much you wrote that counted",
-    "vocabulary": "How varied and precise your words are",
-    "sentences": "How your sentences are built",
-    "mechanics": "Spelling, capitals and punctuation",
-}
 
 
 def mark_of(essay: Essay) -> Mark | None:
@@ -71,15 +62,17 @@ def result_of(essay: Essay) -> Result:
         assessment = (essay.release and essay.release.assessment) or _own_assessment(essay)
     feedback = getattr(essay, "feedback", None) if shown else None
     found = feedback.data if feedback else {}
+    proofread = for_students.of(essay)
     return Result(
         status=_status(essay, mark, assessment),
         mark=mark,
         unread=essay.problem if essay.read_in_part else "",
-        influences=_influences(assessment, mark, essay.assignment.scale),
+        influences=influences.of(essay, assessment, mark, proofread),
         flags=_flags(assessment, mark) if assessment else [],
         coverage=found["coverage"] if _shows_sentences(found.get("coverage")) else [],
         readings=found.get("readings", []),
         feedback_coming=shown and feedback is None and essay.needs_feedback,
+        proofreading=proofread,
         requests=replies.shown(essay),
     )
 
@@ -173,24 +166,6 @@ def _place(
 
 def _point(scale: Scale, value: float | None) -> Point | None:
     return None if value is None else Point(value, scale.label(value))
-
-
-def _influences(assessment: Assessment | None, mark: Mark | None, scale: Scale) -> list[Influence]:
-    if assessment is None or mark is None or mark.source == Source.PERSON:
-        return []
-    meanings = {evidence.PART_NAMES[key]: meaning for key, meaning in MEANINGS.items()}
-    slight = SLIGHT * scale.step
-    used = {key: amount for key, amount in assessment.explanation.items() if amount}
-    return [
-        Influence(
-            name=part.name,
-            meaning=meanings.get(part.name, ""),
-            direction=(part.points > slight) - (part.points < -slight),
-            amount=part.points if mark.point else None,
-        )
-        for part in evidence.parts({"baseline": 0.0} | used)
-        if mark.point or part.name in meanings
-    ]
 
 
 def _flags(assessment: Assessment, mark: Mark | None) -> list[dict[str, Any]]:

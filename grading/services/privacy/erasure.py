@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from grading.models import Assignment, Course, Essay, Import, Role, Student, User, written_by
 from grading.services.base import job_kinds, locks, namesakes
 from grading.services.essays import groups, storing
+from grading.services.marks.corrections import dismissals
 from grading.services.modelling import unlearning
 from grading.services.people import accounts
 from grading.services.privacy import remnants
@@ -77,6 +78,7 @@ def _erase(students: QuerySet[Student]) -> None:
         # Files are named for their authors, and nothing says which of these names are theirs.
         assignment.imports.update(**UNNAMED_UPLOAD)
         assignment.jobs.filter(kind=job_kinds.IMPORT.name).update(error="")
+    dismissals.forget_names(students)
     course_ids = set(students.values_list("course", flat=True))
     students.delete()
     for course_id in course_ids:

@@ -1,0 +1,80 @@
+"""Why the model gave its score, as a student is told it, beside the errors that they can see."""
+
+from grading.models import Assessment, Essay
+from grading.services.marks import evidence
+from grading.services.marks.result_parts import Check, Influence, Mark, Proofread, Source
+from lsa_core.proofreading.correction import Kind
+
+# In steps of the scale: a part of an explanation this small is called neither help nor harm.
+SLIGHT = 0.05
+MEANINGS = {
+    "content": "How close your ideas are to those of essays that were graded well",
+    "length": "How much you wrote that counted",
+    "vocabulary": "How varied and precise your words are",
+    "sentences": "How long and varied your sentences are",
+    "mechanics": "Spelling, punctuation and grammar",
+}
+# For a part that lowered the score. None says to use longer words, which would help no reader.
+ADVICE = {
+    "content": "Read the question again. Answer each part of it, with a reason or an example.",
+    "length": "Take one of your points further: say why it is so, or give an example.",
+    "vocabulary": "Look for words that you repeat, or vague ones like “thing”, and be exact.",
+    "sentences": "Read it aloud. Split a sentence that loses you, and join short ones that belong.",
+    "mechanics": "Read it slowly, one sentence at a time, and check spelling and punctuation.",
+}
+_KEYS = {name: key for key, name in evidence.PART_NAMES.items()}
+_BROKEN_SENTENCES = (Kind.RUN_ON, Kind.FRAGMENT)
+# With less than this share of the word limit left, there is no room to write more.
+_ROOM = 0.1
+
+
+def of(
+    essay: Essay, assessment: Assessment | None, mark: Mark | None, proofread: Proofread | None
+) -> list[Influence]:
+    if assessment is None or mark is None or mark.source == Source.PERSON:
+        return []
+    slight = SLIGHT * essay.assignment.scale.step
+    used = {key: amount for key, amount in assessment.explanation.items() if amount}
+    influences = []
+    for part in evidence.parts({"baseline": 0.0} | used):
+        key = _KEYS.get(part.name, "")
+        direction = (part.points > slight) - (part.points < -slight)
+        if mark.point or key in MEANINGS:
+            influences.append(
+                Influence(
+                    name=part.name,
+                    meaning=MEANINGS.get(key, ""),
+                    direction=direction,
+                    amount=part.points if mark.point else None,
+                    advice=_advice(essay, key, direction, proofread),
+                )
+            )
+    return influences
+
+
+def _advice(essay: Essay, key: str, direction: int, proofread: Proofread | None) -> str:
+    kinds = [correction.kind for correction in proofread.corrections] if proofread else []
+    if key == "mechanics" and kinds:
+        return _about_errors(_marked(len(kinds), "error", "errors"), direction)
+    if key == "sentences" and (broken := sum(kind in _BROKEN_SENTENCES for kind in kinds)):
+        marked = _marked(broken, "run-on or fragment", "run-ons or fragments")
+        return f"This part does not say whether they are correct. Fix {marked}."
+    if direction >= 0:
+        return ""
+    most = essay.assignment.max_words
+    if key == "length" and most and essay.word_count > most * (1 - _ROOM):
+        return ""
+    if key == "mechanics" and proofread and proofread.check == Check.COMPLETE:
+        return f"Nothing was sure enough to mark. {ADVICE[key]}"
+    return ADVICE.get(key, "")
+
+
+def _about_errors(marked: str, direction: int) -> str:
+    if direction < 0:
+        return f"Fix {marked}."
+    effect = "did better here than a typical one" if direction else "lost little here"
+    return f"Your essay {effect}, but it is still worth fixing {marked}."
+
+
+def _marked(count: int, one: str, several: str) -> str:
+    return f"the {one} that is marked" if count == 1 else f"the {count} {several} that are marked"

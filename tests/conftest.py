@@ -48,6 +48,16 @@ def neural(pretrained, db, settings):
     encoders.report_ready()
 
 
+@pytest.fixture
+def texts_read(monkeypatch):
+    """Gains each text that the site gives to the encoder."""
+    from grading.services.modelling import reader
+
+    texts, read = [], reader.read
+    monkeypatch.setattr(reader, "read", lambda some: texts.extend(some) or read(some))
+    return texts
+
+
 @pytest.fixture(autouse=True)
 def _own_stored_files(request):
     """Each test with a database gets an empty file storage too."""

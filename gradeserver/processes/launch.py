@@ -16,6 +16,8 @@ def launch(site: bool, queues: Sequence[str], demo: bool) -> None:
     parts = [
         Part(f"{queue} worker", "gradeserver.processes.worker.work", queue) for queue in queues
     ]
+    if parts and settings.NEURAL:
+        parts[-1].function = "gradeserver.processes.worker.work_and_keep_models"
     if site:
         # The port is held here, so requests wait, and are not refused, while the site restarts.
         listener = web.listen()

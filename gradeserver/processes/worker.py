@@ -16,10 +16,18 @@ from kombu.exceptions import OperationalError as BrokerError
 from gradeserver.celery import app, reach_broker
 from grading.services import housekeeping
 from grading.services.base import job_kinds, job_runner, jobs, workers
+from grading.services.modelling import downloading
 
 logger = logging.getLogger(__name__)
 
 HOUR = 3600
+SECONDS_BETWEEN_LOOKS = 2
+
+
+def work_and_keep_models(queue: str) -> None:
+    """One worker of each start also gets its machine the pretrained models."""
+    threading.Thread(target=_keep_models_for_ever, daemon=True).start()
+    work(queue)
 
 
 def work(queue: str) -> None:
@@ -46,6 +54,19 @@ def work(queue: str) -> None:
 def _stop(number: int, frame: object) -> None:
     # A running job is handed back, not waited for: a training can take minutes.
     raise WorkerTerminate(0)
+
+
+def _keep_models_for_ever() -> None:
+    keeper = downloading.Keeper(on_change=housekeeping.follow_encoder)
+    while True:
+        try:
+            close_old_connections()
+            keeper.look()
+        except DatabaseError as error:
+            logger.warning("The database failed with %s.", type(error).__name__)
+        except Exception:
+            logger.exception("The pretrained models could not be looked after.")
+        time.sleep(SECONDS_BETWEEN_LOOKS)
 
 
 def _sweep_for_ever(queue: str) -> None:

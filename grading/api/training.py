@@ -15,7 +15,7 @@ from grading.api.outputs import Output, Work
 from grading.api.paging import Cursor, Page
 from grading.models import Assignment, ModelDetail, ModelVersion, State
 from grading.services.marks import dashboard, next_step
-from grading.services.modelling import versions
+from grading.services.modelling import methods, versions
 from lsa_core.evaluation.agreement import Agreement
 from lsa_core.evaluation.report import Confusion, CurvePoint, GroupDifference, Report, SecondGrader
 
@@ -34,6 +34,8 @@ class Progress(Output):
     busy: bool = Field(description="A model is training or waits to, or essays await its scores.")
     training: Work | None = Field(description="The latest training.")
     model: ModelOut | None = Field(description="The one in use.")
+    method: Assignment.Method = Field(description="That of a model trained now.")
+    method_note: str = Field(description="Why, if it is not the one that the settings name.")
     unscored: int = Field(description="Essays that the model is still to score.")
     essays: dict[State, int] = Field(description="The class's essays, by state.")
 
@@ -106,6 +108,8 @@ def _progress(assignment: Assignment) -> Progress:
         busy=bool(owed or (job and job.is_open)),
         training=Work.of(job) if job else None,
         model=ModelOut.of(assignment.model) if assignment.model else None,
+        method=Assignment.Method(methods.in_effect(assignment)),
+        method_note=methods.note(assignment),
         unscored=unscored,
         essays={
             State(state): n for state, n in dashboard.state_counts(assignment).by_state.items()

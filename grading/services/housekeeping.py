@@ -1,11 +1,15 @@
 """Upkeep, which workers do when they start and then every hour."""
 
+from contextlib import suppress
+
 from django.contrib.sessions.backends.db import SessionStore
 
+from grading.models import Assignment, Download
 from grading.services.base import throttle
 from grading.services.imports import lifecycle
-from grading.services.modelling import feedback, versions
+from grading.services.modelling import encoders, feedback, reading_queue, versions
 from grading.services.privacy import remnants
+from lsa_core import InputError
 
 
 def remove_expired() -> None:
@@ -20,3 +24,17 @@ def follow_engine() -> None:
     """After an upgrade, rebuild what an older engine made. Explore's spaces follow when opened."""
     versions.retrain_for_newer_engine()
     feedback.rebuild_for_newer_engine()
+    follow_encoder()
+
+
+def follow_encoder() -> None:
+    """When the encoder comes, goes or changes. An archived course waits until it is used again."""
+    download = encoders.best_download()
+    # What would be done without the encoder would have to be done again a minute later.
+    if download and download.state == Download.State.RUNNING:
+        return
+    for assignment in Assignment.objects.filter(course__archived=False).order_by("-pk"):
+        # It may be deleted meanwhile.
+        with suppress(InputError):
+            reading_queue.follow(assignment)
+            versions.follow_method(assignment)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from grading.views import assignments, model
+from grading.views import assignments, encoder, model
 
 of_assignment = [
     path("", assignments.hub, name="assignment"),
@@ -9,10 +9,12 @@ of_assignment = [
     path("delete/", assignments.delete, name="assignment_delete"),
     path("train/", model.train, name="train"),
     path("model/", model.model, name="model"),
+    path("model/neural/", model.use_neural, name="use_neural"),
     path("model/<int:number>/", model.model, name="model_version"),
     path("model/<int:number>/use/", model.go_back, name="use_model_version"),
 ]
 urlpatterns = [
+    path("encoder/", encoder.progress, name="encoder"),
     path("courses/<int:course_id>/assignments/new/", assignments.new, name="assignment_new"),
     path("assignments/<int:assignment_id>/", include(of_assignment)),
 ]

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from grading import access, charts
 from grading.access import Rule, SignedInRequest
 from grading.models import Assignment, ModelDetail, ModelVersion, Role
+from grading.services.assignments import editing
 from grading.services.marks import next_step
 from grading.services.modelling import findings, spot_checks, versions
 from grading.views import refusals
@@ -95,3 +96,14 @@ def go_back(request: SignedInRequest, assignment_id: int, number: int) -> HttpRe
             request, f"{version} is in use, and is rescoring the essays that are not released."
         )
     return redirect("model", assignment.pk)
+
+
+@access.rule(Rule.INSTRUCTOR)
+@require_POST
+def use_neural(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    with refusals.as_message(request):
+        editing.change(assignment, editing.Settings({"method": Assignment.Method.NEURAL.value}))
+        versions.end_pause(assignment)
+        messages.success(request, "This assignment now uses the neural method.")
+    return redirect(assignment)

@@ -17,6 +17,7 @@ from grading import access
 from grading.forms.student import DraftForm, EditorForm
 from grading.models import Assignment, Essay
 from grading.services.essays import allowances, drafts, storing, submissions
+from grading.services.modelling import reading_queue
 from grading.views import refusals
 from lsa_core import InputError, limits
 from lsa_core.screening.boilerplate import counted_words
@@ -32,6 +33,7 @@ MOMENT = timedelta(seconds=20)
 def editor(request: access.SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(access.assignments_set_for(request.user), pk=assignment_id)
     if request.method != "POST":
+        reading_queue.expect(assignment)
         return _editor_page(request, assignment)
     form = EditorForm(request.POST, request.FILES)
     try:
@@ -59,6 +61,7 @@ def save_draft(request: access.SignedInRequest, assignment_id: int) -> HttpRespo
         return JsonResponse(vars(conflict.theirs), status=HTTPStatus.CONFLICT)
     except InputError as refusal:
         return JsonResponse({"message": str(refusal)}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+    reading_queue.expect(assignment)
     counted = {"Word-Count": counted_words(form.version.text)}
     return HttpResponse(status=HTTPStatus.NO_CONTENT, headers=counted)
 

@@ -75,7 +75,12 @@ def test_a_new_assignment_keeps_its_scale_rubric_and_rules(client):
     made = course.assignments.get()
     assert response.url == made.get_absolute_url()
     assert made.scale == Scale.labelled("FDCBA")
-    assert (made.language, made.max_words, made.practice, made.method) == ("de", 300, True, "full")
+    assert (made.language, made.max_words, made.practice, made.method) == (
+        "de",
+        300,
+        True,
+        "neural",
+    )
     assert made.due_at == datetime(2030, 1, 2, 9, 30, tzinfo=UTC)
     trait = made.traits.get()
     assert (trait.name, trait.weight, trait.levels) == (

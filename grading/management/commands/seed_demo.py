@@ -5,6 +5,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from grading.models import User
 from grading.services import demo
+from grading.services.modelling import downloading, reader
 from grading.services.people import accounts
 from lsa_core import InputError
 
@@ -15,10 +16,14 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         self.stdout.write("Preparing the sample course.")
         self.stdout.flush()
+        if settings.NEURAL:
+            downloading.report_if_present()
         try:
             demo.seed()
         except InputError as failure:
             raise CommandError(failure) from None
+        finally:
+            reader.stop()
         self.stdout.write("It is ready. Its essays and grades are model-written.\n\n")
         for role, username in (("instructor", demo.INSTRUCTOR), ("student", demo.STUDENT)):
             if user := User.objects.filter(username=username, is_active=True).first():

@@ -14,7 +14,7 @@ from grading.services.assignments import rescaling
 from grading.services.assignments.conversion import Way
 from grading.services.base import essay_state, job_kinds, jobs, locks
 from grading.services.marks.rubric import PERCENT, Rubric, usual_percents
-from grading.services.modelling import feedback, unlearning, versions
+from grading.services.modelling import feedback, reading_queue, unlearning, versions
 from lsa_core import InputError
 from lsa_core import scale as scales
 from lsa_core.text.size import check_essay_length, check_readings
@@ -88,6 +88,7 @@ def change(
         rescaling.carry_over(current, rubric, way, token)
         now_texts = _domain_text_ids(current)
         _follow_with_model(current, shaping, other_texts=now_texts != texts)
+        reading_queue.follow(current)
         if texts - now_texts:
             redo_feedback(current)
         elif now_texts != texts:

@@ -13,9 +13,14 @@ class Kind:
     handler: str
     queue: str
     tries: int = 4
+    # Whether several may run on one subject at once. They then part the work among themselves.
+    shared: bool = False
 
 
 SCORE = Kind("score", "grading.services.modelling.scoring.run", QUICK, tries=6)
+READ_AWAITED = Kind("read_awaited", "grading.services.modelling.reading.run", QUICK, shared=True)
+WARM_UP = Kind("warm_up", "grading.services.modelling.scoring.warm_up", QUICK, tries=1)
+READ = Kind("read", "grading.services.modelling.reading.run", LONG, shared=True)
 PICK = Kind("pick", "grading.services.modelling.picks.run", QUICK)
 TRAIN = Kind("train", "grading.services.modelling.training.run", LONG)
 IMPORT = Kind("import", "grading.services.imports.lifecycle.run", LONG)

@@ -11,13 +11,14 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, Model, OuterRef, Q
 from django.utils import timezone
 
-from grading.models import Assignment, Course, Essay, Job
+from grading.models import Assignment, Course, Essay, Job, Unread
 from grading.services.base import job_kinds
 from grading.services.base.job_kinds import Kind
 
 logger = logging.getLogger(__name__)
 
 WAITING = (Job.State.QUEUED, Job.State.RETRYING)
+READING = (job_kinds.READ, job_kinds.READ_AWAITED)
 REST_AFTER_FAILURE = timedelta(seconds=30)
 LONGEST_BACKOFF = timedelta(hours=1)
 MOST_EXCUSED_TRIES = 8
@@ -43,7 +44,7 @@ def request(kind: Kind, subject: Model, *, delay: timedelta = timedelta()) -> Jo
             kind=kind.name,
             subject_id=subject.pk,
             state=Job.State.QUEUED,
-            defaults={"woken_at": now, **when, **_owner(subject)},
+            defaults={"woken_at": now, "shared": kind.shared, **when, **_owner(subject)},
         )
         # A job that is due keeps its time: a worker on its way to claim it would miss a later one.
         if not created and (delay or job.run_after > now):
@@ -54,6 +55,12 @@ def request(kind: Kind, subject: Model, *, delay: timedelta = timedelta()) -> Jo
     elif job.woken_at is None and not delay:
         transaction.on_commit(lambda: wake(job), robust=True)
     return job
+
+
+def go_on_later(kind: Kind, subject: Model, stage: str, done: float) -> None:
+    """For a running job that makes way for other work. Its successor shows how far it has got."""
+    successor = Job.objects.filter(pk=request(kind, subject).pk, state=Job.State.QUEUED)
+    successor.update(stage=stage, progress=done)
 
 
 def latest(kind: Kind, subject: Model) -> Job | None:
@@ -111,7 +118,9 @@ def sweep() -> None:
     now = timezone.now()
     for job in Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=now):
         retry_or_fail(job, WORKER_DIED)
-    _request_owed_scoring()
+    # Essays do not wait for ever on a job that was given up.
+    _request_owed(set(Unread.objects.values_list("assignment", flat=True).distinct()), *READING)
+    _request_owed(_owed_scoring(), job_kinds.SCORE)
     unheard = Q(woken_at=None) | Q(woken_at__lt=now - lease() / 3)
     for job in Job.objects.filter(unheard, state__in=WAITING, run_after__lte=now):
         if not wake(job):
@@ -119,20 +128,25 @@ def sweep() -> None:
     _forget_superseded()
 
 
-def _request_owed_scoring() -> None:
-    """Essays do not wait for ever on a scoring job that was given up."""
+def _owed_scoring() -> set[int]:
     owed = set(Essay.objects.filter(needs_copy_check=True).values_list("assignment", flat=True))
     for need, able in (("needs_score", "model"), ("needs_feedback", "guide")):
-        waiting = Essay.objects.filter(assignment=OuterRef("pk"), **{need: True})
+        waiting = Essay.objects.filter(assignment=OuterRef("pk"), unread=None, **{need: True})
         assignments = Assignment.objects.filter(Exists(waiting), **{f"{able}__isnull": False})
         owed.update(assignments.values_list("pk", flat=True))
+    return owed
+
+
+def _request_owed(owed: set[int], kind: Kind, *equals: Kind) -> None:
+    """For each of these assignments, unless a job of this kind or its `equals` has it in hand."""
+    names = [each.name for each in (kind, *equals)]
     just_failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - REST_AFTER_FAILURE)
-    in_hand = Job.objects.filter(Q(state__in=Job.OPEN) | just_failed, kind=job_kinds.SCORE.name)
+    in_hand = Job.objects.filter(Q(state__in=Job.OPEN) | just_failed, kind__in=names)
     for assignment in Assignment.objects.filter(pk__in=owed).exclude(
         pk__in=in_hand.values("subject_id")
     ):
         try:
-            request(job_kinds.SCORE, assignment)
+            request(kind, assignment)
         except IntegrityError:
             logger.info("Assignment %s was deleted during the sweep.", assignment.pk)
 

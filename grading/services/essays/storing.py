@@ -18,7 +18,7 @@ from grading.services.base import (
     namesakes,
 )
 from grading.services.essays import attempts
-from grading.services.modelling import unlearning
+from grading.services.modelling import reading_queue, unlearning
 from lsa_core import InputError
 from lsa_core.screening.boilerplate import counted_words
 from lsa_core.text.size import check_essay_length
@@ -69,6 +69,7 @@ def insert(
         for pk in own[1:]
     )
     essay_state.refresh(locked, [essay.pk for essay in stored])
+    reading_queue.add_new(locked, stored)
     jobs.request(job_kinds.SCORE, locked)
     return stored
 

@@ -2,12 +2,27 @@
 
 import hashlib
 import platform
+from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from grading.models import Download
 from lsa_core.neural import catalog
+
+# A machine that has been silent for this long is no longer counted on.
+SILENCE = timedelta(minutes=2)
+
+
+def best_download() -> Download | None:
+    """That of the machine which has got furthest. None if the site is not to have the encoder."""
+    if not settings.NEURAL:
+        return None
+    order: list[str] = [Download.State.DONE, Download.State.RUNNING, Download.State.FAILED]
+    found = Download.objects.order_by("-progress")
+    unreported = Download(state=Download.State.RUNNING)
+    return min(found, key=lambda download: order.index(download.state), default=unreported)
 
 
 def is_ready() -> bool:
@@ -16,11 +31,20 @@ def is_ready() -> bool:
 
 
 def is_here() -> bool:
-    return settings.NEURAL and all(model.is_present() for model in catalog.MODELS)
+    return settings.NEURAL and own_download().filter(state=Download.State.DONE).exists()
+
+
+def own_download() -> QuerySet[Download]:
+    return Download.objects.filter(machine=_this_machine())
 
 
 def report_ready() -> None:
-    report(Download.State.DONE)
+    report(Download.State.DONE, progress=1)
+
+
+def report_damage() -> None:
+    """This machine's keeper sees that, and mends the files."""
+    report(Download.State.RUNNING)
 
 
 def report(state: Download.State, stage: str = "", progress: float = 0, error: str = "") -> None:
@@ -28,6 +52,11 @@ def report(state: Download.State, stage: str = "", progress: float = 0, error: s
     Download.objects.update_or_create(
         machine=_this_machine(), defaults=now | {"heard_at": timezone.now()}
     )
+
+
+def forget_silent_machines() -> bool:
+    """Returns whether there were any."""
+    return bool(Download.objects.filter(heard_at__lt=timezone.now() - SILENCE).delete()[0])
 
 
 def _this_machine() -> str:

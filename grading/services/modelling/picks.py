@@ -8,7 +8,8 @@ from django.db.models import Q, QuerySet
 from grading import access
 from grading.models import Assignment, Essay, Grade, Job, Pick, State, User
 from grading.services.base import job_kinds, jobs, locks
-from grading.services.modelling import versions
+from grading.services.modelling import methods, versions
+from grading.services.modelling.kept_readings import KeptReadings
 from lsa_core.progress import Progress
 
 FIRST_ROUND = 20
@@ -87,7 +88,18 @@ def run(job: Job, progress: Progress) -> None:
     count = min(len(pool), max(FIRST_ROUND - len(graded), LATER_ROUNDS))
     if not count:
         return
-    order = pick_essays(list(pool.values()), count, graded, language=assignment.language or None)
+    # A grader is waiting, so essays that are not yet read are picked without the encoder.
+    readings = KeptReadings(assignment.essays.all())
+    all_read = all(text in readings for text in (*pool.values(), *graded))
+    method = methods.in_effect(assignment) if all_read else methods.FULL
+    order = pick_essays(
+        list(pool.values()),
+        count,
+        graded,
+        language=methods.language_for_engine(assignment, method),
+        method=method,
+        readings=readings,
+    )
     ids = list(pool)
     with locks.locked(assignment) as current:
         present = set(current.essays.filter(pk__in=ids).values_list("pk", flat=True))

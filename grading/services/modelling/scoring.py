@@ -12,10 +12,20 @@ from django.db.models.functions import Length
 
 from grading.models import Assessment, Assignment, Essay, Job, ModelDetail, ModelVersion
 from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
-from grading.services.modelling import feedback, model_files, near_copies, versions
+from grading.services.modelling import (
+    feedback,
+    methods,
+    model_files,
+    near_copies,
+    reading,
+    reading_queue,
+    versions,
+)
+from grading.services.modelling.kept_readings import IS_READ, KeptReadings
 from grading.services.modelling.versions import GIVEN_UP, TRIES_FOR_AN_ESSAY
 from lsa_core import EssayScorer, InputError
 from lsa_core.progress import Progress
+from lsa_core.proofreading.reading import READER_VERSION
 from lsa_core.scoring import assessment as engine
 
 # One job does one batch, so that a large class takes turns with other assignments.
@@ -36,6 +46,14 @@ def run(job: Job, progress: Progress) -> None:
         more = _score(assignment, assignment.model) or more
     if more and _is_owed(assignment, feedback=guide is not None):
         jobs.request(job_kinds.SCORE, assignment)
+
+
+def warm_up(job: Job, progress: Progress) -> None:
+    """Load all that the next essay will need, while its author is still writing."""
+    assignment = Assignment.objects.select_related("model").get(pk=job.subject_id)
+    reading.load_reader(assignment)
+    if assignment.model:
+        _load(assignment, assignment.model)
 
 
 def _is_owed(assignment: Assignment, *, feedback: bool) -> bool:
@@ -89,6 +107,10 @@ def _score(assignment: Assignment, version: ModelVersion) -> bool:
     waiting = assignment.essays.filter(needs_score=True, needs_copy_check=False)
     if not waiting.exists():
         return False
+    if methods.needs_readings(version):
+        waiting = _already_read(assignment, version, waiting)
+        if not waiting.exists():
+            return False
     scorer = _load(assignment, version)
     with _batch(waiting) as essays:
         known = Assessment.objects.filter(model=version, essay__in=essays)
@@ -97,6 +119,27 @@ def _score(assignment: Assignment, version: ModelVersion) -> bool:
         assessments = _assess(version, scorer, new) if new else []
         _save(assignment, version, [essay.pk for essay in essays], assessments)
     return True
+
+
+def _already_read(
+    assignment: Assignment, version: ModelVersion, waiting: QuerySet[Essay]
+) -> QuerySet[Essay]:
+    """The others wait for the reading jobs: a neural model never scores without the encoder."""
+    if version.settings["reader"] != READER_VERSION:
+        _replace(assignment)
+        raise InputError(f"Essays are now read differently, so {version} is being replaced.")
+    read = waiting.filter(IS_READ)
+    if waiting.filter(unread=None).exclude(IS_READ).exists():
+        reading_queue.follow(assignment)
+        if not read.exists() and not reading_queue.can_check_grammar(assignment):
+            raise InputError(f"{version} is neural, but {methods.why_not_neural(assignment)}")
+    return read
+
+
+def _replace(assignment: Assignment) -> None:
+    training = jobs.latest(job_kinds.TRAIN, assignment)
+    if not (training and training.is_open):
+        versions.train_now(assignment)
 
 
 def _load(assignment: Assignment, version: ModelVersion) -> EssayScorer:
@@ -141,7 +184,8 @@ def _assess(version: ModelVersion, scorer: EssayScorer, essays: list[Essay]) -> 
         )
 
     texts, authors = [essay.text for essay in essays], [essay.author_key for essay in essays]
-    return list(map(stored, essays, scorer.assess(texts, authors=authors)))
+    readings = KeptReadings(Essay.objects.filter(pk__in=[essay.pk for essay in essays]))
+    return list(map(stored, essays, scorer.assess(texts, authors=authors, readings=readings)))
 
 
 def _save(

@@ -12,8 +12,9 @@ from django.db.models import Max, prefetch_related_objects
 from django.utils import timezone
 
 from grading.models import Assignment, Essay, Grade, Job, ModelDetail, ModelVersion
-from grading.services.base import locks
-from grading.services.modelling import model_files, versions
+from grading.services.base import job_kinds, jobs, locks
+from grading.services.modelling import methods, model_files, reading, reading_queue, versions
+from grading.services.modelling.kept_readings import KeptReadings
 from lsa_core import ENGINE_VERSION, EssayScorer, InputError, limits
 from lsa_core.evaluation.cross_validation import evaluate
 from lsa_core.evaluation.essay_map import essay_map
@@ -40,14 +41,23 @@ class Inputs:
 
 
 def run(job: Job, progress: Progress) -> None:
-    progress("Reading the essays", 0)
+    assignment = Assignment.objects.get(pk=job.subject_id)
+    progress(*_reading_stage(assignment))
+    if assignment.method == methods.NEURAL:
+        assignment = reading.detect_language(assignment)
+    if _must_wait(assignment, methods.in_effect(assignment)):
+        reading.help_to_read(job, assignment)
     # Under the lock, so that the digest stands for exactly what is read.
-    with locks.locked(Assignment(pk=job.subject_id)) as assignment:
+    with locks.locked(assignment) as assignment:
         if refusal := versions.why_not_trainable(assignment):
             raise InputError(refusal)
         # The rubric is read once, so that every step sees the same one.
         prefetch_related_objects([assignment], "traits")
-        inputs = _read(assignment)
+        settings = versions.model_settings(assignment)
+        if _must_wait(assignment, settings["method"]):
+            jobs.go_on_later(job_kinds.TRAIN, assignment, *_reading_stage(assignment))
+            return
+        inputs = _read(assignment, settings)
     same = assignment.versions.filter(inputs_digest=inputs.digest).first()
     if same and model_files.is_whole(same):
         with locks.locked(assignment) as current:
@@ -62,7 +72,17 @@ def run(job: Job, progress: Progress) -> None:
     _store(assignment, inputs, scorer, report)
 
 
-def _read(assignment: Assignment) -> Inputs:
+def _must_wait(assignment: Assignment, method: str) -> bool:
+    return method == methods.NEURAL and reading_queue.lacking_readings(assignment).exists()
+
+
+def _reading_stage(assignment: Assignment) -> tuple[str, float]:
+    if methods.in_effect(assignment) == methods.NEURAL and (left := assignment.unread.count()):
+        return f"Reading the essays' language, {left:,} to go", 1 - left / assignment.essays.count()
+    return "Reading the essays", 0
+
+
+def _read(assignment: Assignment, settings: dict[str, Any]) -> Inputs:
     read_at = timezone.now()
     essays = assignment.essays.filter(problem="").select_related("grade").order_by("pk")
     graded, ungraded = [], []
@@ -75,7 +95,7 @@ def _read(assignment: Assignment) -> Inputs:
     return Inputs(
         read_at=read_at,
         sources_digest=versions.sources_digest(assignment, (one.pk for one in graded + ungraded)),
-        settings=versions.model_settings(assignment),
+        settings=settings,
         graded=graded,
         grades=[essay.grade for essay in graded if essay.grade],
         second_grades=dict(given.filter(reason=Grade.Reason.SECOND).values_list("essay", "value")),
@@ -100,7 +120,7 @@ def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssaySco
         method=inputs.settings["method"],
         traits=tuple(trait.for_engine() for trait in learnable),
         overall=assignment.overall if can_total else Assignment.Overall.GRADED.value,
-        language=assignment.language or None,
+        language=methods.language_for_engine(assignment, inputs.settings["method"]),
         mechanics=assignment.mechanics,
         word_limit=assignment.max_words,
         screening=True,
@@ -115,6 +135,7 @@ def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssaySco
         ungraded_authors=[essay.author_key for essay in inputs.ungraded],
         trait_grades={trait.name: grades for trait, grades in learnable.items()} or None,
         progress=progress,
+        readings=KeptReadings(assignment.essays.all()),
     )
 
 
@@ -140,7 +161,9 @@ def _would_change(assignment: Assignment, scorer: EssayScorer) -> dict[int, floa
     if not released:
         return {}
     assessments = scorer.assess(
-        [essay.text for essay in released], authors=[essay.author_key for essay in released]
+        [essay.text for essay in released],
+        authors=[essay.author_key for essay in released],
+        readings=KeptReadings(assignment.essays.all()),
     )
     return {
         essay.pk: assessment.score

@@ -21,8 +21,9 @@ from grading.models import (
     Release,
 )
 from grading.services.base import essay_state, job_kinds, jobs, locks
-from grading.services.modelling import methods, spot_checks
+from grading.services.modelling import methods, reading_queue, spot_checks
 from lsa_core import ENGINE_VERSION, InputError, limits
+from lsa_core.proofreading.reading import READER_VERSION
 
 VERSIONS_KEPT = 8
 TRIES_FOR_AN_ESSAY = 6
@@ -113,6 +114,14 @@ def retrain_for_newer_engine() -> None:
         retrain_after_pause(assignment)
 
 
+def follow_method(assignment: Assignment) -> None:
+    """Retrain if the encoder has come, gone or changed, or the class's language is another."""
+    if model := assignment.model:
+        now = model_settings(assignment)
+        if any(model.settings.get(name) != now.get(name) for name in ("method", "reader")):
+            retrain_after_pause(assignment)
+
+
 def end_pause(assignment: Assignment) -> None:
     """A run of grading is over, so the training that waits for a pause can start."""
     queued = Job.objects.filter(kind=job_kinds.TRAIN.name, state=Job.State.QUEUED)
@@ -139,7 +148,8 @@ def model_settings(assignment: Assignment) -> dict[str, Any]:
     return {
         "scales": scales,
         "traits": {trait.key: [trait.name, trait.weight] for trait in traits},
-        "method": methods.in_effect(assignment),
+        "method": (method := methods.in_effect(assignment)),
+        **({"reader": READER_VERSION} if method == methods.NEURAL else {}),
         **{
             name: getattr(assignment, name)
             for name in ("prompt", "language", "overall", "mechanics", "max_words")
@@ -159,6 +169,10 @@ def go_back(version: ModelVersion) -> None:
             raise InputError(f"{version} has been removed.")
         if not fits(version, assignment):
             raise InputError(f"{version} was trained on another scale or rubric.")
+        if version.settings.get("reader", READER_VERSION) != READER_VERSION:
+            raise InputError(f"{version} was trained before essays were read as they now are.")
+        if methods.needs_readings(version) and not reading_queue.can_check_grammar(assignment):
+            raise InputError(f"{version} is neural, but {methods.why_not_neural(assignment)}")
         put_in_use(assignment, version, pinned=True)
 
 

@@ -1,0 +1,69 @@
+"""Work that takes much memory. Only the end of a process gives all of that back."""
+
+import multiprocessing
+import signal
+import traceback
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar
+
+from lsa_core.errors import InputError
+from lsa_core.progress import Progress
+
+Result = TypeVar("Result")
+
+
+class ChildFailed(Exception):
+    """It died, or raised an error whose message might quote an essay."""
+
+
+class ChildProcess:
+    """Runs functions that need no database, one at a time. It ends when it is let go."""
+
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        process.start()
+        far_end.close()
+        self.stop = weakref.finalize(self, _end, process)
+
+    def call(
+        self, function: Callable[..., Result], *arguments: Any, progress: Progress | None = None
+    ) -> Result:
+        """With `progress`, the function is given a `progress` of its own that reports to it."""
+        try:
+            self._pipe.send((function, arguments, progress is not None))
+            kind, value = self._pipe.recv()
+            while kind == "progress" and progress:
+                progress(*value)
+                kind, value = self._pipe.recv()
+        except (EOFError, ConnectionError) as error:
+            raise ChildFailed("It died, perhaps for lack of memory.") from error
+        if kind == "error":
+            raise value
+        return value
+
+
+def _end(process: BaseProcess) -> None:
+    process.kill()
+    process.join()
+
+
+def _serve(pipe: Connection) -> None:
+    # Ctrl-C reaches every process of the terminal. This one ends with its parent's end of the pipe.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            function, arguments, reports = pipe.recv()
+            options = {"progress": lambda *told: pipe.send(("progress", told))} if reports else {}
+            try:
+                pipe.send(("result", function(*arguments, **options)))
+            except (InputError, OSError, MemoryError) as error:
+                pipe.send(("error", error))
+            except Exception as error:
+                traceback.print_tb(error.__traceback__)
+                pipe.send(("error", ChildFailed(type(error).__name__)))

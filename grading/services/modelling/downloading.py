@@ -1,0 +1,110 @@
+"""Getting the pretrained models onto this machine, and mending them, beside a worker."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.utils import timezone
+
+from grading.models import Download
+from grading.services.base.child_process import ChildFailed, ChildProcess
+from grading.services.modelling import encoders
+from lsa_core import InputError
+from lsa_core.neural import catalog
+from lsa_core.neural.download import download
+
+logger = logging.getLogger(__name__)
+
+FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 60, 3600
+SECONDS_BETWEEN_REPORTS = 0.5
+
+
+def report_if_present() -> bool:
+    """Reads the files through, and uses no network."""
+    if intact := all(model.is_intact() for model in catalog.MODELS):
+        encoders.report_ready()
+    return intact
+
+
+class Keeper:
+    """Call `look` every few seconds. It calls `on_change` when the encoder has come or gone."""
+
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
+        self._settled: tuple[object, ...] | None = None
+        self._next_try, self._wait = 0.0, FIRST_WAIT_SECONDS
+        self._next_heartbeat = self._next_report = 0.0
+        self._failure = ""
+
+    def look(self) -> None:
+        # Hashing takes a while, so it is done only if the files or what is said of them changed.
+        files = _files()
+        is_time_to_retry = self._failure and time.monotonic() >= self._next_try
+        if (files, _state()) != self._settled or is_time_to_retry:
+            self._settle()
+            self._on_change()
+            self._settled = (files, _state())
+        if time.monotonic() >= self._next_heartbeat:
+            self._next_heartbeat = time.monotonic() + encoders.SILENCE.total_seconds() / 4
+            encoders.own_download().update(heard_at=timezone.now())
+            if encoders.forget_silent_machines():
+                self._on_change()
+
+    def _settle(self) -> None:
+        if not report_if_present():
+            failure = self._download() if time.monotonic() >= self._next_try else self._failure
+            if failure:
+                if not self._failure:
+                    logger.warning("%s Until then, the full method is used.", failure)
+                self._failure = failure
+                encoders.report(Download.State.FAILED, error=failure)
+                return
+            encoders.report_ready()
+        self._failure, self._next_try, self._wait = "", 0, FIRST_WAIT_SECONDS
+
+    def _download(self) -> str:
+        """Returns why it failed, if it did."""
+        if not self._failure:
+            encoders.report(Download.State.RUNNING)
+        child = ChildProcess()
+        try:
+            child.call(download, progress=self._report)
+        except InputError as refusal:
+            failure = str(refusal)
+        except OSError as error:
+            failure = (
+                f"The pretrained models could not be saved in {catalog.models_folder()}: "
+                f"{error.strerror}. LSA_MODELS_DIR can name another folder."
+            )
+        except (ChildFailed, MemoryError):
+            failure = (
+                "The download of the pretrained models was cut short, perhaps for lack of memory. "
+                f"They can be copied from another computer into {catalog.models_folder()}."
+            )
+        else:
+            return ""
+        finally:
+            child.stop()
+        self._next_try = time.monotonic() + self._wait
+        self._wait = min(2 * self._wait, LONGEST_WAIT_SECONDS)
+        return failure
+
+    def _report(self, stage: str, done: float) -> None:
+        # After a failure, a further try is told of only once something arrives.
+        if time.monotonic() >= self._next_report and (done > 0.01 or not self._failure):
+            self._next_report = time.monotonic() + SECONDS_BETWEEN_REPORTS
+            encoders.report(Download.State.RUNNING, stage, done)
+
+
+def _state() -> str | None:
+    return encoders.own_download().values_list("state", flat=True).first()
+
+
+def _files() -> list[tuple[str, int, int]]:
+    found = []
+    for model in catalog.MODELS:
+        with suppress(OSError):
+            for path in sorted(model.folder.iterdir()):
+                found.append((str(path), path.stat().st_size, path.stat().st_mtime_ns))
+    return found

@@ -1,0 +1,66 @@
+"""A worker's own process for the encoder and the word lists, which ends when it is idle."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from grading.services.base.child_process import ChildFailed, ChildProcess
+from lsa_core.neural.runtime import KeptWhileUsed
+from lsa_core.proofreading import proofreader, reading
+from lsa_core.proofreading.correction import Correction
+from lsa_core.proofreading.word_list_spelling import has_spelling
+from lsa_core.text.language import detect_language
+
+Result = TypeVar("Result")
+
+# Its errors make the proofreader load each of its parts.
+_EXERCISE = "She dont leran nothing, and he have a oppurtunity to go at school."
+
+_process = KeptWhileUsed(ChildProcess)
+_exercised: set[tuple[str, bool]] = set()
+
+
+def language_of(texts: Sequence[str]) -> str:
+    return _call(detect_language, texts)
+
+
+def load(language: str, *, encoder: bool) -> None:
+    """Have all that these essays need in memory, for some minutes more."""
+    _call(_load, language, encoder)
+
+
+def read(texts: Sequence[str]) -> list[reading.Reading]:
+    return _call(reading.read, texts)
+
+
+def check_spelling(texts: Sequence[str], language: str) -> list[list[Correction]] | None:
+    """None if the language has no word list."""
+    return _call(_check_spelling, texts, language)
+
+
+def stop() -> None:
+    _process.unload()
+
+
+def _call(function: Callable[..., Result], *arguments: Any) -> Result:
+    try:
+        return _process().call(function, *arguments)
+    except (ChildFailed, MemoryError):
+        stop()
+        raise
+
+
+def _load(language: str, encoder: bool) -> None:
+    if encoder:
+        reading.encoder()
+    if (language, encoder) not in _exercised:
+        if encoder:
+            reading.read([_EXERCISE])
+        else:
+            _check_spelling([_EXERCISE], language)
+        _exercised.add((language, encoder))
+
+
+def _check_spelling(texts: Sequence[str], language: str) -> list[list[Correction]] | None:
+    if not has_spelling(language):
+        return None
+    return [proofreader.without_a_model(text, language) for text in texts]

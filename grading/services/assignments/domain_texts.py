@@ -8,7 +8,7 @@ from django.db import transaction
 
 from grading.models import Assignment, Course, DomainText, DomainTextFile, Job
 from grading.services.assignments import editing
-from grading.services.base import job_kinds, jobs, locks, uploads
+from grading.services.base import job_kinds, jobs, locks, outages, uploads
 from grading.services.essays import storing
 from grading.services.modelling import feedback
 from lsa_core import InputError
@@ -63,9 +63,9 @@ def upload(
     _check_own(course, used_by)
     uploads.check(files)
     kept = [DomainTextFile(course=course, staff_only=staff_only) for _ in files]
-    with uploads.all_or_none() as written:
+    with outages.leaving_no_files():
         for waiting, file in zip(kept, files, strict=True):
-            written.append(uploads.write(waiting, file))
+            uploads.write(waiting, file)
         quick = uploads.are_quick_to_read(kept)
         with transaction.atomic():
             dismiss_problems(course)

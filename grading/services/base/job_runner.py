@@ -36,7 +36,7 @@ def run(job_id: int) -> None:
     if job is None:
         return
     try:
-        with _lease_renewed(job), _leaving_no_files():
+        with _lease_renewed(job), outages.leaving_no_files():
             import_string(job_kinds.named(job.kind).handler)(job, _reporter(job))
     except InputError as refusal:
         jobs.finish(job, error=str(refusal))
@@ -95,16 +95,6 @@ def _lease_renewed(job: Job) -> Iterator[None]:
         yield
     finally:
         ended.set()
-
-
-@contextmanager
-def _leaving_no_files() -> Iterator[None]:
-    with outages.noting_new_files() as written:
-        try:
-            yield
-        except BaseException:
-            outages.discard_unsaved(written)
-            raise
 
 
 def _reporter(job: Job) -> Progress:

@@ -47,6 +47,19 @@ def noting_new_files() -> Iterator[list[NewFile]]:
         yield noted
     finally:
         new_files.reset(token)
+        # An outer block may yet fail, and undo the rows that this one saved.
+        new_files.get([]).extend(noted)
+
+
+@contextmanager
+def leaving_no_files() -> Iterator[None]:
+    """If the block fails, the files that it stored and no row names are deleted."""
+    with noting_new_files() as written:
+        try:
+            yield
+        except BaseException:
+            discard_unsaved(written)
+            raise
 
 
 def discard_unsaved(files: list[NewFile]) -> None:

@@ -1,13 +1,11 @@
 """Keeping uploaded files until they are read, in the request if that is quick or else by a job."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from functools import partial
 from itertools import islice
 
 from django.core.files import File
-from django.db.models.fields.files import FieldFile
 
 from grading.models.imports import Upload
 from lsa_core import InputError, limits
@@ -20,18 +18,6 @@ from lsa_core.files.uploads.archives import Source, unpack
 NET_DELAY = timedelta(seconds=60)
 QUICK_FILES = 60
 QUICK_BYTES = 3 * limits.MEGABYTE
-
-
-@contextmanager
-def all_or_none() -> Iterator[list[FieldFile]]:
-    """Files added to the list are deleted if the block fails before their rows are saved."""
-    written: list[FieldFile] = []
-    try:
-        yield written
-    except BaseException:
-        for file in written:
-            file.delete(save=False)
-        raise
 
 
 def check(files: Sequence[File]) -> None:
@@ -47,10 +33,9 @@ def check(files: Sequence[File]) -> None:
             raise InputError(f"{file.name}: {refusal}") from None
 
 
-def write(upload: Upload, file: File) -> FieldFile:
+def write(upload: Upload, file: File) -> None:
     upload.name, upload.size = printable(file.name or "")[-1000:] or "Untitled", file.size
     upload.file.save(upload.name, file, save=False)
-    return upload.file
 
 
 def sources(uploads: Iterable[Upload]) -> list[Source]:

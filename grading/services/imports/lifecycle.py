@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from grading.models import Assignment, Import, ImportFile, Job, User
-from grading.services.base import job_kinds, jobs, uploads
+from grading.services.base import job_kinds, jobs, outages, uploads
 from grading.services.imports import planning, saving, undoing
 from lsa_core import InputError
 from lsa_core.files.tables.columns import Columns
@@ -30,9 +30,9 @@ def start(
     """Keep the files and read them. Nothing joins the assignment until `confirm`."""
     uploads.check(files)
     kept = [ImportFile() for _ in files]
-    with uploads.all_or_none() as written:
+    with outages.leaving_no_files():
         for upload, file in zip(kept, files, strict=True):
-            written.append(uploads.write(upload, file))
+            uploads.write(upload, file)
         quick = uploads.are_quick_to_read(kept)
         title = kept[0].name[-200:] + f" and {len(kept) - 1:,} more" * (len(kept) > 1)
         with transaction.atomic():
@@ -190,10 +190,9 @@ def _read(source: Import, progress: Progress) -> None:
         raise InputError(f"{only.name}: {only.failure}")
     # Piece by piece, since as one string it could take four times its size.
     pieces = json.JSONEncoder(default=vars, ensure_ascii=False).iterencode(contents)
-    with uploads.all_or_none() as written, TemporaryFile() as stored:
+    with outages.leaving_no_files(), TemporaryFile() as stored:
         stored.writelines(piece.encode() for piece in pieces)
         source.contents.save("contents.json", File(stored), save=False)
-        written.append(source.contents)
         reading = Import.objects.filter(pk=source.pk, state=State.READING)
         if not reading.update(contents=source.contents.name, state=State.PREVIEW):
             raise InputError("This upload was discarded while it was being read.")

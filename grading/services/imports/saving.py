@@ -9,10 +9,9 @@ from zoneinfo import ZoneInfo
 
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models.fields.files import FieldFile
 
 from grading.models import Essay, Grade, Import, Signature, Student
-from grading.services.base import locks, namesakes, uploads
+from grading.services.base import locks, namesakes, outages, uploads
 from grading.services.essays import attempts, storing
 from grading.services.imports import attribution, planning
 from grading.services.imports.interpreting import Row
@@ -24,9 +23,9 @@ from lsa_core.progress import Progress
 
 def store(source: Import, progress: Progress) -> None:
     progress("Checking the essays", 0)
-    with uploads.all_or_none() as written:
+    with outages.leaving_no_files():
         # Copying takes long and needs no lock, so it comes first.
-        originals = _copy_originals(source, written, progress)
+        originals = _copy_originals(source, progress)
         progress("Saving the essays", 0.7)
         # Uploads to two assignments of one course must not both add the same student.
         with locks.locked_with_course(source.assignment) as assignment:
@@ -51,9 +50,7 @@ def store(source: Import, progress: Progress) -> None:
         unused.file.delete(save=False)
 
 
-def _copy_originals(
-    source: Import, written: list[FieldFile], progress: Progress
-) -> dict[str, Essay]:
+def _copy_originals(source: Import, progress: Progress) -> dict[str, Essay]:
     """By place: an unsaved essay that holds its file, or a ZIP if the student sent several."""
     if not planning.contents_of(source).pieces:
         return {}
@@ -77,7 +74,6 @@ def _copy_originals(
             if data:
                 essay = originals[found.place] = Essay(file_name=name[-255:])
                 essay.file.save(name, ContentFile(data), save=False)
-                written.append(essay.file)
     return originals
 
 
@@ -112,7 +108,8 @@ def _add_essays(source: Import, rows: list[Row], originals: dict[str, Essay]) ->
         essay.file_digest, essay.read_in_part = found.file_digest, bool(found.text and found.unread)
         unnamed = row.author is not None and row.author.person is None
         essay.external_id = "" if row.author and (found.anonymous or unnamed) else found.id[:255]
-        essay.group_name = (found.name if unnamed else found.team)[:200] * bool(row.author)
+        if row.author:
+            essay.group_name = (found.name if unnamed else found.team)[:200]
         essay.group, essay.marked_late = found.group[:200], found.late
         handed_in = _time(found.attempt, zone)
         essay.dated, essay.submitted_at = bool(handed_in), handed_in or essay.submitted_at

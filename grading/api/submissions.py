@@ -26,8 +26,8 @@ from grading.services.essays import (
 from grading.services.marks import results
 from grading.services.marks.result_parts import Mark, Result
 from grading.views.results import own_attempt
-from lsa_core.files.documents.reading import check_essay_length
 from lsa_core.screening.boilerplate import counted_words
+from lsa_core.text.size import check_essay_length
 
 router = Router(tags=["Submissions"])
 

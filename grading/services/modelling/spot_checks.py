@@ -11,7 +11,7 @@ from grading.services.base import essay_state, locks
 from lsa_core import InputError
 from lsa_core.evaluation.agreement import Agreement, agreement, share_within
 from lsa_core.evaluation.closeness import near_distance, near_words
-from lsa_core.evaluation.report import USABLE_QWK
+from lsa_core.evaluation.verdict import USABLE_QWK
 
 SIZE = 10
 

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from lsa_core.errors import InputError
-from lsa_core.files.documents.reading import check_essay_length
 from lsa_core.files.refusals import LINK_ONLY
 from lsa_core.scale import Scale
+from lsa_core.text.size import check_essay_length
 
 _UNGRADED = {
     *("", "-", "--", "–", "—", "na", "n/a", "null", "nan", "ungraded", "needs grading"),

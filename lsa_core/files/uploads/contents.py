@@ -11,12 +11,7 @@ from lsa_core import limits
 from lsa_core.errors import InputError
 from lsa_core.files import refusals
 from lsa_core.files.documents.paragraphs import Document, printable
-from lsa_core.files.documents.reading import (
-    check_essay_length,
-    parse_document,
-    parse_essay,
-    suffix_of,
-)
+from lsa_core.files.documents.reading import parse_document, parse_essay, suffix_of
 from lsa_core.files.found import Problem
 from lsa_core.files.sandbox import Sandbox
 from lsa_core.files.tables import grids
@@ -28,6 +23,7 @@ from lsa_core.files.uploads import platforms
 from lsa_core.files.uploads.archives import Source, unpack
 from lsa_core.files.uploads.platforms import Origin
 from lsa_core.progress import Progress, silent
+from lsa_core.text.size import check_essay_length
 
 MOST_OVERRUNS = 5
 _MARKUP = re.compile(r"\s*<(?:p|div|h\d)[ >].*</(?:p|div|[ou]l)>\s*\Z", re.DOTALL)

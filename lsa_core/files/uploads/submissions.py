@@ -6,12 +6,13 @@ from itertools import combinations
 from pathlib import PurePosixPath
 
 from lsa_core.errors import InputError
-from lsa_core.files.documents.reading import check_essay_length, joint_digest
+from lsa_core.files.documents.reading import joint_digest
 from lsa_core.files.found import Batch, FoundEssay
 from lsa_core.files.names import plain_words, without_direction_controls
 from lsa_core.files.uploads import groups
 from lsa_core.files.uploads.contents import Piece
 from lsa_core.files.uploads.platforms import TEAMS_DRAFT
+from lsa_core.text.size import check_essay_length
 
 MOST_FILES = 20
 # Two files that share this much of their wording are drafts, not parts, of one essay.

@@ -14,7 +14,9 @@ from lsa_core.space.cosine import cosines
 from lsa_core.space.semantic_space import SemanticSpace
 from lsa_core.text.sentences import sentence_spans
 
+# Only the closest passages are read sentence by sentence, as a whole book would be slow.
 PASSAGES_CONSULTED = 20
+# Choices often differ in one term that the space blurs, so the words themselves count for half.
 WORD_MATCHING = 0.5
 # "Not" barely moves a text in the space, so an English question that turns on it is read here.
 _ASKS_FOR_THE_ODD_ONE = re.compile(r"\bexcept\b\W*$|^\W*which of\b.*\bnot\b", re.IGNORECASE)

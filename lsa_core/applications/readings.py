@@ -14,6 +14,7 @@ from lsa_core.text.words import tokenize
 
 # Levels are measured so that a text rewritten for beginners is about 1 below its original.
 STEP = 0.25
+# A passage this far from the level sought keeps 60% of its appeal, and twice as far, 14%.
 TOLERANCE = 0.7
 # A run-on sentence is no sign of an advanced writer.
 LONGEST_SENTENCE = 35

@@ -13,6 +13,7 @@ from lsa_core.space.weighting import entropy_weights, log_weighted, unit_length
 from lsa_core.text.words import as_texts, tokenize
 
 DIMENSIONS = 1000
+# Names and numbers are written alike in both languages, so the words themselves count too.
 WORD_MATCHING = 1 / 3
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # Below this many essays each grade matters, so the folds hold out a tenth and not a fifth.
 FEW_ESSAYS = 200
 CURVE_SIZES = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
+# With fewer essays or families than this, a figure of agreement is mere chance.
 FEWEST_TO_COMPARE = 5
 
 Fold = tuple[Indices, Indices]

@@ -7,8 +7,11 @@ import numpy as np
 from lsa_core.arrays import Vector
 from lsa_core.evaluation.agreement import Agreement
 
+# The usual bar for an automated scorer (Williamson, Xi and Breyer, 2012).
 READY_QWK = 0.70
+# Agreement is called substantial only above this (Landis and Koch, 1977).
 USABLE_QWK = 0.60
+# Enough to come upon an order that luck gives once in a few thousand tries.
 SHUFFLES = 20_000
 # Luck is a risk of small sets, so larger ones get fewer shuffles for the same work.
 SHUFFLED_GRADES = 2_500_000

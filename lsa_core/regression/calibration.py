@@ -11,6 +11,7 @@ from lsa_core.arrays import Matrix, Vector
 from lsa_core.model_file import stored
 from lsa_core.scale import Scale
 
+# The likely range is to hold the grade of nine essays in ten. A surer one would be too wide to use.
 COVERAGE = 0.9
 # A range may be a single point only if that point is right four times in five.
 _MISSES_OF_A_POINT = 0.2

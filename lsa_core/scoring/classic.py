@@ -14,9 +14,11 @@ from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import EXCLUDED, GradedEssays, Nearest
 from lsa_core.scoring.points import EssayPoints
 
+# The sizes tried. Each is nearly twice the last, as close sizes find much the same neighbours.
 DIMENSIONS = (10, 20, 35, 60, 100)
 # Three coefficients and a calibration learn nothing more from further essays.
 _MOST_ESSAYS = 2000
+# Above zero, so that ten neighbours with no positive cosine still have an average.
 _LEAST_WEIGHT = 1e-6
 
 

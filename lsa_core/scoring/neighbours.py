@@ -11,6 +11,7 @@ from lsa_core.model_file import stored
 from lsa_core.scoring.points import EssayPoints
 from lsa_core.space.cosine import unit_rows
 
+# As in Landauer, Laham and Foltz (1998).
 NEIGHBOURS = 10
 # Below any cosine: the mark of an essay that may not serve as evidence.
 EXCLUDED = -2.0

@@ -42,12 +42,12 @@ def stretches(stream: WordStream, pieces: Indices, thresholds: Vector, among: Ma
 def viterbi(evidence: list[int], cost: float) -> list[bool]:
     """The stretches with the greatest total evidence, less `cost` for each stretch."""
     # How far the best path that ends inside a stretch is ahead of the best that ends outside.
-    lead, leads = -cost, []
+    margin, margins = -cost, []
     for value in evidence:
-        lead = min(max(lead, -cost), 0) + value
-        leads.append(lead)
+        margin = min(max(margin, -cost), 0) + value
+        margins.append(margin)
     inside, path = False, []
-    for lead in reversed(leads):
-        inside = lead > (-cost if inside else 0)
+    for margin in reversed(margins):
+        inside = margin > (-cost if inside else 0)
         path.append(inside)
     return path[::-1]

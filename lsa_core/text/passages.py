@@ -9,6 +9,7 @@ import regex
 from lsa_core.text.length import WORD, count_words
 from lsa_core.text.sentences import HEADING, paragraph_spans, sentences_within
 
+# A shorter passage shows too few words together, and a longer one mixes subjects.
 FEWEST_WORDS = 30
 MOST_WORDS = 250
 

@@ -13,6 +13,7 @@ from lsa_core.evaluation.agreement import Agreement, agreement, share_within
 from lsa_core.evaluation.closeness import near_distance, near_words
 from lsa_core.evaluation.verdict import USABLE_QWK
 
+# Few enough to grade at one sitting, and enough to show a model that is badly wrong.
 SIZE = 10
 
 

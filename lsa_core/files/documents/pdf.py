@@ -20,6 +20,7 @@ _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 _COMPOUND = re.compile(r"\w+(?:-\w+)*")
 # These languages write two words as one, so a hyphen between two at a line's end is the printer's.
 _CLOSED_COMPOUNDS = {"de", "nl", "af", "sv", "da", "no", "is", "fi", "et", "hu"}
+# Rarer than about three in a million, half of a broken word may be on the word list by accident.
 _RAREST_PART = 5.5
 _ADDRESS = re.compile(r"://|www\.|\w@\w|\b10\.\d{4,}/")
 _REST_OF_ADDRESS = re.compile(r"[^\s(]*(?:\w[/_=%]|\.(?:html?|pdf|php|aspx?)\b)")

@@ -16,6 +16,7 @@ Box = tuple[float, float, float, float]
 
 # A few words written with a stylus, or turned into outlines, take this many pieces of line.
 _SEGMENTS_OF_WRITING = 300
+# A scan fills its page but for the margins, and an illustration leaves room for text.
 _SCANNED_SHARE = 0.7
 _DRAWN_ON = (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP)
 # What comes out of a font that does not say which letters its shapes are.

@@ -17,6 +17,7 @@ from lsa_core.files.tables.headers import (
 from lsa_core.files.tables.quizzes import Question, question_at, questions_in
 from lsa_core.scale import Scale
 
+# Longer than nearly any name or label, and no longer than a short answer.
 PROSE_WORDS = 6
 # Long text that is not the student's.
 _NOT_ESSAYS = re.compile(

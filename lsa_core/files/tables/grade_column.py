@@ -10,6 +10,7 @@ from lsa_core.scale import Scale
 
 # Fewer equal cells than this may be grades that happen to agree.
 FEWEST_CONSTANT = 5
+# Low, so that a column of grades with many slips is still found, and its slips are reported.
 LEAST_SHARE_ON_SCALE = 0.25
 SCHOOL_YEARS = {str(year) for year in range(6, 13)}
 # What gives away a table that the site exported, or that `lsa score` wrote.

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.django_db
 FAULTY = "The students wants to leran because it is an oppurtunity that they are not given."
 GERMAN = (
     "Die Erde dreht sich um die Sonne, und ihre Achse ist geneigt. Deshalb gibt es "
-    "vieleicht in jedem Jhar einen warmen Sommer und einen kalten Winter."
+    "wahrschienlich in jedem Jahr einen warmen Sommer und einen kalten Winter."
 )
 Extent = Proofreading.Extent
 
@@ -78,7 +78,7 @@ def test_an_encoder_that_arrives_during_a_spelling_check_is_used(pretrained, set
 def test_another_language_gets_spelling(neural, texts_read):
     essay = make_essay(make_assignment(), GERMAN)
     run_jobs()
-    assert marked(essay) == (Extent.SPELLING, ["Jhar"])
+    assert marked(essay) == (Extent.SPELLING, ["wahrschienlich"])
     assert (essay.proofreading.language, texts_read) == ("de", [])
 
 

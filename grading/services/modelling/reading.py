@@ -87,6 +87,8 @@ def load_reader(assignment: Assignment) -> bool:
 
 def _read_some(job: Job, assignment: Assignment) -> bool:
     """Returns whether it found any to read."""
+    # It may still hold what an earlier try of it took.
+    Unread.objects.filter(job=job).update(job=None)
     if not _free(job, assignment).exists():
         return False
     # Before any essay is taken, so that a reader which cannot start is not held against them.
@@ -103,9 +105,12 @@ def _read_some(job: Job, assignment: Assignment) -> bool:
     return bool(essays)
 
 
+def _untaken(assignment: Assignment) -> QuerySet[Unread]:
+    return assignment.unread.exclude(job__in=assignment.jobs.filter(state=Job.State.RUNNING))
+
+
 def _free(job: Job, assignment: Assignment) -> QuerySet[Unread]:
-    others = assignment.jobs.filter(state=Job.State.RUNNING).exclude(pk=job.pk)
-    free = assignment.unread.exclude(job__in=others)
+    free = _untaken(assignment)
     return free.filter(awaited=True) if job.kind == job_kinds.READ_AWAITED.name else free
 
 
@@ -129,7 +134,7 @@ def _take(job: Job, assignment: Assignment) -> list[Essay]:
 
 def _call_other_workers(job: Job, assignment: Assignment) -> None:
     """Each job asks for the next as it starts, so that every idle worker joins in."""
-    left = assignment.unread.exclude(job__state=Job.State.RUNNING)
+    left = _untaken(assignment)
     if left.filter(awaited=True).exists():
         jobs.request(job_kinds.READ_AWAITED, assignment)
     if left.filter(awaited=False).exists() or left.count() > reading_queue.FEW:

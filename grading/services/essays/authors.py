@@ -40,15 +40,9 @@ def change(essay: Essay, students: Sequence[Student], *, by: User) -> None:
             # The upload took the group's name for a student's.
             Essay.objects.filter(pk=essay.pk, group_name="").update(group_name=before[0].name)
         _look_for_copies_again(assignment, essay)
-        retrain(assignment)
+        versions.retrain_for_new_authors(assignment)
         Student.objects.filter(pk__in=unused).delete()
         namesakes.tell_apart(assignment.course_id)
-
-
-def retrain(assignment: Assignment) -> None:
-    """At once, since until then the model takes an author's next draft for someone's copy."""
-    versions.retrain_after_pause(assignment)
-    versions.end_pause(assignment)
 
 
 def _look_for_copies_again(assignment: Assignment, essay: Essay) -> None:

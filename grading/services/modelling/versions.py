@@ -122,6 +122,12 @@ def follow_method(assignment: Assignment) -> None:
             retrain_after_pause(assignment)
 
 
+def retrain_for_new_authors(assignment: Assignment) -> None:
+    """With no pause, since until then the model takes an author's next draft for someone's copy."""
+    retrain_after_pause(assignment)
+    end_pause(assignment)
+
+
 def end_pause(assignment: Assignment) -> None:
     """A run of grading is over, so the training that waits for a pause can start."""
     queued = Job.objects.filter(kind=job_kinds.TRAIN.name, state=Job.State.QUEUED)

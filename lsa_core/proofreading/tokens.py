@@ -6,7 +6,7 @@ import regex
 
 from lsa_core.neural.encoder import MOST_WORDS
 from lsa_core.text.sentences import sentence_spans
-from lsa_core.text.words import APOSTROPHES, LETTERS
+from lsa_core.text.word_rule import APOSTROPHES, LETTERS
 
 _UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\0]+")
 _ADDRESS = r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]*[@#]\w)(?:\S*[\w/])?"

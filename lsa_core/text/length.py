@@ -2,9 +2,7 @@
 
 import regex
 
-# Scripts written without spaces. Escapes and classes here mean the same in JavaScript.
-CHINESE_AND_JAPANESE = r"\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}"
-SOUTHEAST_ASIAN = r"\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}"
+from lsa_core.text.word_rule import CHINESE_AND_JAPANESE, LETTER_OR_DIGIT, SOUTHEAST_ASIAN
 
 # A Chinese or Japanese character is a word, as in word processors, and so are five characters of
 # Thai. Any other word runs from a letter or digit to the next space or dash. An en dash
@@ -12,7 +10,7 @@ SOUTHEAST_ASIAN = r"\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanm
 # A page repeats the count with `text.match(new RegExp(WORD_PATTERN, "gu"))`.
 WORD_PATTERN = (
     rf"[{CHINESE_AND_JAPANESE}]|[{SOUTHEAST_ASIAN}]{{1,5}}"
-    rf"|[\p{{L}}\p{{N}}](?:[^\t-\r\p{{Z}}{CHINESE_AND_JAPANESE}{SOUTHEAST_ASIAN}–—―-]"
+    rf"|[{LETTER_OR_DIGIT}](?:[^\t-\r\p{{Z}}{CHINESE_AND_JAPANESE}{SOUTHEAST_ASIAN}–—―-]"
     r"|-(?!-)|(?<=[0-9])–(?=[0-9]))*"
 )
 WORD = regex.compile(WORD_PATTERN)

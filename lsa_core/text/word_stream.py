@@ -1,8 +1,11 @@
 """A batch of texts as one array of hashed words that remember their place.
 
-These are the words of `words`, for screening and the measures, which read every word of every essay
-and must point back into the text. So this works on code points and never makes a string of a word.
-Case, accents and apostrophes are ignored.
+This is `word_rule` for screening and the measures, which read every word of every essay and must
+point back into the text. So it works on code points and never makes a string of a word. Hashes
+ignore case, accents and apostrophes.
+
+Stored hashes fix three departures from the rule: a stray accent is a letter, a mark of a Southeast
+Asian script is not, and neither is any character past U+FFFF.
 """
 
 import unicodedata
@@ -16,9 +19,8 @@ from numpy.typing import NDArray
 
 from lsa_core.arrays import Indices, Mask, Vector, ranges
 from lsa_core.text.hashing import Hashes, changes, joined, run_hashes, run_lengths, scrambled
-from lsa_core.text.length import SOUTHEAST_ASIAN
 from lsa_core.text.sentence_ends import sentence_ends
-from lsa_core.text.words import ACCENT, LETTER_OR_DIGIT
+from lsa_core.text.word_rule import ACCENT, LETTER_OR_DIGIT, SOUTHEAST_ASIAN
 
 LONGEST_PIECE = 30
 # A crude stem that suits any language, and forgives a misspelled ending.

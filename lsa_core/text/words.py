@@ -12,14 +12,9 @@ from scipy import sparse
 
 from lsa_core.arrays import Indices, ranges
 from lsa_core.errors import InputError
-from lsa_core.text.length import CHINESE_AND_JAPANESE, SOUTHEAST_ASIAN
+from lsa_core.text.word_rule import APOSTROPHES, CHINESE_AND_JAPANESE, SOUTHEAST_ASIAN, WORD
 
-# What a word is, here and in `word_stream`: a letter or digit, and then those and accents.
-LETTER_OR_DIGIT, ACCENT = r"\p{L}\p{N}", r"\p{M}"
-LETTERS = f"[{LETTER_OR_DIGIT}][{LETTER_OR_DIGIT}{ACCENT}]*"
-_WORD = regex.compile(f"{LETTERS}(?:'{LETTERS})*")
 _UNSPACED = regex.compile(rf"([{CHINESE_AND_JAPANESE}{SOUTHEAST_ASIAN}ー]+)")
-APOSTROPHES = "’‘ʼ´"
 _APOSTROPHE = regex.compile(f"[{APOSTROPHES}]")
 # Invisible characters, and the dot that case folding leaves on a Turkish capital İ.
 _UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=i)\u0307")
@@ -33,11 +28,11 @@ _ASCII_FOLD = bytes(
 def words(text: str) -> list[str]:
     """Case-folded runs of letters and digits. "Don't" is one word, and "well-known" two."""
     if text.isascii():
-        return _WORD.findall(text.lower())
+        return WORD.findall(text.lower())
     text = _UNSEEN.sub("", unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", text)).casefold())
     pieces = _UNSPACED.split(text)
     pieces[1::2] = map(_with_spaces, pieces[1::2])
-    return _WORD.findall(" ".join(pieces))
+    return WORD.findall(" ".join(pieces))
 
 
 def _with_spaces(unspaced: str) -> str:

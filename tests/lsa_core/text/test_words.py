@@ -3,14 +3,17 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lsa_core import InputError
+from lsa_core.text import word_rule
 from lsa_core.text.frequency import content_weights
 from lsa_core.text.language import detect_language
 from lsa_core.text.length import WORD, count_words
 from lsa_core.text.stems import stems
+from lsa_core.text.word_stream import WordStream
 from lsa_core.text.words import tokenize, words
 
 AWKWARD = "aAbİß1 '’-.,/_\n\t\xa0\xadé\u0301我们ภาษา😀—“\ud800\x1c"
@@ -43,6 +46,34 @@ def test_a_batch_has_the_words_and_counts_of_each_text_alone(texts):
         assert [tokens.words[i] for i in tokens.take([number]).ids] == words(text)
         counted = {tokens.words[i]: counts[number, i] for i in np.flatnonzero(counts[number])}
         assert counted == Counter(words(text))
+
+
+def streamed(texts):
+    stream = WordStream(texts)
+    spans = zip(stream.text, stream.starts, stream.ends, strict=True)
+    return [texts[text][start:end] for text, start, end in spans]
+
+
+# Kana and Han fill these ranges, with their repeat signs.
+DEPARTURES = regex.compile(
+    rf"[{word_rule.SOUTHEAST_ASIAN}\u3040-\u30ff\u3400-\u9fff\ud800-\udfff\U00010000-\U0010ffff]"
+)
+STRAY_ACCENTS = regex.compile(r"(?<![\p{L}\p{N}\p{M}])\p{M}+")
+
+
+@given(st.lists(TEXTS, max_size=5))
+def test_the_stream_finds_the_words_of_the_rule(texts):
+    texts = [STRAY_ACCENTS.sub("", DEPARTURES.sub("", text)) for text in texts]
+    assert streamed(texts) == [word for text in texts for word in word_rule.WORD.findall(text)]
+
+
+def test_the_stream_and_the_rule_agree_on_every_character_of_the_spaced_scripts():
+    text = " ".join(f"a{each}b" for each in DEPARTURES.sub("", "".join(map(chr, range(0x10000)))))
+    assert streamed([text]) == word_rule.WORD.findall(text)
+
+
+def test_the_stream_takes_each_character_of_an_unspaced_script_for_a_word():
+    assert streamed(["我喜欢iPhone", "ง่าย"]) == ["我", "喜", "欢", "iPhone", "ง", "า", "ย"]
 
 
 @pytest.mark.parametrize(

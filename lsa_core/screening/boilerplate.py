@@ -4,6 +4,7 @@ Each paragraph is judged by its own form, so no heading can hide the prose under
 here is not scored, not compared with other essays, and not counted towards a word limit.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -40,7 +41,11 @@ _NOTE_MARK = regex.compile(r"(?: |(?<=\p{L}{3}|[.,;!?\"”)]))(?:\[\^?\d{1,3}\]|
 _LINK = regex.compile(rf"\((?:{citations.LINK.pattern})\)|{citations.LINK.pattern}")
 _SPACE = regex.compile(r"\s*")
 # A citation has one of these near its end. Looking for them spares most prose a closer reading.
-_CITATION_ENDING = regex.compile(r"\d\d|, \d|/|n\.d\.|\.(?:com|org|edu|gov)|Ibid|Ebd")
+# They are "19", ", 3", "/", "n.d.", ".com" and "Ibid". `re` skips quickly to an opening class.
+_CITATION_ENDING = re.compile(
+    r"[\d/.b](?:(?<=\d)\d|(?<=, \d)|(?<=/)|(?<=n\.)d\.|(?<=\.)(?:com|org|edu|gov)"
+    r"|(?<=Ib)id|(?<=Eb)d)"
+)
 _ENDING_LETTERS = 200
 
 
@@ -56,6 +61,8 @@ class _Paragraph:
 def body(text: str) -> tuple[str, list[Flag]]:
     """The text with its front and back matter erased in place, and a flag for each part of that."""
     flags = _matter(text)
+    if not flags:
+        return text, flags
     kept, position = [], 0
     for each in flags:
         start, end = each.start or 0, each.end or 0
@@ -94,6 +101,7 @@ def _matter(text: str) -> list[Flag]:
     _mark_title_page(paragraphs)
     _mark_pages_and_counts(paragraphs)
     reasons = {paragraph.reason for paragraph in paragraphs}
+    has_links = "http" in text or "www." in text or "doi:" in text
     # With nothing else there, a date or a citation is the answer. An empty template is blank.
     if None not in reasons and Reason.DIRECTIONS not in reasons:
         return []
@@ -103,7 +111,7 @@ def _matter(text: str) -> list[Flag]:
         start, end = run[0].start, run[-1].end
         if reason:
             flags.append(flag(reason, start, end))
-        elif "http" in text or "www." in text or "doi:" in text:
+        elif has_links:
             flags += [flag(Reason.LINK, *at.span()) for at in _LINK.finditer(text, start, end)]
     return flags
 
@@ -132,7 +140,7 @@ def _with_ending_cut_off(text: str, last: _Paragraph) -> list[_Paragraph]:
             parts = [_paragraph(text, *cut) for cut in cuts]
             if citations.likeness(parts[-1].text) == Likeness.CERTAIN:
                 return parts
-    if paperwork.OWN_WORK.search(last.text[-_ENDING_LETTERS:]):
+    if paperwork.speaks_of_own_work(last.text[-_ENDING_LETTERS:]):
         for stop in _BEFORE_CAPITAL.finditer(
             text, max(last.start, last.end - 2 * _ENDING_LETTERS), last.end
         ):
@@ -167,7 +175,7 @@ def _with_directions_marked(text: str, paragraphs: list[_Paragraph]) -> Iterator
         in_block = bool(block) and not end and paperwork.is_instruction(line)
         if in_block and block[0].reason:
             end = len(line)
-        allowance -= count_words(line[:end])
+        allowance -= count_words(line[:end]) if end else 0
         if paperwork.is_directions_heading(line):
             block = [paragraph]
         elif end and allowance >= 0:

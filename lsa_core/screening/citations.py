@@ -92,6 +92,9 @@ def likeness(paragraph: str) -> Likeness:
         entry = _FIELD_START.sub(lambda letter: letter[0].upper(), entry)
     if _COMPLETE.fullmatch(entry) or set(entry.strip("<>().").split()) == {"URL"}:
         return Likeness.CERTAIN
+    entries = max(len(_ENTRY.findall(entry)), 1)
+    if count_words(entry) > _MOST_ENTRY_WORDS * entries:
+        return Likeness.PROSE
     fields = [part.split() for part in _FIELD_END.split(_QUOTED_TITLE.sub("Title.", entry))]
     fields = [field for field in fields if field]
     if not fields or max(map(len, fields)) > _MOST_FIELD_WORDS:
@@ -101,14 +104,13 @@ def likeness(paragraph: str) -> Likeness:
     for (after_clause, is_clause), field in zip(pairwise(clauses), fields[1:], strict=True):
         if is_clause and not after_clause and field[0].islower() and field[0] != "in":
             return Likeness.PROSE
-    entries = max(len(_ENTRY.findall(entry)), 1)
     titles = sum(
         clause and field[0][0].isupper() for clause, field in zip(clauses, fields, strict=True)
     )
     by_author_date = bool(_AUTHOR_DATE.search(entry))
     # A chapter has its own title and its book's, or a title and a subtitle.
     most_titles = entries + (by_author_date and not clauses[-1])
-    if titles > most_titles or count_words(entry) > _MOST_ENTRY_WORDS * entries:
+    if titles > most_titles:
         return Likeness.PROSE
     signs = sum(bool(sign.search(entry)) for sign in _SIGNS)
     if by_author_date and not (clauses[0] and clauses[-1]) and (signs > 1 or not clauses[0]):

@@ -53,14 +53,23 @@ _VOW = regex.compile(
     r"|hiermit|ich (?:versichere|erkläre)|declaro|je (?:déclare|certifie)|prohlašuji)",
     regex.IGNORECASE,
 )
-OWN_WORK = regex.compile(
-    r"unauthori[sz]ed (?:aid|help|assistance)|given n?or received|(?:my|our) own (?:\w+ )?work"
-    r"|(?:entirely|solely|wholly) my own|honou?r code|academic (?:integrity|honesty)"
-    r"|not plagiari[sz]ed|selbst?ständig|(?:mi|minha) (?:propia )?autor[ií]a"
-    r"|\b(?:AI|ChatGPT|copy|help)\b[^.]{0,40}\bthis (?:essay|paper|assignment)"
-    r"|mon propre travail|samostatně",
-    regex.IGNORECASE,
-)
+# A phrase is sought only where its key is found, which is many times quicker.
+_OWN_WORK = {
+    key: regex.compile(phrase, regex.IGNORECASE)
+    for key, phrase in {
+        "unauthori": r"unauthori[sz]ed (?:aid|help|assistance)",
+        "received": r"given n?or received",
+        " own": r"(?:my|our) own (?:\w+ )?work|(?:entirely|solely|wholly) my own",
+        " code": r"honou?r code",
+        "academic": r"academic (?:integrity|honesty)",
+        "plagiari": r"not plagiari[sz]ed",
+        "selbs": r"selbst?ständig",
+        "autor": r"(?:mi|minha) (?:propia )?autor[ií]a",
+        "this ": r"\b(?:AI|ChatGPT|copy|help)\b[^.]{0,40}\bthis (?:essay|paper|assignment)",
+        "propre": r"mon propre travail",
+        "samostatně": r"samostatně",
+    }.items()
+}
 # Universities' pledges are one to three sentences.
 _MOST_PLEDGE_WORDS = 70
 
@@ -127,10 +136,11 @@ def is_short_line(line: str) -> bool:
 
 def is_title(line: str) -> bool:
     """Whether this is a few Capitalised Words, or a name. A greeting ends in a comma."""
+    if line.endswith((".", ",", ":", "!")):
+        return False
     words = line.split(maxsplit=_MOST_TITLE_WORDS)
     return (
         1 < len(words) <= _MOST_TITLE_WORDS
-        and not line.endswith((".", ",", ":", "!"))
         and not _FORMULA.search(line)
         and words[0] != "Dear"
         # Titles leave short words such as "of" and "with" in lower case.
@@ -139,17 +149,27 @@ def is_title(line: str) -> bool:
     )
 
 
+def speaks_of_own_work(text: str) -> bool:
+    lowered = text.lower()
+    return any(phrase.search(text) for word, phrase in _OWN_WORK.items() if word in lowered)
+
+
 def is_pledge_heading(line: str) -> bool:
     return bool(_PLEDGE_HEADING.fullmatch(line))
 
 
 def is_pledge(paragraph: str) -> bool:
     """Whether every sentence is a vow, and they speak of the work's being the writer's own."""
-    if not (_has_at_most(paragraph, _MOST_PLEDGE_WORDS) and OWN_WORK.search(paragraph)):
+    heading = _PLEDGE_HEADING.match(paragraph)
+    pledge = paragraph[heading.end() :] if heading else paragraph
+    # Its opening words rule out nearly every paragraph, and are the quickest to read.
+    if not (
+        _VOW.match(pledge.lstrip().lstrip('" \n'))
+        and _has_at_most(paragraph, _MOST_PLEDGE_WORDS)
+        and speaks_of_own_work(paragraph)
+    ):
         return False
-    if heading := _PLEDGE_HEADING.match(paragraph):
-        paragraph = paragraph[heading.end() :]
-    vows = [sentence.strip('" ') for sentence, _ in _sentences(paragraph)]
+    vows = [sentence.strip('" ') for sentence, _ in _sentences(pledge)]
     # A signature may follow on the same line.
     signed = bool(vows[1:]) and (is_title(vows[-1].strip("-–— .")) or identifies(vows[-1]))
     return bool(vows) and all(map(_VOW.match, vows[: len(vows) - signed]))

@@ -79,7 +79,9 @@ def original_spans(text: str, spans: Sequence[Span]) -> list[Span]:
 
 def _rewrites(text: str) -> Iterator[Rewrite]:
     """The rewrites that this text may need; most essays need one or none."""
-    printable = text.isprintable()
+    # One blank line between paragraphs is as plain as one space between words.
+    flat = text.replace("\n\n", " ")
+    printable = flat.isprintable()
     if not printable or not text.isascii():
         yield _INVISIBLE, lambda match: ""
     if not text.isascii():
@@ -88,7 +90,7 @@ def _rewrites(text: str) -> Iterator[Rewrite]:
         yield _TYPOGRAPHIC, lambda match: _PLAIN[match[0]]
         if _LOOK_ALIKE.search(text):
             yield _LETTERS, _undisguised
-    if not printable or not text.isascii() or "  " in text:
+    if not printable or not text.isascii() or "  " in flat:
         yield _ODD_SPACE, _plain_space
 
 

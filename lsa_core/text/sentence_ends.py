@@ -55,8 +55,13 @@ _GOES_ON = (
     # '"Why?" she asked', "wait... and see", and a stop before other punctuation.
     rf"(?<=[!?])[{_CLOSERS}]{{1,2}} [a-z]|(?<=\.)\.{{0,2}}(?<=\.\.) ?[a-z]|[{_CLOSERS}]?[,;]",
 )
-# No abbreviation is this long but "approx", so most stops need none of those tests.
-_PLAINLY_ENDS = r"(?<=[a-z]{4}[a-wyz]\.)(?= )"
+# Most stops need none of those tests: a space follows, and the word is longer than any abbreviation
+# but "approx", or ends as none does.
+_ENDINGS = {each[-2:] for each in f"{_LEADING} {_TRAILING} {_BEFORE_A_NUMBER} www".split()}
+_ENDING = "|".join(sorted(re.escape(each) for each in _ENDINGS if len(each) == 2))
+_PLAINLY_ENDS = (
+    rf"(?= )(?:(?<=[a-z]{{4}}[a-wyz]\.)|(?<=[!?])|(?<=[a-z][a-z]\.)(?<!(?:{_ENDING})\.))"
+)
 
 
 def _ends(*goes_on: str) -> re.Pattern[str]:

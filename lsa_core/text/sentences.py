@@ -23,6 +23,8 @@ _TRIMMED = re.compile(r"\S(?:.*\S)?")
 def paragraph_spans(text: str) -> list[Span]:
     """Paragraphs end at blank lines, and at single line ends that are not mere wrapping."""
     spans = [match.span() for match in _LINE.finditer(text)]
+    if len(spans) < 2:
+        return spans
     lines = [text[start:end] for start, end in spans]
     blank = [len(_LINE_END.findall(text, a[1], b[0])) > 1 for a, b in pairwise(spans)]
     neighbours = list(pairwise(lines))

@@ -1,8 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lsa_core.text import sentence_ends as rule
 from lsa_core.text.sentences import sentence_spans
 from lsa_core.text.word_stream import WordStream
 
@@ -50,3 +53,12 @@ PIECES = st.sampled_from(["Dr", "etc", "A", "e", "g", "The", "3", ".", ". ", " "
 def test_a_texts_sentences_do_not_depend_on_the_texts_beside_it(texts):
     alone = np.concatenate([WordStream([text]).opens_sentence for text in texts])
     assert WordStream(texts).opens_sentence.tolist() == alone.tolist()
+
+
+def test_the_shortcut_for_plain_stops_passes_over_no_abbreviation():
+    listed = f"{rule._LEADING} {rule._TRAILING} {rule._BEFORE_A_NUMBER} www it too why? no!".split()
+    text = "".join(
+        f"so {word}{then}" for word in listed for then in (". a ", ". 3 ", ". A ", " a ")
+    )
+    in_full = re.compile(rule._END.pattern.replace(rule._PLAINLY_ENDS, "(?!)"))
+    assert rule.sentence_ends(text) == [found.end() for found in in_full.finditer(text)]

@@ -58,8 +58,8 @@ def seed() -> None:
         course, instructor, title="Why do we have seasons?", due_at=due_at, attempts=3
     )
     texts = {row["id"]: row["text"] for row in sample.rows("submissions.csv")}
-    for earlier in ("S04", "S10"):
-        submissions.submit(practice, people["S01"], texts[earlier])
+    for draft in sample.rows("drafts.csv"):
+        submissions.submit(practice, people["S01"], draft["text"])
     handed_in = {}
     for number, (key, text) in enumerate(texts.items()):
         student = storing.student_for(course.pk, people[key])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django import template
 
 from grading.highlighting import Stretch
-from grading.services.marks.corrections import dismissals, for_staff
+from grading.services.marks.corrections import dismissals, for_staff, for_students
 from lsa_core.proofreading.correction import Correction, Kind
 
 register = template.Library()
@@ -21,6 +21,7 @@ FAMILIES = {
 _FAMILY_OF = {kind: family for family, kinds in FAMILIES.items() for kind in kinds}
 
 register.filter("dismissed_everywhere", dismissals.for_all_essays)
+register.filter("proofread", for_students.of)
 register.simple_tag(for_staff.unchecked)
 
 

@@ -14,7 +14,7 @@ from grading.forms.student import ReviewRequestForm
 from grading.models import Essay
 from grading.services.essays import allowances, review_requests
 from grading.services.marks import results
-from grading.services.marks.result_parts import Result, Status
+from grading.services.marks.result_parts import Check, Result, Status
 from grading.views import refusals
 
 # Brisk while a result is usually moments away, then ever slower: a whole class may be asking.
@@ -23,6 +23,11 @@ SLOWING = 1.4
 UNSCORED_PRACTICE = Q(needs_score=True, assessment=None, release=None, problem="") & Q(
     assignment__practice=True, assignment__model__isnull=False
 )
+# By what a poll awaits: the essays of which none of that has come.
+STILL_WAITING = {
+    "score": UNSCORED_PRACTICE,
+    "score-corrections": UNSCORED_PRACTICE & Q(proofreading=None),
+}
 
 
 @access.rule(access.Rule.AUTHOR)
@@ -43,10 +48,10 @@ def result(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
 @never_cache
 def result_news(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
     """The result again if more of it has come, and otherwise only the next poll."""
-    awaited = request.GET.get("awaited")
+    awaited = request.GET.get("awaited", "")
     # Most polls find the essay still waiting, which one small query tells.
-    unscored = access.essays_written_by(request.user).filter(UNSCORED_PRACTICE, pk=essay_id)
-    if not (awaited == "score" and unscored.exists()):
+    own = access.essays_written_by(request.user).filter(pk=essay_id)
+    if not (awaited in STILL_WAITING and own.filter(STILL_WAITING[awaited]).exists()):
         essay, terms = own_attempt(request, essay_id)
         found = results.result_of(essay)
         if awaited != _awaited(found):
@@ -69,9 +74,14 @@ def own_attempt(request: access.SignedInRequest, essay_id: int) -> tuple[Essay, 
 
 
 def _awaited(found: Result) -> str:
-    if found.status == Status.SCORING:
-        return "score"
-    return "feedback" if found.feedback_coming else ""
+    """Each is shown as it comes, but feedback comes with the score."""
+    scoring = found.status == Status.SCORING
+    coming = {
+        "score": scoring,
+        "feedback": found.feedback_coming and not scoring,
+        "corrections": found.proofreading and found.proofreading.check == Check.PENDING,
+    }
+    return "-".join(part for part in coming if coming[part])
 
 
 def _context(essay: Essay, terms: allowances.Terms, found: Result) -> dict[str, Any]:

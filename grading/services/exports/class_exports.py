@@ -76,7 +76,7 @@ def table(assignment: Assignment) -> list[list[Cell]]:
 def sheet_essays(assignment: Assignment, marks: list[tuple[Coursework, Release]]) -> list[Essay]:
     """For each student, the essay that gave them their mark, as they have it."""
     prefetch_related_objects([assignment], "traits")
-    related = assignment.essays.select_related("assessment", "feedback")
+    related = assignment.essays.select_related("assessment", "feedback", "proofreading")
     essays = related.prefetch_related("requests").in_bulk([mark.essay_id for _, mark in marks])
     own = [work.own(essays[mark.essay_id]) for work, mark in marks if mark.essay_id in essays]
     prefetch_related_objects(own, "student", "release__assessment")

@@ -139,7 +139,7 @@ def essays_written_by(user: User) -> QuerySet[Essay]:
 
 
 def essays_staffed_by(user: User) -> QuerySet[Essay]:
-    return _essays(user, *STAFF_ROLES)
+    return _essays(user, *STAFF_ROLES).exclude(kept_from(user))
 
 
 def essays_taught_by(user: User) -> QuerySet[Essay]:
@@ -153,6 +153,12 @@ def essays_readable_by(user: User) -> QuerySet[Essay]:
 def own_work(user: User) -> Q:
     """The essays that a member of staff wrote as a student, which others must grade."""
     return written_by(Student.objects.filter(user=user))
+
+
+def kept_from(user: User) -> Q:
+    """An assistant's own essays, whose marks they may not see before an instructor's release."""
+    assisted = _course_ids(user, Role.ASSISTANT)
+    return written_by(Student.objects.filter(user=user, course_id__in=assisted))
 
 
 def memberships_taught_by(user: User) -> QuerySet[Membership]:
@@ -188,7 +194,7 @@ def author_shown(essay: Essay) -> str:
 
 
 def grades_staffed_by(user: User) -> QuerySet[Grade]:
-    return Grade.objects.filter(essay__assignment__course_id__in=_course_ids(user, *STAFF_ROLES))
+    return Grade.objects.filter(essay__in=essays_staffed_by(user))
 
 
 def dismissals_restorable_by(user: User) -> QuerySet[Dismissal]:

@@ -15,7 +15,7 @@ from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page, page_of
 from grading.models import Essay, State
 from grading.services.essays import attempts, storing
-from grading.services.marks import anonymity, dashboard, evidence, grades
+from grading.services.marks import anonymity, dashboard, evidence, grades, student_marks
 from grading.services.marks.result_parts import Point
 from lsa_core.scale import Scale
 
@@ -52,7 +52,10 @@ class EssaySummary(Output):
     blind: bool = Field(description="Its marks are hidden until a person grades it.")
     score: Score | None = Field(description="Null if it is held.")
     grade: Point | None
-    released: Point | None = Field(description="What its student sees, after any penalty.")
+    released: Point | None = Field(
+        description="What its student sees, after any penalty. Null for a group whose members' "
+        "marks differ: `grades.csv` has each."
+    )
 
 
 class EssayOut(EssaySummary):
@@ -155,6 +158,7 @@ def get_assessment(request: SignedInRequest, essay_id: int) -> AssessmentOut:
             if trait.key in found.traits
         },
         flags=_placed(essay, found.flags),
+        neighbours=evidence.nearest(essay, found, request.user),
     )
 
 
@@ -201,8 +205,8 @@ def _author_and_marks(essay: Essay, scale: Scale) -> dict[str, Any]:
         if (found := essay.assessment) and not essay.held:
             shown["score"] = _score(scale, found.score, found.low, found.high)
         shown["grade"] = essay.grade and point(scale, essay.grade.value)
-        if essay.release and essay.state != State.EXCUSED:
-            shown["released"] = point(scale, essay.release.value)
+        if len(released := student_marks.released_for(essay)) == 1:
+            shown["released"] = point(scale, released[0])
     return shown
 
 

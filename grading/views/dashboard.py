@@ -37,7 +37,7 @@ def essays(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         request.GET.get(name, "").replace("\0", "").strip()
         for name in ("show", "state", "q", "order")
     )
-    counts = dashboard.state_counts(assignment)
+    counts = dashboard.state_counts(assignment, request.user)
     listing = dashboard.listing(
         assignment, request.user, show=show, state=state, search=search, order=order
     )

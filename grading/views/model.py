@@ -42,7 +42,7 @@ def model(request: SignedInRequest, assignment_id: int, number: int | None = Non
     if version:
         context |= _report(version)
     if version and version.settings["scales"] == scales:
-        context |= _essays(assignment, version, context["report"], request.GET.get("page"))
+        context |= _essays(request, assignment, version, context["report"])
     return render(request, "model/model.html", context)
 
 
@@ -62,17 +62,18 @@ def _report(version: ModelVersion) -> dict[str, Any]:
 
 
 def _essays(
-    assignment: Assignment, version: ModelVersion, report: Report, page_number: str | None
+    request: SignedInRequest, assignment: Assignment, version: ModelVersion, report: Report
 ) -> dict[str, Any]:
     """The parts that show marks, which only a version on the present scale can."""
-    detail = version.detail
+    detail, page_number = version.detail, request.GET.get("page")
+    shown = assignment.essays.exclude(access.kept_from(request.user))
     page = Paginator(sorted(detail.would_change), CHANGES_ON_A_PAGE).get_page(page_number)
     scores = {int(essay_id): detail.would_change[essay_id] for essay_id in page}
     return {
-        "disagreements": findings.disagreements(assignment, detail, report),
+        "disagreements": findings.disagreements(shown, detail, report),
         "page": page,
-        "changes": findings.changed_scores(assignment, scores),
-        "map": charts.essay_map(findings.places(detail), assignment.scale),
+        "changes": findings.changed_scores(shown, scores),
+        "map": charts.essay_map(findings.places(shown, detail), assignment.scale),
     }
 
 

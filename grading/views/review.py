@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import GradeForm
-from grading.models import Essay, Grade
+from grading.models import Essay, Grade, User
 from grading.services.base import coursework
 from grading.services.essays import attempts, storing
 from grading.services.marks import anonymity, evidence, grades, history, offers, releases
@@ -58,7 +58,7 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     elif blind and not asked:
         context["left_to_check"] = spot_checks.waiting(essay.assignment).count()
     if not blind:
-        context |= _evidence(essay)
+        context |= _evidence(essay, request.user)
     return render(request, "review/essay.html", context)
 
 
@@ -131,7 +131,7 @@ def _saved(essay: Essay, grade: Grade, way_back: str) -> str:
     )
 
 
-def _evidence(essay: Essay) -> dict[str, Any]:
+def _evidence(essay: Essay, viewer: User) -> dict[str, Any]:
     assignment, assessment = essay.assignment, essay.assessment
     stretches = evidence.stretches(essay)
     uncounted = [flag for flag in stretches if flag["kind"] == "uncounted"]
@@ -156,7 +156,7 @@ def _evidence(essay: Essay) -> dict[str, Any]:
         context["classic_parts"] = evidence.parts(assessment.classic_explanation)
         context["neighbours"] = [
             (near, anonymity.hidden_names(near.essay) if near.essay else [])
-            for near in evidence.neighbours(essay, assessment)
+            for near in evidence.neighbours(essay, assessment, viewer)
         ]
         context["trait_scores"] = [
             (trait, assessment.traits[trait.key])

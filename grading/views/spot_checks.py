@@ -27,6 +27,7 @@ def spot_check(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     context = {
         "assignment": assignment,
         "check": spot_checks.summary(assignment),
+        "own": assignment.essays.filter(access.kept_from(request.user)).only("pk"),
         "waiting": waiting.count(),
         "size": spot_checks.SIZE,
     }

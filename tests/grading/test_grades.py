@@ -5,7 +5,7 @@ from grading.models import Essay, Grade, Pick, ReviewRequest, Role, State, Trait
 from grading.services.assignments import editing
 from grading.services.base import essay_state
 from grading.services.essays import attempts, review_requests, storing
-from grading.services.marks import grades, releases
+from grading.services.marks import dashboard, grades, releases
 from lsa_core import InputError
 from lsa_core.scale import Scale
 from tests.grading.factories import (
@@ -106,6 +106,10 @@ def test_an_assistant_cannot_answer_for_an_instructors_grade(essay):
     assistant = make_member(essay.assignment.course, Role.ASSISTANT)
     with pytest.raises(InputError, match="an instructor must answer"):
         give_grade(essay, 4, by=assistant, reply="Yes.")
+    # They are told before they write a reply, and the queue does not lead them to it.
+    assert "an instructor must answer" in grades.why_not_gradable(essay, assistant)
+    assert dashboard.next_to_review(essay.assignment, assistant) is None
+    assert dashboard.next_to_review(essay.assignment, instructor_of(essay.assignment)) == essay
 
 
 def test_the_latest_attempt_counts_unless_staff_choose_another(essay):

@@ -9,6 +9,7 @@ from grading.services.marks import dashboard, graders, grades, history, releases
 from grading.services.modelling import score_bar, spot_checks
 from lsa_core import InputError
 from tests.grading import factories
+from tests.grading.api_client import Caller
 from tests.grading.factories import give_grade, instructor_of, make_essay, make_member
 from tests.grading.simultaneous import at_once
 
@@ -44,6 +45,7 @@ def test_a_spot_check_against_the_model_bars_its_scores_at_once(client, verdict,
     client.force_login(instructor_of(assignment))
     for page in ("assignment", "model"):
         assert "spot check went against" in client.get(reverse(page, args=[assignment.pk])).text
+    assert "You have graded enough" not in client.get(assignment.get_absolute_url()).text
 
 
 def test_a_spot_check_against_the_model_ends_its_practice_estimates():
@@ -116,10 +118,35 @@ def test_a_student_made_an_assistant_cannot_grade_their_own_essay(client, essay)
     assert dashboard.next_to_review(assignment, instructor_of(assignment)) == essay
     client.force_login(author)
     page = client.post(essay.get_absolute_url(), {"value": "6", "last_seen": 0})
-    assert "your own essay" in page.text
+    assert page.status_code == 404
     with pytest.raises(InputError, match="your own essay"):
         give_grade(essay, 6, author)
     assert not Grade.objects.exists()
+
+
+def test_a_student_made_an_assistant_sees_no_unreleased_mark_of_their_own(client):
+    assignment = factories.trained_assignment()
+    author = make_member(assignment.course, name="Sample Riser")
+    other = factories.scored_essays(assignment, 1)[0]
+    own = factories.make_essay(assignment, factories.sample_rows()[25]["text"], author)
+    factories.run_jobs()
+    give_grade(own, 3)
+    releases.release_one(own, by=instructor_of(assignment))
+    grade = give_grade(own, 1)
+    factories.run_jobs(delayed=True)
+    near = [{"essay_id": own.pk, "cosine": 0.9, "grade": 1}]
+    other.assessments.update(neighbours=near)
+    assignment.course.memberships.filter(user=author).update(role=Role.ASSISTANT)
+    pages = [reverse(name, args=[assignment.pk]) for name in ("assignment", "dashboard", "model")]
+    for user, sees in ((instructor_of(assignment), True), (author, False)):
+        client.force_login(user)
+        for address in (*pages, other.get_absolute_url()):
+            assert (own.get_absolute_url() in client.get(address).text) == sees, address
+        call = Caller(user)
+        assert len(call.every(f"assignments/{assignment.pk}/essays")) == 1 + sees
+        assert call("GET", f"essays/{other.pk}/assessment")["neighbours"] == near * sees
+        call("GET", f"essays/{own.pk}", status=200 if sees else 404)
+        call("PATCH", f"grades/{grade.pk}", {"teaches": True}, status=200 if sees else 404)
 
 
 @pytest.fixture

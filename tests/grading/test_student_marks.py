@@ -251,6 +251,9 @@ def test_a_groups_mark_goes_to_each_member_with_their_own_adjustment():
     assert not dashboard.not_submitted(room.assignment)
     room.release()
     assert room.marks() == {ADA: 5, BEN: 4}
+    listed = room.staff.get(reverse("dashboard", args=[room.assignment.pk]))
+    assert 'data-label="Released">5 and 4<' in listed.text
+    assert Caller(room.by)("GET", f"essays/{essay.pk}")["released"] is None
     assert "penalty of 1" in room.result(BEN, essay)
     assert "penalty" not in room.result(ADA, essay)
     room.adjust(ADA, excused=True)

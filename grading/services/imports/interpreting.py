@@ -41,7 +41,7 @@ class Row:
     @property
     def may_be_by_group(self) -> bool:
         """These platforms put a group's name, such as "The Owls", where a student's would be."""
-        is_unknown = any(student.pk is None for student in self.students)
+        is_unknown = bool(self.found.name) and any(one.pk is None for one in self.students)
         return is_unknown and not self.is_by_group and self.found.platform in ("Canvas", "Moodle")
 
     @property

@@ -8,7 +8,17 @@ from math import ceil
 from django.db.models import Count, Exists, F, OrderBy, OuterRef, Q, QuerySet
 
 from grading import access
-from grading.models import Adjustment, Assignment, Essay, NearCopy, State, Student, User, written_by
+from grading.models import (
+    Adjustment,
+    Assignment,
+    Essay,
+    NearCopy,
+    Role,
+    State,
+    Student,
+    User,
+    written_by,
+)
 from grading.services.base import essay_state
 from grading.services.marks import anonymity
 from lsa_core.scale import Scale
@@ -51,10 +61,11 @@ class StateCounts:
         return sum(self.by_state[state] for state in essay_state.TO_REVIEW)
 
 
-def state_counts(assignment: Assignment) -> StateCounts:
-    groups = (
-        assignment.essays.filter(listed=True).values_list("state", "mark").annotate(Count("pk"))
-    )
+def state_counts(assignment: Assignment, viewer: User | None = None) -> StateCounts:
+    listed = assignment.essays.filter(listed=True)
+    if viewer:
+        listed = listed.exclude(access.kept_from(viewer))
+    groups = listed.values_list("state", "mark").annotate(Count("pk"))
     by_state = dict.fromkeys(State.values, 0)
     by_mark: Counter[float] = Counter()
     for state, mark, count in groups:
@@ -77,6 +88,7 @@ def listing(
         "mine": Q(listed=True, grader=viewer),
     }
     essays = assignment.essays.filter(subsets.get(show, Q(listed=True)))
+    essays = essays.exclude(access.kept_from(viewer))
     if state:
         essays = essays.filter(state=state)
     if search:
@@ -101,6 +113,8 @@ def next_to_review(
     others = assignment.course.memberships.filter(role__in=access.STAFF_ROLES).exclude(user=grader)
     waiting = assignment.essays.filter(listed=True, state__in=essay_state.TO_REVIEW)
     waiting = waiting.exclude(access.own_work(grader))
+    if access.role_in(assignment.course_id, grader) != Role.INSTRUCTOR:
+        waiting = waiting.exclude(state=State.REQUESTED, grade__role=Role.INSTRUCTOR)
     queue = waiting.exclude(grader__in=others.values("user")).order_by(*ORDERS["queue"])
     if after is None:
         return queue.first()

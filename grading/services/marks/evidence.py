@@ -5,7 +5,8 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from grading.models import Assessment, Essay, NearCopy
+from grading import access
+from grading.models import Assessment, Essay, NearCopy, User
 from lsa_core.screening.flags import Reason
 
 PART_NAMES = {
@@ -44,8 +45,14 @@ def parts(explanation: dict[str, float]) -> list[Part]:
     return [*shown, Part("Rounding to the scale", round(rest, 2) + 0.0)]
 
 
-def neighbours(essay: Essay, assessment: Assessment) -> list[Neighbour]:
-    near = assessment.neighbours
+def nearest(essay: Essay, assessment: Assessment, viewer: User) -> list[dict[str, Any]]:
+    """The stored neighbours whose grades this person may see."""
+    own = set(essay.assignment.essays.filter(access.kept_from(viewer)).values_list("pk", flat=True))
+    return [one for one in assessment.neighbours if one["essay_id"] not in own]
+
+
+def neighbours(essay: Essay, assessment: Assessment, viewer: User) -> list[Neighbour]:
+    near = nearest(essay, assessment, viewer)
     essays = essay.assignment.essays.select_related("student", "assessment")
     found = essays.in_bulk([one["essay_id"] for one in near])
     return [Neighbour(found.get(one["essay_id"]), one["cosine"], one["grade"]) for one in near]

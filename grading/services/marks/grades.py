@@ -22,6 +22,9 @@ class GradedMeanwhile(InputError):
     """Someone else graded the essay after this grader opened it."""
 
 
+OWN_ESSAY = "This is your own essay, so someone else must grade it."
+
+
 @dataclass(frozen=True)
 class Entry:
     """What a grader decided. Traits are by key; a weighted total needs no `value`."""
@@ -46,7 +49,8 @@ def give(
     """
     with locks.locked(essay.assignment) as assignment:
         essay = locks.present(assignment.essays.select_related("assessment", "grade"), essay)
-        _check_not_own(essay, by)
+        if refusal := why_not_gradable(essay, by):
+            raise InputError(refusal)
         traits = list(assignment.traits.all())
         grade = Grade(
             essay=essay,
@@ -61,7 +65,10 @@ def give(
         request = request_to_answer(essay)
         if request:
             request.reply = printable(entry.reply) or request.reply
-            _check_may_answer(request, grade)
+            if not request.reply:
+                raise InputError(
+                    "The student asked for this review. Write them a reply with your grade."
+                )
         _record_circumstances(grade, requested=request is not None, picked=picked)
         grade.save()
         if request:
@@ -164,27 +171,24 @@ def _point_of(scale: Scale, value: float, what: str) -> float:
 
 
 def why_not_gradable(essay: Essay, by: User) -> str:
-    own = Essay.objects.filter(access.own_work(by), pk=essay.pk).exists()
-    return "This is your own essay, so someone else must grade it." if own else ""
+    if _is_own(essay, by):
+        return OWN_ESSAY
+    by_instructor = essay.grade is not None and essay.grade.role == Role.INSTRUCTOR
+    outranked = by_instructor and access.role_in(essay.assignment.course_id, by) != Role.INSTRUCTOR
+    if outranked and request_to_answer(essay):
+        return "An instructor graded this essay, so an instructor must answer for it."
+    return ""
 
 
-def _check_not_own(essay: Essay, by: User) -> None:
-    if refusal := why_not_gradable(essay, by):
-        raise InputError(refusal)
+def _is_own(essay: Essay, by: User) -> bool:
+    return Essay.objects.filter(access.own_work(by), pk=essay.pk).exists()
 
 
 def _check_may_change(grade: Grade, by: User, act: str) -> None:
-    _check_not_own(grade.essay, by)
+    if _is_own(grade.essay, by):
+        raise InputError(OWN_ESSAY)
     if grade.by != by and access.role_in(grade.essay.assignment.course_id, by) != Role.INSTRUCTOR:
         raise InputError(f"Only an instructor can {act}.")
-
-
-def _check_may_answer(request: ReviewRequest, grade: Grade) -> None:
-    before = grade.essay.grade
-    if grade.role != Role.INSTRUCTOR and before and before.role == Role.INSTRUCTOR:
-        raise InputError("An instructor graded this essay, so an instructor must answer for it.")
-    if not request.reply:
-        raise InputError("The student asked for this review. Write them a reply with your grade.")
 
 
 def _record_circumstances(grade: Grade, *, requested: bool, picked: bool) -> None:

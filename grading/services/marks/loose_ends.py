@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from grading.models import Assignment, Essay
+from grading import access
+from grading.models import Assignment, Essay, User
 from grading.services.base import coursework
 from grading.services.marks import dashboard, offers, releases, student_marks
 
@@ -27,10 +28,11 @@ class LooseEnds:
     later_attempts: int
 
 
-def of(assignment: Assignment) -> LooseEnds:
+def of(assignment: Assignment, viewer: User) -> LooseEnds:
     later_attempts = assignment.essays.filter(awaits_choice=True).count()
     # An essay under review is blind, and its new mark goes out with the reply.
     outdated = assignment.essays.filter(outdated=True, blind=False).order_by("pk")
+    outdated = outdated.exclude(access.kept_from(viewer))
     if not (ids := list(outdated.values_list("pk", flat=True))):
         return LooseEnds(0, [], None, later_attempts)
     corrections = releases.preview(assignment, only_outdated=True)

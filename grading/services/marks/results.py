@@ -18,6 +18,7 @@ from grading.services.marks.result_parts import (
     TraitMark,
 )
 from grading.services.modelling import spot_checks, versions
+from grading.services.modelling.feedback import shows_sentences
 from lsa_core.scale import Scale
 from lsa_core.screening.flags import Reason
 
@@ -69,7 +70,7 @@ def result_of(essay: Essay) -> Result:
         unread=essay.problem if essay.read_in_part else "",
         influences=influences.of(essay, assessment, mark, proofread),
         flags=_flags(assessment, mark) if assessment else [],
-        coverage=found["coverage"] if _shows_sentences(found.get("coverage")) else [],
+        coverage=found["coverage"] if shows_sentences(found.get("coverage")) else [],
         readings=found.get("readings", []),
         feedback_coming=shown and feedback is None and essay.needs_feedback,
         proofreading=proofread,
@@ -83,13 +84,8 @@ def sections_covered(attempts: Sequence[Essay]) -> dict[int, tuple[int, int]]:
     return {
         essay_id: (sum(section["covered"] for section in coverage), len(coverage))
         for essay_id, coverage in shown.values_list("essay", "data__coverage")
-        if _shows_sentences(coverage)
+        if shows_sentences(coverage)
     }
-
-
-def _shows_sentences(coverage: list[dict[str, Any]] | None) -> bool:
-    """The first engine's ticks had no sentence and were often untrue. They wait to be remade."""
-    return bool(coverage and "sentence" in coverage[0])
 
 
 def _is_shown(essay: Essay) -> bool:

@@ -1,6 +1,6 @@
 """What a student's mark is. Their pages, the API, exports, sheets and platforms all ask here."""
 
-from grading.models import Assignment, Essay, Release, User
+from grading.models import Assignment, Essay, Release, State, User
 from grading.services.base import coursework
 from grading.services.base.coursework import Coursework
 
@@ -19,6 +19,17 @@ def of_class(assignment: Assignment) -> list[tuple[Coursework, Release]]:
     ids = list(assignment.course.students.values_list("pk", flat=True))
     works = coursework.of_students(assignment, ids)
     return [(works[pk], mark) for pk in ids if (mark := of(works[pk]))]
+
+
+def released_for(essay: Essay) -> list[float]:
+    """The different marks that this very essay has given, highest first. A group's may differ."""
+    if essay.release is None or essay.state == State.EXCUSED:
+        return []
+    if not essay.partners.all():
+        return [essay.release.value]
+    authors = coursework.behind(essay.assignment, [essay.pk]).get(essay.pk, [])
+    given = (work.releases.get(essay.pk) for work in coursework.recipients(essay.pk, authors))
+    return sorted({release.value for release in given if release}, reverse=True)
 
 
 def as_seen_by(essay: Essay, user: User) -> Essay:

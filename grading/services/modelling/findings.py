@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from django.db.models import QuerySet
 
 from grading.models import Assignment, Essay, Feedback, ModelDetail
 from grading.services.modelling import feedback
@@ -42,11 +43,11 @@ class Coverage:
     sections: list[tuple[str, int]]
 
 
-def disagreements(assignment: Assignment, detail: ModelDetail, report: Report) -> list[Difference]:
+def disagreements(shown: QuerySet[Essay], detail: ModelDetail, report: Report) -> list[Difference]:
     """Graded essays by how far the score was, from a model that had not seen their grade."""
     gaps = np.abs(np.subtract(report.predictions, report.grades))
     worst = [i for i in np.argsort(-gaps, kind="stable")[:MOST_DISAGREEMENTS].tolist() if gaps[i]]
-    essays = _essays(assignment, [detail.essay_ids[index] for index in worst])
+    essays = _essays(shown, [detail.essay_ids[index] for index in worst])
     return [
         Difference(essay, report.grades[index], report.predictions[index])
         for index in worst
@@ -54,9 +55,9 @@ def disagreements(assignment: Assignment, detail: ModelDetail, report: Report) -
     ]
 
 
-def changed_scores(assignment: Assignment, scores: Mapping[int, float]) -> list[Difference]:
+def changed_scores(shown: QuerySet[Essay], scores: Mapping[int, float]) -> list[Difference]:
     """Those of these essays whose released score still stands, and differs."""
-    essays = _essays(assignment, list(scores)).values()
+    essays = _essays(shown, list(scores)).values()
     return [
         Difference(essay, essay.release.earned, scores[essay.pk])
         for essay in essays
@@ -64,10 +65,10 @@ def changed_scores(assignment: Assignment, scores: Mapping[int, float]) -> list[
     ]
 
 
-def places(detail: ModelDetail) -> list[Place]:
+def places(shown: QuerySet[Essay], detail: ModelDetail) -> list[Place]:
     """Where the version put each essay, with the essay's mark as it is now."""
     at = {essay_id: (x, y) for essay_id, x, y in detail.map}
-    rows = Essay.objects.filter(pk__in=at).values_list("pk", "mark", "grade")
+    rows = shown.filter(pk__in=at).values_list("pk", "mark", "grade")
     return [Place(pk, *at[pk], mark, grade is not None) for pk, mark, grade in rows]
 
 
@@ -86,7 +87,7 @@ def coverage(assignment: Assignment) -> Coverage:
     )
 
 
-def _essays(assignment: Assignment, ids: Sequence[int]) -> dict[int, Essay]:
+def _essays(shown: QuerySet[Essay], ids: Sequence[int]) -> dict[int, Essay]:
     """Without those that staff must grade with no score in sight."""
-    essays = assignment.essays.filter(blind=False).select_related("student", "release")
+    essays = shown.filter(blind=False).select_related("student", "release")
     return essays.defer("text").in_bulk(ids)

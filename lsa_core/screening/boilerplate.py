@@ -24,7 +24,7 @@ ERASED = "\0"
 _MOST_TITLE_PAGE_LINES = 14
 # A page of directions. Past that, the essay itself is giving advice on writing.
 _MOST_DIRECTIONS_WORDS = 250
-_MOST_HEADING_WORDS = 6
+_MOST_HEADING_WORDS, _MOST_HEADING_LETTERS = 6, 80
 _HEADING = rf"(?i:{citations.HEADINGS})(?i: page| list| used| cited)?"
 _REFERENCES_HEADING = regex.compile(rf"(?:[\dIVX]+[.)]? )?(?i:my |list of )?{_HEADING} ?[:：]?")
 _REFERENCES_LABEL = regex.compile(rf"{_HEADING} ?[:：] ?")
@@ -210,10 +210,10 @@ def _mark_references(paragraphs: list[_Paragraph]) -> None:
         if paragraph.reason:
             pending, in_list = [], False
             continue
-        if at and _REFERENCES_HEADING.fullmatch(line):
+        if at and len(line) <= _MOST_HEADING_LETTERS and _REFERENCES_HEADING.fullmatch(line):
             pending, in_list = [paragraph], False
             continue
-        label = _REFERENCES_LABEL.match(line)
+        label = _REFERENCES_LABEL.match(line) if ":" in line or "：" in line else None
         announced = bool(pending or label)
         if announced or in_list or _CITATION_ENDING.search(line[-_ENDING_LETTERS:]):
             likeness = citations.likeness(line[label.end() :] if label else line)

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from django.utils import timezone
 
@@ -44,7 +45,7 @@ class Keeper:
         if (files, _state()) != self._settled or is_time_to_retry:
             self._settle()
             self._on_change()
-            self._settled = (files, _state())
+            self._settled = (files, _state()) if files == _files() else None
         if time.monotonic() >= self._next_heartbeat:
             self._next_heartbeat = time.monotonic() + encoders.SILENCE.total_seconds() / 4
             encoders.own_download().update(heard_at=timezone.now())
@@ -69,7 +70,7 @@ class Keeper:
             encoders.report(Download.State.RUNNING)
         child = ChildProcess()
         try:
-            child.call(download, progress=self._report)
+            child.call(partial(download, models=catalog.MODELS), progress=self._report)
         except InputError as refusal:
             failure = str(refusal)
         except OSError as error:

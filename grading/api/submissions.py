@@ -116,10 +116,10 @@ class SubmissionOut(Receipt):
 @access.rule(Rule.STUDENT)
 def get_terms(request: SignedInRequest, assignment_id: int) -> TermsOut:
     """What the assignment allows you, with any extension, and your mark."""
-    terms = allowances.of(_set(request, assignment_id), request.user)
-    marked = results.marked_attempt(terms)
+    allowance = allowances.of(_set(request, assignment_id), request.user)
+    marked = results.marked_attempt(allowance)
     return TermsOut.of(
-        terms, mark=marked and results.mark_of(marked), marked_essay_id=marked and marked.pk
+        allowance, mark=marked and results.mark_of(marked), marked_essay_id=marked and marked.pk
     )
 
 

@@ -30,14 +30,14 @@ def assignments_for(user: User, course: Course | None) -> list[dict[str, Any]]:
     now = timezone.now()
     listed.sort(key=lambda own: (not own.to_do, own.due_at - now if own.due_at else timedelta.max))
     return [
-        {"terms": own, "drafted": own.assignment.pk in drafted}
+        {"allowance": own, "drafted": own.assignment.pk in drafted}
         for own in listed
         if course or own.to_do
     ]
 
 
 @register.filter
-def reviews(own: allowances.Terms) -> list[dict[str, Any]]:
+def reviews(own: allowances.Allowance) -> list[dict[str, Any]]:
     """The requests about all of a student's attempts, newest first, each with its `essay`."""
     asked = [{**one, "essay": essay} for essay in own.attempts for one in replies.shown(essay)]
     return sorted(asked, key=lambda one: one["created_at"], reverse=True)
@@ -50,7 +50,7 @@ def readings_for(user: User, assignment: Assignment) -> QuerySet[DomainText]:
 
 
 @register.simple_tag
-def attempts_in(own: allowances.Terms) -> list[dict[str, Any]]:
+def attempts_in(own: allowances.Allowance) -> list[dict[str, Any]]:
     results.load_marks(own.attempts)
     covered = results.sections_covered(own.attempts)
     return [

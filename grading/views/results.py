@@ -33,14 +33,14 @@ STILL_WAITING = {
 @access.rule(access.Rule.AUTHOR)
 @never_cache
 def result(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
-    essay, terms = own_attempt(request, essay_id)
+    essay, allowance = own_attempt(request, essay_id)
     form = ReviewRequestForm(request.POST or None)
     if form.is_valid():
         with refusals.on_form(form):
             review_requests.ask(essay, form.cleaned_data["reason"])
             messages.success(request, "Your request has been sent. The reply will appear here.")
             return redirect("result", essay.pk)
-    context = _context(essay, terms, results.result_of(essay)) | {"form": form}
+    context = _context(essay, allowance, results.result_of(essay)) | {"form": form}
     return render(request, "student/result.html", context)
 
 
@@ -52,10 +52,10 @@ def result_news(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
     # Most polls find the essay still waiting, which one small query tells.
     own = access.essays_written_by(request.user).filter(pk=essay_id)
     if not (awaited in STILL_WAITING and own.filter(STILL_WAITING[awaited]).exists()):
-        essay, terms = own_attempt(request, essay_id)
+        essay, allowance = own_attempt(request, essay_id)
         found = results.result_of(essay)
         if awaited != _awaited(found):
-            context = _context(essay, terms, found) | {"form": ReviewRequestForm()}
+            context = _context(essay, allowance, found) | {"form": ReviewRequestForm()}
             return retarget(render(request, "student/_result.html", context), "#result")
     waited = request.GET.get("waited", "")
     wait = min(int(waited[:6]) * SLOWING if waited.isdecimal() else FIRST_WAIT_MS, LONGEST_WAIT_MS)
@@ -63,14 +63,16 @@ def result_news(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
     return render(request, "student/_poll.html", context)
 
 
-def own_attempt(request: access.SignedInRequest, essay_id: int) -> tuple[Essay, allowances.Terms]:
+def own_attempt(
+    request: access.SignedInRequest, essay_id: int
+) -> tuple[Essay, allowances.Allowance]:
     """The essay as this author has it, and the rest of their work on its assignment."""
     written = access.essays_written_by(request.user).select_related("assessment__model", "feedback")
-    terms = allowances.around(get_object_or_404(written, pk=essay_id), request.user)
-    if (essay := terms.attempt(essay_id)) is None:
+    allowance = allowances.around(get_object_or_404(written, pk=essay_id), request.user)
+    if (essay := allowance.attempt(essay_id)) is None:
         # It was deleted, or changed hands, between the two reads.
         raise Http404
-    return essay, terms
+    return essay, allowance
 
 
 def _awaited(found: Result) -> str:
@@ -84,12 +86,12 @@ def _awaited(found: Result) -> str:
     return "-".join(part for part in coming if coming[part])
 
 
-def _context(essay: Essay, terms: allowances.Terms, found: Result) -> dict[str, Any]:
+def _context(essay: Essay, allowance: allowances.Allowance, found: Result) -> dict[str, Any]:
     return {
         "essay": essay,
         "assignment": essay.assignment,
         "result": found,
-        "terms": terms,
+        "allowance": allowance,
         "off_limits": allowances.outside_word_limits(essay.assignment, essay.word_count),
         "may_ask": not review_requests.why_not(essay),
         "awaited": _awaited(found),

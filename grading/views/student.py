@@ -121,7 +121,7 @@ def _about(request: access.SignedInRequest, assignment: Assignment, text: str) -
         words = counted_words(text)
     return {
         "assignment": assignment,
-        "terms": allowances.of(assignment, request.user),
+        "allowance": allowances.of(assignment, request.user),
         "words": words,
         "off_limits": bool(words) and allowances.outside_word_limits(assignment, words),
     }
@@ -150,7 +150,7 @@ def _editor_page(
         "overtaken": draft and draft.revision != saved.revision,
         "may_read_prompt": access.may_read_prompt(assignment, request.user),
         "word_pattern": WORD_PATTERN,
-        "seconds_left": context["terms"].seconds_left,
+        "seconds_left": context["allowance"].seconds_left,
         "most_bytes": limits.ESSAY_BYTES,
         "most_characters": limits.ESSAY_CHARACTERS,
     }

@@ -43,7 +43,7 @@ def adjust(
 
     A penalty on a late essay is for its lateness, and lapses once what counts is on time.
     """
-    terms = {
+    values = {
         "due_at": due_at,
         "extra_attempts": extra_attempts,
         "excused": excused,
@@ -52,18 +52,18 @@ def adjust(
     }
     with locks.locked(assignment) as current:
         before = coursework.of(current, student.pk)
-        after = replace(before, adjustment=Adjustment(**terms))
+        after = replace(before, adjustment=Adjustment(**values))
         _check_penalty(current, penalty)
         _check_extension(before, due_at)
         if before.adjustment and penalty == before.penalty:
             for_lateness = before.adjustment.for_lateness
         else:
             for_lateness = after.is_late(after.counting_id)
-        if any(terms.values()):
+        if any(values.values()):
             Adjustment.objects.update_or_create(
                 assignment=current,
                 student=student,
-                defaults={**terms, "for_lateness": for_lateness, "changed_by": by},
+                defaults={**values, "for_lateness": for_lateness, "changed_by": by},
             )
         else:
             current.adjustments.filter(student=student).delete()

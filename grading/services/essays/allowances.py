@@ -11,7 +11,7 @@ from grading.services.base import coursework, deadlines
 
 
 @dataclass(frozen=True)
-class Terms:
+class Allowance:
     work: coursework.Coursework
     attempts: list[Essay]
 
@@ -85,19 +85,19 @@ class Terms:
         return ""
 
 
-def for_each(assignments: QuerySet[Assignment], user: User) -> list[Terms]:
+def for_each(assignments: QuerySet[Assignment], user: User) -> list[Allowance]:
     """With what a list of marks needs of each attempt."""
     listed = list(assignments.select_related("course").prefetch_related("traits"))
     essays = Essay.objects.select_related("assessment__model").prefetch_related("requests")
     return _for_each(listed, user, essays)
 
 
-def of(assignment: Assignment, user: User) -> Terms:
+def of(assignment: Assignment, user: User) -> Allowance:
     [found] = _for_each([assignment], user, Essay.objects.all())
     return found
 
 
-def around(essay: Essay, user: User) -> Terms:
+def around(essay: Essay, user: User) -> Allowance:
     """For a page about one attempt, which is not fetched again. All come with their requests."""
     [found] = _for_each([essay.assignment], user, Essay.objects.all(), essay)
     prefetch_related_objects(found.attempts, "requests")
@@ -106,7 +106,7 @@ def around(essay: Essay, user: User) -> Terms:
 
 def _for_each(
     assignments: list[Assignment], user: User, essays: QuerySet[Essay], *fetched: Essay
-) -> list[Terms]:
+) -> list[Allowance]:
     lines = dict(user.students.values_list("course", "pk"))
     # Someone who has no line in a class list yet has no work there.
     works = {
@@ -118,7 +118,7 @@ def _for_each(
     wanted = [pk for work in works.values() for pk in work.attempts if pk not in found]
     found |= essays.defer("text").in_bulk(wanted)
     return [
-        Terms(work, [work.own(found[pk]) for pk in work.attempts if pk in found])
+        Allowance(work, [work.own(found[pk]) for pk in work.attempts if pk in found])
         for work in (works[assignment.pk] for assignment in assignments)
     ]
 

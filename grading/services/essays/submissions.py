@@ -59,7 +59,7 @@ def submit_upload(assignment: Assignment, user: User, *, seen: str) -> Essay:
     )
 
 
-def _repeated(own: allowances.Terms, new: Essay) -> Essay | None:
+def _repeated(own: allowances.Allowance, new: Essay) -> Essay | None:
     def is_same(essay: Essay) -> bool:
         return essay.digest == new.digest and new.file_digest in ("", essay.file_digest)
 

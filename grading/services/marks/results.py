@@ -42,10 +42,10 @@ def mark_of(essay: Essay) -> Mark | None:
     return _estimate(essay, assessment, exact=assessment.model.verdict == Verdict.READY)
 
 
-def marked_attempt(terms: allowances.Terms) -> Essay | None:
+def marked_attempt(allowance: allowances.Allowance) -> Essay | None:
     """The attempt that gave the student their mark."""
-    mark = student_marks.of(terms.work)
-    return next((essay for essay in terms.attempts if mark and essay.pk == mark.essay_id), None)
+    mark = student_marks.of(allowance.work)
+    return next((essay for essay in allowance.attempts if mark and essay.pk == mark.essay_id), None)
 
 
 def load_marks(attempts: list[Essay]) -> None:

@@ -1,4 +1,7 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from grading.models import Essay, Feedback, ModelDetail, Role
@@ -112,6 +115,8 @@ def test_coverage_tells_the_sections_that_the_class_wrote_about_from_the_rest(cl
     shares = response.context["coverage"].sections
     assert [share for name, share in shares if title in name] == [100]
     assert min(share for _, share in shares) == 0
-    # The first engine's ticks, which an archived course keeps, were often untrue.
-    Feedback.objects.update(data={"coverage": [{"title": title, "covered": True}]})
+    # The first engine's ticks were often untrue, and an archived course gets no new ones.
+    upgrade = import_module("grading.migrations.0013_drop_ticks_without_sentences")
+    Feedback.objects.update(data={"coverage": [{"title": title, "covered": True}], "readings": []})
+    upgrade.drop_ticks(apps, None)
     assert page_of(client, assignment).context["coverage"].sections == []

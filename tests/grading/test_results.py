@@ -1,6 +1,8 @@
 from dataclasses import asdict
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from grading.models import Essay, Feedback, Guide, Role, State
@@ -201,13 +203,14 @@ def test_each_tick_is_shown_with_its_sentence_and_no_break_or_all_clear(client):
     assert "sudden jumps" not in html
 
 
-def test_ticks_of_the_first_engine_are_hidden_until_they_are_remade():
+def test_ticks_of_the_first_engine_are_dropped_and_then_remade():
     assignment = factories.make_assignment(practice=True)
     factories.add_reading(assignment)
     essay = hand_in(assignment, "There are two solstices and two equinoxes.")
     untrue = {"title": "The equator and the poles", "strength": 0.6, "covered": True}
     Feedback.objects.update(data={"coverage": [untrue], "breaks": [], "readings": []})
     Guide.objects.update(engine_version=1, inputs_digest="")
+    import_module("grading.migrations.0013_drop_ticks_without_sentences").drop_ticks(apps, None)
     assert seen(essay).coverage == []
     feedback.rebuild_for_newer_engine()
     factories.run_jobs()

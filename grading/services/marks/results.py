@@ -18,7 +18,6 @@ from grading.services.marks.result_parts import (
     TraitMark,
 )
 from grading.services.modelling import spot_checks, versions
-from grading.services.modelling.feedback import shows_sentences
 from lsa_core.scale import Scale
 from lsa_core.screening.flags import Reason
 
@@ -70,7 +69,7 @@ def result_of(essay: Essay) -> Result:
         unread=essay.problem if essay.read_in_part else "",
         influences=influences.of(essay, assessment, mark, proofread),
         flags=_flags(assessment, mark) if assessment else [],
-        coverage=found["coverage"] if shows_sentences(found.get("coverage")) else [],
+        coverage=found.get("coverage", []),
         readings=found.get("readings", []),
         feedback_coming=shown and feedback is None and essay.needs_feedback,
         proofreading=proofread,
@@ -84,7 +83,7 @@ def sections_covered(attempts: Sequence[Essay]) -> dict[int, tuple[int, int]]:
     return {
         essay_id: (sum(section["covered"] for section in coverage), len(coverage))
         for essay_id, coverage in shown.values_list("essay", "data__coverage")
-        if shows_sentences(coverage)
+        if coverage
     }
 
 

@@ -87,11 +87,6 @@ def run(job: Job, progress: Progress) -> None:
         jobs.request(job_kinds.SCORE, locked)
 
 
-def shows_sentences(coverage: list[dict[str, Any]] | None) -> bool:
-    """The first engine's ticks had no sentence and were often untrue. They wait to be remade."""
-    return bool(coverage and "sentence" in coverage[0])
-
-
 def _feedback(guide: feedback.Guide, text: str) -> dict[str, list[dict[str, Any]]]:
     """Coverage and readings. Breaks in coherence are too often false to show to a student."""
     coverage, readings = guide.review(text)

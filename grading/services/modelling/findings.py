@@ -11,7 +11,6 @@ import numpy as np
 from django.db.models import QuerySet
 
 from grading.models import Assignment, Essay, Feedback, ModelDetail
-from grading.services.modelling import feedback
 from lsa_core.evaluation.report import Report
 
 MOST_DISAGREEMENTS = 8
@@ -76,7 +75,7 @@ def coverage(assignment: Assignment) -> Coverage:
     # Ordering by digest draws the same arbitrary sample each time.
     essays = assignment.essays.filter(counts=True).order_by("digest").values("pk")
     found = Feedback.objects.filter(essay__in=essays[:COVERAGE_SAMPLE])
-    rows = list(filter(feedback.shows_sentences, found.values_list("data__coverage", flat=True)))
+    rows = [sections for sections in found.values_list("data__coverage", flat=True) if sections]
     covered: Counter[str] = Counter()
     for sections in rows:
         covered.update({section["title"]: int(section["covered"]) for section in sections})

@@ -214,6 +214,7 @@ def test_ticks_of_the_first_engine_are_dropped_and_then_remade():
     assert seen(essay).coverage == []
     feedback.rebuild_for_newer_engine()
     factories.run_jobs()
+    assert seen(essay).has_feedback
     ticked = [section["title"] for section in seen(essay).coverage if section["covered"]]
     assert ticked == ["Solstices and equinoxes"]
 

@@ -121,6 +121,7 @@ class Result:
     # As the engine's feedback has them.
     coverage: list[dict[str, Any]]
     readings: list[dict[str, Any]]
+    has_feedback: bool
     feedback_coming: bool
     proofreading: Proofread | None
     # Each: reason, created_at, reply, closed_at.

@@ -71,6 +71,7 @@ def result_of(essay: Essay) -> Result:
         flags=_flags(assessment, mark) if assessment else [],
         coverage=found.get("coverage", []),
         readings=found.get("readings", []),
+        has_feedback=feedback is not None,
         feedback_coming=shown and feedback is None and essay.needs_feedback,
         proofreading=proofread,
         requests=replies.shown(essay),

@@ -68,7 +68,7 @@ def tell_namesakes_apart(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("grading", "0008_who_is_who")]
+    dependencies = [("grading", "0008_student_ids_and_signatures")]
     operations = [
         migrations.RunPython(add_sources, migrations.RunPython.noop),
         migrations.RunPython(tell_namesakes_apart, migrations.RunPython.noop),

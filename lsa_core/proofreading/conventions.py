@@ -1,17 +1,43 @@
 """Errors that a rule finds for certain, with no model."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from lsa_core.proofreading import exemptions, reasons
 from lsa_core.proofreading.correction import Correction, Kind
 from lsa_core.proofreading.dictionary import is_english
-from lsa_core.proofreading.mending import capitalised
+from lsa_core.proofreading.mending import capitalised, in_case_of
 from lsa_core.proofreading.tokens import Token
+from lsa_core.proofreading.word_forms import tags_of
 
 # "She had had enough" and "I know that that is so" are right.
 _MAY_BE_DOUBLED = {"had", "that", "very", "really", "so", "no", "ha", "bye", "many", "long", "far"}
 _MAY_BE_DOUBLED |= {"is", "do", "her", "it", "you", "in", "on", "more", "much", "blah"}
+# Written as one word so often that the word lists have them.
+_TWO_WORDS = {
+    words.replace(" ", ""): words
+    for words in (
+        *("a lot", "a bit", "a little", "as well", "at least", "each other", "even though"),
+        *("every time", "high school", "in case", "in fact", "in front", "in order", "in spite"),
+        *("no one", "of course", "thank you", "up to"),
+    )
+}
+_BEFORE_A_DESCRIPTION = {
+    "is",
+    "was",
+    "be",
+    "am",
+    "it's",
+    "much",
+    "become",
+    "becomes",
+    "feel",
+    "a",
+    "the",
+    "it",
+    "life",
+}
+TWO_WORDS = Kind.SPELLING, "This is written as two words."
 SPACE_BEFORE = Kind.PUNCTUATION, "This sign goes straight after the word, with no space before it."
 SPACE_AFTER = Kind.PUNCTUATION, "Leave a space after this sign."
 
@@ -23,8 +49,9 @@ def corrections(text: str, sentences: Sequence[Sequence[Token]]) -> Iterator[Cor
         if token not in quoted and (found := _at(text, before, token, after)):
             yield found
     for earlier, sentence in pairwise([(), *sentences]):
-        # One to a sentence: more than that is a fault of copying, and no slip of the writer's.
-        yield from islice(_doubled(text, [token for token in sentence if token not in quoted]), 1)
+        doubled = list(_doubled(text, [token for token in sentence if token not in quoted]))
+        # Several in a sentence are meant, or come from a file that holds its text twice.
+        yield from doubled if len(doubled) == 1 else ()
         first = sentence[0]
         follows_a_stop = not earlier or (earlier[-1].text in ".?!" and _ends_on_a_word(earlier))
         is_prose = len(sentence) > 3 and sentence[-1].text in ".?!" and sentence[1].spaced
@@ -48,6 +75,11 @@ def _at(text: str, before: Token | None, token: Token, after: Token | None) -> C
             if is_a_symbol
             else Correction(token.start, token.end, *reasons.CAPITAL_I, (capitalised(written),))
         )
+    if parted := _TWO_WORDS.get(token.text.lower()):
+        return Correction(token.start, token.end, *TWO_WORDS, (in_case_of(written, parted),))
+    if after and _compares_twice(before, token, after):
+        reason = Kind.WORD_FORM, f"“{after.text}” already compares, so it needs no “{token.text}”."
+        return Correction(token.start, after.end, *reason, (in_case_of(written, after.text),))
     if not (before and before.text.isalpha()):
         return None
     between = text[before.end : token.start]
@@ -66,6 +98,19 @@ def _at(text: str, before: Token | None, token: Token, after: Token | None) -> C
         ):
             return Correction(token.start, token.end, *SPACE_AFTER, (f"{written} ",))
     return None
+
+
+def _compares_twice(before: Token | None, token: Token, after: Token) -> bool:
+    """ "More better" is wrong, but "more older people" may be more people who are older."""
+    tag = {"more": "JJR", "most": "JJS"}.get(token.text.lower())
+    if tag is None or tag not in tags_of(after.text) or after.text in ("more", "most", "less"):
+        return False
+    describes = before is not None and before.text.lower() in _BEFORE_A_DESCRIPTION
+    return (describes and "JJ" not in tags_of(after.text)) or after.text in (
+        "worse",
+        "best",
+        "worst",
+    )
 
 
 def _doubled(text: str, sentence: Sequence[Token]) -> Iterator[Correction]:

@@ -21,6 +21,10 @@ FRAGMENT = "fragment"
 ODD_WORD = "odd word"
 INSERT, REPLACE, INFLECT = "insert", "replace with", "inflect as"
 
+# Those who marked the learners' errors that we learn from passed over most of these. So they are
+# marked on the tagger's word alone, from these probabilities up.
+SELDOM_MARKED = {FRAGMENT: 0.9, f"{INSERT} .": 0.85, f"{REPLACE} .": 0.85, f"{INSERT} ,": 0.95}
+
 ARTICLES = ("the", "a", "an")
 PREPOSITIONS = (
     *("in", "on", "at", "to", "for", "of", "with", "by", "from", "about", "into", "during"),
@@ -68,3 +72,8 @@ EDITS = (
     *(f"{REPLACE} {word}" for word in _REPLACING),
     *(f"{INFLECT} {tag}" for tag in (*NOUN_TAGS, *VERB_TAGS, "JJ")),
 )
+
+
+def may_replace(written: str, meant: str) -> bool:
+    groups = (ARTICLES, PREPOSITIONS, (",", "."), (".", "?"), *AGREEING, *CONFUSED)
+    return written != meant and any(written in group and meant in group for group in groups)

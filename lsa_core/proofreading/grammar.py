@@ -41,7 +41,7 @@ def decided(
         ):
             marked.append(suspect)
     found = [mending.correction(text, suspect) for suspect in marked]
-    return without_overlaps([*found, *conventions.corrections(text, sentences)])
+    return without_overlaps([*conventions.corrections(text, sentences), *found])
 
 
 def _same_error(first: Suspect, second: Suspect) -> bool:

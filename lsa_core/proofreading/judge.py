@@ -6,7 +6,7 @@ The tagger learned from made-up errors. This learned from real ones, and from ed
 import json
 from collections.abc import Mapping
 from functools import cache
-from math import exp, log
+from math import exp, inf, log
 
 from lsa_core.proofreading import edits, spelling
 from lsa_core.proofreading.reasons import reason
@@ -16,13 +16,15 @@ from lsa_core.text.frequency import zipf
 
 JUDGE = WEIGHTS.with_name("judge.json")
 # A suspect is marked from this probability up.
-LEAST_CERTAINTY = 0.45
+LEAST_CERTAINTY = 0.48
 # Beyond this, a log-probability says no more than "no".
 _LEAST_FIT = -15
 
 
 def certainty(suspect: Suspect, weights: Mapping[str, float] | None = None) -> float:
     """The probability that a person would mark it."""
+    if exp(suspect.best.odds) >= edits.SELDOM_MARKED.get(suspect.best.edit, inf):
+        return 1
     weights = weights or _weights()
     return 1 / (1 + exp(-sum(weights.get(name, 0) * x for name, x in evidence(suspect).items())))
 
@@ -60,7 +62,7 @@ def evidence(suspect: Suspect) -> dict[str, float]:
         "share of the fix": log(suspect.share_of_edit),
         kind: 1,
         f"{kind}: {action}": 1,
-        f"{kind}: doubt": shared["doubt"] / 2,
+        "doubt of a real word's spelling": shared["doubt"] * (best.edit == edits.MISSPELT),
     }
 
 

@@ -105,8 +105,6 @@ def _extra(word: str, suspect: Suspect) -> Reason:
         return Kind.PUNCTUATION, "This comma parts words that belong together."
     if word in after:
         return REPEATED
-    if word in ("more", "most") and after and tags_of(after[0]) & {"JJR", "JJS"}:
-        return Kind.WORD_FORM, f"“{after[0]}” already compares, so it needs no “{word}”."
     return _kind_of(word), f"The sentence is right without “{word}” here."
 
 

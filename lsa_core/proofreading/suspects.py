@@ -37,6 +37,10 @@ class Fix:
     odds: float
     fit: float = 0
 
+    @property
+    def score(self) -> float:
+        return self.odds + CONTEXT_WEIGHT * self.fit
+
 
 @dataclass
 class Suspect:
@@ -76,7 +80,7 @@ class Suspect:
     @property
     def shares(self) -> Vector:
         """The probability of each fix, given that one of them is right."""
-        scores = np.array([fix.odds + CONTEXT_WEIGHT * fix.fit for fix in self.fixes])
+        scores = np.array([fix.score for fix in self.fixes])
         return softmax(scores[None])[0]
 
 
@@ -91,7 +95,7 @@ def suspects_in(
         doubts = 1 - rows[:, EDITS.index(edits.KEEP)]
         for at, (token, doubt) in enumerate(zip(sentence, doubts.tolist(), strict=True)):
             is_name = token in capitalised
-            is_unknown = _is_word(token.text) and not (is_name or is_english(token.text.lower()))
+            is_unknown = not is_name and _is_unknown(token.text)
             if is_unknown or doubt >= LEAST_DOUBT:
                 around = (float(doubts.sum()) - doubt) / len(sentence)
                 suspect = Suspect(sentence, at, doubt, around, is_unknown)
@@ -116,15 +120,17 @@ def try_in_context(suspects: Sequence[Suspect], encoder: Encoder) -> None:
         token = suspect.token
         suspect.fit = encoder.fit_of(token.for_encoder, row)
         for fix in suspect.fixes:
-            if fix.word:
+            # A full stop would need a capital after it, which the gap model does not see.
+            if fix.word == ".":
+                fix.fit = max(suspect.fit, encoder.fit_of(",", row))
+            elif fix.word:
                 is_spaced = suspect.at > 0 and fix.word[0].isalnum()
                 first = fix.word.split()[0]
                 first = first.capitalize() if suspect.at == 0 else first
                 fix.fit = encoder.fit_of(f" {first}" if is_spaced else first, row)
             else:
                 fix.fit = suspect.fit
-        if all(fix.word for fix in suspect.fixes):
-            suspect.fixes.sort(key=lambda fix: -fix.odds - CONTEXT_WEIGHT * fix.fit)
+        suspect.fixes.sort(key=lambda fix: -fix.score)
 
 
 def _leaves_a_name_alone(suspect: Suspect) -> bool:
@@ -159,7 +165,7 @@ def _words_written(edit: str, suspect: Suspect) -> list[str]:
     if edit.startswith(INSERT):
         return [argument] if text[0].isalnum() and (suspect.at or argument.isalpha()) else []
     if edit.startswith(REPLACE):
-        return [argument] if argument != word and argument[0].isalpha() == word[0].isalpha() else []
+        return [argument] if edits.may_replace(word, argument) else []
     if edit.startswith(INFLECT):
         return [form] if (form := inflected(word, argument)) else []
     if edit == DELETE:
@@ -202,6 +208,13 @@ def _passages(suspects: Sequence[Suspect]) -> Iterator[tuple[list[str], list[Sus
             at = suspect.at - start
             words[at : at + 1] = [GAP, f" {suspect.token.text}"] if suspect.inserts else [GAP]
         yield words, group
+
+
+def _is_unknown(text: str) -> bool:
+    # A letter or two by themselves are a symbol, or part of an abbreviation.
+    return (
+        _is_word(text) and (len(text) > 2 or text.lower() == "im") and not is_english(text.lower())
+    )
 
 
 def _is_word(text: str) -> bool:

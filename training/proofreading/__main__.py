@@ -15,13 +15,13 @@ from lsa_core.proofreading.edits import EDITS
 from lsa_core.proofreading.judge import JUDGE
 from lsa_core.proofreading.tagger import WEIGHTS, Tagger
 from training.proofreading import network, prose, verdicts
+from training.proofreading.damage import damaged
 from training.proofreading.examples import Examples, Standard, as_marked, with_errors
 
 TOKENS = 1_500_000
 # The correct sentences among the learners' are damaged this many times over.
 DAMAGINGS = 3
-# Sentences with made-up errors that are seen again beside each learner's, lest the edits be lost.
-REMINDERS = 1
+REMINDERS, RUN_ONS = 4000, 1200
 
 
 def main() -> None:
@@ -40,11 +40,12 @@ def save(general: Sequence[Matrix], made_up: Examples, standard: Standard) -> No
     learners = realec.sentences("fit")
     halves = learners[::2], learners[1::2]
     read = [learners_examples(half, standard) for half in halves]
+    reminders = reminders_of(made_up, standard)
     print("Fitting the judge", flush=True)
     cases = []
     for seen, unseen in zip(read, reversed(halves), strict=True):
-        cases += verdicts.of_learners(unseen, adapted(general, seen, made_up, standard))
-    tagger = adapted(general, Examples.joined(*read), made_up, standard)
+        cases += verdicts.of_learners(unseen, adapted(general, seen, reminders, standard))
+    tagger = adapted(general, Examples.joined(*read), reminders, standard)
     weights = verdicts.fitted_judge(cases + verdicts.of_edited_prose(tagger))
 
     WEIGHTS.parent.mkdir(exist_ok=True)
@@ -55,14 +56,21 @@ def save(general: Sequence[Matrix], made_up: Examples, standard: Standard) -> No
 
 def learners_examples(learners: Sequence[realec.Sentence], standard: Standard) -> Examples:
     correct = prose.usable(each.text for each in learners if not any(each.wrong))
-    damaged = with_errors(correct * DAMAGINGS, random.Random(0))
-    return Examples.read(as_marked(learners) + damaged, standard)
+    spoilt = with_errors(correct * DAMAGINGS, random.Random(0))
+    return Examples.read(as_marked(learners) + spoilt, standard)
+
+
+def reminders_of(made_up: Examples, standard: Standard) -> Examples:
+    """Made-up errors to see beside the learners' own, which do not say how they are mended."""
+    chance = random.Random(0)
+    pairs = chance.sample(prose.neighbouring_sentences(), RUN_ONS)
+    run_ons = Examples.read([damaged(*pair, chance, joining=1) for pair in pairs], standard)
+    return Examples.joined(made_up.take(np.arange(REMINDERS)), run_ons)
 
 
 def adapted(
-    general: Sequence[Matrix], learners: Examples, made_up: Examples, standard: Standard
+    general: Sequence[Matrix], learners: Examples, reminders: Examples, standard: Standard
 ) -> Tagger:
-    reminders = made_up.take(np.arange(REMINDERS * len(learners.lengths)))
     first, *rest = network.fitted(
         general, Examples.joined(learners, reminders), passes=4, rate=8e-4
     )

@@ -80,9 +80,15 @@ class Word:
 Error = tuple[float, int, list[Word]]
 
 
-def damaged(first: Sequence[Token], second: Sequence[Token], chance: random.Random) -> list[Word]:
-    """The first sentence with errors. A run-on takes in the second too."""
-    words = _as_sentence(*([Word(t.text, t.spaced) for t in s] for s in (first, second)), chance)
+def damaged(
+    first: Sequence[Token], second: Sequence[Token], chance: random.Random, joining: float = 0.1
+) -> list[Word]:
+    """The first sentence with errors. With the chance of `joining`, the second follows it."""
+    words, following = ([Word(t.text, t.spaced) for t in each] for each in (first, second))
+    if len(words) + len(following) < 50 and words[-1].text == "." and chance.random() < joining:
+        words = _joined(words, following, chance)
+    else:
+        words = _cut_short(words, chance)
     weakness = 0 if chance.random() < 0.15 else chance.uniform(0.3, 2)
     written: list[Word] = []
     while (at := len(written)) < len(words):
@@ -97,19 +103,22 @@ def damaged(first: Sequence[Token], second: Sequence[Token], chance: random.Rand
     return [replace(written[0], spaced=False), *written[1:]]
 
 
-def _as_sentence(words: list[Word], second: list[Word], chance: random.Random) -> list[Word]:
-    """Faults in where a sentence starts or ends."""
+def _joined(words: list[Word], second: list[Word], chance: random.Random) -> list[Word]:
+    """By a comma, by nothing, with no capital, or rightly."""
     draw, opening = chance.random(), replace(second[0], spaced=True)
     lowered = replace(opening, text=_lowered(opening.text))
-    if len(words) + len(second) < 50 and words[-1].text == "." and draw < 0.1:
-        if draw < 0.03:
-            splice = Word(",", False, (f"{REPLACE} .",))
-            return [*words[:-1], splice, lowered, *second[1:]]
-        if draw < 0.06:
-            return [*words[:-1], replace(lowered, mended_by=(f"{INSERT} .",)), *second[1:]]
-        if draw < 0.08 and lowered != opening:
-            return [*words, replace(lowered, mended_by=(edits.CAPITAL,)), *second[1:]]
-        return [*words, opening, *second[1:]]
+    if draw < 0.3:
+        return [*words[:-1], Word(",", False, (f"{REPLACE} .",)), lowered, *second[1:]]
+    if draw < 0.6:
+        return [*words[:-1], replace(lowered, mended_by=(f"{INSERT} .",)), *second[1:]]
+    if draw < 0.8 and lowered != opening:
+        return [*words, replace(lowered, mended_by=(edits.CAPITAL,)), *second[1:]]
+    return [*words, opening, *second[1:]]
+
+
+def _cut_short(words: list[Word], chance: random.Random) -> list[Word]:
+    """Now and then a fragment of the sentence, or a question with no question mark."""
+    draw = chance.random()
     clauses = [at for at, word in enumerate(words[:-4]) if at > 3 and word.text in CLAUSE_OPENERS]
     if draw > 0.88 and clauses and "," not in [word.text for word in words[clauses[-1] :]]:
         opener = Word(capitalised(words[clauses[-1]].text), False, (edits.FRAGMENT,))

@@ -12,7 +12,7 @@ from benchmarks import realec
 from lsa_core.arrays import Indices, Matrix, Vector, ranges
 from lsa_core.neural import runtime
 from lsa_core.neural.encoder import encoder
-from lsa_core.proofreading.edits import EDITS, KEEP
+from lsa_core.proofreading.edits import EDITS, KEEP, SELDOM_MARKED
 from lsa_core.proofreading.tokens import Token, sentences_of
 from training.proofreading.damage import Word, damaged
 
@@ -85,7 +85,7 @@ def as_marked(learners: Sequence[realec.Sentence]) -> list[list[Word]]:
         wrong = any(
             wrong and start < token.end and token.start < end for (start, end), wrong in marks
         )
-        return Word(token.text, token.spaced, ANY_ERROR if wrong else (KEEP,))
+        return Word(token.text, token.spaced, ANY_ERROR if wrong else (KEEP, *SELDOM_MARKED))
 
     return [
         [word(token, each) for token in part]

@@ -3,11 +3,13 @@
 import random
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from benchmarks import data, edited_prose
 from lsa_core.proofreading.tokens import Token, sentences_of
 
 FEWEST_TOKENS, MOST_TOKENS = 5, 48
+MOST_TOKENS_OF_A_PAIR = 32
 # Most of Wikipedia's sentences are names and dates, which school essays are not.
 MOST_NAMES_AND_NUMBERS = 0.1
 _UNLIKE_AN_ESSAY = re.compile(r"[^\w\s.,;:?!'’\"“”()%$-]|\( |[ (][,.;)]|\(\)|\w_")
@@ -29,6 +31,19 @@ def correct_sentences(tokens: int, chance: random.Random) -> list[list[Token]]:
         chosen += [sentences[index % len(sentences)] for index in range(count)]
     chance.shuffle(chosen)
     return chosen
+
+
+def neighbouring_sentences() -> list[tuple[list[Token], list[Token]]]:
+    """Short sentences and those that follow them, which are the ones that writers run together."""
+    texts = edited_prose.articles("fit") + edited_prose.textbook("fit")
+    return [
+        (first, second)
+        for text in texts
+        for first, second in pairwise(usable([text]))
+        if text[first[-1].end : second[0].start] == " "
+        and len(first) + len(second) <= MOST_TOKENS_OF_A_PAIR
+        and second[0].text not in ("But", "And", "So", "Or", "Yet")
+    ]
 
 
 def usable(texts: Iterable[str]) -> list[list[Token]]:

@@ -16,11 +16,15 @@ from lsa_core.proofreading.suspects import Suspect
 from lsa_core.proofreading.tagger import Tagger
 from lsa_core.proofreading.tokens import sentences_of
 
+# More than this would teach the judge that a long unknown word is a term of art.
+WEIGHT_OF_EDITED_PROSE = 0.3
+
 
 @dataclass(frozen=True)
 class Case:
     suspect: Suspect
     is_error: bool
+    weight: float = 1
 
 
 def of_learners(learners: Sequence[realec.Sentence], tagger: Tagger) -> list[Case]:
@@ -34,7 +38,9 @@ def of_learners(learners: Sequence[realec.Sentence], tagger: Tagger) -> list[Cas
 
 def of_edited_prose(tagger: Tagger) -> list[Case]:
     texts = edited_prose.articles("tune")[::2] + edited_prose.textbook("tune")[::2]
-    return [Case(each, False) for own in suspects(texts, tagger) for each in own]
+    return [
+        Case(each, False, WEIGHT_OF_EDITED_PROSE) for own in suspects(texts, tagger) for each in own
+    ]
 
 
 def suspects(texts: Sequence[str], tagger: Tagger) -> list[list[Suspect]]:
@@ -50,6 +56,6 @@ def fitted_judge(cases: Sequence[Case]) -> dict[str, float]:
     columns = DictVectorizer(sparse=False)
     evidence = columns.fit_transform([judge.evidence(case.suspect) for case in cases])
     regression = LogisticRegression(C=0.5, fit_intercept=False, max_iter=1000)
-    regression.fit(evidence, [case.is_error for case in cases])
+    regression.fit(evidence, [case.is_error for case in cases], [case.weight for case in cases])
     weights = regression.coef_[0].round(4).tolist()
     return dict(zip(map(str, columns.feature_names_), weights, strict=True))

@@ -11,6 +11,7 @@ USER gradeserver
 ENV PATH=/opt/gradeserver/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     GRADESERVER_DATA_DIR=/data \
+    LSA_MODELS_DIR=/data/models \
     GRADESERVER_HOST=0.0.0.0 \
     GRADESERVER_URL=http://localhost:8000
 VOLUME /data

@@ -9,6 +9,7 @@ x-gradeserver: &gradeserver
     GRADESERVER_URL: ${GRADESERVER_URL:-http://localhost:8000}
     # Only this machine reaches the published port, so whatever comes in is your own proxy.
     GRADESERVER_PROXY: "*"
+  # It also keeps the language model, which the workers download at their first start.
   volumes:
     - data:/data
   depends_on:

@@ -32,6 +32,7 @@ BENCHMARKS = (
     "site_speed",
     "practice_speed",
     "deadline_rush",
+    "reading_workers",
     "random_kills",
 )
 

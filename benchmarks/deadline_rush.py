@@ -14,6 +14,8 @@ SECONDS = 60
 GRADED = 600
 RUNS = 5
 MOST_SECONDS_TO_SCORE = 3
+# With the neural method, the essays come faster than two cores can read them.
+MOST_SECONDS_TO_RECEIPT, MOST_SECONDS_AFTER_THE_LAST = 2, 120
 
 
 def measure() -> str:
@@ -31,20 +33,49 @@ def measure() -> str:
         for set_up in site_under_load.SET_UPS
         for run in range(1, RUNS + 1)
     ]
+    neural_header = [
+        "Set-up",
+        "Errors and losses",
+        "Slowest receipt, s",
+        "From the last essay to the last score, s",
+    ]
+    neural_rows = [[set_up, *neural_rush(set_up)] for set_up in site_under_load.SET_UPS]
     return (
         f"{STUDENTS:,} signed-in students have the editor open. Each submits at a random moment of "
         f"{SECONDS} seconds, and polls as the page does until the score is shown. "
         f"Meanwhile the same assignment trains on {GRADED} graded essays again and again, and "
         "each new model rescores the class. `gradeserver serve`, the database and the students "
         f"share one machine. {site_under_load.CREDIT} Every run must meet the targets."
-        f"\n\n{markdown.table(header, rows)}"
+        f"\n\nBy the full method, with no language model:\n\n{markdown.table(header, rows)}"
+        f"\n\nBy the neural method:\n\n{markdown.table(neural_header, neural_rows)}"
     )
 
 
 def rush(set_up: str, seed: int) -> list[object]:
+    (pressed, received, scored), losses, trainings = _times(set_up, seed, neural=False)
+    return [
+        targets.at_most(losses, 0, "d"),
+        _median_and_tail(received - pressed),
+        f"{np.median(scored - pressed):.2f}",
+        targets.at_most(np.percentile(scored - pressed, 95), MOST_SECONDS_TO_SCORE, ".2f"),
+        trainings,
+    ]
+
+
+def neural_rush(set_up: str) -> list[object]:
+    (pressed, received, scored), losses, _ = _times(set_up, seed=1, neural=True)
+    return [
+        targets.at_most(losses, 0, "d"),
+        targets.at_most(max(received - pressed), MOST_SECONDS_TO_RECEIPT, ".2f"),
+        targets.at_most(scored.max() - pressed.max(), MOST_SECONDS_AFTER_THE_LAST, ".0f"),
+    ]
+
+
+def _times(set_up: str, seed: int, *, neural: bool) -> tuple[np.ndarray, int, int]:
+    """When each essay was sent, received and scored; the essays lost; and the trainings."""
     texts = [essay["text"] for essay in site_under_load.essays()[:STUDENTS]]
     draw = random.Random(seed)
-    with site_under_load.classroom(set_up, STUDENTS, GRADED) as (room, _):
+    with site_under_load.classroom(set_up, STUDENTS, GRADED, neural=neural) as (room, _):
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(_sit_down, room.students))
         start = time.monotonic() + 1
@@ -55,7 +86,7 @@ def rush(set_up: str, seed: int) -> list[object]:
                 pressed = time.monotonic()
                 room.receipts.append(student.submit(text))
                 received = time.monotonic()
-                student.watch_for_the_result()
+                student.watch_for_the_result(SECONDS + 2 * MOST_SECONDS_AFTER_THE_LAST)
             except requests.RequestException:
                 return None
             return [pressed - start, received - start, time.monotonic() - start]
@@ -67,14 +98,8 @@ def rush(set_up: str, seed: int) -> list[object]:
                 time.sleep(1)
                 room.train()
             times = [outcome for outcome in outcomes if outcome]
-        pressed, received, scored = np.array(times).T
-        return [
-            targets.at_most(STUDENTS - len(times) + len(room.losses()), 0, "d"),
-            _median_and_tail(received - pressed),
-            f"{np.median(scored - pressed):.2f}",
-            targets.at_most(np.percentile(scored - pressed, 95), MOST_SECONDS_TO_SCORE, ".2f"),
-            room.model().number - 1,
-        ]
+        losses = STUDENTS - len(times) + len(room.losses())
+        return np.array(times).T, losses, room.model().number - 1
 
 
 def _sit_down(student: Any) -> None:

@@ -18,10 +18,10 @@ def measure() -> str:
     header = ["Set-up", "Kills", "Receipts", "Lost", "Jobs cut short", "Requests cut short"]
     rows = [[set_up, *ordeal(set_up)] for set_up in site_under_load.SET_UPS]
     return (
-        "While essays arrive and a model trains, a random process is killed every second or so: "
+        "While essays are read and a model trains, a random process is killed every second or so: "
         "the site or a worker by SIGKILL, PostgreSQL by an immediate shutdown, Redis with all that "
         "it holds. A student who gets no receipt tries again. An essay counts as lost unless it "
-        "ends up stored once, unchanged, with its file and with exactly one assessment by the "
+        "ends up stored once, unchanged, with its file, proofread, and with one assessment by the "
         f"model in use. {site_under_load.CREDIT}\n\n{markdown.table(header, rows)}"
     )
 

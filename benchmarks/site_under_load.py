@@ -22,7 +22,7 @@ def essays() -> list[dict[str, str]]:
 
 @contextmanager
 def classroom(
-    set_up: str, students: int, graded: int, **settings: str
+    set_up: str, students: int, graded: int, *, neural: bool = True, **settings: str
 ) -> Iterator[tuple[Any, Servers | None]]:
     """A class whose model has learned from the last `graded` essays."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
@@ -34,6 +34,7 @@ def classroom(
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         settings |= outside.environment if outside else {}
         settings |= {"GRADESERVER_RETRAIN_PAUSE_SECONDS": "0", "GRADESERVER_WEB_PROCESSES": ""}
+        settings |= {"GRADESERVER_NEURAL": str(neural).lower()}
         site = stack.enter_context(Installation(folder, **settings))
         assignment = {"prompt": data.text("asap/1_prompt.txt"), "scale_low": 2, "scale_high": 12}
         yield Classroom(site, students, essays()[-graded:], **assignment), outside

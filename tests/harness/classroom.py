@@ -11,8 +11,8 @@ import requests
 from django.db import transaction
 from django.urls import reverse
 
-from grading.models import Assignment, Course, Job, Role, User
-from grading.services.modelling import versions
+from grading.models import Assignment, Course, Job, Role, Unread, User
+from grading.services.modelling import encoders, versions
 from grading.services.people import courses
 from lsa_core.text.sentences import sentence_spans
 from tests.grading import factories
@@ -26,6 +26,8 @@ class Classroom:
 
     def __init__(self, site, students, examples=None, **fields):
         self.site = site
+        if site.environment["GRADESERVER_NEURAL"] == "true":
+            wait_until(lambda: site.call(encoders.is_ready), "the encoder")
         examples = examples or factories.sample_rows()[:24]
         self.assignment, cookies = site.call(_set_up, students, examples, fields)
         editor = site.url + reverse("student_assignment", args=[self.assignment.pk])
@@ -89,7 +91,13 @@ class Classroom:
         wait_until(lambda: len(self.receipts) >= wanted, "more receipts")
 
     def settle(self):
-        wait_until(lambda: self.site.call(_is_idle, self.assignment.pk), "all work to end")
+        # Reading a large class takes minutes.
+        unread = self.site.call(lambda: Unread.objects.count())
+        wait_until(
+            lambda: self.site.call(_is_idle, self.assignment.pk),
+            "all work to end",
+            PATIENCE_SECONDS + unread,
+        )
 
     def losses(self):
         """What is wrong with the essays that got a receipt, once the work has ended."""
@@ -128,7 +136,8 @@ def _jobs(assignment_id, filters):
 def _is_idle(assignment_id):
     owed = Assignment.objects.filter(pk=assignment_id, essays__needs_score=True).exclude(model=None)
     jobs = _jobs(assignment_id, {"state__in": Job.OPEN})
-    return not jobs and not owed.exists()
+    unread = Unread.objects.filter(assignment=assignment_id)
+    return not jobs and not owed.exists() and not unread.exists()
 
 
 def _audit(assignment_id, receipts):
@@ -146,6 +155,8 @@ def _audit(assignment_id, receipts):
         ]
         if current != [essay.assessment_id] or essay.problem:
             wrong.append(f"Essay {essay.pk} has the assessments {current}. {essay.problem}")
+        if not hasattr(essay, "proofreading"):
+            wrong.append(f"Essay {essay.pk} has not been proofread.")
         if receipt.uploaded:
             with essay.file.open() as file:
                 if file.read() != receipt.text.encode():

@@ -42,9 +42,9 @@ class Student:
             raise requests.RequestException(f"No receipt at {self.page.url}")
         return Receipt(int(found[1]), text, upload)
 
-    def watch_for_the_result(self):
+    def watch_for_the_result(self, seconds=PATIENCE_SECONDS):
         """Poll as the page tells its browser to, until the score is on it."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + seconds
         while (poll := POLL.search(self.page.text)) and "awaited=score" in poll[1]:
             if time.monotonic() > deadline:
                 raise requests.Timeout("No result came.")

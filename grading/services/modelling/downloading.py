@@ -39,6 +39,7 @@ class Keeper:
         self._failure = ""
 
     def look(self) -> None:
+        self._keep_in_touch()
         # Hashing takes a while, so it is done only if the files or what is said of them changed.
         files = _files()
         is_time_to_retry = self._failure and time.monotonic() >= self._next_try
@@ -46,6 +47,8 @@ class Keeper:
             self._settle()
             self._on_change()
             self._settled = (files, _state()) if files == _files() else None
+
+    def _keep_in_touch(self) -> None:
         if time.monotonic() >= self._next_heartbeat:
             self._next_heartbeat = time.monotonic() + encoders.SILENCE.total_seconds() / 4
             encoders.own_download().update(heard_at=timezone.now())
@@ -92,6 +95,7 @@ class Keeper:
         return failure
 
     def _report(self, stage: str, done: float) -> None:
+        self._keep_in_touch()
         # After a failure, a further try is told of only once something arrives.
         if time.monotonic() >= self._next_report and (done > 0.01 or not self._failure):
             self._next_report = time.monotonic() + SECONDS_BETWEEN_REPORTS

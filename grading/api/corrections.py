@@ -17,6 +17,7 @@ from grading.api.paging import Cursor, Page
 from grading.models import Dismissal
 from grading.services.marks.corrections import dismissals, for_staff, showing
 from grading.services.marks.result_parts import Check
+from grading.services.modelling import reading_queue
 from lsa_core.proofreading.correction import Kind
 
 router = Router(tags=["Proofreading"])
@@ -70,6 +71,8 @@ def list_corrections(request: SignedInRequest, essay_id: int) -> Corrections:
     essay = staffed(request, essay_id)
     if (overview := for_staff.of(essay)) is None:
         raise Refusal(409, "This assignment has proofreading turned off.")
+    if overview.check == Check.PENDING:
+        reading_queue.hurry(essay)
     return Corrections(
         check=overview.check,
         corrections=[

@@ -1,5 +1,6 @@
 """Staff dismiss automatic corrections, and bring them back, without leaving the page."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -13,7 +14,8 @@ from grading.forms.corrections import DismissalForm
 from grading.models import Dismissal, Essay, Role
 from grading.services.marks import anonymity, evidence
 from grading.services.marks.corrections import dismissals, for_staff, showing
-from grading.services.modelling import picks
+from grading.services.marks.result_parts import Check
+from grading.services.modelling import picks, reading_queue
 from lsa_core import InputError
 
 
@@ -33,6 +35,8 @@ def essay_corrections(request: SignedInRequest, essay_id: int) -> HttpResponse:
     picked = "picked" in request.GET and picks.is_for(essay, request.user)
     if "HX-Request" not in request.headers:
         return redirect(essay.get_absolute_url() + ("?picked" if picked else ""))
+    if request.method == "GET" and showing.check_of(essay) == Check.PENDING:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
     context = marked_text(request, essay, picked=picked) | outcome
     return render(request, "review/_text.html", context)
 
@@ -52,6 +56,8 @@ def restore(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 def marked_text(request: SignedInRequest, essay: Essay, *, picked: bool) -> dict[str, Any]:
     """Corrections say nothing of a score, so they are shown to someone grading blind too."""
     overview = for_staff.of(essay)
+    if overview and overview.check == Check.PENDING:
+        reading_queue.hurry(essay)
     blind = picked or essay.blind
     return {
         "assignment": essay.assignment,

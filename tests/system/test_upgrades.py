@@ -47,6 +47,8 @@ def unpack(release, site):
 def assert_opens(release, site):
     assert site.call(make.contents) == json.loads((release / "contents.json").read_text())
     assignment = site.call(lambda: Assignment.objects.get())
+    # Its essays were graded with no corrections in view, so its students are shown none.
+    assert not assignment.proofreading
     cookies = site.cookies(site.call(factories.instructor_of, assignment))
     essay = site.call(lambda: Essay.objects.exclude(file="").get())
     pages = [reverse(name, args=[assignment.pk]) for name in ("dashboard", "model")]

@@ -1,4 +1,4 @@
-"""Remake docs/images from the sample course: `python -m docs.screenshots`."""
+"""Remake docs/images from the sample course: `lsa download && python -m docs.screenshots`."""
 
 import os
 import tempfile
@@ -12,10 +12,12 @@ SHOTS = {
     "overview": ("nothing_graded", 720),
     "dashboard": ("dashboard", 960),
     "review": ("review", 900),
+    "review-corrections": ("review_corrections", 640),
     "review-held": ("review_held", 760),
     "release": ("release", 720),
     "student-editor": ("student_assignment", 900),
     "student-result": ("result", 1000),
+    "student-corrections": ("practice_result", 860),
 }
 
 
@@ -28,7 +30,7 @@ def main() -> None:
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        Installation(folder, command="demo") as site,
+        Installation(folder, command="demo", GRADESERVER_NEURAL="true") as site,
         chromium() as browser,
     ):
         stops = site.call(tour.stops)
@@ -36,6 +38,9 @@ def main() -> None:
             person, address = stops[stop]
             page = open_page(browser, site, person, viewport={"width": 1200, "height": height})
             page.goto(address)
+            if image.endswith("corrections"):
+                page.evaluate("document.querySelector('.priorities')?.scrollIntoView()")
+                page.locator("mark.correction").nth(1).click()
             page.screenshot(path=IMAGES / f"{image}.png")
 
 

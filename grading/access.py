@@ -199,7 +199,7 @@ def grades_staffed_by(user: User) -> QuerySet[Grade]:
 
 def dismissals_restorable_by(user: User) -> QuerySet[Dismissal]:
     """What holds for a whole assignment is its instructors' to decide."""
-    single = Q(essay__isnull=False, assignment__course_id__in=_course_ids(user, *STAFF_ROLES))
+    single = Q(essay__in=essays_staffed_by(user))
     taught = Q(assignment__course_id__in=_course_ids(user, Role.INSTRUCTOR))
     return Dismissal.objects.filter(single | taught)
 

@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from typing import Self
 
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 from pydantic import Field, StrictInt, model_validator
@@ -101,7 +102,8 @@ def list_dismissals(
     request: SignedInRequest, assignment_id: int, cursor: Query[Cursor]
 ) -> Page[DismissalOut]:
     assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
-    return cursor.page(request, assignment.dismissals.all(), _described)
+    readable = Q(essay=None) | Q(essay__in=access.essays_staffed_by(request.user))
+    return cursor.page(request, assignment.dismissals.filter(readable), _described)
 
 
 @router.post("/assignments/{int:assignment_id}/dismissals", response={201: DismissalOut})

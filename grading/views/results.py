@@ -15,6 +15,7 @@ from grading.models import Essay
 from grading.services.essays import allowances, review_requests
 from grading.services.marks import results
 from grading.services.marks.result_parts import Check, Result, Status
+from grading.services.modelling import reading_queue
 from grading.views import refusals
 
 # Brisk while a result is usually moments away, then ever slower: a whole class may be asking.
@@ -40,7 +41,10 @@ def result(request: access.SignedInRequest, essay_id: int) -> HttpResponse:
             review_requests.ask(essay, form.cleaned_data["reason"])
             messages.success(request, "Your request has been sent. The reply will appear here.")
             return redirect("result", essay.pk)
-    context = _context(essay, allowance, results.result_of(essay)) | {"form": form}
+    found = results.result_of(essay)
+    if _is_being_checked(found):
+        reading_queue.hurry(essay)
+    context = _context(essay, allowance, found) | {"form": form}
     return render(request, "student/result.html", context)
 
 
@@ -81,9 +85,13 @@ def _awaited(found: Result) -> str:
     coming = {
         "score": scoring,
         "feedback": found.feedback_coming and not scoring,
-        "corrections": found.proofreading and found.proofreading.check == Check.PENDING,
+        "corrections": _is_being_checked(found),
     }
     return "-".join(part for part in coming if coming[part])
+
+
+def _is_being_checked(found: Result) -> bool:
+    return found.proofreading is not None and found.proofreading.check == Check.PENDING
 
 
 def _context(essay: Essay, allowance: allowances.Allowance, found: Result) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from grading.models import Essay
+from grading.models import Proofreading
 from tests.grading import factories, proofread
 from tests.harness.browser import assert_accessible
 from tests.harness.waiting import wait_until
@@ -13,7 +13,8 @@ def checked(site, **settings):
     assignment = site.call(factories.make_assignment, **settings)
     student = site.call(factories.make_member, assignment.course)
     essay = site.call(factories.make_essay, assignment, proofread.TEXT, student)
-    wait_until(lambda: site.call(Essay.objects.exclude(proofreading=None).contains, essay), "it")
+    # The worker's own check must not come after the known one.
+    wait_until(lambda: site.call(lambda: Proofreading.objects.filter(essay=essay).exists()), "it")
     site.call(proofread.check, essay)
     return essay, student, site.call(factories.instructor_of, assignment)
 

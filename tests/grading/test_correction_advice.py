@@ -4,6 +4,7 @@ import re
 from html import unescape
 
 import pytest
+from django.template.loader import render_to_string
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -76,6 +77,11 @@ def test_the_explanation_never_passes_over_what_is_marked():
     for amount in (-0.5, 0.01, 0.5):
         assert "the 2 errors that are marked" in advice(mechanics=amount)
         assert "Fix the run-on or fragment" in advice(sentences=amount)
+    advice(mechanics=0.5, sentences=0.01)
+    page = render_to_string(
+        "student/_influences.html", {"result": results.result_of(Essay.objects.get(pk=essay.pk))}
+    )
+    assert re.findall('class="badge.*?>(.*?)<', page) == ["1 to fix", "2 to fix"]
     assert advice(content=0.5, length=0.5) == ""
     assert "further" in advice(length=-0.5)
     assignment.max_words = essay.word_count

@@ -21,6 +21,7 @@ from tests.grading.factories import (
     make_course,
     make_essay,
     make_member,
+    run_jobs,
 )
 from tests.grading.proofread import ERRORS, TEXT, check, checked_essay
 from tests.grading.roads import signed_in
@@ -118,6 +119,19 @@ def test_practice_shows_them_at_once_with_no_model_until_they_are_turned_off():
     teacher("PATCH", f"assignments/{essay.assignment_id}", {"proofreading": False})
     assert seen_by_author(essay) == []
     teacher("GET", f"essays/{essay.pk}/corrections", status=409)
+
+
+def test_a_word_that_the_prompt_gains_is_no_longer_marked_even_after_a_release():
+    assignment = make_assignment()
+    text = "The analema shows where the sun stands at noon, becuase the axis is tilted."
+    essay = make_essay(assignment, text, make_member(assignment.course))
+    run_jobs()
+    release(essay)
+    assert seen_by_author(essay) == ["analema", "becuase"]
+    changed = {"prompt": "What is an analema?"}
+    Caller(instructor_of(assignment))("PATCH", f"assignments/{assignment.pk}", changed)
+    run_jobs(delayed=True)
+    assert seen_by_author(essay) == ["becuase"]
 
 
 def test_each_member_of_a_group_has_them_with_their_own_release():

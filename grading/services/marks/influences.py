@@ -12,7 +12,7 @@ MEANINGS = {
     "length": "How much you wrote that counted",
     "vocabulary": "How varied and precise your words are",
     "sentences": "How long and varied your sentences are",
-    "mechanics": "Spelling, punctuation and grammar",
+    "mechanics": "How correct your writing is",
 }
 # For a part that lowered the score. None says to use longer words, which would help no reader.
 ADVICE = {
@@ -23,7 +23,7 @@ ADVICE = {
     "mechanics": "Read it slowly, one sentence at a time, and check spelling and punctuation.",
 }
 _KEYS = {name: key for key, name in evidence.PART_NAMES.items()}
-_BROKEN_SENTENCES = (Kind.RUN_ON, Kind.FRAGMENT)
+_KINDS_OF_PART = {"mechanics": tuple(Kind), "sentences": (Kind.RUN_ON, Kind.FRAGMENT)}
 # With less than this share of the word limit left, there is no room to write more.
 _ROOM = 0.1
 
@@ -46,18 +46,24 @@ def of(
                     meaning=MEANINGS.get(key, ""),
                     direction=direction,
                     amount=part.points if mark.point else None,
+                    to_fix=_to_fix(key, proofread),
                     advice=_advice(essay, key, direction, proofread),
                 )
             )
     return influences
 
 
+def _to_fix(key: str, proofread: Proofread | None) -> int:
+    kinds = _KINDS_OF_PART.get(key, ())
+    return sum(each.kind in kinds for each in proofread.corrections) if proofread else 0
+
+
 def _advice(essay: Essay, key: str, direction: int, proofread: Proofread | None) -> str:
-    kinds = [correction.kind for correction in proofread.corrections] if proofread else []
-    if key == "mechanics" and kinds:
-        return _about_errors(_marked(len(kinds), "error", "errors"), direction)
-    if key == "sentences" and (broken := sum(kind in _BROKEN_SENTENCES for kind in kinds)):
-        marked = _marked(broken, "run-on or fragment", "run-ons or fragments")
+    to_fix = _to_fix(key, proofread)
+    if to_fix and key == "mechanics":
+        return _about_errors(_marked(to_fix, "error", "errors"), direction)
+    if to_fix:
+        marked = _marked(to_fix, "run-on or fragment", "run-ons or fragments")
         return f"This part does not say whether they are correct. Fix {marked}."
     if direction >= 0:
         return ""
@@ -72,8 +78,12 @@ def _advice(essay: Essay, key: str, direction: int, proofread: Proofread | None)
 def _about_errors(marked: str, direction: int) -> str:
     if direction < 0:
         return f"Fix {marked}."
-    effect = "did better here than a typical one" if direction else "lost little here"
-    return f"Your essay {effect}, but it is still worth fixing {marked}."
+    effect = (
+        "still did better here than a typical one"
+        if direction
+        else "lost little for that this time"
+    )
+    return f"Fix {marked}. Your essay {effect}."
 
 
 def _marked(count: int, one: str, several: str) -> str:

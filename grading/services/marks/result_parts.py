@@ -77,8 +77,10 @@ class Influence:
     meaning: str
     direction: int
     amount: float | None
+    # How many of the essay's corrections bear on it.
+    to_fix: int
     # What the student can do about it, if anything.
-    advice: str = ""
+    advice: str
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import pytest
 import requests
 from django.apps import apps
 
-from grading.models import Course, Essay
+from grading.models import Course, Essay, Reading
 from tests.grading import factories
 from tests.harness.classroom import Classroom, shuffled_samples
 from tests.harness.installation import Installation
@@ -38,6 +38,9 @@ def room(tmp_path_factory):
         room = Classroom(site, students=40, title="Ünïcode 作文")
         room.hand_in(room.students[-1], factories.sample_rows()[-1]["text"], upload=True)
         room.settle()
+        # This site has no encoder, but a backup must hold what one has read.
+        kept = {"essay_id": room.receipts[0].essay_id, "reader_version": 0, "data": b"\0\xff"}
+        site.call(lambda: Reading.objects.create(**kept).pk)
         yield room
 
 

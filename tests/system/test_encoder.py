@@ -3,7 +3,6 @@
 import psutil
 import pytest
 
-from grading.models import Proofreading, Reading
 from tests.grading import factories
 from tests.harness.classroom import Classroom, shuffled_samples
 from tests.harness.installation import PARTS, Installation
@@ -22,11 +21,6 @@ def room(pretrained, tmp_path_factory):
 
 def has_encoder(process):
     return any("onnxruntime" in part.path for part in process.memory_maps())
-
-
-def kept():
-    readings = [(row.pk, bytes(row.data)) for row in Reading.objects.order_by("pk")]
-    return readings, list(Proofreading.objects.order_by("pk").values())
 
 
 def test_only_a_workers_child_loads_the_encoder_and_it_has_no_connection(room):
@@ -48,13 +42,3 @@ def test_no_essay_is_lost_when_a_reader_or_its_worker_is_killed(room):
     worker.kill()
     assert room.losses() == []
     wait_until(lambda: not reader.is_running() or reader.status() == psutil.STATUS_ZOMBIE)
-
-
-def test_a_backup_holds_the_readings(room, tmp_path):
-    assert room.site.run("backup", tmp_path / "backup.zip").returncode == 0
-    copy = Installation(tmp_path / "copy")
-    assert copy.run("restore", tmp_path / "backup.zip").returncode == 0
-    readings, proofreadings = copy.call(kept)
-    copy.stop()
-    assert len(readings) > 12
-    assert (readings, proofreadings) == room.site.call(kept)

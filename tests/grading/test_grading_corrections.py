@@ -45,6 +45,10 @@ def test_a_spot_check_against_the_model_bars_its_scores_at_once(client, verdict,
     client.force_login(instructor_of(assignment))
     for page in ("assignment", "model"):
         assert "spot check went against" in client.get(reverse(page, args=[assignment.pk])).text
+    for page in ("release", "spot_check"):
+        assert (
+            f"of the {count} essays checked" in client.get(reverse(page, args=[assignment.pk])).text
+        )
     assert "You have graded enough" not in client.get(assignment.get_absolute_url()).text
 
 

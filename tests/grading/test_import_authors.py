@@ -259,6 +259,8 @@ def test_a_name_that_is_nobodys_can_be_made_a_group_in_the_preview(assignment, c
     place = re.search(r'name="group" value="(.*?)"', client.get(address).text)[1]
     page = client.post(address, {"examples": "no", "group": place}, follow=True)
     assert "does not say who is in" in page.text
+    first = {"examples": "no", "place": place, "shown": "", "student": line("Ann Arden").pk}
+    assert "Add its other members" in client.post(address, first, follow=True).text
     members = {"place": [place, f"{place}#2"], "shown": ["", ""]}
     members["student"] = [line("Ann Arden").pk, line("Cy Cole").pk]
     client.post(address, {"examples": "no", "confirm": "", **members})

@@ -25,7 +25,7 @@ class Graph:
         """`column_sizes` are those of each linear layer's input. Without them it is exact."""
         self._column_sizes = column_sizes
         self._nodes: list[Any] = []
-        self._constants: list[Any] = []
+        self._constants: dict[str, np.ndarray] = {}
         self._inputs: list[Any] = []
         self._outputs: list[str] = []
         self.linear_inputs: list[str] = []
@@ -64,18 +64,27 @@ class Graph:
         return self.node("com.microsoft.DynamicQuantizeMatMul", smoothed, whole.T, scales, "", bias)
 
     def to_bytes(self, outputs: Sequence[str] = ()) -> bytes:
-        results = [
-            helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
-            for name in outputs or self._outputs
-        ]
-        graph = helper.make_graph(self._nodes, "model", self._inputs, results, self._constants)
+        """With just the nodes that lead to these outputs, or by default to the graph's own."""
+        outputs = outputs or self._outputs
+        needed, nodes = set(outputs), []
+        for node in reversed(self._nodes):
+            if needed.intersection(node.output):
+                needed.update(node.input)
+                nodes.append(node)
+        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        graph = helper.make_graph(nodes[::-1], "model", self._inputs, results)
         # Old enough for onnxruntime 1.23, which is the last for Intel Macs.
         versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
+        model = helper.make_model(graph, opset_imports=versions, ir_version=9)
+        # Added last and one by one, since each `make_` function would copy them all.
+        for name, value in self._constants.items():
+            if name in needed:
+                model.graph.initializer.append(numpy_helper.from_array(value, name))
+        return model.SerializeToString()
 
     def _constant(self, value: np.ndarray | np.generic) -> str:
         name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
+        self._constants[name] = np.asarray(value)
         return name
 
 
@@ -88,8 +97,9 @@ def in_8_bits(write: Callable[[Graph], None], sample: Mapping[str, np.ndarray]) 
 
 def quantised(matrix: Matrix, largest: int = 127) -> tuple[np.ndarray, Vector]:
     """Whole numbers, and the scale of each row of them."""
-    scales = np.abs(matrix).max(axis=1).clip(min=1e-8) / largest
-    return np.rint(matrix / scales[:, None]).astype(np.int8), scales
+    scales = np.maximum(matrix.max(axis=1), -matrix.min(axis=1)).clip(min=1e-8) / largest
+    scaled = matrix / scales[:, None]
+    return np.rint(scaled, out=scaled).astype(np.int8), scales
 
 
 def _column_sizes(write: Callable[[Graph], None], sample: Mapping[str, np.ndarray]) -> list[Vector]:

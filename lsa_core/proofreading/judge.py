@@ -6,7 +6,7 @@ The tagger learned from made-up errors. This learned from real ones, and from ed
 import json
 from collections.abc import Mapping
 from functools import cache
-from math import exp, inf, log
+from math import exp, log
 
 from lsa_core.proofreading import edits, spelling
 from lsa_core.proofreading.reasons import reason
@@ -17,13 +17,17 @@ from lsa_core.text.frequency import zipf
 JUDGE = WEIGHTS.with_name("judge.json")
 # A suspect is marked from this probability up.
 LEAST_CERTAINTY = 0.48
+# A fix that the tagger finds this likely needs no judge.
+BEYOND_DOUBT = 0.98
 # Beyond this, a log-probability says no more than "no".
 _LEAST_FIT = -15
 
 
 def certainty(suspect: Suspect, weights: Mapping[str, float] | None = None) -> float:
     """The probability that a person would mark it."""
-    if exp(suspect.best.odds) >= edits.SELDOM_MARKED.get(suspect.best.edit, inf):
+    edit = suspect.best.edit
+    is_plain = edit not in (edits.MISSPELT, edits.ODD_WORD) and not suspect.is_name
+    if is_plain and exp(suspect.best.odds) >= edits.SELDOM_MARKED.get(edit, BEYOND_DOUBT):
         return 1
     weights = weights or _weights()
     return 1 / (1 + exp(-sum(weights.get(name, 0) * x for name, x in evidence(suspect).items())))

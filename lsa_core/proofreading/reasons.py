@@ -30,7 +30,7 @@ _BY_EDIT: dict[str, Reason] = {
     edits.ODD_WORD: (Kind.WORDING, "This word does not seem to fit. Is it the one you mean?"),
     edits.FRAGMENT: (
         Kind.FRAGMENT,
-        "This is only part of a sentence. Join it to the one beside it, or add the main idea.",
+        "What starts here is not a whole sentence. Join it to its neighbour, or add the main idea.",
     ),
     f"{edits.INSERT} ,": (
         Kind.PUNCTUATION,

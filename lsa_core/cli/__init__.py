@@ -18,6 +18,7 @@ SUBCOMMANDS = (
     "score",
     "evaluate",
     "pick",
+    "proofread",
     "download",
     "space.coverage",
     "space.readings",

@@ -38,14 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a table of essays and grades, or a table of grades beside the documents",
     )
     reading.add_scale(parser, required=True)
-    for option, what in (
-        ("--domain", "texts on the subject, such as a chapter"),
-        ("--ungraded", "the class's other essays; rows with no grade count as these too"),
-    ):
-        parser.add_argument(
-            option, nargs="+", action="extend", type=Path, default=[], metavar="PATH", help=what
-        )
-    parser.add_argument("--prompt", type=Path, metavar="FILE", help="the question that was set")
+    reading.add_sources(parser)
+    reading.add_paths(
+        parser, "--ungraded", "the class's other essays; rows with no grade count as these too"
+    )
     reading.add_method(parser)
     parser.add_argument(
         "--trait",
@@ -78,7 +74,6 @@ def inputs(arguments: argparse.Namespace) -> list[Path | None]:
 
 
 def fit(arguments: argparse.Namespace) -> Fitted:
-    from lsa_core.files.uploads.paths import read_domain_texts
     from lsa_core.scale import Scale
 
     scale = Scale.from_text(arguments.scale, arguments.step)
@@ -88,9 +83,8 @@ def fit(arguments: argparse.Namespace) -> Fitted:
     if arguments.word_limit is not None and arguments.word_limit < 1:
         raise InputError("--word-limit must be at least 1.")
     graded, ungraded, problems = _essays(arguments, scale, traits)
-    domain_texts, unread = read_domain_texts(arguments.domain) if arguments.domain else ([], [])
+    prompt, domain_texts, unread = reading.sources(arguments)
     _check(problems + unread, arguments.skip_unreadable)
-    prompt = _prompt(arguments.prompt)
 
     from lsa_core.scoring.scorer import EssayScorer
 
@@ -108,7 +102,7 @@ def fit(arguments: argparse.Namespace) -> Fitted:
         scorer.fit(
             [essay.text for essay in graded],
             [essay.grade for essay in graded],
-            domain_texts=[text for _, text in domain_texts],
+            domain_texts=domain_texts,
             prompt=prompt,
             ungraded=[essay.text for essay in ungraded],
             authors=[essay.id for essay in graded],
@@ -186,9 +180,3 @@ def _check(problems: Sequence[Problem], skip: bool) -> None:
         raise InputError(reading.listed(heading, problems))
     if problems:
         tell([reading.listed("Left out:", problems)])
-
-
-def _prompt(path: Path | None) -> str:
-    from lsa_core.files.documents.reading import read_document
-
-    return read_document(path.name, path.read_bytes()).text if path else ""

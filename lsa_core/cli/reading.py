@@ -43,6 +43,28 @@ def add_scale(parser: argparse.ArgumentParser, *, required: bool) -> None:
     parser.add_argument("--step", type=float, default=1, help="0.5 for half points (default: 1)")
 
 
+def add_paths(parser: argparse.ArgumentParser, option: str, what: str) -> None:
+    parser.add_argument(
+        option, nargs="+", action="extend", type=Path, default=[], metavar="PATH", help=what
+    )
+
+
+def add_sources(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--prompt", type=Path, metavar="FILE", help="the question that was set")
+    add_paths(parser, "--domain", "texts on the subject, such as a chapter")
+
+
+def sources(arguments: argparse.Namespace) -> tuple[str, list[str], list[Problem]]:
+    """The prompt, the domain texts, and those of them that could not be read."""
+    from lsa_core.files.documents.reading import read_document
+    from lsa_core.files.uploads.paths import read_domain_texts
+
+    path = arguments.prompt
+    prompt = read_document(path.name, path.read_bytes()).text if path else ""
+    named, unread = read_domain_texts(arguments.domain) if arguments.domain else ([], [])
+    return prompt, [text for _, text in named], unread
+
+
 def add_method(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method",

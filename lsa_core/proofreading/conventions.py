@@ -1,18 +1,16 @@
-"""Errors that a rule finds for certain, with no model."""
+"""English errors that a rule finds for certain, with no model."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from lsa_core.proofreading import exemptions, reasons
-from lsa_core.proofreading.correction import Correction, Kind
+from lsa_core.proofreading.correction import Correction
 from lsa_core.proofreading.dictionary import is_english
 from lsa_core.proofreading.mending import capitalised, in_case_of
 from lsa_core.proofreading.tokens import Token
 from lsa_core.proofreading.word_forms import tags_of
 
-# "She had had enough" and "I know that that is so" are right.
-_MAY_BE_DOUBLED = {"had", "that", "very", "really", "so", "no", "ha", "bye", "many", "long", "far"}
-_MAY_BE_DOUBLED |= {"is", "do", "her", "it", "you", "in", "on", "more", "much", "blah"}
 # Written as one word so often that the word lists have them.
 _TWO_WORDS = {
     words.replace(" ", ""): words
@@ -22,109 +20,93 @@ _TWO_WORDS = {
         *("no one", "of course", "thank you", "up to"),
     )
 }
-_BEFORE_A_DESCRIPTION = {
-    "is",
-    "was",
-    "be",
-    "am",
-    "it's",
-    "much",
-    "become",
-    "becomes",
-    "feel",
-    "a",
-    "the",
-    "it",
-    "life",
-}
-TWO_WORDS = Kind.SPELLING, "This is written as two words."
-SPACE_BEFORE = Kind.PUNCTUATION, "This sign goes straight after the word, with no space before it."
-SPACE_AFTER = Kind.PUNCTUATION, "Leave a space after this sign."
+# Each pattern, why it is wrong, and its fix as a template of `re`.
+_PATTERNS = [
+    (re.compile(pattern), reason, fix)
+    for pattern, reason, fix in (
+        (r"(?<![^\s,])i(['’](?:m|d|ve|ll)|)(?= [a-z])", reasons.CAPITAL_I, r"I\1"),
+        (r"(?<=[^\W\d]) +([,?!;])(?=[^\W\d]{2})", reasons.SPACE_BEFORE, r"\1 "),
+        (r"(?<=[^\W\d]) +([,.?!;])(?!\S| \.)", reasons.SPACE_BEFORE, r"\1"),
+        (r"(?<=[^\W\d]{3})([,?!;])(?=[^\W\d]{2})", reasons.SPACE_AFTER, r"\1 "),
+        # "example.com" and "notes.txt" have no capital after the stop.
+        (r"(?<=[a-z]{3})\.(?=[A-Z][a-z])", reasons.SPACE_AFTER, ". "),
+    )
+]
+_OPENER = re.compile(
+    r"(?:Moreover|Furthermore|Nevertheless|For (?:example|instance)|In (?:conclusion|addition)"
+    r"|As a result|First of all|On the other hand|To sum up)(?= (?!of |to )\w)"
+    # Not "However much it rains".
+    r"|However(?= (?:I|we|they|it|there|this|the|he|she|some|in|if|when) )"
+)
+# "She had had enough" and "I know that that is so" are right.
+_MAY_BE_DOUBLED = {"had", "that", "very", "really", "so", "no", "ha", "bye", "many", "long", "far"}
+_MAY_BE_DOUBLED |= {"is", "do", "her", "it", "you", "in", "on", "more", "much", "blah"}
+# After these, "more older" describes. Elsewhere it may count, as in "more older people".
+_BEFORE_A_DESCRIPTION = {"is", "was", "am", "it's", "much", "becomes", "feel", "feels", "a", "it"}
 
 
 def corrections(text: str, sentences: Sequence[Sequence[Token]]) -> Iterator[Correction]:
     quoted = exemptions.quoted(text, sentences)
-    tokens = [token for sentence in sentences for token in sentence]
-    for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
-        if token not in quoted and (found := _at(text, before, token, after)):
-            yield found
-    for earlier, sentence in pairwise([(), *sentences]):
-        doubled = list(_doubled(text, [token for token in sentence if token not in quoted]))
-        # Several in a sentence are meant, or come from a file that holds its text twice.
-        yield from doubled if len(doubled) == 1 else ()
-        first = sentence[0]
-        follows_a_stop = not earlier or (earlier[-1].text in ".?!" and _ends_on_a_word(earlier))
-        is_prose = len(sentence) > 3 and sentence[-1].text in ".?!" and sentence[1].spaced
-        if (
-            follows_a_stop
-            and is_prose
-            and first.text.islower()
-            and is_english(first.text)
-            and first not in quoted
-        ):
-            fix = capitalised(text[first.start : first.end])
-            yield Correction(first.start, first.end, *reasons.SENTENCE_CAPITAL, (fix,))
+    own = [[token for token in sentence if token not in quoted] for sentence in sentences]
+    # No token ends inside a quotation or a web address.
+    ends = {token.end for token in chain(*own)}
+    for pattern, reason, fix in _PATTERNS:
+        for found in pattern.finditer(text):
+            if found.end() in ends:
+                yield Correction(found.start(), found.end(), *reason, (found.expand(fix),))
+    for earlier, sentence in pairwise([[], *own]):
+        if sentence:
+            yield from _at_the_start(text, earlier, sentence)
+            yield from _run_together(sentence)
+            yield from _compared_twice(sentence)
+            yield from _doubled(text, sentence)
 
 
-def _at(text: str, before: Token | None, token: Token, after: Token | None) -> Correction | None:
-    written = text[token.start : token.end]
-    if token.text.split("'")[0] == "i" and after and after.spaced and after.text.isalpha():
-        is_a_symbol = before is not None and before.text in "(=+-/"
-        return (
-            None
-            if is_a_symbol
-            else Correction(token.start, token.end, *reasons.CAPITAL_I, (capitalised(written),))
-        )
-    if parted := _TWO_WORDS.get(token.text.lower()):
-        return Correction(token.start, token.end, *TWO_WORDS, (in_case_of(written, parted),))
-    if after and _compares_twice(before, token, after):
-        reason = Kind.WORD_FORM, f"“{after.text}” already compares, so it needs no “{token.text}”."
-        return Correction(token.start, after.end, *reason, (in_case_of(written, after.text),))
-    if not (before and before.text.isalpha()):
-        return None
-    between = text[before.end : token.start]
-    if token.text in ",.?!;" and not (after and after.text in ".?!"):
-        touches = after is not None and after.start == token.end
-        starts_a_word = after is not None and after.text.isalpha() and len(after.text) > 1
-        if between and not between.strip(" ") and not (touches and token.text == "."):
-            fix = f"{written} " if touches and starts_a_word else written
-            return Correction(before.end, token.end, *SPACE_BEFORE, (fix,))
-        # "example.com" and "notes.txt" have no capital after the stop.
-        parts_words = after and touches and starts_a_word and len(before.text) > 2
-        if (
-            after
-            and parts_words
-            and (token.text != "." or (after.text.istitle() and before.text.islower()))
-        ):
-            return Correction(token.start, token.end, *SPACE_AFTER, (f"{written} ",))
-    return None
+def _at_the_start(
+    text: str, earlier: Sequence[Token], sentence: Sequence[Token]
+) -> Iterator[Correction]:
+    first = sentence[0]
+    if opener := _OPENER.match(text, first.start):
+        last = opener[0].split()[-1]
+        yield Correction(opener.end() - len(last), opener.end(), *reasons.OPENER, (f"{last},",))
+    is_prose = len(sentence) > 3 and sentence[-1].text in ".?!" and sentence[1].spaced
+    is_small = first.text.islower() and is_english(first.text) and not first.spaced
+    if is_prose and is_small and (not earlier or _surely_ends(earlier)):
+        fix = capitalised(text[first.start : first.end])
+        yield Correction(first.start, first.end, *reasons.SENTENCE_CAPITAL, (fix,))
 
 
-def _compares_twice(before: Token | None, token: Token, after: Token) -> bool:
-    """ "More better" is wrong, but "more older people" may be more people who are older."""
-    tag = {"more": "JJR", "most": "JJS"}.get(token.text.lower())
-    if tag is None or tag not in tags_of(after.text) or after.text in ("more", "most", "less"):
-        return False
-    describes = before is not None and before.text.lower() in _BEFORE_A_DESCRIPTION
-    return (describes and "JJ" not in tags_of(after.text)) or after.text in (
-        "worse",
-        "best",
-        "worst",
-    )
-
-
-def _doubled(text: str, sentence: Sequence[Token]) -> Iterator[Correction]:
-    for before, token in pairwise(sentence):
-        is_doubled = token.text == before.text.lower() and text[before.end : token.start] == " "
-        if (
-            is_doubled
-            and token.text not in _MAY_BE_DOUBLED
-            and len(token.text) > 1
-            and is_english(token.text)
-        ):
-            yield Correction(before.end, token.end, *reasons.REPEATED, ("",))
-
-
-def _ends_on_a_word(sentence: Sequence[Token]) -> bool:
+def _surely_ends(sentence: Sequence[Token]) -> bool:
     """Not on an abbreviation, a number or an ellipsis, after which the sentence may go on."""
-    return len(sentence) > 2 and len(sentence[-2].text) > 3 and is_english(sentence[-2].text)
+    *_, word, stop = "", "", *(token.text for token in sentence[-2:])
+    return stop in ".?!" and len(word) > 3 and is_english(word)
+
+
+def _run_together(sentence: Sequence[Token]) -> Iterator[Correction]:
+    for token in sentence:
+        if parted := _TWO_WORDS.get(token.text.lower()):
+            fix = in_case_of(token.text, parted)
+            yield Correction(token.start, token.end, *reasons.TWO_WORDS, (fix,))
+
+
+def _compared_twice(sentence: Sequence[Token]) -> Iterator[Correction]:
+    for before, more, word in zip(sentence, sentence[1:], sentence[2:], strict=False):
+        tag = {"more": "JJR", "most": "JJS"}.get(more.text)
+        if tag in tags_of(word.text) and word.text not in ("more", "most", "less", "least"):
+            describes = before.text.lower() in _BEFORE_A_DESCRIPTION
+            if describes or word.text in ("better", "worse", "best", "worst"):
+                yield Correction(more.start, word.end, *reasons.COMPARED_TWICE, (word.text,))
+
+
+def _doubled(text: str, sentence: Sequence[Token]) -> list[Correction]:
+    found = [
+        Correction(first.end, second.end, *reasons.REPEATED, ("",))
+        for first, second in pairwise(sentence)
+        if second.text == first.text.lower()
+        and text[first.end : second.start] == " "
+        and second.text not in _MAY_BE_DOUBLED
+        and len(second.text) > 1
+        and is_english(second.text)
+    ]
+    # Several in a sentence are meant, or come from a file that holds its text twice.
+    return found if len(found) == 1 else []

@@ -23,7 +23,7 @@ INSERT, REPLACE, INFLECT = "insert", "replace with", "inflect as"
 
 # Those who marked the learners' errors that we learn from passed over most of these. So they are
 # marked on the tagger's word alone, from these probabilities up.
-SELDOM_MARKED = {FRAGMENT: 0.9, f"{INSERT} .": 0.85, f"{REPLACE} .": 0.85, f"{INSERT} ,": 0.95}
+SELDOM_MARKED = {FRAGMENT: 0.9, f"{INSERT} .": 0.9, f"{REPLACE} .": 0.9, f"{INSERT} ,": 0.95}
 
 ARTICLES = ("the", "a", "an")
 PREPOSITIONS = (

@@ -16,18 +16,17 @@ from lsa_core.text.frequency import zipf
 
 JUDGE = WEIGHTS.with_name("judge.json")
 # A suspect is marked from this probability up.
-LEAST_CERTAINTY = 0.48
-# A fix that the tagger finds this likely needs no judge.
-BEYOND_DOUBT = 0.98
+LEAST_CERTAINTY = 0.49
+# A fix that the tagger finds this likely needs no judge. It may be less sure if the gap model
+# would have written the same, at least one time in five.
+BEYOND_DOUBT, WHEN_SECONDED, _NATURAL_FIT = 0.98, 0.9, -1.5
 # Beyond this, a log-probability says no more than "no".
 _LEAST_FIT = -15
 
 
 def certainty(suspect: Suspect, weights: Mapping[str, float] | None = None) -> float:
     """The probability that a person would mark it."""
-    edit = suspect.best.edit
-    is_plain = edit not in (edits.MISSPELT, edits.ODD_WORD) and not suspect.is_name
-    if is_plain and exp(suspect.best.odds) >= edits.SELDOM_MARKED.get(edit, BEYOND_DOUBT):
+    if _is_beyond_doubt(suspect):
         return 1
     weights = weights or _weights()
     return 1 / (1 + exp(-sum(weights.get(name, 0) * x for name, x in evidence(suspect).items())))
@@ -68,6 +67,15 @@ def evidence(suspect: Suspect) -> dict[str, float]:
         f"{kind}: {action}": 1,
         "doubt of a real word's spelling": shared["doubt"] * (best.edit == edits.MISSPELT),
     }
+
+
+def _is_beyond_doubt(suspect: Suspect) -> bool:
+    best = suspect.best
+    if best.edit in (edits.MISSPELT, edits.ODD_WORD) or suspect.is_name:
+        return False
+    is_seconded = suspect.fix_reads_clearly_better and best.fit > _NATURAL_FIT
+    enough = WHEN_SECONDED if is_seconded else edits.SELDOM_MARKED.get(best.edit, BEYOND_DOUBT)
+    return exp(best.odds) >= enough
 
 
 def _log_odds(probability: float) -> float:

@@ -11,8 +11,6 @@ from lsa_core.proofreading.suspects import Fix, Suspect
 SURE_FIX = 0.6
 # Others are offered after it when they are at least this likely.
 OTHER_FIX = 0.1
-# A fix that fits its place 400 times as well is likely, whatever the tagger thought of it.
-CLEAR_GAIN = 6
 
 _VOWEL_SOUND = re.compile(
     r"hour|honest|hono[ur]|heir|(?!eu|one\b|once|u[bfklrst][aeiou]|uni(?![dmn]))[aeiou]"
@@ -22,7 +20,7 @@ _VOWEL_SOUND = re.compile(
 def correction(text: str, suspect: Suspect) -> Correction:
     start, end, _ = _mended(text, suspect, suspect.best)
     shares = suspect.shares
-    is_likely = suspect.share_of_edit >= SURE_FIX / 2 or suspect.best.fit - suspect.fit >= CLEAR_GAIN
+    is_likely = suspect.share_of_edit >= SURE_FIX / 2 or suspect.fix_reads_clearly_better
     is_sure = shares[0] >= SURE_FIX and is_likely
     offered = [fix for fix, share in zip(suspect.fixes, shares, strict=True) if share >= OTHER_FIX]
     mended = [_mended(text, suspect, fix) for fix in offered if is_sure]

@@ -13,6 +13,11 @@ SENTENCE_CAPITAL = Kind.CAPITALS, "A sentence starts with a capital letter."
 CAPITAL_I = Kind.CAPITALS, "When you mean yourself, “I” is always a capital letter."
 A_OR_AN = Kind.ARTICLE, "Use “an” before a vowel sound, and “a” before any other sound."
 REPEATED = Kind.WORDING, "This word is written twice."
+TWO_WORDS = Kind.SPELLING, "This is written as two words."
+SPACE_BEFORE = Kind.PUNCTUATION, "This sign goes straight after the word, with no space before it."
+SPACE_AFTER = Kind.PUNCTUATION, "Leave a space after this sign."
+OPENER = Kind.PUNCTUATION, "Put a comma after the words that lead into a sentence."
+COMPARED_TWICE = Kind.WORD_FORM, "A word like “better” or “easiest” needs no “more” or “most”."
 _VERB_AGREES = (
     Kind.AGREEMENT,
     "The verb must match who or what does it: “one dog runs”, but “two dogs run”.",

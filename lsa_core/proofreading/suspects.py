@@ -26,6 +26,8 @@ EDITS_CONSIDERED = 6
 CONTEXT = 9
 # How far its log-probability counts in choosing among fixes, beside their own log-odds.
 CONTEXT_WEIGHT = 0.6
+# In log-probability: the fix fits its place 400 times as well as what was written.
+CLEAR_GAIN = 6
 
 
 @dataclass
@@ -71,6 +73,10 @@ class Suspect:
     def is_name(self) -> bool:
         word = self.token.text.lower()
         return self.token.text[0].isupper() and not (tags_of(word) or zipf(word, "en") > 5.5)
+
+    @property
+    def fix_reads_clearly_better(self) -> bool:
+        return self.best.fit - self.fit > CLEAR_GAIN
 
     @property
     def share_of_edit(self) -> float:

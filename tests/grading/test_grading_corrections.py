@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from grading.models import Assessment, Essay, Grade, Role, State
+from grading.models import Assessment, Essay, Grade, Job, Role, State
 from grading.services.essays import replies, review_requests
 from grading.services.marks import dashboard, graders, grades, history, releases, results
 from grading.services.modelling import score_bar, spot_checks
@@ -45,10 +45,11 @@ def test_a_spot_check_against_the_model_bars_its_scores_at_once(client, verdict,
     client.force_login(instructor_of(assignment))
     for page in ("assignment", "model"):
         assert "spot check went against" in client.get(reverse(page, args=[assignment.pk])).text
+    # The release preview waits for the training that these grades have asked for.
+    Job.objects.all().delete()
     for page in ("release", "spot_check"):
-        assert (
-            f"of the {count} essays checked" in client.get(reverse(page, args=[assignment.pk])).text
-        )
+        shown = client.get(reverse(page, args=[assignment.pk])).text
+        assert f"of the {count} essays checked" in shown
     assert "You have graded enough" not in client.get(assignment.get_absolute_url()).text
 
 

@@ -131,6 +131,14 @@ def test_a_submission_is_read_on_the_quick_queue_ahead_of_an_upload():
     assert [found.essay for found in Proofreading.objects.all()] == [essay]
 
 
+def test_a_submission_is_never_put_in_a_batch_with_an_upload():
+    assignment = make_assignment()
+    upload(assignment, 10)
+    essay = make_essay(assignment, FAULTY)
+    job_runner.run(queued(job_kinds.READ).pk)
+    assert [place.essay for place in Unread.objects.all()] == [essay]
+
+
 def test_two_workers_share_one_assignment(monkeypatch):
     monkeypatch.setattr(reading, "BATCH", 5)
     assignment, check, batches = make_assignment(), reader.check_spelling, []

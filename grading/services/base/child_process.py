@@ -2,18 +2,22 @@
 
 import multiprocessing
 import signal
+import sys
 import traceback
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from multiprocessing.util import is_exiting
 from typing import Any, TypeVar
 
 from lsa_core.errors import InputError
 from lsa_core.progress import Progress
 
 Result = TypeVar("Result")
+
+SECONDS_TO_END = 3
 
 
 class ChildFailed(Exception):
@@ -29,7 +33,7 @@ class ChildProcess:
         process = context.Process(target=_serve, args=(far_end,), daemon=True)
         process.start()
         far_end.close()
-        self.stop = weakref.finalize(self, _end, process)
+        self.stop = weakref.finalize(self, _end, process, self._pipe)
 
     def call(
         self, function: Callable[..., Result], *arguments: Any, progress: Progress | None = None
@@ -42,13 +46,18 @@ class ChildProcess:
                 progress(*value)
                 kind, value = self._pipe.recv()
         except (EOFError, ConnectionError) as error:
+            if is_exiting():
+                # This process is stopping, and has ended its children: that is no failure.
+                raise SystemExit from error
             raise ChildFailed("It died, perhaps for lack of memory.") from error
         if kind == "error":
             raise value
         return value
 
 
-def _end(process: BaseProcess) -> None:
+def _end(process: BaseProcess, pipe: Connection) -> None:
+    pipe.close()
+    process.join(SECONDS_TO_END)
     process.kill()
     process.join()
 
@@ -56,6 +65,7 @@ def _end(process: BaseProcess) -> None:
 def _serve(pipe: Connection) -> None:
     # Ctrl-C reaches every process of the terminal. This one ends with its parent's end of the pipe.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
     with suppress(EOFError, ConnectionError):
         while True:
             function, arguments, reports = pipe.recv()

@@ -110,8 +110,10 @@ def _untaken(assignment: Assignment) -> QuerySet[Unread]:
 
 
 def _free(job: Job, assignment: Assignment) -> QuerySet[Unread]:
+    """A long job helps with submissions only when no upload is left, which would hold them up."""
     free = _untaken(assignment)
-    return free.filter(awaited=True) if job.kind == job_kinds.READ_AWAITED.name else free
+    quick = job.kind == job_kinds.READ_AWAITED.name
+    return free.filter(awaited=quick or not free.filter(awaited=False).exists())
 
 
 @transaction.atomic
@@ -119,7 +121,7 @@ def _take(job: Job, assignment: Assignment) -> list[Essay]:
     """The newest first. A try is counted beforehand, in case it kills the worker."""
     free = _free(job, assignment).select_for_update(skip_locked=True, of=["self"])
     most = reading_queue.FEW if job.kind == job_kinds.READ_AWAITED.name else BATCH
-    in_turn = free.order_by("tries", "-awaited", "-pk")[:most]
+    in_turn = free.order_by("tries", "-pk")[:most]
     rows = list(in_turn.values_list("pk", "tries", "essay__word_count"))
     totals = accumulate(words for _, _, words in rows)
     # After a failure they go one by one, so that only the essay at fault is given up.

@@ -43,7 +43,7 @@ def test_a_student_reads_the_corrections_and_ticks_them_off(visit, site, screen)
 
     page.get_by_role("link", name="Revise").click()
     editor, count = page.get_by_label("Your essay"), page.locator("#fixed-count")
-    page.get_by_role("button", name="Find: becuase").click()
+    page.get_by_role("button", name="Find becuase").click()
     expect(page.locator("#note-at-caret")).to_contain_text("because")
     page.keyboard.type("becos")
     expect(count).to_have_text("0 of 5 fixed, 1 changed")

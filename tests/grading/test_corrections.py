@@ -123,12 +123,12 @@ def test_practice_shows_them_at_once_with_no_model_until_they_are_turned_off():
 
 def test_a_word_that_the_prompt_gains_is_no_longer_marked_even_after_a_release():
     assignment = make_assignment()
-    text = "The analema shows where the sun stands at noon, becuase the axis is tilted."
+    text = "My freind says that summer is hot becuase the axis is tilted."
     essay = make_essay(assignment, text, make_member(assignment.course))
     run_jobs()
     release(essay)
-    assert seen_by_author(essay) == ["analema", "becuase"]
-    changed = {"prompt": "What is an analema?"}
+    assert seen_by_author(essay) == ["freind", "becuase"]
+    changed = {"prompt": "Tell Mr Freind why."}
     Caller(instructor_of(assignment))("PATCH", f"assignments/{assignment.pk}", changed)
     run_jobs(delayed=True)
     assert seen_by_author(essay) == ["becuase"]

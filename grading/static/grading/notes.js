@@ -79,7 +79,7 @@ addEventListener("resize", place);
 
 // A dismissal replaces the text, and with it the button that had the keyboard.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const hasKeyboard = detail.target.matches(".annotated") && detail.target.matches(":focus-within");
+  const hasKeyboard = detail.target.matches(".annotated") && detail.target.contains(document.activeElement);
   resumeAt = hasKeyboard ? Math.max(stops().indexOf(current), 0) : null;
 });
 document.addEventListener("htmx:afterSettle", () => {

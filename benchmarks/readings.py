@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from lsa_core.proofreading.reading import READER_VERSION, Reading, read
+from lsa_core.proofreading.reading import Reading, read
+from lsa_core.version import READER_VERSION
 
 KEPT = Path(tempfile.gettempdir()) / f"gradeserver-benchmark-readings-{READER_VERSION}.sqlite3"
 

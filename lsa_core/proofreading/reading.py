@@ -20,8 +20,6 @@ from lsa_core.proofreading.tagger import Tagger, tagger
 from lsa_core.proofreading.tokens import Token, sentences_of
 from lsa_core.screening.boilerplate import body
 
-# Raised whenever the same text would be read differently, so that kept readings are made again.
-READER_VERSION = 1
 # Progress is told after this many texts.
 _TEXTS_AT_ONCE = 16
 

@@ -16,7 +16,6 @@ from lsa_core.features.language import NO_READINGS, Language, Readings
 from lsa_core.features.observations import Observations, meaning_at
 from lsa_core.features.style import StyleInput, StyleVectorizer
 from lsa_core.progress import Progress, portion, silent
-from lsa_core.proofreading.reading import READER_VERSION
 from lsa_core.scoring.classic import DIMENSIONS
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.inputs import ClassTexts
@@ -27,6 +26,7 @@ from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
 from lsa_core.text.hashing import Hashes, joined, scrambled
 from lsa_core.text.passages import passages
 from lsa_core.text.words import Tokens, tokenize
+from lsa_core.version import READER_VERSION
 
 # With more dimensions than this share of the passages, new essays get far higher cosines than
 # those that built the space.

@@ -8,7 +8,7 @@ from grading.services.assignments.conversion import Way
 from grading.services.assignments.editing import Settings
 from grading.services.base import job_kinds, job_runner, jobs
 from grading.services.marks import grades, releases
-from grading.services.modelling import feedback, scoring, spot_checks, training, versions
+from grading.services.modelling import guides, scoring, spot_checks, training, versions
 from grading.services.privacy import erasure
 from lsa_core import InputError
 from lsa_core import scale as scales
@@ -151,7 +151,7 @@ def test_feedback_never_comes_from_a_text_that_was_removed_meanwhile(monkeypatch
         domain_texts.remove(reading)
         job_runner.run(jobs.request(job_kinds.GUIDE, assignment).pk)
 
-    once_before(monkeypatch, feedback, "give_feedback", remove)
+    once_before(monkeypatch, guides, "give_feedback", remove)
     run_jobs()
     assert Feedback.objects.get().data["readings"] == []
 

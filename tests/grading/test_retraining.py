@@ -10,7 +10,7 @@ from grading.services.base import job_kinds, jobs
 from grading.services.essays import authors, storing
 from grading.services.explore import current_spaces
 from grading.services.marks import grades, history, releases
-from grading.services.modelling import feedback, training, versions
+from grading.services.modelling import feedback, guides, training, versions
 from grading.services.privacy import erasure
 from lsa_core import ENGINE_VERSION
 from tests.grading import factories
@@ -32,7 +32,7 @@ def assignment():
 @pytest.fixture
 def newer_engine(monkeypatch):
     def install():
-        for module in (versions, training, feedback, current_spaces):
+        for module in (versions, training, feedback, guides, current_spaces):
             monkeypatch.setattr(module, "ENGINE_VERSION", ENGINE_VERSION + 1)
 
     return install

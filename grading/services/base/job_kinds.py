@@ -26,7 +26,7 @@ TRAIN = Kind("train", "grading.services.modelling.training.run", LONG)
 IMPORT = Kind("import", "grading.services.imports.lifecycle.run", LONG)
 READ_TEXTS = Kind("read_texts", "grading.services.assignments.domain_texts.run", LONG)
 EXPLORE = Kind("explore", "grading.services.explore.building.run", LONG)
-GUIDE = Kind("guide", "grading.services.modelling.feedback.run", LONG)
+GUIDE = Kind("guide", "grading.services.modelling.guides.run", LONG)
 # With the wait doubling up to an hour, these tries outlast a day's outage.
 RETURN_GRADES = Kind("return_grades", "grading.lms.sending.run", LONG, tries=30)
 

@@ -3,17 +3,16 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from grading.models import Essay, Reading
+from grading.services.modelling.reading_queue import IS_READ
 from lsa_core.proofreading import reading as engine
-
-# Selects the essays that the encoder need not read again.
-IS_READ = Q(reading__reader_version=engine.READER_VERSION)
+from lsa_core.version import READER_VERSION
 
 
 def current() -> QuerySet[Reading]:
-    return Reading.objects.filter(reader_version=engine.READER_VERSION)
+    return Reading.objects.filter(reader_version=READER_VERSION)
 
 
 class KeptReadings(Mapping[str, engine.Reading]):

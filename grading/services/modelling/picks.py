@@ -9,7 +9,6 @@ from grading import access
 from grading.models import Assignment, Essay, Grade, Job, Pick, State, User
 from grading.services.base import job_kinds, jobs, locks
 from grading.services.modelling import methods, versions
-from grading.services.modelling.kept_readings import KeptReadings
 from lsa_core.progress import Progress
 
 FIRST_ROUND = 20
@@ -77,6 +76,7 @@ def take_next(assignment: Assignment, grader: User) -> Essay | None:
 
 def run(job: Job, progress: Progress) -> None:
     # Imported here so that the web server, which also uses this module, stays light.
+    from grading.services.modelling.kept_readings import KeptReadings
     from lsa_core.scoring.picking import pick_essays
 
     assignment = Assignment.objects.get(pk=job.subject_id)

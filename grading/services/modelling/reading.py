@@ -26,6 +26,7 @@ from lsa_core.proofreading import proofreader
 from lsa_core.proofreading import reading as engine
 from lsa_core.proofreading.correction import Correction
 from lsa_core.text.language import SAMPLE_CHARACTERS, SAMPLE_TEXTS
+from lsa_core.version import READER_VERSION
 
 # A job reads for a second or two at most, so that other work gets its turn between them.
 BATCH, BATCH_WORDS = 32, 8000
@@ -185,7 +186,7 @@ def _save(assignment: Assignment, digest: str, found: dict[Essay, Found]) -> Non
         Reading(
             essay=essay,
             digest=essay.digest,
-            reader_version=engine.READER_VERSION,
+            reader_version=READER_VERSION,
             data=each.reading.to_bytes(),
         )
         for essay, each in found.items()

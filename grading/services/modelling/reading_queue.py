@@ -10,9 +10,10 @@ from django.utils import timezone
 from grading.models import Assignment, Essay, Job, Proofreading, Unread
 from grading.services.base import job_kinds, jobs, locks
 from grading.services.modelling import encoders, methods
-from grading.services.modelling.kept_readings import IS_READ
-from lsa_core.proofreading.reading import READER_VERSION
+from lsa_core.version import READER_VERSION
 
+# Selects the essays that the encoder need not read again.
+IS_READ = Q(reading__reader_version=READER_VERSION)
 # More essays than this at once are an upload, for which nobody sits and waits.
 FEW = 4
 # Well within the time for which an idle worker keeps the encoder loaded.

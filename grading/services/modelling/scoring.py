@@ -13,7 +13,7 @@ from django.db.models.functions import Length
 from grading.models import Assessment, Assignment, Essay, Job, ModelDetail, ModelVersion
 from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
 from grading.services.modelling import (
-    feedback,
+    guides,
     methods,
     model_files,
     near_copies,
@@ -21,12 +21,13 @@ from grading.services.modelling import (
     reading_queue,
     versions,
 )
-from grading.services.modelling.kept_readings import IS_READ, KeptReadings
+from grading.services.modelling.kept_readings import KeptReadings
+from grading.services.modelling.reading_queue import IS_READ
 from grading.services.modelling.versions import GIVEN_UP, TRIES_FOR_AN_ESSAY
 from lsa_core import EssayScorer, InputError
 from lsa_core.progress import Progress
-from lsa_core.proofreading.reading import READER_VERSION
 from lsa_core.scoring import assessment as engine
+from lsa_core.version import READER_VERSION
 
 # One job does one batch, so that a large class takes turns with other assignments.
 BATCH = 250
@@ -38,9 +39,9 @@ def run(job: Job, progress: Progress) -> None:
     assignment = Assignment.objects.select_related("model").get(pk=job.subject_id)
     _give_up_on_repeated_failures(assignment)
     more = near_copies.check_new(assignment)
-    if guide := feedback.current(assignment):
+    if guide := guides.current(assignment):
         with _batch(assignment.essays.filter(needs_feedback=True)) as essays:
-            feedback.give_feedback(assignment, guide, essays)
+            guides.give_feedback(assignment, guide, essays)
         more = more or bool(essays)
     if assignment.model:
         more = _score(assignment, assignment.model) or more

@@ -23,7 +23,7 @@ from grading.models import (
 from grading.services.base import essay_state, job_kinds, jobs, locks
 from grading.services.modelling import methods, reading_queue, spot_checks
 from lsa_core import ENGINE_VERSION, InputError, limits
-from lsa_core.proofreading.reading import READER_VERSION
+from lsa_core.version import READER_VERSION
 
 VERSIONS_KEPT = 8
 TRIES_FOR_AN_ESSAY = 6

@@ -87,7 +87,11 @@ def _fetch(model: Pretrained, file: Published, folder: Path, progress: Progress)
             token=False,
             tqdm_class=Reporting,
         )
-    except (errors.LocalEntryNotFoundError, errors.HTTPError) as error:
+    # A file that arrives short raises a bare OSError, and a failure in Xet a RuntimeError.
+    except (errors.HTTPError, OSError, RuntimeError) as error:
+        if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
+            # The fault is with this computer's disk.
+            raise
         raise DownloadFailed(
             f"{model.name} could not be downloaded from huggingface.co. Check the connection and "
             f"try again, or copy the models from another computer into {models_folder()}."

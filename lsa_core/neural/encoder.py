@@ -1,9 +1,10 @@
 """The language model: a vector for each word in its sentence, and the words that fit a gap."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -33,15 +34,8 @@ class Pieces:
     def __init__(self, tokenizer: Path) -> None:
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(tokenizer).compile()
-        self.of = lru_cache(50_000)(self._of)
-
-    def _of(self, word: str) -> tuple[int, ...]:
-        if word == GAP:
-            return (_MASK,)
-        valid = word.encode(errors="replace").decode()
-        found = self._tokenizer.encode(valid, add_special_tokens=False, encode_special_tokens=True)
-        return tuple(found.ids[:MOST_PIECES_OF_A_WORD])
+        # A cached method would make a cycle, and keep the tokenizer after the encoder is let go.
+        self.of = lru_cache(50_000)(partial(_pieces_of, Tokenizer.from_file(tokenizer).compile()))
 
     def runs(self, sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
         run: list[Sentence] = []
@@ -106,6 +100,14 @@ class Encoder:
     @cached_property
     def _gaps(self) -> "runtime.InferenceSession":
         return runtime.session(self._folder / "gaps.onnx")
+
+
+def _pieces_of(tokenizer: Any, word: str) -> tuple[int, ...]:
+    if word == GAP:
+        return (_MASK,)
+    valid = word.encode(errors="replace").decode()
+    found = tokenizer.encode(valid, add_special_tokens=False, encode_special_tokens=True)
+    return tuple(found.ids[:MOST_PIECES_OF_A_WORD])
 
 
 encoder = runtime.KeptWhileUsed(lambda: Encoder(LANGUAGE_MODEL.checked_folder()))

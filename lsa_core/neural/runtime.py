@@ -36,7 +36,9 @@ def on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> list
     from joblib import cpu_count
 
     items = list(items)
-    cores = min(len(items), int(os.environ.get("OMP_NUM_THREADS") or cpu_count()))
+    # OpenMP allows a list, whose first number is for the outermost level.
+    cap = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0]
+    cores = min(len(items), int(cap or cpu_count()))
     if cores <= 1:
         return list(map(work, items))
     with ThreadPoolExecutor(cores) as pool:

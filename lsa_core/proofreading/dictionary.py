@@ -29,9 +29,10 @@ def english_words() -> tuple[str, ...]:
 
 def is_english(word: str) -> bool:
     """Of a word in lower case."""
-    stem, _, ending = word.rpartition("'")
-    if stem and ending in _ENDINGS_AFTER_AN_APOSTROPHE:
-        return is_english(stem)
+    parts = word.split("'")
+    while len(parts) > 1 and parts[-1] in _ENDINGS_AFTER_AN_APOSTROPHE:
+        parts.pop()
+    word = "'".join(parts)
     return word in _listed() or word_forms.is_listed(word)
 
 

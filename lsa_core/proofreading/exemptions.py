@@ -42,4 +42,4 @@ def names(sentences: Sequence[Sequence[Token]]) -> set[Token]:
 
 
 def _has_inner_capital(word: str) -> bool:
-    return not word[1:].islower() and word[1:] != word[1:].lower()
+    return word[1:] != word[1:].lower()

@@ -71,7 +71,7 @@ def evidence(suspect: Suspect) -> dict[str, float]:
 
 def _is_beyond_doubt(suspect: Suspect) -> bool:
     best = suspect.best
-    if best.edit in (edits.MISSPELT, edits.ODD_WORD) or suspect.is_name:
+    if best.edit in (edits.MISSPELT, edits.ODD_WORD) or suspect.looks_like_a_name:
         return False
     is_seconded = suspect.fix_reads_clearly_better and best.fit > _NATURAL_FIT
     enough = WHEN_SECONDED if is_seconded else edits.SELDOM_MARKED.get(best.edit, BEYOND_DOUBT)

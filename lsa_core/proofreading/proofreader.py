@@ -1,4 +1,4 @@
-"""Proofreading, which needs no grades, readings or trained model."""
+"""Proofreading, which needs no grades, domain texts or trained model."""
 
 from collections.abc import Iterable, Sequence
 from collections.abc import Set as AbstractSet

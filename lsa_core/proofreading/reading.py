@@ -1,4 +1,7 @@
-"""All that the language model makes of one English text, in a form that can be kept."""
+"""All that the language model makes of one English text, in a form that can be kept.
+
+This is the model's reading of an essay. What pages call "readings" are `domain_texts` in the code.
+"""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -22,6 +25,8 @@ from lsa_core.screening.boilerplate import body
 
 # Progress is told after this many texts.
 _TEXTS_AT_ONCE = 16
+# Its errors make the proofreader load each of its parts.
+WARM_UP_TEXT = "She dont leran nothing, and he have a oppurtunity to go at school."
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Reading:
     # The start and end of each word and sign, and the tagger's probability that it is wrong.
     tokens: Indices
     doubts: Vector
-    # Before `proofreader.shown` has taken out those on the words of a prompt or reading.
+    # Before `proofreader.shown` has taken out those on the words of a prompt or domain text.
     corrections: tuple[Correction, ...]
 
     def to_bytes(self) -> bytes:
@@ -65,6 +70,9 @@ def read(
     readings: list[Reading] = []
     # Each text has a core to itself, so NumPy's own threads would only be in the way.
     with threadpool_limits(1, "blas"):
+        # Or else each thread would load its own copy of the word lists and the gap model.
+        if correct and len(texts) > 1:
+            _read(WARM_UP_TEXT, encoder(), correct)
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             progress("Reading the language", start / len(texts))
             some = texts[start : start + _TEXTS_AT_ONCE]

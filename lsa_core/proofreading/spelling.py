@@ -15,6 +15,12 @@ from lsa_core.text.frequency import zipf
 # Suggestions come from this many of the commonest words.
 SUGGESTED_WORDS = 50_000
 MOST_CANDIDATES = 12
+# A slip is one letter added, dropped or changed, or two letters swapped.
+MOST_SLIPS = 3
+# No two words run together are longer, and trying to part a string costs the square of its length.
+LONGEST_WORD = 60
+# Each word takes a byte for every listed word.
+_WORDS_AT_ONCE = 100
 # In log-odds: what one changed letter costs, one changed sound, and a changed first letter,
 # and what a word gains by being ten times as common.
 LETTER, SOUND, FIRST_LETTER, COMMONNESS = 2.5, 2.0, 1.5, 0.8
@@ -34,34 +40,46 @@ _REGULAR_ENDINGS = {"ed": "VBD", "d": "VBD", "s": "NNS", "es": "NNS", "er": "JJR
 
 def candidates(words: Sequence[str]) -> list[dict[str, float]]:
     """For each word in lower case: its likeliest corrections, each with its log-odds."""
-    if not words:
-        return []
-    suggested = _suggested()
-    distances = process.cdist(words, suggested, scorer=OSA.distance, score_cutoff=3, dtype=np.int8)
-    found = []
-    for word, row in zip(words, distances, strict=True):
-        near = np.flatnonzero(row <= min(len(word) // 2, 3))
-        # The list is in order of frequency, which a stable sort keeps among equals.
-        nearest = near[np.argsort(row[near], kind="stable")][: 4 * MOST_CANDIDATES]
-        costs = {suggested[at]: _cost(word, suggested[at]) for at in nearest}
-        costs |= dict.fromkeys(_parted(word), SPACE)
-        costs |= dict.fromkeys(_irregular_forms(word), REGULAR_ENDING)
-        costs.pop(word, None)
-        odds = {
-            other: COMMONNESS * min(zipf(part, "en") for part in other.split()) - cost
-            for other, cost in costs.items()
-        }
-        found.append(dict(sorted(odds.items(), key=lambda pair: -pair[1])[:MOST_CANDIDATES]))
-    return found
+    distinct = [word for word in dict.fromkeys(words) if len(word) <= LONGEST_WORD]
+    rows = distances(distinct, _suggested(), MOST_SLIPS)
+    found = {word: _likeliest(word, row) for word, row in zip(distinct, rows, strict=True)}
+    return [found.get(word, {}) for word in words]
+
+
+def distances(words: Sequence[str], listed: Sequence[str], most: int) -> Iterator[np.ndarray]:
+    """For each word: how many slips it is from each listed word, or `most` + 1 if more."""
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        some = words[start : start + _WORDS_AT_ONCE]
+        yield from process.cdist(
+            some, listed, scorer=OSA.distance, score_cutoff=most, dtype=np.int8
+        )
 
 
 def is_compound(word: str) -> bool:
     """Whether it is two words, or a word with a usual prefix or ending, as new terms are."""
+    if len(word) > LONGEST_WORD:
+        return False
     affixes = "un|non|re|pre|anti|mis|sub|inter|multi|cyber|bio|neuro|eco|micro|co|de|hyper"
     core = re.sub(rf"^(?:{affixes})|(?:ness|less|like|ish|ism|ist|able)s?$", "", word)
     return (core != word and len(core) > 3 and is_english(core)) or any(
         is_english(word[:at]) and is_english(word[at:]) for at in range(4, len(word) - 3)
     )
+
+
+def _likeliest(word: str, slips: np.ndarray) -> dict[str, float]:
+    suggested = _suggested()
+    near = np.flatnonzero(slips <= min(len(word) // 2, MOST_SLIPS))
+    # The list is in order of frequency, which a stable sort keeps among equals.
+    nearest = near[np.argsort(slips[near], kind="stable")][: 4 * MOST_CANDIDATES]
+    costs = {suggested[at]: _cost(word, suggested[at]) for at in nearest}
+    costs |= dict.fromkeys(_parted(word), SPACE)
+    costs |= dict.fromkeys(_irregular_forms(word), REGULAR_ENDING)
+    costs.pop(word, None)
+    odds = {
+        other: COMMONNESS * min(zipf(part, "en") for part in other.split()) - cost
+        for other, cost in costs.items()
+    }
+    return dict(sorted(odds.items(), key=lambda pair: -pair[1])[:MOST_CANDIDATES])
 
 
 def _cost(written: str, meant: str) -> float:

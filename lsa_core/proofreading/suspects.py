@@ -1,14 +1,13 @@
 """Words that may be wrong, with their possible fixes and the evidence for each."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from math import exp
 
 import numpy as np
 
 from lsa_core.arrays import Matrix, Vector
-from lsa_core.neural.encoder import GAP, Encoder
 from lsa_core.proofreading import edits, spelling
 from lsa_core.proofreading.dictionary import is_english, relatives
 from lsa_core.proofreading.edits import DELETE, EDITS, INFLECT, INSERT, MISSPELT, REPLACE
@@ -21,10 +20,11 @@ from lsa_core.text.frequency import zipf
 LEAST_DOUBT = 0.25
 # More than thirty times in a million words.
 EVERYDAY_ZIPF = 4.5
+# Only words such as "the" and "they" are commoner, and no name is.
+FUNCTION_WORD_ZIPF = 5.5
+# The tagger's likeliest for each word.
 EDITS_CONSIDERED = 6
-# The gap model is shown this many words to each side. More costs time, and changes little.
-CONTEXT = 9
-# How far its log-probability counts in choosing among fixes, beside their own log-odds.
+# How far the gap model's log-probability counts in choosing a fix, beside its own log-odds.
 CONTEXT_WEIGHT = 0.6
 # In log-probability: the fix fits its place 400 times as well as what was written.
 CLEAR_GAIN = 6
@@ -37,6 +37,7 @@ class Fix:
     word: str
     # Before the gap model is asked: the tagger's log-probability, or the speller's log-odds.
     odds: float
+    # The gap model's log-probability of the word in this place.
     fit: float = 0
 
     @property
@@ -47,10 +48,12 @@ class Fix:
 @dataclass
 class Suspect:
     sentence: Sequence[Token]
+    # Its index in the sentence.
     at: int
     # The tagger's probability that something is wrong here, and its mean for the other words.
     doubt: float
     doubt_around: float
+    # It is in no dictionary.
     is_unknown: bool
     # The best comes first. All of them insert a word, or none does.
     fixes: list[Fix] = field(default_factory=list)
@@ -70,9 +73,12 @@ class Suspect:
         return self.best.edit.startswith(INSERT)
 
     @property
-    def is_name(self) -> bool:
+    def looks_like_a_name(self) -> bool:
+        """By the word alone. `exemptions.names` goes by where in the text it has a capital."""
         word = self.token.text.lower()
-        return self.token.text[0].isupper() and not (tags_of(word) or zipf(word, "en") > 5.5)
+        return self.token.text[0].isupper() and not (
+            tags_of(word) or zipf(word, "en") > FUNCTION_WORD_ZIPF
+        )
 
     @property
     def fix_reads_clearly_better(self) -> bool:
@@ -91,7 +97,7 @@ class Suspect:
 
 
 def suspects_in(
-    sentences: Sequence[Sequence[Token]], probabilities: Matrix, capitalised: Container[Token]
+    sentences: Sequence[Sequence[Token]], probabilities: Matrix, names: Container[Token]
 ) -> list[Suspect]:
     """`probabilities` has a row for each token, and a column for each edit."""
     found, start = [], 0
@@ -100,7 +106,7 @@ def suspects_in(
         start += len(sentence)
         doubts = 1 - rows[:, EDITS.index(edits.KEEP)]
         for at, (token, doubt) in enumerate(zip(sentence, doubts.tolist(), strict=True)):
-            is_name = token in capitalised
+            is_name = token in names
             is_unknown = not is_name and _is_unknown(token.text)
             if is_unknown or doubt >= LEAST_DOUBT:
                 around = (float(doubts.sum()) - doubt) / len(sentence)
@@ -113,30 +119,6 @@ def suspects_in(
     for suspect, odds in zip(misspelt, spellings, strict=True):
         suspect.fixes = [Fix(MISSPELT, *each) for each in odds.items()] or suspect.fixes
     return found
-
-
-def try_in_context(suspects: Sequence[Suspect], encoder: Encoder) -> None:
-    """Leave a gap at each suspect, ask what fits there, and put the best fix first."""
-    passages = list(_passages(suspects))
-    runs = encoder.pieces.runs([words for words, _ in passages])
-    fillers = (row for run in runs for row in encoder.gap_fillers(run))
-    for suspect, row in zip(
-        (each for _, group in passages for each in group), fillers, strict=True
-    ):
-        token = suspect.token
-        suspect.fit = encoder.fit_of(token.for_encoder, row)
-        for fix in suspect.fixes:
-            # A full stop would need a capital after it, which the gap model does not see.
-            if fix.word == ".":
-                fix.fit = max(suspect.fit, encoder.fit_of(",", row))
-            elif fix.word:
-                is_spaced = suspect.at > 0 and fix.word[0].isalnum()
-                first = fix.word.split()[0]
-                first = first.capitalize() if suspect.at == 0 else first
-                fix.fit = encoder.fit_of(f" {first}" if is_spaced else first, row)
-            else:
-                fix.fit = suspect.fit
-        suspect.fixes.sort(key=lambda fix: -fix.score)
 
 
 def _leaves_a_name_alone(suspect: Suspect) -> bool:
@@ -195,25 +177,6 @@ def _words_written(edit: str, suspect: Suspect) -> list[str]:
         edits.ODD_WORD: True,
     }
     return [""] if possible.get(edit) else []
-
-
-def _passages(suspects: Sequence[Suspect]) -> Iterator[tuple[list[str], list[Suspect]]]:
-    """The words around suspects, with a gap for each. Those that are near share a passage."""
-    groups: list[list[Suspect]] = []
-    for suspect in suspects:
-        last = groups[-1][-1] if groups else None
-        if last and last.sentence is suspect.sentence and suspect.at - last.at <= 2 * CONTEXT:
-            groups[-1].append(suspect)
-        else:
-            groups.append([suspect])
-    for group in groups:
-        start = max(group[0].at - CONTEXT, 0)
-        tokens = group[0].sentence[start : group[-1].at + CONTEXT + 1]
-        words = [token.for_encoder for token in tokens]
-        for suspect in reversed(group):
-            at = suspect.at - start
-            words[at : at + 1] = [GAP, f" {suspect.token.text}"] if suspect.inserts else [GAP]
-        yield words, group
 
 
 def _is_unknown(text: str) -> bool:

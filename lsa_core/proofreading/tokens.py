@@ -1,5 +1,6 @@
 """A text as the sentences of words and signs that are proofread."""
 
+from math import ceil
 from typing import NamedTuple
 
 import regex
@@ -21,7 +22,13 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+    # Whether a space parts it from the token before it in its sentence.
     spaced: bool
+
+    @property
+    def is_word(self) -> bool:
+        """In any script. A number, a sign or an address is not one."""
+        return self.text.replace("'", "").isalpha()
 
     @property
     def for_encoder(self) -> str:
@@ -43,6 +50,7 @@ def sentences_of(text: str, language: str = "en") -> list[list[Token]]:
     sentences = []
     for span in sentence_spans(text, language):
         if tokens := tokens_within(text, *span):
-            size = -(-len(tokens) // -(-len(tokens) // MOST_WORDS))
+            parts = ceil(len(tokens) / MOST_WORDS)
+            size = ceil(len(tokens) / parts)
             sentences += [tokens[start : start + size] for start in range(0, len(tokens), size)]
     return sentences

@@ -6,16 +6,16 @@ from functools import cache
 from itertools import chain, islice
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import Prefix
 
-from lsa_core.proofreading import exemptions, reasons
+from lsa_core.proofreading import exemptions, reasons, uncheckable
 from lsa_core.proofreading.correction import Correction
 from lsa_core.proofreading.dictionary import is_english
 from lsa_core.proofreading.mending import in_case_of
-from lsa_core.proofreading.spelling import SUGGESTED_WORDS
+from lsa_core.proofreading.spelling import SUGGESTED_WORDS, distances
 from lsa_core.proofreading.tokens import Token
 from lsa_core.text.frequency import as_listed, zipf, zipfs
+from lsa_core.text.word_rule import APOSTROPHES
 
 # On the Zipf scale. The lists are of text as people type it, so they hold common misspellings too:
 # a word is suspect below RARE, and wrong if a neighbour is commoner by one of these margins.
@@ -24,9 +24,8 @@ RARE, MARGIN, MARGIN_OF_AN_ACCENT = 3.0, 2.8, 1.5
 BELOW_THE_LIST = 1.0
 # A word that differs only within this many last letters is more likely a rare form of it.
 ENDING = 2
+# In letters. A shorter word is one letter from too many others.
 SHORTEST, LONGEST_NAME = 4, 7
-# If fewer of a text's words than this are listed, it is in another language or script.
-LISTED_SHARE = 0.6
 # Their words are not parted by spaces, or are listed without their endings.
 _UNCHECKABLE = {"zh", "ja", "ko"}
 _CAPITALISING_NOUNS = {"de"}
@@ -46,10 +45,12 @@ def corrections(
     words = {
         token: as_listed(token.text.rpartition("'")[2], language)
         for token in chain(*sentences)
-        if token.text.replace("'", "").isalpha()
+        if token.is_word
     }
-    if sum(zipf(word, language) > 0 for word in words.values()) < LISTED_SHARE * len(words):
+    if uncheckable.is_foreign(words.values(), language):
+        yield from uncheckable.as_foreign(list(words), language)
         return
+    yield from uncheckable.in_capitals(list(words))
     rare = [word for word in set(words.values()) if _is_suspect(word, language)]
     meant = dict(zip(rare, _meant(rare, language), strict=True))
     for token, word in words.items():
@@ -60,7 +61,13 @@ def corrections(
         if meant.get(word) and token not in exempt and not is_name:
             written = token.text.rpartition("'")[2]
             fixes = tuple(_as_written(written, each) for each in meant[word])
-            yield Correction(token.end - len(written), token.end, *reasons.MISSPELT, fixes)
+            yield Correction(_after_elision(text, token), token.end, *reasons.MISSPELT, fixes)
+
+
+def _after_elision(text: str, token: Token) -> int:
+    """Where "école" starts in "l'école". The token's own text lacks any invisible characters."""
+    last = max(text.rfind(sign, token.start, token.end) for sign in f"{APOSTROPHES}'")
+    return max(token.start, last + 1)
 
 
 def _is_suspect(word: str, language: str) -> bool:
@@ -72,14 +79,11 @@ def _meant(words: Sequence[str], language: str) -> Iterator[list[str]]:
     """For each word, the much commoner words that it is one letter from, if any."""
     common = _common(language)
     unlisted = next(reversed(zipfs(language).values())) - BELOW_THE_LIST
-    for start in range(0, len(words), 100):
-        some = words[start : start + 100]
-        distances = process.cdist(some, common, scorer=OSA.distance, score_cutoff=1, dtype=np.int8)
-        for word, row in zip(some, distances, strict=True):
-            own = zipf(word, language) or unlisted
-            near = (common[at] for at in np.flatnonzero(row == 1))
-            found = [each for each in near if zipf(each, language) - own >= _margin(word, each)]
-            yield sorted(found, key=lambda each: _bare(each) != _bare(word))[:3]
+    for word, slips in zip(words, distances(words, common, 1), strict=True):
+        own = zipf(word, language) or unlisted
+        near = (common[at] for at in np.flatnonzero(slips == 1))
+        found = [each for each in near if zipf(each, language) - own >= _margin(word, each)]
+        yield sorted(found, key=lambda each: _bare(each) != _bare(word))[:3]
 
 
 def _margin(word: str, other: str) -> float:

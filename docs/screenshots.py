@@ -17,7 +17,7 @@ SHOTS = {
     "release": ("release", 720),
     "student-editor": ("student_assignment", 900),
     "student-result": ("result", 1000),
-    "student-corrections": ("practice_result", 860),
+    "student-corrections": ("practice_result", 1100),
 }
 
 

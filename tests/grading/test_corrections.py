@@ -96,6 +96,14 @@ def test_after_a_release_a_correction_can_be_taken_back_but_none_is_added():
     assert seen_by_author(essay) == ["freind", "becuase"]
 
 
+def test_a_later_check_does_not_make_an_unchecked_release_an_all_clear():
+    essay = checked_essay(make_assignment(), errors=[], extent="impossible")
+    release(essay)
+    check(essay, extent="spelling")
+    result = Caller(essay.student.user)("GET", f"submissions/{essay.pk}")["result"]
+    assert result["proofreading"]["check"] == "impossible"
+
+
 def test_a_release_made_with_proofreading_off_or_unfinished_never_gains_any():
     off = checked_essay(make_assignment(proofreading=False))
     release(off)

@@ -14,6 +14,7 @@ from lsa_core import InputError
 from lsa_core.proofreading.correction import Correction
 from lsa_core.text.words import words
 
+_BY_THOROUGHNESS = (Check.PENDING, Check.IMPOSSIBLE, Check.SPELLING, Check.COMPLETE)
 _QUOTED = regex.compile("“(.+?)”")
 _CAPITALISED = regex.compile(r"\p{Lu}[\p{L}\p{M}]+")
 
@@ -84,7 +85,8 @@ def for_author(essay: Essay, dismissed: Dismissed) -> Checked | None:
         return Checked(check_of(essay), standing(essay, dismissed))
     if release is None or not release.proofread:
         return None
-    check = Check(release.proofread) if check_of(essay) == Check.COMPLETE else check_of(essay)
+    # They see only what both checks found, so the lesser is all that can be claimed.
+    check = min(Check(release.proofread), check_of(essay), key=_BY_THOROUGHNESS.index)
     return Checked(check, released(release, standing(essay, dismissed)))
 
 

@@ -70,12 +70,16 @@ def _fetch(model: Pretrained, file: Published, folder: Path, progress: Progress)
     from tqdm import tqdm
 
     class Reporting(tqdm):
+        # Xet makes two bars, for bytes received and bytes written. Ours follows the further.
+        furthest = 0.0
+
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(disable=True)
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            progress(f"Downloading {model.name}", min(self.n / file.size, 1))
+            Reporting.furthest = max(Reporting.furthest, self.n)
+            progress(f"Downloading {model.name}", min(Reporting.furthest / file.size, 1))
 
     progress(f"Downloading {model.name}", 0)
     try:

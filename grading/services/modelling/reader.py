@@ -12,11 +12,8 @@ from lsa_core.text.language import detect_language
 
 Result = TypeVar("Result")
 
-# Its errors make the proofreader load each of its parts.
-_EXERCISE = "She dont leran nothing, and he have a oppurtunity to go at school."
-
 _process = KeptWhileUsed(ChildProcess)
-_exercised: set[tuple[str, bool]] = set()
+_warmed_up: set[tuple[str, bool]] = set()
 
 
 def language_of(texts: Sequence[str]) -> str:
@@ -52,12 +49,12 @@ def _call(function: Callable[..., Result], *arguments: Any) -> Result:
 def _load(language: str, encoder: bool) -> None:
     if encoder:
         reading.encoder()
-    if (language, encoder) not in _exercised:
+    if (language, encoder) not in _warmed_up:
         if encoder:
-            reading.read([_EXERCISE])
+            reading.read([reading.WARM_UP_TEXT])
         else:
-            _check_spelling([_EXERCISE], language)
-        _exercised.add((language, encoder))
+            _check_spelling([reading.WARM_UP_TEXT], language)
+        _warmed_up.add((language, encoder))
 
 
 def _check_spelling(texts: Sequence[str], language: str) -> list[list[Correction]] | None:

@@ -54,6 +54,14 @@ def test_a_deactivated_account_s_token_is_dead():
     assert status_with(token) == 401
 
 
+def test_the_token_of_an_account_that_was_switched_off_in_any_other_way_is_dead():
+    user = make_user()
+    token = api_tokens.create(user, "Script")
+    user.is_active = False
+    user.save()
+    assert status_with(token) == 401
+
+
 def test_a_new_password_revokes_every_token():
     user = make_user()
     token = api_tokens.create(user, "Left by an intruder")

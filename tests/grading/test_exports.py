@@ -7,7 +7,8 @@ from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from grading.models import Student
+from grading.models import Grade, Student
+from grading.services.base import essay_state
 from grading.services.essays import adjustments, review_requests
 from grading.services.exports import class_exports, gradebooks
 from grading.services.marks import releases
@@ -101,6 +102,24 @@ def test_a_score_is_listed_to_release_only_if_it_could_be_released(verdict, expo
     run_jobs()
     marked = [row[-1] is not None for row in class_exports.table(assignment)[1:] if row[-5]]
     assert marked == [exported, False]
+
+
+def test_the_score_of_an_essay_that_is_held_or_to_be_graded_blind_is_not_exported():
+    assignment = trained_assignment()
+    drawn, plain = scored_essays(assignment, 2)
+    drawn.picks.create(reason=Grade.Reason.SPOT_CHECK)
+    essay_state.refresh(assignment)
+    held = hand_in(assignment, "Sample Zed", text="asdf qwer " * 100)
+    run_jobs()
+    assert not assignment.essays.filter(counts=True, assessment=None).exists()
+    header, *rows = class_exports.table(assignment)
+    columns = [header.index(name) for name in ("score", "score low", "score high")]
+    shown = {row[1]: {row[at] is not None for at in columns} for row in rows}
+    assert [shown[essay.student.name] for essay in (drawn, plain, held)] == [
+        {False},
+        {True},
+        {False},
+    ]
 
 
 def test_a_gradebook_is_scaled_and_its_grades_replaced_only_on_request(client):

@@ -54,6 +54,26 @@ def test_bulk_release_gives_nothing_if_the_preview_is_out_of_date():
     assert not Release.objects.exists()
 
 
+@pytest.mark.parametrize("meanwhile", [{"penalty": 2}, {}])
+def test_bulk_release_gives_nothing_if_a_penalty_changed_after_the_preview(meanwhile):
+    essay = make_essay(assignment := make_assignment())
+    by = give_grade(essay, 4).by
+    adjustments.adjust(assignment, essay.student, by=by, penalty=1)
+    token = releases.preview(assignment).token
+    adjustments.adjust(assignment, essay.student, by=by, **meanwhile)
+    with pytest.raises(InputError, match="nothing was released"):
+        releases.release_all(assignment, token=token, by=by)
+    assert not Release.objects.exists()
+
+
+def test_no_score_is_released_before_its_essay_is_checked_for_copying():
+    assignment, [unchecked, checked] = scored_class(2)
+    Essay.objects.filter(pk=unchecked.pk).update(needs_copy_check=True)
+    assert release_all(assignment).essay_ids == [checked.pk]
+    with pytest.raises(InputError, match="to release yet"):
+        releases.release_one(unchecked, by=instructor_of(assignment))
+
+
 def test_an_unproven_model_needs_a_blind_spot_check_of_ten(client):
     assignment, _ = scored_class(13, verdict="unproven")
     assert releases.preview(assignment).scored == 0

@@ -79,6 +79,15 @@ def test_a_released_grade_counts_until_staff_choose_the_later_attempt():
     assert room.marks() == {ADA: 5}
 
 
+def test_the_mark_last_given_stands_until_the_attempt_that_counts_is_released():
+    room = Room()
+    for grade in (2, 5, 3):
+        attempts.choose(room.hand_in(ADA, grade=grade))
+        room.release()
+    attempts.choose(room.hand_in(ADA, grade=6))
+    assert room.marks() == {ADA: 3}
+
+
 def test_in_practice_the_latest_attempt_counts_whatever_was_graded():
     room = Room(practice=True)
     room.hand_in(ADA, grade=2)

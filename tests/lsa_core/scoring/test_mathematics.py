@@ -10,7 +10,8 @@ from lsa_core import Scale
 from lsa_core.regression import ridge
 from lsa_core.regression.calibration import Calibration, likely_range
 from lsa_core.regression.curves import Curves
-from lsa_core.scoring.classic import neighbour_score, neighbour_term, regress
+from lsa_core.scoring.classic import Classic, neighbour_score, neighbour_term, regress
+from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import GradedEssays
 from lsa_core.scoring.points import FAMILY, EssayPoints
 from lsa_core.space.cosine import cosines
@@ -126,3 +127,14 @@ def test_a_range_of_one_point_is_no_less_sure_than_a_wider_one():
     low, high = likely_range(estimates, scale.snap(estimates.raw), scale)
     assert (low == high).sum() > 300
     assert np.mean((low == grades[1000:])[low == high]) > 0.87
+
+
+def test_the_classic_method_keeps_the_dimensions_that_predict_best():
+    """Only the 11th to the 20th tell the grade, and those after them drown it."""
+    rng = np.random.default_rng(0)
+    grades = rng.integers(0, 2, 120).astype(float)
+    positions = rng.normal(size=(120, 100)) * np.repeat([1, 1, 10], [10, 10, 80])
+    positions[:, 10:20] += 2 * grades[:, None] - 1
+    points = places(positions, np.arange(120) + 1)
+    classic = Classic.fit(Essays(points, None, np.ones(120, bool)), grades, points, Scale(0, 1))
+    assert classic.graded.points.positions.shape[1] == 20

@@ -17,8 +17,10 @@ from lsa_core import EssayScorer, InputError, Scale, Trait
 from lsa_core.scale import weighted_total
 from lsa_core.screening.flags import Reason
 from tests.lsa_core.scoring.sample_class import ESSAYS, GRADES, PROMPT, READING, SCALE, TRAIT_GRADES
+from tests.lsa_core.screening import samples
 
 NEW = ESSAYS[45:]
+LONG_READING = f"{samples.READING} In spring the foragers leave again at first light."
 TRAITS = [Trait(name, Scale(0, 4), weight) for name, weight in [("science", 2), ("clarity", 1)]]
 
 
@@ -82,6 +84,29 @@ def test_an_essay_far_longer_than_any_graded_is_held():
     scorer = EssayScorer(SCALE, method="classic").fit(ESSAYS[:45], GRADES[:45])
     assert scorer.assess([" ".join(NEW)])[0].flags[0].reason is Reason.UNUSUAL
     assert not any(each.held for each in scorer.assess(NEW))
+
+
+@pytest.fixture(scope="module")
+def by_length():
+    """A class that is graded by the number of its sentences."""
+    sentences = np.tile(np.arange(8, 14), 6)
+    essays = [samples.essay(seed, count) for seed, count in enumerate(sentences)]
+    return EssayScorer((8, 13)).fit(essays, sentences, domain_texts=[LONG_READING])
+
+
+def test_an_essay_is_held_only_if_its_doubted_text_would_have_raised_its_score(by_length):
+    texts = [f"{samples.essay(100, count)} {samples.OFF_TOPIC}" for count in (10, 16)]
+    middling, full_marks = by_length.assess(texts)
+    assert middling.flags[-1].reason is full_marks.flags[-1].reason is Reason.OFF_TOPIC
+    assert [flag.reason for flag in middling.flags if flag.holds] == [Reason.LOWERED]
+    assert not full_marks.held
+
+
+@pytest.mark.parametrize(("words", "quoted"), [(45, 45), (46, 0)])
+def test_a_long_stretch_of_a_reading_is_no_quotation(by_length, words, quoted):
+    taken = " ".join(LONG_READING.split()[:words])
+    counted = by_length._trained.preprocessor.counted([f'{samples.essay(100)} "{taken}"'])
+    assert counted.quoted.tolist() == [quoted]
 
 
 @pytest.mark.parametrize("method", ["classic", "full"])

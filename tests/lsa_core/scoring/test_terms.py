@@ -13,7 +13,9 @@ from lsa_core.features.groups.index import Index
 from lsa_core.features.observations import Observations
 from lsa_core.features.parts import PARTS
 from lsa_core.regression.ridge import Design, fit_ridge
+from lsa_core.scoring import full
 from lsa_core.scoring import scorer as scorer_module
+from lsa_core.scoring.classic import neighbour_term
 from lsa_core.scoring.explanation import output_parts
 from tests.lsa_core.scoring.sample_class import ESSAYS, GRADES, SCALE
 from tests.lsa_core.scoring.test_older_files import saved_again
@@ -60,6 +62,26 @@ def test_better_graded_neighbours_raise_the_content_by_a_share_of_the_classic_te
     slope = model.classic.regression.slopes[0]
     assert slope > 0.1
     assert after - before == pytest.approx([0, 0.15 * slope, 0, 0, 0, 0])
+
+
+def test_the_features_learn_only_what_the_neighbours_leave(trained, monkeypatch):
+    monkeypatch.setattr(full, "NEIGHBOURS_SHARE", 0)
+    without = EssayScorer(SCALE).fit(ESSAYS[:45], GRADES[:45])._trained
+    essays = read(trained, ESSAYS[:45])
+    shared, alone = (
+        output_parts(
+            each.vectorizer.features,
+            each.rubric.overall.full.regression.weights,
+            essays.observations,
+            explained=False,
+        ).sum(axis=1)
+        for each in (trained, without)
+    )
+    model = trained.rubric.overall
+    given = model.full.regression.neighbour_weight * neighbour_term(
+        model.classic.graded.nearest(essays.points)
+    )
+    assert np.polyfit(given, alone - shared, 1)[0] == pytest.approx(1, abs=0.5)
 
 
 def test_the_index_credits_what_the_better_written_essays_talk_about(trained):

@@ -44,7 +44,9 @@ def test_content_is_learned_in_each_language(code):
     rows = data.rows("parallel_ntrex/passages.csv")[:160]
     essays = np.array([row[code] for row in rows], object)
     _, story = np.unique([row["doc_id"] for row in rows], return_inverse=True)
-    grades, test = story % 2, np.arange(len(rows)) % 4 == 1
-    scorer = EssayScorer((0, 1)).fit(essays[~test], grades[~test])
-    assert scorer.language_ == code
-    assert np.mean(scorer.predict(essays[test]) == grades[test]) > 0.65
+    grades, folds, right = story % 2, np.arange(len(rows)) % 4, []
+    for test in (folds == fold for fold in range(4)):
+        scorer = EssayScorer((0, 1)).fit(essays[~test], grades[~test])
+        assert scorer.language_ == code
+        right.extend(scorer.predict(essays[test]) == grades[test])
+    assert np.mean(right) > 0.7

@@ -20,8 +20,8 @@ WIDTH = 768
 LAYERS = (3, 5)
 # Stands for a word that the model is to guess. No word can be this, as a word has no inner space.
 GAP = " < gap >"
-# The model has 512 places. With these limits, no sentence can overflow them.
-MOST_WORDS, MOST_PIECES_OF_A_WORD = 85, 6
+# With these limits a sentence fits the model's places. Gaps put into it may share the last.
+PLACES, MOST_WORDS, MOST_PIECES_OF_A_WORD = 512, 85, 6
 # Short sentences share a run, of about this many pieces. Attention costs the square of it.
 PIECES_IN_A_RUN = 128
 
@@ -53,9 +53,10 @@ class Pieces:
     def inputs(self, run: Sequence[Sentence]) -> dict[str, np.ndarray]:
         """The sentences end to end, with no padding. Each attends only to itself."""
         ids = [[_START, *chain.from_iterable(map(self.of, sentence)), _END] for sentence in run]
+        places = np.concatenate([np.arange(len(each), dtype=np.int64) for each in ids])
         return {
             "pieces": np.concatenate(ids, dtype=np.int64)[None],
-            "places": np.concatenate([np.arange(len(each), dtype=np.int64) for each in ids])[None],
+            "places": places.clip(max=PLACES - 1)[None],
             "sentences": np.repeat(np.arange(len(ids), dtype=np.int64), list(map(len, ids))),
         }
 

@@ -40,8 +40,8 @@ def test_a_sentence_sees_nothing_of_those_beside_it(pretrained):
 
 
 def test_the_longest_sentence_of_the_longest_words_fits_the_model(pretrained):
-    vectors = encoder().word_vectors([[" 😀" * 40 + "\ud800"] * MOST_WORDS])
-    assert vectors.shape[0] == MOST_WORDS
+    vectors = encoder().word_vectors([[" 😀" * 40 + "\ud800"] * MOST_WORDS + [GAP]])
+    assert vectors.shape[0] == MOST_WORDS + 1
     assert np.isfinite(vectors).all()
 
 

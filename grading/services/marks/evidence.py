@@ -15,7 +15,7 @@ PART_NAMES = {
     "neighbours": "Nearest graded essays",
     "length": "Length",
     "vocabulary": "Vocabulary",
-    "sentences": "Sentences",
+    "sentences": "Sentence variety",
     "mechanics": "Spelling and mechanics",
 }
 

@@ -2,7 +2,7 @@
 
 from grading.models import Assessment, Essay
 from grading.services.marks import evidence
-from grading.services.marks.result_parts import Check, Influence, Mark, Proofread, Source
+from grading.services.marks.result_parts import Influence, Mark, Proofread, Source
 from lsa_core.proofreading.correction import Kind
 
 # In steps of the scale: a part of an explanation this small is called neither help nor harm.
@@ -11,16 +11,13 @@ MEANINGS = {
     "content": "How close your ideas are to those of essays that were graded well",
     "length": "How much you wrote that counted",
     "vocabulary": "How varied and precise your words are",
-    "sentences": "How long and varied your sentences are",
+    "sentences": "How much your sentences differ in length and in how they start",
     "mechanics": "How correct your writing is",
 }
-# For a part that lowered the score. None says to use longer words, which would help no reader.
+# For a part that lowered the score. To chase vocabulary or variety would help no reader.
 ADVICE = {
     "content": "Read the question again. Answer each part of it, with a reason or an example.",
     "length": "Take one of your points further: say why it is so, or give an example.",
-    "vocabulary": "Look for words that you repeat, or vague ones like “thing”, and be exact.",
-    "sentences": "Read it aloud. Split a sentence that loses you, and join short ones that belong.",
-    "mechanics": "Read it slowly, one sentence at a time, and check spelling and punctuation.",
 }
 _KEYS = {name: key for key, name in evidence.PART_NAMES.items()}
 _KINDS_OF_PART = {"mechanics": tuple(Kind), "sentences": (Kind.RUN_ON, Kind.FRAGMENT)}
@@ -70,8 +67,6 @@ def _advice(essay: Essay, key: str, direction: int, proofread: Proofread | None)
     most = essay.assignment.max_words
     if key == "length" and most and essay.word_count > most * (1 - _ROOM):
         return ""
-    if key == "mechanics" and proofread and proofread.check == Check.COMPLETE:
-        return f"Nothing was sure enough to mark. {ADVICE[key]}"
     return ADVICE.get(key, "")
 
 

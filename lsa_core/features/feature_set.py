@@ -68,6 +68,11 @@ class FeatureSet:
         priors = self.blocks.priors * [factors.get(name, 1.0) for name in self.blocks.groups]
         return replace(self, blocks=replace(self.blocks, priors=priors))
 
+    def rewarded_faults(self, weights: Vector) -> list[str]:
+        """The groups that may only cost, and that these weights of the design's columns reward."""
+        costs = (group.name for group in self.groups if group.only_costs)
+        return [name for name in costs if (weights[self.blocks.columns(name)] > 0).any()]
+
     def design(self, essays: Observations) -> Design:
         found = [group.features(essays) for group in self.groups]
         dense: list[Matrix] = [each for each in found if not sparse.issparse(each)]

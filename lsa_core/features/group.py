@@ -24,6 +24,8 @@ class FeatureGroup(ABC):
     # Where its effect shows in an explanation: one of PARTS, or STYLE for a group that reads the
     # measures. Its `output` then gets several variants of them, stacked along a first axis.
     part: ClassVar[str]
+    # Whether more of it must never earn more. If the grades say that it does, it is left out.
+    only_costs: ClassVar[bool] = False
 
     @classmethod
     def fit(cls, essays: Observations, style: StyleVectorizer) -> Self:

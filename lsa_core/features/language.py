@@ -18,8 +18,10 @@ Readings = Mapping[str, Reading]
 NO_READINGS: Readings = MappingProxyType({})
 Spans = Sequence[tuple[int, int]]
 
+# A word that is less likely than this to be wrong is as good as any.
+_LEAST_DOUBT = 0.01
 # A very short answer is drawn towards an ordinary rate, as if it had so many more ordinary words.
-_MORE_WORDS, _ORDINARY_RATE = 10, 0.08
+_MORE_WORDS, _ORDINARY_RATE = 10, -3.3
 # A reading is far larger than what is taken from it, so only so many are held at once.
 _TEXTS_AT_ONCE = 64
 
@@ -28,7 +30,8 @@ _TEXTS_AT_ONCE = 64
 class Language:
     """Each field has a row for each essay."""
 
-    # The logarithm of the share of its words and signs that are expected to be wrong.
+    # The mean logarithm of each word's or sign's probability of being wrong. Unlike a count of the
+    # sure errors, this also sees wording that is merely awkward.
     error_rate: Vector
     # The mean of its words' vectors.
     vectors: Matrix
@@ -64,7 +67,8 @@ def _summed(reading: Reading, left_out: Spans) -> tuple[float, Vector]:
     counts = np.ones(len(starts), bool)
     for span in left_out:
         counts[slice(*starts.searchsorted(span))] = False
-    errors = reading.doubts[counts].sum(dtype=float) + _MORE_WORDS * _ORDINARY_RATE
+    errors = np.log(reading.doubts[counts].astype(float) + _LEAST_DOUBT).sum()
     sentence = reading.sentences[:, 0].searchsorted(starts[counts], side="right") - 1
     shares = np.bincount(sentence, minlength=len(reading.sentences)) / max(len(sentence), 1)
-    return np.log(errors / (len(sentence) + _MORE_WORDS)), shares @ reading.vectors
+    rate = (errors + _MORE_WORDS * _ORDINARY_RATE) / (len(sentence) + _MORE_WORDS)
+    return rate, shares @ reading.vectors

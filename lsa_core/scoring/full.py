@@ -9,7 +9,7 @@ from lsa_core.arrays import Matrix, Vector
 from lsa_core.features.feature_set import NOISE_PRIOR, FeatureSet
 from lsa_core.model_file import stored
 from lsa_core.regression.calibration import Calibration, Estimates
-from lsa_core.regression.ridge import fit_ridge
+from lsa_core.regression.ridge import Fit, fit_ridge
 from lsa_core.scale import Scale
 from lsa_core.scoring.classic import Classic, neighbour_term
 from lsa_core.scoring.essays import Essays
@@ -56,13 +56,10 @@ class Full:
         essays, grades = graded.take(rows), classic.graded.grades[rows]
         neighbour_weight = NEIGHBOURS_SHARE * classic.regression.slopes[0]
         from_neighbours = neighbour_weight * neighbour_term(classic.graded.nearest(essays.points))
-        fit = fit_ridge(
-            features.design(essays.observations),
-            features.blocks.widths.tolist(),
-            np.append(features.blocks.priors, NOISE_PRIOR),
-            grades - from_neighbours,
-            essays.points.relations[:, FAMILY],
-        )
+        fit = _regress(features, essays, grades - from_neighbours)
+        if rewarded := features.rewarded_faults(fit.weights):
+            without = features.with_priors(dict.fromkeys(rewarded, 0))
+            fit = _regress(without, essays, grades - from_neighbours)
         folded = features.folded(fit.weights)
         weights = {
             group.name: GroupWeights.of(group, folded[group.name], essays.observations)
@@ -87,3 +84,13 @@ class Full:
     ) -> Estimates:
         parts = self.regression.parts(features, essays, nearest, explained=explained)
         return self.calibration.estimates(parts, scale)
+
+
+def _regress(features: FeatureSet, essays: Essays, targets: Vector) -> Fit:
+    return fit_ridge(
+        features.design(essays.observations),
+        features.blocks.widths.tolist(),
+        np.append(features.blocks.priors, NOISE_PRIOR),
+        targets,
+        essays.points.relations[:, FAMILY],
+    )

@@ -15,8 +15,9 @@ from lsa_core.model_file import stored
 @dataclass(frozen=True)
 class Errors(FeatureGroup):
     name = "errors"
-    prior = 0.08
+    prior = 0.2
     part = STYLE
+    only_costs = True
 
     column: int = stored("column")
 

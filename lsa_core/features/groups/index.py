@@ -29,7 +29,7 @@ WEIGHTS = {
     "familiar pairs": 0.5,
     "commas": 0.5,
     "misspellings": -0.4,
-    ERROR_RATE: -2.5,
+    ERROR_RATE: -1.0,
 }
 # What the class's better-written essays talk about is a first guess at good content, and needs no
 # grades. It is only a guess, so it counts for this much beside the sum itself.

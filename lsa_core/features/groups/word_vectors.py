@@ -10,7 +10,7 @@ from lsa_core.features.observations import Observations
 @dataclass(frozen=True)
 class WordVectors(FeatureGroup):
     name = "word vectors"
-    prior = 0.04
+    prior = 0.02
     part = "content"
 
     def features(self, essays: Observations) -> Matrix:

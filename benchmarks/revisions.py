@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from random import Random
 
 from benchmarks import data
-from lsa_core import proofread
 from lsa_core.proofreading.correction import Correction
 
 # Each has errors of grammar, and no misspelling. The subjects come from the essay itself.
@@ -48,11 +47,7 @@ def with_faulty_text(essay: str, random: Random) -> str:
     return f"{essay}\n\n{' '.join(added)}"
 
 
-def with_suggestions_taken(essays: Sequence[str]) -> list[str]:
-    return list(map(_mended, essays, proofread(essays, language="en")))
-
-
-def _mended(essay: str, corrections: Sequence[Correction]) -> str:
+def with_suggestions_taken(essay: str, corrections: Sequence[Correction]) -> str:
     for each in reversed(corrections):
         if each.suggestions:
             essay = essay[: each.start] + each.suggestions[0] + essay[each.end :]

@@ -43,6 +43,8 @@ class FeatureSet:
     blocks: Blocks
     # The part of an explanation that each measure belongs to.
     measure_parts: Sequence[str]
+    # The measures of the essay whose score is the baseline of every explanation.
+    reference: Vector
 
     @classmethod
     def fit(
@@ -61,12 +63,16 @@ class FeatureSet:
                 start += width
         names, *numbers = zip(*rows, strict=True)
         blocks = Blocks(list(names), *map(np.array, numbers))
-        return cls([group for group, _ in found], blocks, style.measure_parts)
+        return cls([group for group, _ in found], blocks, style.measure_parts, style.reference)
 
     def with_priors(self, factors: Mapping[str, float]) -> Self:
         """The same features, with the priors of the named groups multiplied by these factors."""
         priors = self.blocks.priors * [factors.get(name, 1.0) for name in self.blocks.groups]
         return replace(self, blocks=replace(self.blocks, priors=priors))
+
+    def at_reference(self, essays: Observations) -> Observations:
+        """The essays with the reference's measures, of which one row stands for them all."""
+        return replace(essays, measures=self.reference[None])
 
     def rewarded_faults(self, weights: Vector) -> list[str]:
         """The groups that may only cost, and that these weights of the design's columns reward."""

@@ -12,6 +12,7 @@ from lsa_core.arrays import Matrix, Vector
 from lsa_core.neural.encoder import WIDTH
 from lsa_core.progress import Progress, silent
 from lsa_core.proofreading.reading import Reading, read
+from lsa_core.text.cleaning import clean
 
 # Readings that have been kept, by the very text that was read.
 Readings = Mapping[str, Reading]
@@ -22,6 +23,8 @@ Spans = Sequence[tuple[int, int]]
 _LEAST_DOUBT = 0.01
 # A very short answer is drawn towards an ordinary rate, as if it had so many more ordinary words.
 _MORE_WORDS, _ORDINARY_RATE = 10, -3.3
+# A sentence with more than this share of its words wrong does not show that they are understood.
+_FAULTY_SHARE = 0.22
 # A reading is far larger than what is taken from it, so only so many are held at once.
 _TEXTS_AT_ONCE = 64
 
@@ -35,6 +38,8 @@ class Language:
     error_rate: Vector
     # The mean of its words' vectors.
     vectors: Matrix
+    # Its sentences that are thick with errors, cleaned.
+    faulty: Sequence[str]
 
     @classmethod
     def of(
@@ -45,14 +50,16 @@ class Language:
         progress: Progress = silent,
     ) -> Self:
         """Of the texts as they were given, less the stretches that are `left_out` of each."""
-        found = cls(np.zeros(len(texts)), np.zeros((len(texts), WIDTH), np.float32))
+        rates, vectors, faulty = np.zeros(len(texts)), np.zeros((len(texts), WIDTH), np.float32), []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             progress("Reading the language", start / len(texts))
             some = texts[start : start + _TEXTS_AT_ONCE]
             readings = completed(kept, some)
             for row, text in enumerate(some, start):
-                found.error_rate[row], found.vectors[row] = _summed(readings[text], left_out[row])
-        return found
+                counted = _CountedTokens(readings[text], left_out[row])
+                rates[row], vectors[row] = counted.error_rate(), counted.mean_vector()
+                faulty.append(clean(" ".join(text[a:b] for a, b in counted.faulty_stretches())))
+        return cls(rates, vectors, faulty)
 
 
 def completed(kept: Readings, texts: Sequence[str]) -> Readings:
@@ -62,13 +69,25 @@ def completed(kept: Readings, texts: Sequence[str]) -> Readings:
     return ChainMap(new, kept)  # type: ignore[arg-type]
 
 
-def _summed(reading: Reading, left_out: Spans) -> tuple[float, Vector]:
-    starts = reading.tokens[:, 0]
-    counts = np.ones(len(starts), bool)
-    for span in left_out:
-        counts[slice(*starts.searchsorted(span))] = False
-    errors = np.log(reading.doubts[counts].astype(float) + _LEAST_DOUBT).sum()
-    sentence = reading.sentences[:, 0].searchsorted(starts[counts], side="right") - 1
-    shares = np.bincount(sentence, minlength=len(reading.sentences)) / max(len(sentence), 1)
-    rate = (errors + _MORE_WORDS * _ORDINARY_RATE) / (len(sentence) + _MORE_WORDS)
-    return rate, shares @ reading.vectors
+class _CountedTokens:
+    """The words and signs of a reading that lie outside the stretches that are left out."""
+
+    def __init__(self, reading: Reading, left_out: Spans) -> None:
+        counts = np.ones(len(reading.tokens), bool)
+        for span in left_out:
+            counts[slice(*reading.tokens[:, 0].searchsorted(span))] = False
+        self._vectors, self._spans = reading.vectors, reading.tokens[counts]
+        self._doubts = reading.doubts[counts].astype(float)
+        self._sentence = reading.sentences[:, 0].searchsorted(self._spans[:, 0], side="right") - 1
+        self._sizes = np.bincount(self._sentence, minlength=len(reading.sentences))
+
+    def error_rate(self) -> float:
+        total = np.log(self._doubts + _LEAST_DOUBT).sum() + _MORE_WORDS * _ORDINARY_RATE
+        return float(total / (len(self._doubts) + _MORE_WORDS))
+
+    def mean_vector(self) -> Vector:
+        return self._sizes / max(len(self._doubts), 1) @ self._vectors
+
+    def faulty_stretches(self) -> list[list[int]]:
+        errors = np.bincount(self._sentence, self._doubts, len(self._sizes))
+        return self._spans[(errors > _FAULTY_SHARE * self._sizes)[self._sentence]].tolist()

@@ -7,12 +7,15 @@ Model files name the measures that they use, so a name must keep its meaning. To
 add a measure with a new name, and move the old name to RETIRED.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Matrix, Vector
 from lsa_core.features.lexicon import FAMILIAR, RAREST, Lexicon
 from lsa_core.features.prose import SPACE, WELL_KNOWN, Prose
-from lsa_core.text.hashing import run_lengths, seen_before
+from lsa_core.text.hashing import HashCounts, run_lengths, seen_before
+from lsa_core.text.word_stream import WordStream
 
 _NAMES = {
     "length": (
@@ -36,19 +39,6 @@ _NAMES = {
         "opening capitals", "inner capitals", "distinct names", "misplaced spaces",
     ),
 }  # fmt: skip
-# The language model's measure, which only the neural method has.
-ERROR_RATE = "error rate"
-PART_OF = {name: part for part, names in _NAMES.items() for name in names}
-PART_OF[ERROR_RATE] = "mechanics"
-# Measures that older model files use, and new models do not.
-RETIRED: frozenset[str] = frozenset()
-
-# On the Zipf scale. About a hundred words lie above the first, and some 3,000 above _RARE.
-_FUNCTION_WORD, _UNCOMMON, _RARE, _VERY_RARE = 6.0, 5.2, 4.5, 4.0
-# Every text has the words above this, so they show nothing of its subject.
-_EVERYDAY = 5.5
-# In letters. Anything past the last is a key held down or an address, and no mark of vocabulary.
-_LONG, _VERY_LONG, _LONGEST = 7, 9, 20
 _MARKS = {
     "commas": ",，、،",
     "quotation marks": '"«»「」',
@@ -58,6 +48,28 @@ _MARKS = {
     "apostrophes": "'",
     "asides": "(（-–—",
 }
+# The language model's measure, which only the neural method has.
+ERROR_RATE = "error rate"
+PART_OF = {name: part for part, names in _NAMES.items() for name in names}
+PART_OF[ERROR_RATE] = "mechanics"
+# Where it is measured, "mechanics" is the errors and nothing else, so as to agree with the marks.
+PART_BESIDE_ERRORS = (
+    PART_OF
+    | dict.fromkeys((*_MARKS, "rate of commas", "kinds of punctuation"), "sentences")
+    | dict.fromkeys(("run-ons", "fragments", "odd pairs"), "mechanics")
+    | {"sentences": "length", "distinct names": "vocabulary"}
+)
+# That part is reckoned from a text without errors. Carefully written essays have about this rate.
+WITHOUT_ERRORS = {ERROR_RATE: -4.0, "misspellings": 0.0}
+# Measures that older model files use, and new models do not.
+RETIRED: frozenset[str] = frozenset()
+
+# On the Zipf scale. About a hundred words lie above the first, and some 3,000 above _RARE.
+_FUNCTION_WORD, _UNCOMMON, _RARE, _VERY_RARE = 6.0, 5.2, 4.5, 4.0
+# Every text has the words above this, so they show nothing of its subject.
+_EVERYDAY = 5.5
+# In letters. Anything past the last is a key held down or an address, and no mark of vocabulary.
+_LONG, _VERY_LONG, _LONGEST = 7, 9, 20
 # Quoting is no offence, but beyond this share of the essay it earns nothing more.
 _MOST_QUOTED = 0.3
 # In words: about twice and a third of the length of a usual sentence.
@@ -72,20 +84,27 @@ def measure(
     phrasings: Indices,
     quoted: Indices,
     in_class: Mask,
+    faulty: Sequence[str],
     *,
     mechanics: bool,
 ) -> Measures:
-    """The measures by name. Essays `in_class` are among those that the lexicon counted."""
+    """The measures by name. Essays `in_class` are among those that the lexicon counted.
+
+    `faulty` has each essay's sentences that are thick with errors, if those are known.
+    """
     words = prose.stream.sizes.clip(min=1)
     own = in_class[prose.stream.text]
+    misused, letters = _misused(prose.stream, faulty), prose.stream.letters
+    # Like a misspelled word, a misused one is no vocabulary, and a long one is not even length.
+    earning = prose.total(letters * ~(misused & (letters >= _LONG)))
     return {
         "words": np.log1p(prose.stream.sizes),
         "root of words": np.sqrt(prose.stream.sizes),
-        "letters": np.log1p(prose.total(prose.stream.letters)),
+        "letters": np.log1p(earning),
         # Like the compressed size, this grows only with text that is new.
-        "phrasings": np.log1p(phrasings),
+        "phrasings": np.log1p(phrasings * (earning / prose.total(letters).clip(min=1))),
         "quotation": (quoted / (quoted + words)).clip(max=_MOST_QUOTED),
-        **_vocabulary(prose, lexicon, own, words, forgiving=not mechanics),
+        **_vocabulary(prose, lexicon, own, words, misused, forgiving=not mechanics),
         **_sentences(prose, words),
         **_phrasing(prose, lexicon, own),
         **(_mechanics(prose, words) if mechanics else {}),
@@ -93,13 +112,19 @@ def measure(
 
 
 def _vocabulary(
-    prose: Prose, lexicon: Lexicon, own: Mask, words: Indices, *, forgiving: bool
+    prose: Prose,
+    lexicon: Lexicon,
+    own: Mask,
+    words: Indices,
+    misused: Mask,
+    *,
+    forgiving: bool,
 ) -> Measures:
     at = np.flatnonzero(prose.first_use & ~prose.stream.is_number)
     zipf, letters = prose.zipf[at], prose.stream.letters[at]
     others = lexicon.essays_with_stem[prose.stream.stems[at]] - own[at]
     shared = others >= FAMILIAR
-    known = (zipf >= WELL_KNOWN) | prose.given[at]
+    known = ((zipf >= WELL_KNOWN) | prose.given[at]) & ~misused[at]
     if forgiving:
         # A misspelled word counts as the middling word that it most likely stands for.
         zipf, known = np.where(known, zipf, _RARE), np.ones(len(at), bool)
@@ -113,7 +138,11 @@ def _vocabulary(
     spread = (count(zipf**2 * known) + _FUNCTION_WORD**2) / (good + 1) - mean_zipf**2
     # How much likelier an essay of this class is to have the word than any 150 words are.
     by_chance = 1e-3 - np.expm1(-150 * 10 ** (zipf - 9))
-    topical = np.log((others.clip(min=1) / lexicon.essays / by_chance).clip(min=1)) * shared
+    topical = (
+        np.log((others.clip(min=1) / lexicon.essays / by_chance).clip(min=1))
+        * shared
+        * ~misused[at]
+    )
     given = count(prose.given[at] & (zipf < _EVERYDAY))
     return {
         "distinct words": np.log1p(good),
@@ -137,6 +166,14 @@ def _vocabulary(
         "share of function words": (prose.total(prose.zipf >= _FUNCTION_WORD) + 2) / (words + 4),
         "numbers": np.log1p(prose.total(prose.stream.is_number)),
     }
+
+
+def _misused(stream: WordStream, faulty: Sequence[str]) -> Mask:
+    """The words that their essay has only in its faulty sentences."""
+    if not any(faulty):
+        return np.zeros(len(stream), bool)
+    uses, in_faulty = (each.within_text(each.hashes) for each in (stream, WordStream(faulty)))
+    return HashCounts.of(in_faulty)[uses] >= HashCounts.of(uses)[uses]
 
 
 def _sentences(prose: Prose, words: Indices) -> Measures:

@@ -8,8 +8,16 @@ import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Indices, Matrix, Vector, even_sample
+from lsa_core.features.language import Language
 from lsa_core.features.lexicon import Lexicon
-from lsa_core.features.measures import ERROR_RATE, PART_OF, RETIRED, measure
+from lsa_core.features.measures import (
+    ERROR_RATE,
+    PART_BESIDE_ERRORS,
+    PART_OF,
+    RETIRED,
+    WITHOUT_ERRORS,
+    measure,
+)
 from lsa_core.features.ngrams import Ngrams, count_essays, count_phrasings, find_ngrams
 from lsa_core.features.prose import Prose
 from lsa_core.model_file import stored
@@ -36,7 +44,7 @@ class StyleInput:
     # How many more words it has in short quotations.
     quoted: Indices
     # If the language model has read them.
-    error_rate: Vector | None = None
+    language: Language | None = None
 
 
 @dataclass(frozen=True)
@@ -69,7 +77,7 @@ class StyleVectorizer:
             [texts[row] for row in fewer], essays.tokens.take(fewer), lexicon
         )
         names = [name for name, part in PART_OF.items() if mechanics or part != "mechanics"]
-        absent = RETIRED | ({ERROR_RATE} if essays.error_rate is None else set())
+        absent = RETIRED | (set() if essays.language else {ERROR_RATE})
         names = [name for name in names if name not in absent]
         unscaled = np.zeros(len(names)), np.ones(len(names))
         style = cls(lexicon, np.sort(essays.hashes[sample]), ngrams, mechanics, names, *unscaled)
@@ -83,7 +91,15 @@ class StyleVectorizer:
 
     @property
     def measure_parts(self) -> list[str]:
-        return [PART_OF[name] for name in self.measure_names]
+        parts = PART_BESIDE_ERRORS if ERROR_RATE in self.measure_names else PART_OF
+        return [parts[name] for name in self.measure_names]
+
+    @property
+    def reference(self) -> Vector:
+        """The measures that a score is explained from: the class's means, but for any errors."""
+        fixed = WITHOUT_ERRORS if ERROR_RATE in self.measure_names else {}
+        most = [fixed.get(name, np.inf) for name in self.measure_names]
+        return self._standardised(np.minimum(self.means, most))
 
     def read(self, essays: StyleInput) -> tuple[Matrix, sparse.csr_array]:
         """A row for each essay: its standardised measures, and the n-grams that it has."""
@@ -103,10 +119,11 @@ class StyleVectorizer:
                 count_phrasings(found, prose.count),
                 essays.quoted[block],
                 in_class[block],
+                essays.language.faulty[block] if essays.language else (),
                 mechanics=self.mechanics,
             )
-            if essays.error_rate is not None:
-                by_name[ERROR_RATE] = essays.error_rate[block]
+            if essays.language:
+                by_name[ERROR_RATE] = essays.language.error_rate[block]
             measures.append(np.array([by_name[name] for name in self.measure_names]).T)
             present.append(self.ngrams.presence(found, prose.count))
         stacked = sparse.vstack(present, format="csr") if len(present) > 1 else present[0]

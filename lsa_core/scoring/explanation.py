@@ -32,12 +32,12 @@ _EXPLAINED_AT_ONCE = 32
 @dataclass(frozen=True)
 class GroupWeights:
     values: Vector = stored("values")
-    # The group's mean output for the graded essays, were their measures all typical of the class.
+    # The group's mean output for the graded essays, had they the reference measures.
     centre: float = stored("centre")
 
     @classmethod
     def of(cls, group: FeatureGroup, values: Vector, graded: Observations) -> Self:
-        return cls(values, float(group.output(_with_typical_measures(graded), values).mean()))
+        return cls(values, float(group.output(graded, values).mean()))
 
 
 Weights = Mapping[str, GroupWeights]
@@ -50,7 +50,7 @@ def output_parts(
 
     Unless `explained`, all that the measures add is left in one column, which is far quicker.
     """
-    parts, typical = np.zeros((len(essays), len(PARTS))), _with_typical_measures(essays)
+    parts, typical = np.zeros((len(essays), len(PARTS))), features.at_reference(essays)
     for group in features.groups:
         own = weights[group.name]
         output = group.output(typical, own.values)
@@ -70,7 +70,7 @@ def _shapley_values(features: FeatureSet, weights: Weights, essays: Observations
     values = []
     for start in range(0, len(essays), _EXPLAINED_AT_ONCE):
         block = essays.take(slice(start, start + _EXPLAINED_AT_ONCE))
-        variants = replace(block, measures=block.measures * kept)
+        variants = replace(block, measures=np.where(kept, block.measures, features.reference))
         values.append(_style(features, weights, variants).T @ _SHAPLEY)
     return np.concatenate(values)
 
@@ -78,8 +78,3 @@ def _shapley_values(features: FeatureSet, weights: Weights, essays: Observations
 def _style(features: FeatureSet, weights: Weights, essays: Observations) -> Matrix:
     groups = (group for group in features.groups if group.part == STYLE)
     return np.asarray(sum(group.output(essays, weights[group.name].values) for group in groups))
-
-
-def _with_typical_measures(essays: Observations) -> Observations:
-    """One row of measures stands for all the essays."""
-    return replace(essays, measures=np.zeros((1, essays.measures.shape[1])))

@@ -61,8 +61,9 @@ class Full:
             without = features.with_priors(dict.fromkeys(rewarded, 0))
             fit = _regress(without, essays, grades - from_neighbours)
         folded = features.folded(fit.weights)
+        at_reference = features.at_reference(essays.observations)
         weights = {
-            group.name: GroupWeights.of(group, folded[group.name], essays.observations)
+            group.name: GroupWeights.of(group, folded[group.name], at_reference)
             for group in features.groups
         }
         influence = np.zeros(len(graded.points))

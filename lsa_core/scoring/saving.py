@@ -81,7 +81,7 @@ def _vectorizer(header: Header, arrays: Arrays) -> Vectorizer:
     check_known("measure", style.measure_names, PART_OF)
     fitted = [restore(groups.BY_NAME[name], arrays, f"groups.{name}") for name in names]
     blocks = restore(Blocks, arrays, "blocks")
-    features = FeatureSet(fitted, blocks, style.measure_parts)
+    features = FeatureSet(fitted, blocks, style.measure_parts, style.reference)
     return Vectorizer(space, style, features, header.get("reader"))
 
 

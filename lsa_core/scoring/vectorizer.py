@@ -81,7 +81,7 @@ class Vectorizer:
             return cls(space), Essays(points, _unobserved(count), informative)
         progress("Measuring style", 0.6)
         style, measures, ngrams = StyleVectorizer.fit(
-            _style_input(counted, tokens, hashes, language),
+            StyleInput(counted.texts, tokens, hashes, counted.quoted, language),
             [given.prompt, *sample_of(background)],
             given.language,
             mechanics=mechanics,
@@ -104,19 +104,14 @@ class Vectorizer:
         if not self.style:
             return Essays(points, _unobserved(len(points)), counted.whole)
         language = _language(counted, readings) if self.reader_version else None
-        measures, ngrams = self.style.read(_style_input(counted, tokens, hashes, language))
+        measures, ngrams = self.style.read(
+            StyleInput(counted.texts, tokens, hashes, counted.quoted, language)
+        )
         return Essays(points, _observations(measures, points, ngrams, language), counted.whole)
 
 
 def _language(counted: CountedText, readings: Readings, progress: Progress = silent) -> Language:
     return Language.of(counted.originals, counted.left_out, readings, progress)
-
-
-def _style_input(
-    counted: CountedText, tokens: Tokens, hashes: Hashes, language: Language | None
-) -> StyleInput:
-    error_rate = language.error_rate if language else None
-    return StyleInput(counted.texts, tokens, hashes, counted.quoted, error_rate)
 
 
 def _observations(

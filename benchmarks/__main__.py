@@ -20,6 +20,7 @@ Every figure here is written by `python -m benchmarks`, which reads the public d
 BENCHMARKS = (
     "accuracy",
     "few_essays",
+    "neural",
     "ablation",
     "verdicts",
     "tricks",

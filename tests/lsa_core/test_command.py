@@ -244,3 +244,15 @@ def test_a_reader_that_has_had_enough_ends_the_command_quietly(graded):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 1)
+
+
+def test_the_neural_method_picks_trains_and_scores(lsa, pretrained, tmp_path):
+    graded, model = write(tmp_path / "graded.csv", ROWS[:12]), tmp_path / "model.npz"
+    new = write(tmp_path / "new.csv", [row | {"grade": ""} for row in NEW])
+    assert len(table(lsa("pick", new, "--count", 2, "--method", "neural").out)) == 2
+    report = lsa("evaluate", graded, "--scale", "1-6", "--method", "neural").out
+    assert "Neural method" in report
+    assert "Classic method" in report
+    lsa("train", graded, "--scale", "1-6", "--method", "neural", "--out", model, "--no-report")
+    assert EssayScorer.load(model).reader_version_
+    assert all(row["score"] and row["classic"] for row in table(lsa("score", model, new).out))

@@ -11,11 +11,12 @@ from lsa_core.evaluation.cross_validation import evaluate
 from lsa_core.features.language import Language
 from lsa_core.neural.catalog import ModelsMissing
 from lsa_core.neural.encoder import encoder
-from lsa_core.proofreading.reading import READER_VERSION, read
+from lsa_core.proofreading.reading import read
 from lsa_core.scoring import vectorizer
 from lsa_core.scoring.picking import pick_essays
 from lsa_core.scoring.preprocessing import counted
 from lsa_core.screening.marking import Screened
+from lsa_core.version import READER_VERSION
 from tests.lsa_core.scoring.sample_class import ESSAYS, GRADES, PROMPT, READING, SCALE
 
 GRADED = 24
@@ -33,7 +34,7 @@ FAULTY = (
 )
 LONG_WORDS = (
     " The substantial implication of hemisphere are demonstrate a extraordinary circumstances."
-    " Consequently, peoples must to differentiate perspective about temperature for be significant."
+    " This considerations is more significanter because it demonstrate to perspective."
 )
 
 

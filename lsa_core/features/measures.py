@@ -96,13 +96,13 @@ def measure(
     own = in_class[prose.stream.text]
     misused, letters = _misused(prose.stream, faulty), prose.stream.letters
     # Like a misspelled word, a misused one is no vocabulary, and a long one is not even length.
-    earning = prose.total(letters * ~(misused & (letters >= _LONG)))
+    written, lost = prose.total(letters), prose.total(letters * (misused & (letters >= _LONG)))
     return {
         "words": np.log1p(prose.stream.sizes),
         "root of words": np.sqrt(prose.stream.sizes),
-        "letters": np.log1p(earning),
+        "letters": np.log1p(written - lost),
         # Like the compressed size, this grows only with text that is new.
-        "phrasings": np.log1p(phrasings * (earning / prose.total(letters).clip(min=1))),
+        "phrasings": np.log1p(phrasings * (1 - lost / written.clip(min=1))),
         "quotation": (quoted / (quoted + words)).clip(max=_MOST_QUOTED),
         **_vocabulary(prose, lexicon, own, words, misused, forgiving=not mechanics),
         **_sentences(prose, words),

@@ -35,6 +35,7 @@ BENCHMARKS = (
     "site_speed",
     "practice_speed",
     "deadline_rush",
+    "neural_rush",
     "reading_workers",
     "random_kills",
 )

@@ -14,8 +14,7 @@ SECONDS = 60
 GRADED = 600
 RUNS = 5
 MOST_SECONDS_TO_SCORE = 3
-# With the neural method, the essays come faster than two cores can read them.
-MOST_SECONDS_TO_RECEIPT, MOST_SECONDS_AFTER_THE_LAST = 2, 120
+PATIENCE_SECONDS = 300
 
 
 def measure() -> str:
@@ -33,26 +32,18 @@ def measure() -> str:
         for set_up in site_under_load.SET_UPS
         for run in range(1, RUNS + 1)
     ]
-    neural_header = [
-        "Set-up",
-        "Errors and losses",
-        "Slowest receipt, s",
-        "From the last essay to the last score, s",
-    ]
-    neural_rows = [[set_up, *neural_rush(set_up)] for set_up in site_under_load.SET_UPS]
     return (
         f"{STUDENTS:,} signed-in students have the editor open. Each submits at a random moment of "
         f"{SECONDS} seconds, and polls as the page does until the score is shown. "
         f"Meanwhile the same assignment trains on {GRADED} graded essays again and again, and "
         "each new model rescores the class. `gradeserver serve`, the database and the students "
         f"share one machine. {site_under_load.CREDIT} Every run must meet the targets."
-        f"\n\nBy the full method, with no language model:\n\n{markdown.table(header, rows)}"
-        f"\n\nBy the neural method:\n\n{markdown.table(neural_header, neural_rows)}"
+        f" The method is the full one, with no language model.\n\n{markdown.table(header, rows)}"
     )
 
 
 def rush(set_up: str, seed: int) -> list[object]:
-    (pressed, received, scored), losses, trainings = _times(set_up, seed, neural=False)
+    (pressed, received, scored), losses, trainings = times_of(set_up, seed, neural=False)
     return [
         targets.at_most(losses, 0, "d"),
         _median_and_tail(received - pressed),
@@ -62,16 +53,7 @@ def rush(set_up: str, seed: int) -> list[object]:
     ]
 
 
-def neural_rush(set_up: str) -> list[object]:
-    (pressed, received, scored), losses, _ = _times(set_up, seed=1, neural=True)
-    return [
-        targets.at_most(losses, 0, "d"),
-        targets.at_most(max(received - pressed), MOST_SECONDS_TO_RECEIPT, ".2f"),
-        targets.at_most(scored.max() - pressed.max(), MOST_SECONDS_AFTER_THE_LAST, ".0f"),
-    ]
-
-
-def _times(set_up: str, seed: int, *, neural: bool) -> tuple[np.ndarray, int, int]:
+def times_of(set_up: str, seed: int, *, neural: bool) -> tuple[np.ndarray, int, int]:
     """When each essay was sent, received and scored; the essays lost; and the trainings."""
     texts = [essay["text"] for essay in site_under_load.essays()[:STUDENTS]]
     draw = random.Random(seed)
@@ -86,7 +68,7 @@ def _times(set_up: str, seed: int, *, neural: bool) -> tuple[np.ndarray, int, in
                 pressed = time.monotonic()
                 room.receipts.append(student.submit(text))
                 received = time.monotonic()
-                student.watch_for_the_result(SECONDS + 2 * MOST_SECONDS_AFTER_THE_LAST)
+                student.watch_for_the_result(PATIENCE_SECONDS)
             except requests.RequestException:
                 return None
             return [pressed - start, received - start, time.monotonic() - start]

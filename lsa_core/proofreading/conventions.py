@@ -41,8 +41,9 @@ _OPENER = re.compile(
 # "She had had enough" and "I know that that is so" are right.
 _MAY_BE_DOUBLED = {"had", "that", "very", "really", "so", "no", "ha", "bye", "many", "long", "far"}
 _MAY_BE_DOUBLED |= {"is", "do", "her", "it", "you", "in", "on", "more", "much", "blah"}
-# After these, "more older" describes. Elsewhere it may count, as in "more older people".
+# Beside these, "more older" describes. Elsewhere it may count, as in "more older people".
 _BEFORE_A_DESCRIPTION = {"is", "was", "am", "it's", "much", "becomes", "feel", "feels", "a", "it"}
+_AFTER_A_DESCRIPTION = {".", "!", "?", "than", "then", "to"}
 
 
 def corrections(text: str, sentences: Sequence[Sequence[Token]]) -> Iterator[Correction]:
@@ -90,10 +91,11 @@ def _run_together(sentence: Sequence[Token]) -> Iterator[Correction]:
 
 
 def _compared_twice(sentence: Sequence[Token]) -> Iterator[Correction]:
-    for before, more, word in zip(sentence, sentence[1:], sentence[2:], strict=False):
+    for at, (more, word) in enumerate(pairwise(sentence)):
         tag = {"more": "JJR", "most": "JJS"}.get(more.text)
         if tag in tags_of(word.text) and word.text not in ("more", "most", "less", "least"):
-            describes = before.text.lower() in _BEFORE_A_DESCRIPTION
+            before, _, _, after = ["", *(each.text.lower() for each in sentence), "."][at : at + 4]
+            describes = before in _BEFORE_A_DESCRIPTION or after in _AFTER_A_DESCRIPTION
             if describes or word.text in ("better", "worse", "best", "worst"):
                 yield Correction(more.start, word.end, *reasons.COMPARED_TWICE, (word.text,))
 

@@ -49,6 +49,7 @@ def mended(text, **options):
         ("He go to school every day.", "agreement", "He goes to school every day."),
         ("There is many reasons for this.", "agreement", "There are many reasons for this."),
         ("Online school is more better.", "word_form", "Online school is better."),
+        ("The rays are more weaker.", "word_form", "The rays are weaker."),
         ("He can speaks English well.", "word_form", "He can speak English well."),
         ("My brother is a engineer.", "article", "My brother is an engineer."),
         ("This is very good idea.", "article", "This is a very good idea."),

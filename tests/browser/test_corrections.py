@@ -51,6 +51,9 @@ def test_a_student_reads_the_corrections_and_ticks_them_off(visit, site, screen)
     editor.fill(revised)
     expect(count).to_have_text("2 of 5 fixed")
     expect(page.locator(".underlined mark")).to_have_text(["becuase", "Their", "then"])
+    # Or else their lines break at other words, and an underline lies under the wrong one.
+    [width] = set(page.locator(".underlined > *").evaluate_all("l => l.map(e => e.clientWidth)"))
+    assert width > 0
     assert_accessible(page)
     expect(page.locator("#draft-state")).to_have_text("Draft saved")
     page.reload()

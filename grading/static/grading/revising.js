@@ -21,7 +21,7 @@ const corrections = items.map((item) => ({
   fixes: [...item.querySelectorAll("[data-fix]")].map((fix) => fix.dataset.fix),
 }));
 
-const behind = element("div", { className: "essay", dir: "auto", ariaHidden: "true" });
+const behind = element("div", { className: "essay", dir: "auto", inert: true });
 const frame = element("div", { className: "underlined" });
 const noteAtCaret = element("div", { id: "note-at-caret" });
 area.before(frame);

@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
+from typing import TYPE_CHECKING
 
 import numpy as np
 import regex
-from scipy import sparse
 
 from lsa_core.arrays import Indices, ranges
 from lsa_core.errors import InputError
 from lsa_core.text.word_rule import APOSTROPHES, CHINESE_AND_JAPANESE, SOUTHEAST_ASIAN, WORD
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 _UNSPACED = regex.compile(rf"([{CHINESE_AND_JAPANESE}{SOUTHEAST_ASIAN}ー]+)")
 _APOSTROPHE = regex.compile(f"[{APOSTROPHES}]")
@@ -67,11 +70,14 @@ class Tokens:
         positions, bounds = ranges(starts, sizes)
         return Tokens(self.words, self.ids[positions], bounds)
 
-    def counts(self, columns: Indices | None = None, width: int = 0) -> sparse.csr_array:
+    def counts(self, columns: Indices | None = None, width: int = 0) -> "sparse.csr_array":
         """How often each text (row) has each word (column).
 
         With `columns`, word j is counted in `columns[j]` of `width`, or not at all if that is -1.
         """
+        # SciPy is large, and a web server that only splits words never needs it.
+        from scipy import sparse
+
         if columns is None:
             columns, width = np.arange(len(self.words)), len(self.words)
         # Unwanted words go to one more column, which is then cut off.

@@ -27,7 +27,8 @@ def test_only_a_workers_child_loads_the_encoder_and_it_has_no_connection(room):
     assert room.model().settings["method"] == "neural"
     assert not any(has_encoder(room.site.process(name)) for name in PARTS)
     # The engine's libraries would add half to each web process's memory.
-    assert not any("sklearn" in part.path for part in room.site.process(PARTS[0]).memory_maps())
+    loaded = [part.path for part in room.site.process(PARTS[0]).memory_maps()]
+    assert not [path for path in loaded if "/sklearn/" in path or "/scipy/" in path]
     [reader] = room.site.process("scoring worker").children()
     assert has_encoder(reader)
     assert reader.net_connections("inet") == []

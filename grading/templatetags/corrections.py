@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import regex
 from django import template
 
 from grading.highlighting import Stretch
@@ -19,6 +20,8 @@ FAMILIES = {
     "sentences": (Kind.FRAGMENT, Kind.RUN_ON),
 }
 _FAMILY_OF = {kind: family for family, kinds in FAMILIES.items() for kind in kinds}
+_WORD_BEFORE = regex.compile(r"(?r)\S{0,30}")
+_WORD_AFTER = regex.compile(r"\w{0,30}")
 
 register.filter("dismissed_everywhere", dismissals.for_all_essays)
 register.filter("proofread", for_students.of)
@@ -28,7 +31,10 @@ register.simple_tag(for_staff.unchecked)
 @dataclass(frozen=True)
 class Note:
     correction: Correction
-    words: str
+    marked: str
+    # The words that a marked sign or space touches. Without them, " ." and "." look the same.
+    before: str
+    after: str
     number: int
     # For staff.
     entry: for_staff.Entry | None
@@ -38,8 +44,17 @@ class Note:
         return f"correction-{self.number}"
 
     @property
+    def words(self) -> str:
+        return self.before + self.marked + self.after
+
+    @property
+    def fixes(self) -> list[tuple[str, str]]:
+        """Each suggestion, and what `words` become with it."""
+        return [(fix, self.before + fix + self.after) for fix in self.correction.suggestions]
+
+    @property
     def in_words(self) -> str:
-        fixes = " or ".join(f"“{fix}”" for fix in self.correction.suggestions if fix)
+        fixes = " or ".join(f"“{mended}”" for _, mended in self.fixes if mended)
         reason = f"{self.correction.kind.label}: {self.correction.message}"
         return f"{reason} Try {fixes}." if fixes else reason
 
@@ -55,8 +70,16 @@ def notes_on(text: str, listed: Iterable[Correction | for_staff.Entry] | None) -
     notes = []
     for number, each in enumerate(listed or (), 1):
         found, entry = (each, None) if isinstance(each, Correction) else (each.correction, each)
-        notes.append(Note(found, text[found.start : found.end], number, entry))
+        marked = text[found.start : found.end]
+        before, after = ("", "") if marked[:1].isalnum() else _touching(text, found)
+        notes.append(Note(found, marked, before, after, number, entry))
     return notes
+
+
+def _touching(text: str, found: Correction) -> tuple[str, str]:
+    before = _WORD_BEFORE.match(text, endpos=found.start)
+    after = _WORD_AFTER.match(text, pos=found.end)
+    return before[0] if before else "", after[0] if after else ""
 
 
 @register.filter

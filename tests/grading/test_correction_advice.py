@@ -13,6 +13,7 @@ from grading.models import Assessment, Essay
 from grading.services.marks import results
 from grading.services.marks.corrections import priorities, revisions
 from grading.services.marks.result_parts import Fixed
+from grading.templatetags.corrections import notes_on
 from lsa_core.proofreading.correction import Correction, Kind
 from tests.grading.factories import make_assignment, scored_essays, trained_assignment
 from tests.grading.proofread import TEXT, check, checked_essay
@@ -50,6 +51,24 @@ def test_the_next_result_counts_fixes_only_if_it_was_checked_as_thoroughly():
     second = checked_essay(assignment, revised, first.student.user)
     assert results.result_of(second).proofreading.fixed == Fixed(2, out_of=5, attempt=1)
     assert results.result_of(check(second, [], "spelling")).proofreading.fixed is None
+
+
+@pytest.mark.parametrize(
+    ("marked", "fix", "shown"),
+    [
+        (" .", ".", ["life .", "life."]),
+        (";", "; ", ["cats;dogs", "cats; dogs"]),
+        (", we", ". We", ["too, we", "too. We"]),
+        ("life", "lives", ["life", "lives"]),
+    ],
+)
+def test_a_marked_sign_is_shown_with_the_words_that_it_touches(marked, fix, shown):
+    text = "Such is life . I like cats;dogs too, we all do."
+    start = text.index(marked)
+    [note] = notes_on(text, [Correction(start, start + len(marked), Kind.PUNCTUATION, "", (fix,))])
+    page = render_to_string("corrections/_fix.html", {"note": note})
+    assert re.findall("<(?:del|ins).*?>(.*?)<", page) == shown
+    assert f'data-fix="{fix}"' in page
 
 
 def test_the_three_kinds_that_most_hinder_a_reader_come_first():

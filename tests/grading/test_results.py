@@ -219,6 +219,24 @@ def test_ticks_of_the_first_engine_are_dropped_and_then_remade():
     assert ticked == ["Solstices and equinoxes"]
 
 
+def test_an_excused_students_request_is_not_said_to_be_waiting(client):
+    essay = hand_in(factories.make_assignment(practice=True))
+    review_requests.ask(essay, "Please look again.")
+    assert "Waiting for a person" in page(client, essay)
+    adjustments.adjust(essay.assignment, essay.student, by=None, excused=True)
+    assert "Waiting for a person" not in page(client, essay)
+    adjustments.adjust(essay.assignment, essay.student, by=None, excused=False)
+    assert "Waiting for a person" in page(client, essay)
+
+
+def test_staff_are_warned_beside_the_score_of_a_model_that_is_not_usable(client):
+    essay = hand_in(assignment := factories.trained_assignment(verdict="not_usable"))
+    client.force_login(factories.instructor_of(assignment))
+    assert "not usable yet" in client.get(essay.get_absolute_url()).text
+    assignment.versions.update(verdict="ready")
+    assert "not usable yet" not in client.get(essay.get_absolute_url()).text
+
+
 def test_an_excused_student_is_told_so_in_place_of_a_released_mark(client):
     essay = hand_in(factories.make_assignment())
     factories.give_grade(essay, 2)

@@ -15,9 +15,9 @@ _WEIGHT_AND_ADVICE = {
     Kind.CONFUSED_WORD: (2, "These look or sound like another word. Check which one you mean."),
     Kind.SPELLING: (1.5, "Type each word again yourself. That helps you to remember it."),
     Kind.WORD_FORM: (1.5, "The word is right, but not its form. Look at how it ends."),
-    Kind.CAPITALS: (1, "Use a capital to start a sentence, for a name, and for “I”."),
-    Kind.PUNCTUATION: (1, "Look again at the commas and apostrophes that are marked."),
-    Kind.ARTICLE: (1, "Before a noun, ask: is it any one (“a”), or one that we know (“the”)?"),
+    Kind.CAPITALS: (1, "Keep capitals for the start of a sentence, for names, and for “I”."),
+    Kind.PUNCTUATION: (1, "Check each marked comma, apostrophe or space. Add it, or take it out."),
+    Kind.ARTICLE: (1, "Use “a” for any one (“an” before a vowel sound), “the” for a known one."),
     Kind.PREPOSITION: (1, "Learn the small word together with its partner, as in “depend on”."),
     Kind.WORDING: (1, "Read the sentence aloud slowly, and listen for what is missing or extra."),
 }

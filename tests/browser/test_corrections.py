@@ -70,10 +70,10 @@ def test_the_editor_knows_a_fix_from_a_move_or_a_cut(visit, site):
     page = visit()
     page.goto("/")
 
-    def states(text):
+    def states(text, checked=first + second, corrections=corrections):
         script = """async (given) => (await import("/static/grading/following.js"))
             .follow(...given).map((each) => each.state).join(" ")"""
-        return page.evaluate(script, [first + second, corrections, text])
+        return page.evaluate(script, [checked, corrections, text])
 
     assert states(second + first) == "open open open"
     assert states(first) == "open open removed"
@@ -81,6 +81,12 @@ def test_the_editor_knows_a_fix_from_a_move_or_a_cut(visit, site):
     assert states(first.replace("hill", "the hill") + second) == "open fixed open"
     assert states(first.replace("hill", "a hill") + second) == "open changed open"
     assert states("") == "removed removed removed"
+
+    draft = "Such is life . I like cats,dogs and birds."
+    spaces = [{"start": 12, "end": 14, "fixes": ["."]}, {"start": 26, "end": 27, "fixes": [", "]}]
+    assert states(draft, draft, spaces) == "open open"
+    assert states(draft.replace(" .", "."), draft, spaces) == "fixed open"
+    assert states(draft.replace(",", ", "), draft, spaces) == "open fixed"
 
 
 @WIDE_AND_PHONE

@@ -44,6 +44,16 @@ def test_an_error_is_fixed_when_its_passage_was_mended(revised, still_marked, co
     assert revisions.fixed(DRAFT, earlier, revised, on(revised, *still_marked)) == count
 
 
+def test_moving_a_space_is_a_fix():
+    draft = "Such is life . I like cats,dogs and birds."
+    earlier = [
+        Correction(draft.index(sign), draft.index(sign) + len(sign), Kind.PUNCTUATION, "")
+        for sign in (" .", ",")
+    ]
+    assert revisions.fixed(draft, earlier, draft + "\n", []) == 0
+    assert revisions.fixed(draft, earlier, "Such is life. I like cats, dogs and birds.", []) == 2
+
+
 @pytest.mark.django_db
 def test_the_next_result_counts_fixes_only_if_it_was_checked_as_thoroughly():
     first = checked_essay(assignment := make_assignment(practice=True))

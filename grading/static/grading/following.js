@@ -74,6 +74,10 @@ export function follow(checked, corrections, text) {
     } else if (wanted.some((words) => (words.length ? gained(words) > 0 : gained(marked) < 0))) {
       return { state: "fixed" };
     }
+    // A fix that only moves a space leaves the words and signs as they were.
+    const isSpacedAs = (fix, at) => wanted[at].join() === marked.join()
+      && text.startsWith(checked[start - 1] + fix, now[kept[first]].start - 1);
+    if (isKept && fixes.some(isSpacedAs)) return { state: "fixed" };
     const lacksAWord = wanted.some((words) => words.length > marked.length);
     if (isKept && !(lacksAWord && is.length > was.length)) {
       return { state: "open", start: now[kept[first]].start, end: now[kept[last]].end };

@@ -52,10 +52,16 @@ def fixed(
 class _Tokens:
     def __init__(self, text: str) -> None:
         found = list(_TOKEN.finditer(text))
-        self.texts = [each[0] for each in found]
+        self.texts = [each[0] if each[0][0].isalnum() else _spaced(text, each) for each in found]
         self._starts = [each.start() for each in found]
         self._ends = [each.end() for each in found]
 
     def under(self, correction: Correction) -> range:
         first = bisect_right(self._ends, correction.start)
         return range(first, bisect_left(self._starts, correction.end))
+
+
+def _spaced(text: str, sign: regex.Match[str]) -> str:
+    """A sign with the spaces beside it, since moving one of those is a fix too."""
+    beside = text[sign.start() - 1 : sign.start()], text[sign.end() : sign.end() + 1]
+    return sign[0].join("" if each.strip() else " " for each in beside)

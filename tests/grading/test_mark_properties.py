@@ -4,16 +4,8 @@ from contextlib import suppress
 
 import pytest
 from django.db import transaction
-from hypothesis import settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 
 from grading.models import Assignment, Essay, State, written_by
 from grading.services.assignments import editing, rescaling
@@ -27,22 +19,39 @@ from tests.grading.roads import Roads
 
 NAMES = ("Ada Sample", "Ben Example", "Cy Specimen")
 GROUP = NAMES[:2]
-names, places = st.sampled_from(NAMES), st.integers(0, 20)
+names, places, grades = st.sampled_from(NAMES), st.integers(0, 20), st.integers(1, 6)
 
 
-class Classroom(RuleBasedStateMachine):
+def step(action, **arguments):
+    return st.tuples(st.just(action), st.fixed_dictionaries(arguments))
+
+
+TWICE = [
+    step("submit_again", authors=st.sampled_from([GROUP, *zip(NAMES)]), copied=st.none() | places),
+    step("grade", place=places, value=grades),
+    step("release_all"),
+]
+ONCE = [
+    step("penalise", name=names, penalty=st.sampled_from([1, 2, 0])),
+    step("choose", place=places),
+    step("release_one", place=places),
+    step("excuse", name=names),
+    step("lift_excusals"),
+    step("withdraw", place=places),
+    step("withdraw_all_and_change_the_scale"),
+]
+# Every sequence has every action. So few sequences of freely drawn ones would leave some out.
+sequences = st.tuples(*TWICE, *TWICE, *ONCE).flatmap(st.permutations)
+
+
+class Classroom:
     def __init__(self, roads):
-        super().__init__()
-        self.savepoint = transaction.savepoint()
         self.roads, self.by = roads, factories.instructor_of(roads.assignment)
         self.students = {one.name: one for one in roads.assignment.course.students.all()}
         self.texts = [row["text"] for row in factories.sample_rows()[24:]]
         self.grades, self.penalties, self.excused = {}, dict.fromkeys(NAMES, 0), set()
         # What the last step must have left as it was, or made so.
         self.marks, self.expected = {}, {}
-
-    def teardown(self):
-        transaction.savepoint_rollback(self.savepoint)
 
     @property
     def assignment(self):
@@ -72,57 +81,59 @@ class Classroom(RuleBasedStateMachine):
         storing.store(self.assignment, [Essay(student=first, text=text)], [partners])
         factories.run_jobs()
 
-    @initialize(first_grade=st.integers(1, 6))
     def start(self, first_grade):
         self.hand_in(GROUP, self.texts.pop())
         self.hand_in(NAMES[2:], self.texts.pop())
         self.grade(0, first_grade)
         self.release_all()
 
-    @rule(authors=st.sampled_from([GROUP, *zip(NAMES)]), copied=st.none() | places)
     def submit_again(self, authors, copied):
+        before = {name: self.counting(name) for name in authors}
         self.hand_in(authors, self.texts.pop() if copied is None else self.essay(copied).text)
+        for name, essay in before.items():
+            assert self.counting(name) == essay or essay.pk not in self.grades
 
-    @rule(place=places, value=st.integers(1, 6))
     def grade(self, place, value):
         essay = self.essay(place)
         self.grades[essay.pk] = factories.give_grade(essay, value).value
 
-    @rule(name=names, penalty=st.integers(0, 2), excused=st.sampled_from([False, False, True]))
-    def adjust(self, name, penalty, excused):
-        student = self.students[name]
-        adjustments.adjust(self.assignment, student, by=self.by, penalty=penalty, excused=excused)
-        if name in self.excused:
-            self.expected.pop(name)
-        self.penalties[name] = penalty
-        self.excused = self.excused | {name} if excused else self.excused - {name}
+    def adjust(self, name):
+        terms = {"penalty": self.penalties[name], "excused": name in self.excused}
+        adjustments.adjust(self.assignment, self.students[name], by=self.by, **terms)
 
-    @rule(place=places)
+    def penalise(self, name, penalty):
+        self.penalties[name] = penalty
+        self.adjust(name)
+
+    def excuse(self, name):
+        self.excused.add(name)
+        self.adjust(name)
+
+    def lift_excusals(self):
+        while self.excused:
+            self.adjust(name := self.excused.pop())
+            self.expected.pop(name)
+
     def choose(self, place):
         essay = self.essay(place)
         attempts.choose(essay)
         assert all(self.counting(author.name) == essay for author in essay.authors())
         self.may_change(essay)
 
-    @rule()
     def release_all(self):
         assignment = self.assignment
         releases.release_all(assignment, token=releases.preview(assignment).token, by=self.by)
         self.expected = {name: due for name in NAMES if (due := self.due_to(name))}
 
-    @rule(place=places)
     def release_one(self, place):
         with suppress(InputError):
             releases.release_one(essay := self.essay(place), by=self.by)
             self.may_change(essay)
 
-    @rule(place=places)
     def withdraw(self, place):
         releases.withdraw(self.assignment, [(essay := self.essay(place)).pk], by=self.by)
         self.may_change(essay)
 
-    @precondition(lambda self: self.assignment.scale.high == 6)
-    @rule()
     def withdraw_all_and_change_the_scale(self):
         releases.withdraw(self.assignment, by=self.by)
         self.expected = dict.fromkeys(NAMES)
@@ -132,7 +143,6 @@ class Classroom(RuleBasedStateMachine):
         except rescaling.ChoiceNeeded as asked:
             editing.change(self.assignment, longer, rescaling.Way.KEEP, asked.token)
 
-    @invariant()
     def every_road_gives_the_mark_that_a_person_decided(self):
         found = self.roads.marks()
         self.marks = {name: found.get(name) for name in NAMES}
@@ -143,7 +153,6 @@ class Classroom(RuleBasedStateMachine):
             assert self.due_to(name) in (None, mark) or essay.outdated
             assert essay.state != State.RELEASED or self.due_to(name) in (None, mark)
 
-    @invariant()
     def nothing_derived_is_stale(self):
         essays = Essay.objects.filter(written_by(self.students.values())).order_by("pk")
         before = list(essays.values(*essay_state.DERIVED))
@@ -156,5 +165,16 @@ def test_every_road_agrees_on_each_students_mark():
     assignment = factories.trained_assignment(verdict="ready", model_pinned=True)
     users = [factories.make_member(assignment.course, name=name) for name in NAMES]
     roads = Roads(assignment, users)
-    few = settings(max_examples=5, stateful_step_count=14)
-    run_state_machine_as_test(lambda: Classroom(roads), settings=few)
+
+    @settings(max_examples=5)
+    @given(grades, sequences)
+    def follow(first_grade, sequence):
+        with transaction.atomic():
+            room = Classroom(roads)
+            for action, arguments in [("start", {"first_grade": first_grade}), *sequence]:
+                getattr(room, action)(**arguments)
+                room.every_road_gives_the_mark_that_a_person_decided()
+                room.nothing_derived_is_stale()
+            transaction.set_rollback(True)
+
+    follow()

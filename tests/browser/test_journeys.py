@@ -206,6 +206,8 @@ def test_from_a_canvas_zip_to_a_filled_canvas_gradebook(site, visit, shared):
     original = shared / "inputs/canvas_gradebook.csv"
     page.locator("input[type=file]").set_input_files(original)
     press(page, "See who matches")
+    expect(page.get_by_role("heading", name="0 of 4 rows will be filled")).to_be_visible()
+    press(page, "Release 3 marks")
     expect(page.get_by_role("heading", name="3 of 4 rows will be filled")).to_be_visible()
     assert_accessible(page)
     filled = downloaded(page, page.get_by_role("button", name="Download the filled file"))

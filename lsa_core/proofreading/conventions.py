@@ -34,7 +34,7 @@ _PATTERNS = [
 ]
 _OPENER = re.compile(
     r"(?:Moreover|Furthermore|Nevertheless|For (?:example|instance)|In (?:conclusion|addition)"
-    r"|As a result|First of all|On the other hand|To sum up)(?= (?!of |to )\w)"
+    r"|As a result|First of all|On the other hand|To sum up)(?= (?!(?:of|to)\b)\w)"
     # Not "However much it rains".
     r"|However(?= (?:I|we|they|it|there|this|the|he|she|some|in|if|when) )"
 )

@@ -79,6 +79,7 @@ def test_each_kind_of_error_is_marked_and_mended(written, kind, right):
         'He wrote "me and him dont like teh rain" on the wall.',
         "He wrote “me and him dont like teh rain” on the wall.",
         "She had had enough, and more older people agreed with her.",
+        "In addition to, and apart from, its cost, the plan is slow.",
         "Write to someone@exampel.org, or see https://exampel.org/teh-page for the rest.",
         "Dr. Lee measured 3.5 km, e.g. from the U.S. border.",
         "The tilt causes the seasons.\n\nWorks Cited\n\nLee, A. (2020). Teh seasns. Orbit Press.",

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from lsa_core.arrays import Matrix
 from lsa_core.features.group import FeatureGroup
 from lsa_core.features.measures import ERROR_RATE
@@ -10,6 +12,9 @@ from lsa_core.features.observations import Observations
 from lsa_core.features.parts import STYLE
 from lsa_core.features.style import StyleVectorizer
 from lsa_core.model_file import stored
+
+# In words. Shorter answers are graded more for what they say, and their error rates are noisy.
+_ESSAY_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -20,10 +25,15 @@ class Errors(FeatureGroup):
     only_costs = True
 
     column: int = stored("column")
+    share_of_prior: float = stored("share_of_prior", missing=1.0)
 
     @classmethod
     def fit(cls, essays: Observations, style: StyleVectorizer) -> Self:
-        return cls(style.measure_names.index(ERROR_RATE))
+        words = np.expm1(style.means[style.measure_names.index("words")])
+        return cls(style.measure_names.index(ERROR_RATE), min(words / _ESSAY_LENGTH, 1) ** 2)
+
+    def blocks(self, width: int) -> list[tuple[int, float]]:
+        return [(width, self.share_of_prior)]
 
     def features(self, essays: Observations) -> Matrix:
         return essays.measures[..., [self.column]]

@@ -102,8 +102,11 @@ class Classroom:
         adjustments.adjust(self.assignment, self.students[name], by=self.by, **terms)
 
     def penalise(self, name, penalty):
+        changes = penalty != self.penalties[name]
         self.penalties[name] = penalty
         self.adjust(name)
+        if changes and self.marks[name] is not None:
+            assert self.counting(name).outdated
 
     def excuse(self, name):
         self.excused.add(name)

@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from grading.models import Adjustment, Assignment, Essay
-from grading.services.base import coursework, essay_state
+from grading.services.base import coursework, essay_state, locks
 from grading.services.marks import student_marks
 
 FIRST = ("grading", "0001_initial")
@@ -94,6 +94,7 @@ def test_the_attempt_that_staff_decided_on_counts_and_no_mark_changes(old):
         mark = student_marks.of(coursework.of(assignment, counting.student_id))
         found = (counting.attempt, asked.first(), mark and mark.value, counting.outdated)
         assert found == STUDENTS[assignment.title][1:], assignment.title
-        essay_state.refresh(assignment)
+        with locks.locked(assignment) as current:
+            essay_state.refresh(current)
     assert list(derived.all()) == migrated
     assert Adjustment.objects.get(for_lateness=True).student.name == "penalised while late"

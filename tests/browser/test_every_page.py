@@ -23,12 +23,14 @@ PASSING = {
     "accounts/connect_school.html": {"url": "/"},
     "accounts/connection_code.html": {"code": "sample"},
     "accounts/dead_link.html": {},
+    "outage.html": {"cause": "The disk is full."},
     "review/picking.html": {},
     "review/release_waiting.html": {},
 }
 CHECKED_ON_A_JOURNEY = {
     "accounts/welcome.html",
     "accounts/new_link.html",
+    "class_lists/preview.html",
     "explore/compare.html",
     "explore/map.html",
     "explore/search.html",

@@ -93,6 +93,7 @@ def test_a_large_class_is_previewed_and_searched_for_an_author(site, visit, tmp_
     page.get_by_label("Paste the list").fill(f"Ann Lee, 8001\nBo Roy, 8002{others}")
     page.get_by_role("button", name="Preview the list").click()
     page.get_by_label("The same person as Ann Lee (7001)").check()
+    assert_accessible(page)
     page.get_by_role("button", name="Save the list").click()
     expect(page.get_by_text(f"{MOST_CHOICES + 1} added")).to_be_visible()
 

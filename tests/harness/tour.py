@@ -8,7 +8,7 @@ from grading.models import Assignment, Essay, NearCopy, Role, State, User
 from grading.services import demo
 from grading.services.essays import drafts, submissions
 from grading.services.imports import lifecycle
-from grading.services.people import accounts, invitations
+from grading.services.people import accounts, courses, invitations
 from tests.lsa_core.files.pictures import illustrated, writing
 
 
@@ -93,6 +93,7 @@ def stops_that_change_the_course():
         table = f"name,essay,grade\nSample Latecomer,The axis is tilted.,{grade}"
         return lifecycle.start(untouched, [ContentFile(table.encode(), "late.csv")], by=instructor)
 
+    courses.enrol(untouched.course, student, Role.STUDENT)
     photo = ContentFile(illustrated("pdf", writing(), 6, 8), "seasons.pdf")
     document = drafts.read(student, photo)
     in_part = submissions.submit(untouched, student, document.text, document=document)

@@ -13,7 +13,7 @@ PARTS = (
 INTRODUCTION = """
 Both methods have their default settings and the same essays. The neural method's settings were
 chosen on every fifth essay of ELLIPSE, JFLEG's even rows, ASAP's prompts 3, 4 and 7, and the short
-answers' training file.
+answers' training file. Gains are set against their targets at three decimal places.
 """
 
 

@@ -85,7 +85,7 @@ def test_the_result_says_why_and_a_person_reviews_it(visit, site, practice, stud
     page = visit(student)
     submit(page, practice, SUBMISSIONS["S13"])
     expect(heading(page, "Why did I get this score?")).to_be_visible()
-    expect(page.get_by_role("rowheader", name="Length")).to_be_visible()
+    expect(page.get_by_role("rowheader", name="Length How much you wrote")).to_be_visible()
     page.get_by_label("What would you like them to look at?").fill("I used the hemispheres.")
     page.get_by_role("button", name="Ask for a review").click()
     expect(page.get_by_text("Waiting for a person")).to_be_visible()

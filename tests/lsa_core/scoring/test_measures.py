@@ -107,7 +107,7 @@ def lexicon():
 
 
 def measured(text, quoted=2, in_class=False, mechanics=True):
-    known = np.array([70]), np.array([quoted]), np.array([in_class])
+    known = np.array([70]), np.array([quoted]), np.array([in_class]), []
     found = measure(Prose([text], lexicon()), lexicon(), *known, mechanics=mechanics)
     return {name: values.item() for name, values in found.items()}
 

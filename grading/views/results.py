@@ -20,7 +20,7 @@ from grading.views import refusals
 
 # Brisk while a result is usually moments away, then ever slower: a whole class may be asking.
 FIRST_WAIT_MS, LONGEST_WAIT_MS = 150, 10_000
-SLOWING = 1.4
+SLOWING = 1.6
 UNSCORED_PRACTICE = Q(needs_score=True, assessment=None, release=None, problem="") & Q(
     assignment__practice=True, assignment__model__isnull=False
 )

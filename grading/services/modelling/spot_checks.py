@@ -83,7 +83,8 @@ def summary(assignment: Assignment) -> Summary | None:
 
 
 def is_against_model(assignment: Assignment) -> bool:
-    check = summary(assignment)
+    # Every practice result asks this, and most assignments have no spot check.
+    check = summary(assignment) if _picks(assignment).exists() else None
     return check is not None and check.is_weak
 
 

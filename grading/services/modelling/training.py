@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from django.core.files import File
-from django.db.models import Max, prefetch_related_objects
+from django.db.models import Max, Q, prefetch_related_objects
 from django.utils import timezone
 
 from grading.models import Assignment, Essay, Grade, Job, ModelDetail, ModelVersion
@@ -20,6 +20,17 @@ from lsa_core.evaluation.cross_validation import evaluate
 from lsa_core.evaluation.essay_map import essay_map
 from lsa_core.evaluation.report import Report
 from lsa_core.progress import Progress, portion
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """What a model is to learn from, as it stood at one moment."""
+
+    at: datetime
+    sources_digest: str
+    # By essay.
+    grade_ids: dict[int, int]
+    ungraded_ids: list[int]
 
 
 @dataclass(frozen=True)
@@ -47,7 +58,8 @@ def run(job: Job, progress: Progress) -> None:
         assignment = reading.detect_language(assignment)
     if _must_wait(assignment, methods.in_effect(assignment)):
         reading.help_to_read(job, assignment)
-    # Under the lock, so that the digest stands for exactly what is read.
+    # Under the lock, so that the digest stands for exactly what is chosen. Only ids are read there:
+    # this worker runs at a low priority, and a class at its deadline would queue behind it.
     with locks.locked(assignment) as assignment:
         if refusal := versions.why_not_trainable(assignment):
             raise InputError(refusal)
@@ -57,7 +69,8 @@ def run(job: Job, progress: Progress) -> None:
         if _must_wait(assignment, settings["method"]):
             jobs.go_on_later(job_kinds.TRAIN, assignment, *_reading_stage(assignment))
             return
-        inputs = _read(assignment, settings)
+        chosen = _choose(assignment)
+    inputs = _read(assignment, settings, chosen)
     same = assignment.versions.filter(inputs_digest=inputs.digest).first()
     if same and model_files.is_whole(same):
         with locks.locked(assignment) as current:
@@ -82,25 +95,32 @@ def _reading_stage(assignment: Assignment) -> tuple[str, float]:
     return "Reading the essays", 0
 
 
-def _read(assignment: Assignment, settings: dict[str, Any]) -> Inputs:
-    read_at = timezone.now()
-    essays = assignment.essays.filter(problem="").select_related("grade").order_by("pk")
-    graded, ungraded = [], []
-    for essay in essays:
-        if essay.grade and essay.grade.teaches:
-            graded.append(essay)
-        elif essay.counts or essay.student_id is None:
-            ungraded.append(essay)
-    given = Grade.objects.filter(essay__assignment=assignment, retracted_at=None)
+def _choose(assignment: Assignment) -> Chosen:
+    grade_ids = dict(versions.graded_essays(assignment).order_by("pk").values_list("pk", "grade"))
+    others = assignment.essays.filter(Q(counts=True) | Q(student=None), problem="").order_by("pk")
+    ungraded_ids = [pk for pk in others.values_list("pk", flat=True) if pk not in grade_ids]
+    digest = versions.sources_digest(assignment, [*grade_ids, *ungraded_ids])
+    return Chosen(timezone.now(), digest, grade_ids, ungraded_ids)
+
+
+def _read(assignment: Assignment, settings: dict[str, Any], chosen: Chosen) -> Inputs:
+    """What has changed or gone since it was chosen leaves the digest out of date, as it should."""
+    essays = assignment.essays.only("assignment", "student", "group", "text").in_bulk()
+    given = Grade.objects.filter(essay__assignment=assignment)
+    grades, in_force = given.in_bulk(), given.filter(retracted_at=None)
+    graded = [
+        pk for pk, grade_id in chosen.grade_ids.items() if pk in essays and grade_id in grades
+    ]
+    second = in_force.filter(reason=Grade.Reason.SECOND)
     return Inputs(
-        read_at=read_at,
-        sources_digest=versions.sources_digest(assignment, (one.pk for one in graded + ungraded)),
+        read_at=chosen.at,
+        sources_digest=chosen.sources_digest,
         settings=settings,
-        graded=graded,
-        grades=[essay.grade for essay in graded if essay.grade],
-        second_grades=dict(given.filter(reason=Grade.Reason.SECOND).values_list("essay", "value")),
-        picked=set(given.filter(reason=Grade.Reason.PICKED).values_list("essay", flat=True)),
-        ungraded=ungraded,
+        graded=[essays[pk] for pk in graded],
+        grades=[grades[chosen.grade_ids[pk]] for pk in graded],
+        second_grades=dict(second.values_list("essay", "value")),
+        picked=set(in_force.filter(reason=Grade.Reason.PICKED).values_list("essay", flat=True)),
+        ungraded=[essays[pk] for pk in chosen.ungraded_ids if pk in essays],
         domain_texts=dict(assignment.domain_texts.values_list("pk", "text")),
     )
 

@@ -1,5 +1,6 @@
 import random
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -27,33 +28,44 @@ def measure() -> str:
         "Submit to score, s: 95%",
         "Trainings",
     ]
-    rows = [
-        [set_up, run, *rush(set_up, seed=run)]
-        for set_up in site_under_load.SET_UPS
-        for run in range(1, RUNS + 1)
-    ]
+    rows = [row for set_up in site_under_load.SET_UPS for row in _runs(set_up)]
     return (
         f"{STUDENTS:,} signed-in students have the editor open. Each submits at a random moment of "
         f"{SECONDS} seconds, and polls as the page does until the score is shown. "
         f"Meanwhile the same assignment trains on {GRADED} graded essays again and again, and "
         "each new model rescores the class. `gradeserver serve`, the database and the students "
-        f"share one machine. {site_under_load.CREDIT} Every run must meet the targets."
+        f"share one machine. {site_under_load.CREDIT} Each of {RUNS} runs must meet the "
+        "targets, so they stop at the first that misses. A last run has no training."
         f" The method is the full one, with no language model.\n\n{markdown.table(header, rows)}"
     )
 
 
-def rush(set_up: str, seed: int) -> list[object]:
-    (pressed, received, scored), losses, trainings = times_of(set_up, seed, neural=False)
-    return [
+def _runs(set_up: str) -> Iterator[list[object]]:
+    for run in range(1, RUNS + 1):
+        row, is_met = rush(set_up, seed=run)
+        yield [set_up, run, *row]
+        if not is_met:
+            break
+    yield [set_up, "No training", *rush(set_up, seed=1, training=False)[0]]
+
+
+def rush(set_up: str, seed: int, *, training: bool = True) -> tuple[list[object], bool]:
+    times, losses, trainings = times_of(set_up, seed, neural=False, training=training)
+    pressed, received, scored = times
+    tail = np.percentile(scored - pressed, 95)
+    row = [
         targets.at_most(losses, 0, "d"),
         _median_and_tail(received - pressed),
         f"{np.median(scored - pressed):.2f}",
-        targets.at_most(np.percentile(scored - pressed, 95), MOST_SECONDS_TO_SCORE, ".2f"),
+        targets.at_most(tail, MOST_SECONDS_TO_SCORE, ".2f"),
         trainings,
     ]
+    return row, not losses and tail <= MOST_SECONDS_TO_SCORE
 
 
-def times_of(set_up: str, seed: int, *, neural: bool) -> tuple[np.ndarray, int, int]:
+def times_of(
+    set_up: str, seed: int, *, neural: bool, training: bool = True
+) -> tuple[np.ndarray, int, int]:
     """When each essay was sent, received and scored; the essays lost; and the trainings."""
     texts = [essay["text"] for essay in site_under_load.essays()[:STUDENTS]]
     draw = random.Random(seed)
@@ -76,7 +88,7 @@ def times_of(set_up: str, seed: int, *, neural: bool) -> tuple[np.ndarray, int, 
         with ThreadPoolExecutor(STUDENTS) as pool:
             moments = [draw.uniform(0, SECONDS) for _ in texts]
             outcomes = pool.map(take_part, room.students, texts, moments)
-            while time.monotonic() < start + SECONDS:
+            while training and time.monotonic() < start + SECONDS:
                 time.sleep(1)
                 room.train()
             times = [outcome for outcome in outcomes if outcome]

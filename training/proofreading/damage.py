@@ -12,6 +12,7 @@ from functools import cache
 from lsa_core.proofreading import edits
 from lsa_core.proofreading.dictionary import english_words, relatives
 from lsa_core.proofreading.edits import DELETE, INFLECT, INSERT, KEEP, REPLACE
+from lsa_core.proofreading.mending import capitalised
 from lsa_core.proofreading.tokens import Token
 from lsa_core.proofreading.word_forms import VERB_TAGS, inflected, paradigms, tags_of
 from training.proofreading.typos import misspelt
@@ -281,7 +282,3 @@ def _lowered(word: str) -> str:
     is_common = word.lower() in GRAMMAR_WORDS or word.lower() in _common_words()
     is_name = word.split("'")[0] == "I" or not is_common or not word.istitle()
     return word if is_name else word.lower()
-
-
-def capitalised(word: str) -> str:
-    return word[0].upper() + word[1:]

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Any
 
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
@@ -32,6 +32,7 @@ class NewGrade(Input):
     last_seen: StrictInt = Field(description="The essay's `last_grade_id` when you read it.")
     value: Written = optional("Leave it out where the overall grade is the traits' total.")
     traits: dict[str, Written] = Field({}, description="By name.")
+    trait_comments: dict[str, str] = Field({}, description="For the student, by trait's name.")
     comment: str = optional("For the student.")
     reply: str = optional("Needed to answer a student's request for a review.")
 
@@ -44,6 +45,7 @@ class GradeOut(Output):
     id: int
     value: float = Field(description="On the scale that the assignment had at the time.")
     traits: dict[str, float]
+    trait_comments: dict[str, str]
     comment: str
     reason: Grade.Reason
     by: str | None
@@ -136,8 +138,11 @@ def _trait_names(essay: Essay) -> dict[str, str]:
 
 
 def _entry(essay: Essay, body: NewGrade, names: dict[str, str]) -> grades.Entry:
-    fields = {f"traits.{name}": f"trait_{key}" for key, name in names.items()}
-    given = body.given("traits") | {f"traits.{name}": value for name, value in body.traits.items()}
+    fields: dict[str, str] = {}
+    given = body.given("traits", "trait_comments")
+    for place, prefix in (("traits", "trait"), ("trait_comments", "comment")):
+        fields |= {f"{place}.{name}": f"{prefix}_{key}" for key, name in names.items()}
+        given |= {f"{place}.{name}": value for name, value in getattr(body, place).items()}
     typed = {fields.get(place, place): value for place, value in given.items()}
     form = GradeForm(essay, typed)
     places = {field: place for place, field in fields.items()}
@@ -154,9 +159,13 @@ def _entry(essay: Essay, body: NewGrade, names: dict[str, str]) -> grades.Entry:
 
 
 def _described(grade: Grade, essay: Essay, names: dict[str, str]) -> GradeOut:
+    def by_name(by_key: dict[str, Any]) -> dict[str, Any]:
+        return {names[key]: value for key, value in by_key.items() if key in names}
+
     return GradeOut.of(
         grade,
-        traits={names[key]: value for key, value in grade.traits.items() if key in names},
+        traits=by_name(grade.traits),
+        trait_comments=by_name(grade.trait_comments),
         by=str(grade.by) if grade.by else None,
         prevails=grade.pk == essay.grade_id,
     )

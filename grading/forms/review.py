@@ -74,6 +74,12 @@ class GradeForm(forms.Form):
         for trait in self.traits:
             field = GradeField(trait.scale, trait.levels, label=trait.name, required=totalled)
             self.fields[f"trait_{trait.key}"] = field
+            self.fields[f"comment_{trait.key}"] = LinesField(
+                label=f"Comment on {trait.name}",
+                required=False,
+                max_length=LONGEST_COMMENT,
+                widget=forms.Textarea({"rows": 1, "data-criterion": trait.key}),
+            )
         if not totalled:
             label = "Overall grade" if self.traits else "Grade"
             self.fields["value"] = GradeField(assignment.scale, {}, label=label)
@@ -92,6 +98,7 @@ class GradeForm(forms.Form):
         self.initial = {"last_seen": grades.latest_id(essay), "scales": scales}
         if start:
             self.initial["comment"] = start.comment
+            self.initial |= {f"comment_{key}": text for key, text in start.trait_comments.items()}
             if not essay.blind:
                 traits = {f"trait_{key}": value for key, value in start.traits.items()}
                 self.initial |= {"value": start.value, **traits}
@@ -111,6 +118,7 @@ class GradeForm(forms.Form):
         return grades.Entry(
             value=data.get("value"),
             traits={key: value for key, value in traits.items() if value is not None},
+            trait_comments={key: data[f"comment_{key}"] for key in traits},
             comment=data["comment"],
             reply=data.get("reply", ""),
         )

@@ -69,6 +69,7 @@ def table(assignment: Assignment) -> list[list[Cell]]:
         *(f"{trait.name} {kind}" for trait in traits for kind in ("grade", "score")),
         *("penalty", "released", "late", "attempt", "words", "submitted", "comment"),
         "to release",
+        *(f"{trait.name} comment" for trait in traits),
     ]
     return [header, *(_cells(row, scale, traits, len(header)) for row in rows(assignment))]
 
@@ -152,6 +153,7 @@ def _cells(row: StudentRow, scale: Scale, traits: list[Trait], width: int) -> li
         given = grade.traits.get(trait.key) if grade else None
         scored = score.traits.get(trait.key, {}).get("score") if score else None
         cells += [_written(given, trait.scale), _written(scored, trait.scale)]
+    commented = released or grade
     return [
         *cells,
         (released or row.work).penalty or None,
@@ -160,8 +162,9 @@ def _cells(row: StudentRow, scale: Scale, traits: list[Trait], width: int) -> li
         essay.attempt,
         essay.word_count,
         timezone.localtime(essay.submitted_at).isoformat(" ", "minutes") if essay.dated else None,
-        released.comment if released else grade.comment if grade else "",
+        commented.comment if commented else "",
         _written(row.unreleased.value if row.unreleased else None, scale),
+        *(commented.trait_comments.get(trait.key, "") if commented else "" for trait in traits),
     ]
 
 

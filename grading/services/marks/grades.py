@@ -33,6 +33,7 @@ class Entry:
     traits: Mapping[str, float] = field(default_factory=dict)
     comment: str = ""
     reply: str = ""
+    trait_comments: Mapping[str, str] = field(default_factory=dict)
 
 
 def latest_id(essay: Essay) -> int:
@@ -56,6 +57,7 @@ def give(
             essay=essay,
             value=overall(assignment, traits, entry),
             traits=_trait_grades(traits, entry),
+            trait_comments=_trait_comments(traits, entry),
             comment=printable(entry.comment),
             by=by,
             role=access.role_in(assignment.course_id, by) or Role.ASSISTANT,
@@ -164,6 +166,13 @@ def _trait_grades(traits: Sequence[Trait], entry: Entry) -> dict[str, float]:
     }
 
 
+def _trait_comments(traits: Sequence[Trait], entry: Entry) -> dict[str, str]:
+    if not entry.trait_comments.keys() <= {trait.key for trait in traits}:
+        raise InputError("A comment is for a criterion that this rubric does not have.")
+    written = {key: printable(text).strip() for key, text in entry.trait_comments.items()}
+    return {key: text for key, text in written.items() if text}
+
+
 def _point_of(scale: Scale, value: float, what: str) -> float:
     if not scale.contains(value):
         raise InputError(f"{what}, {value:g}, is not on the scale of {scale}.")
@@ -214,7 +223,8 @@ def _saved_already(grade: Grade, last_seen: int) -> Grade:
     if other is None or other.pk < last_seen:
         change = "This essay's grade was taken back"
     elif all(
-        getattr(other, at) == getattr(grade, at) for at in ("by", "value", "traits", "comment")
+        getattr(other, at) == getattr(grade, at)
+        for at in ("by", "value", "traits", "trait_comments", "comment")
     ):
         return other
     else:

@@ -1,6 +1,6 @@
 """An essay's history: who graded it, which model scored it, what was released."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -16,6 +16,8 @@ class Event:
     # Set on a grade that still stands, which can be taken back.
     grade: Grade | None = None
     comment: str = ""
+    # Each: the criterion's name, and what was written on it.
+    trait_comments: Sequence[tuple[str, str]] = ()
 
 
 def of(essay: Essay) -> list[Event]:
@@ -65,13 +67,16 @@ def _grades(essay: Essay, label: Label) -> Iterator[Event]:
     grades = list(essay.grades.select_related("by"))
     # A change of scale replaces grades, which is not a person taking them back.
     replaced_at = {grade.created_at for grade in grades if grade.carried}
+    names = {trait.key: trait.name for trait in essay.assignment.traits.all()}
     for grade in grades:
+        on_traits = {} if grade.carried else grade.trait_comments
         value = label(grade.value, grade.created_at)
         yield Event(
             grade.created_at,
             _given(grade, value),
             None if grade.retracted_at else grade,
             "" if grade.carried else grade.comment,
+            [(names.get(key, "A former criterion"), text) for key, text in on_traits.items()],
         )
         if grade.retracted_at and grade.retracted_at not in replaced_at:
             yield Event(grade.retracted_at, f"The grade {value} was taken back.")
@@ -82,7 +87,7 @@ def _given(grade: Grade, value: str) -> str:
     if grade.carried == Grade.Carried.CONVERTED:
         return f"{name}'s grade became {value} when the scale or rubric changed."
     if grade.carried == Grade.Carried.UNFINISHED:
-        return f"{name}'s grade was set aside, as it lacks a trait of the new rubric."
+        return f"{name}'s grade was set aside, as it lacks a criterion of the new rubric."
     if grade.reason in Grade.FROM_FILES:
         second = "second " if grade.reason == Grade.Reason.SECOND else ""
         return f"{name} uploaded the {second}grade {value}."

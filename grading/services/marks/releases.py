@@ -201,6 +201,7 @@ def _recorded(essay: Essay, offer: offers.Offer, **fields: object) -> Release:
         release.partner_id = offer.work.student_id
     if grade := essay.grade:
         release.grade, release.traits, release.comment = grade, grade.traits, grade.comment
+        release.trait_comments = grade.trait_comments
     elif assessment := essay.assessment:
         release.assessment = assessment
         release.traits = {key: trait["score"] for key, trait in assessment.traits.items()}

@@ -57,6 +57,8 @@ class Place:
 class TraitMark(Place):
     name: str
     description: str
+    # The grader's own words on this criterion, which may have no point.
+    comment: str = ""
 
 
 @dataclass(frozen=True)

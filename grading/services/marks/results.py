@@ -117,15 +117,15 @@ def _status(essay: Essay, mark: Mark | None, assessment: Assessment | None) -> S
 def _released(essay: Essay, release: Release) -> Mark:
     scale = essay.assignment.scale
     # A range belongs to the score that was earned, and would mislead beside a reduced one.
-    scored = release.assessment
+    scored, comments = release.assessment, release.trait_comments
     ends = (scored.low, scored.high) if scored and not release.penalty else ()
     return Mark(
         **_place(scale, release.value, *ends),
         source=Source.MODEL if release.automatic else Source.PERSON,
         traits=[
-            _trait(trait, release.traits[trait.key])
+            _trait(trait, release.traits.get(trait.key), comment=comments.get(trait.key, ""))
             for trait in essay.assignment.traits.all()
-            if trait.key in release.traits
+            if trait.key in release.traits or trait.key in comments
         ],
         before_penalty=_point(scale, release.earned if release.penalty else None),
         penalty=release.penalty,
@@ -147,9 +147,10 @@ def _estimate(essay: Essay, assessment: Assessment, *, exact: bool) -> Mark:
     )
 
 
-def _trait(trait: Trait, value: float | None, *ends: float) -> TraitMark:
+def _trait(trait: Trait, value: float | None, *ends: float, comment: str = "") -> TraitMark:
     description = "" if value is None else trait.levels.get(trait.scale.label(value), "")
-    return TraitMark(**_place(trait.scale, value, *ends), name=trait.name, description=description)
+    place = _place(trait.scale, value, *ends)
+    return TraitMark(**place, name=trait.name, description=description, comment=comment)
 
 
 def _place(

@@ -135,17 +135,22 @@ class Scale:
 
 @dataclass(frozen=True)
 class Trait:
-    """One line of a rubric. `levels` describes some or all of its points, by their labels."""
+    """One line of a rubric. `levels` describes some or all of its points, by their labels.
+
+    `level_names`, if given, lists the points that are levels, each with its name or with none.
+    """
 
     name: str
     scale: Scale
     weight: float = 1
     levels: Mapping[str, str] = field(default_factory=dict, hash=False)
+    level_names: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "weight", float(self.weight))
-        levels = {str(point): text for point, text in self.levels.items()}
-        object.__setattr__(self, "levels", levels)
+        for name in ("levels", "level_names"):
+            by_label = {str(point): text for point, text in getattr(self, name).items()}
+            object.__setattr__(self, name, by_label)
         if not 0 <= self.weight < math.inf:
             raise InputError(f"The weight of '{self.name}' must be a number, zero or more.")
 

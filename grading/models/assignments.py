@@ -6,6 +6,7 @@ from django.urls import reverse
 from grading.models.files import stored_name
 from grading.models.people import Course, Student, User
 from lsa_core import scale as scales
+from lsa_core.scoring import levels as grid
 
 
 class Scaled(models.Model):
@@ -105,6 +106,9 @@ class Trait(Scaled):
     name = models.CharField(max_length=100)
     weight = models.FloatField(default=1)
     levels = models.JSONField(default=dict, blank=True, help_text="Descriptions, by grade's label.")
+    level_names = models.JSONField(
+        default=dict, blank=True, help_text="By grade's label. If empty, every grade is a level."
+    )
     position = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -118,7 +122,17 @@ class Trait(Scaled):
         return str(self.pk)
 
     def for_engine(self) -> scales.Trait:
-        return scales.Trait(self.name, self.scale, self.weight, self.levels)
+        return scales.Trait(self.name, self.scale, self.weight, self.levels, self.level_names)
+
+    @property
+    def rubric_levels(self) -> list[grid.Level]:
+        return grid.levels_of(self.for_engine())
+
+    def level_at(self, grade: float) -> grid.Level | None:
+        return grid.level_at(self.rubric_levels, grade)
+
+    def nearest_level_grade(self, grade: float) -> float:
+        return grid.nearest_level_grade(self.rubric_levels, grade)
 
 
 class ScaleChange(Scaled):

@@ -166,7 +166,8 @@ def _save_traits(assignment: Assignment, settings: Settings) -> None:
             raise InputError(f"The trait '{given.name}' was removed meanwhile. Reload the page.")
         trait = Trait(assignment=assignment) if pk is None else stored[pk]
         trait.name, trait.scale, trait.weight = given.name, given.scale, given.weight
-        trait.levels, trait.position = dict(given.levels), position
+        trait.levels, trait.level_names = dict(given.levels), dict(given.level_names)
+        trait.position = position
         trait.save()
     traits = list(assignment.traits.all())
     names = [trait.name.casefold() for trait in traits]

@@ -59,6 +59,8 @@ class TraitMark(Place):
     description: str
     # The grader's own words on this criterion, which may have no point.
     comment: str = ""
+    # The name of the rubric's level, if it has one.
+    level: str = ""
 
 
 @dataclass(frozen=True)

@@ -148,9 +148,14 @@ def _estimate(essay: Essay, assessment: Assessment, *, exact: bool) -> Mark:
 
 
 def _trait(trait: Trait, value: float | None, *ends: float, comment: str = "") -> TraitMark:
-    description = "" if value is None else trait.levels.get(trait.scale.label(value), "")
-    place = _place(trait.scale, value, *ends)
-    return TraitMark(**place, name=trait.name, description=description, comment=comment)
+    label = "" if value is None else trait.scale.label(value)
+    return TraitMark(
+        **_place(trait.scale, value, *ends),
+        name=trait.name,
+        level=trait.level_names.get(label, ""),
+        description=trait.levels.get(label, ""),
+        comment=comment,
+    )
 
 
 def _place(

@@ -5,13 +5,17 @@ from typing import Any
 
 from django.conf import settings
 from kombu.transport import sqlalchemy as kombu_sqlalchemy
-from kombu.utils.json import loads
+from kombu.utils.json import dumps, loads
 from sqlalchemy import URL, Engine, create_engine, event
 
 OLDEST_MESSAGE = """
     SELECT message.id, payload FROM kombu_message AS message
     JOIN kombu_queue AS queue ON queue.id = queue_id
     WHERE queue.name = ? ORDER BY message.id LIMIT 1
+"""
+NEW_MESSAGE = """
+    INSERT INTO kombu_message (payload, queue_id, visible, version)
+    SELECT ?, id, 1, 1 FROM kombu_queue WHERE name = ?
 """
 
 
@@ -21,6 +25,14 @@ class Channel(kombu_sqlalchemy.Channel):
         engine = create_engine(url, connect_args={"timeout": 1}, max_overflow=-1)
         event.listen(engine, "connect", _skip_waiting_for_the_disk)
         return engine
+
+    def _put(self, queue: str, payload: Any, **options: Any) -> None:  # type: ignore[override]
+        """One statement, since a student waits for it. kombu's own makes a queue that is new."""
+        engine, _ = self._open()
+        with engine.begin() as connection:
+            stored = connection.exec_driver_sql(NEW_MESSAGE, (dumps(payload), queue)).rowcount
+        if not stored:
+            super()._put(queue, payload, **options)
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         """Unlike kombu's, takes no write lock to look, and keeps no row once it is delivered."""

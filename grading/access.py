@@ -29,6 +29,7 @@ from grading.models import (
     User,
     written_by,
 )
+from grading.models.compiled import CompiledQuery
 
 # A page answers with a response, and an operation of the API with its data.
 View = Callable[..., Any]
@@ -79,8 +80,13 @@ def rule(declared: Rule) -> Callable[[View], View]:
 
 
 def role_in(course_id: int, user: User) -> Role | None:
-    membership = Membership.objects.filter(course_id=course_id, user=user).first()
-    return Role(membership.role) if membership else None
+    role = _roles.first(course_id, user)
+    return Role(role) if role else None
+
+
+@CompiledQuery
+def _roles(course_id: int, user: User) -> QuerySet[Membership, str]:
+    return Membership.objects.filter(course_id=course_id, user=user).values_list("role", flat=True)
 
 
 def _course_ids(user: User, *roles: Role) -> QuerySet[Membership, Any]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from grading import access
 from grading.models import Assignment, Course, DomainText, User
+from grading.models.compiled import CompiledQuery
 from grading.services.essays import allowances, drafts, replies
 from grading.services.marks import results
 from grading.services.marks.result_parts import Point, Result
@@ -44,7 +45,12 @@ def reviews(own: allowances.Allowance) -> list[dict[str, Any]]:
 
 
 @register.simple_tag
-def readings_for(user: User, assignment: Assignment) -> QuerySet[DomainText]:
+def readings_for(user: User, assignment: Assignment) -> list[DomainText]:
+    return _readings(user, assignment)
+
+
+@CompiledQuery
+def _readings(user: User, assignment: Assignment) -> QuerySet[DomainText]:
     readable = access.domain_texts_readable_by(user).filter(assignments=assignment)
     return readable.only("title", "word_count")
 

@@ -7,15 +7,17 @@ from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.forms.student import DraftForm, EditorForm
-from grading.models import Assignment, Essay
+from grading.models import Assignment, Essay, User
+from grading.models.compiled import CompiledQuery
 from grading.services.essays import allowances, drafts, storing, submissions
 from grading.services.modelling import reading_queue
 from grading.views import refusals
@@ -31,7 +33,7 @@ MOMENT = timedelta(seconds=20)
 @access.rule(access.Rule.STUDENT)
 @never_cache
 def editor(request: access.SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_set_for(request.user), pk=assignment_id)
+    assignment = _assignment(request, assignment_id)
     if request.method != "POST":
         reading_queue.expect(assignment)
         return _editor_page(request, assignment)
@@ -49,7 +51,7 @@ def editor(request: access.SignedInRequest, assignment_id: int) -> HttpResponse:
 @access.rule(access.Rule.STUDENT)
 @require_POST
 def save_draft(request: access.SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_set_for(request.user), pk=assignment_id)
+    assignment = _assignment(request, assignment_id)
     form = DraftForm(request.POST)
     if not form.is_valid():
         return HttpResponse(status=HTTPStatus.BAD_REQUEST)
@@ -69,7 +71,7 @@ def save_draft(request: access.SignedInRequest, assignment_id: int) -> HttpRespo
 @access.rule(access.Rule.STUDENT)
 @never_cache
 def check_upload(request: access.SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_set_for(request.user), pk=assignment_id)
+    assignment = _assignment(request, assignment_id)
     intent = request.POST.get("intent")
     if intent == "submit":
         with refusals.as_message(request):
@@ -86,6 +88,17 @@ def check_upload(request: access.SignedInRequest, assignment_id: int) -> HttpRes
     context = _about(request, assignment, draft.file_text)
     context |= {"draft": draft, "seen": storing.digest(draft.file_text)}
     return render(request, "student/check_upload.html", context)
+
+
+def _assignment(request: access.SignedInRequest, assignment_id: int) -> Assignment:
+    if (assignment := _set_for.first(request.user, assignment_id)) is None:
+        raise Http404
+    return assignment
+
+
+@CompiledQuery
+def _set_for(user: User, assignment_id: int) -> QuerySet[Assignment]:
+    return access.assignments_set_for(user).filter(pk=assignment_id)
 
 
 def _act(request: access.SignedInRequest, assignment: Assignment, form: EditorForm) -> HttpResponse:

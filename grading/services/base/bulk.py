@@ -19,10 +19,18 @@ def chunks(ids: Iterable[int]) -> Iterator[list[int]]:
 
 def save_columns(assignment: Assignment, rows: Sequence[dict[str, Any]]) -> None:
     """Write the same few columns of many locked essays. `bulk_update` is ten times slower."""
-    if rows:
+    if len(rows) == 1:
+        Essay.objects.filter(pk=rows[0]["id"]).update(
+            **{name: rows[0][name] for name in _columns(rows)}
+        )
+    elif rows:
         Essay.objects.bulk_create(
             [Essay(assignment=assignment, **row) for row in rows],
             update_conflicts=True,
             unique_fields=["id"],
-            update_fields=[column for column in rows[0] if column != "id"],
+            update_fields=_columns(rows),
         )
+
+
+def _columns(rows: Sequence[dict[str, Any]]) -> list[str]:
+    return [column for column in rows[0] if column != "id"]

@@ -8,10 +8,11 @@ from typing import Any
 from celery import current_app
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, Model, OuterRef, Q
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from grading.models import Assignment, Course, Essay, Job, Unread
+from grading.models.compiled import CompiledQuery
 from grading.services.base import job_kinds
 from grading.services.base.job_kinds import Kind
 
@@ -40,12 +41,10 @@ def request(kind: Kind, subject: Model, *, delay: timedelta = timedelta()) -> Jo
     when: dict[str, Any] = {"run_after": now + delay} | ({"woken_at": None} if delay else {})
     with transaction.atomic(savepoint=False):
         # The lock keeps workers from claiming the job until the caller's changes are visible.
-        job, created = Job.objects.select_for_update().get_or_create(
-            kind=kind.name,
-            subject_id=subject.pk,
-            state=Job.State.QUEUED,
-            defaults={"woken_at": now, "shared": kind.shared, **when, **_owner(subject)},
-        )
+        job, created = _queued.first(kind.name, subject.pk), False
+        if job is None:
+            new = {"woken_at": now, "shared": kind.shared, **when, **_owner(subject)}
+            job, created = _queue(kind, subject, new)
         # A job that is due keeps its time: a worker on its way to claim it would miss a later one.
         if not created and (delay or job.run_after > now):
             Job.objects.filter(pk=job.pk).update(**when)
@@ -55,6 +54,23 @@ def request(kind: Kind, subject: Model, *, delay: timedelta = timedelta()) -> Jo
     elif job.woken_at is None and not delay:
         transaction.on_commit(lambda: wake(job), robust=True)
     return job
+
+
+@CompiledQuery
+def _queued(kind: str, subject_id: int) -> QuerySet[Job]:
+    queued = Job.objects.filter(kind=kind, subject_id=subject_id, state=Job.State.QUEUED)
+    return queued.select_for_update()
+
+
+def _queue(kind: Kind, subject: Model, fields: dict[str, Any]) -> tuple[Job, bool]:
+    """The queued job, and whether it is new: another request may have made it just now."""
+    try:
+        with transaction.atomic():
+            return Job.objects.create(kind=kind.name, subject_id=subject.pk, **fields), True
+    except IntegrityError:
+        if job := _queued.first(kind.name, subject.pk):
+            return job, False
+        raise
 
 
 def go_on_later(kind: Kind, subject: Model, stage: str, done: float) -> None:

@@ -6,7 +6,8 @@ from datetime import datetime
 from django.db.models import QuerySet, prefetch_related_objects
 from django.utils import timezone
 
-from grading.models import Assignment, Essay, User
+from grading.models import Assignment, Essay, Student, User
+from grading.models.compiled import CompiledQuery
 from grading.services.base import coursework, deadlines
 
 
@@ -107,7 +108,7 @@ def around(essay: Essay, user: User) -> Allowance:
 def _for_each(
     assignments: list[Assignment], user: User, essays: QuerySet[Essay], *fetched: Essay
 ) -> list[Allowance]:
-    lines = dict(user.students.values_list("course", "pk"))
+    lines = dict(_lines(user))
     # Someone who has no line in a class list yet has no work there.
     works = {
         work.assignment.pk: work
@@ -116,11 +117,17 @@ def _for_each(
     }
     found = {essay.pk: essay for essay in fetched}
     wanted = [pk for work in works.values() for pk in work.attempts if pk not in found]
-    found |= essays.defer("text").in_bulk(wanted)
+    if wanted:
+        found |= essays.defer("text").in_bulk(wanted)
     return [
         Allowance(work, [work.own(found[pk]) for pk in work.attempts if pk in found])
         for work in (works[assignment.pk] for assignment in assignments)
     ]
+
+
+@CompiledQuery
+def _lines(user: User) -> QuerySet[Student, tuple[int, int]]:
+    return user.students.order_by().values_list("course", "pk")
 
 
 def outside_word_limits(assignment: Assignment, words: int) -> bool:

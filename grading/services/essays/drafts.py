@@ -6,6 +6,7 @@ offers the draft beside it.
 """
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.core.files.base import ContentFile, File
 from django.db import transaction
@@ -13,6 +14,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from grading.models import Assignment, Draft, Essay, User
+from grading.models.compiled import CompiledQuery
 from grading.models.files import delete_files
 from grading.services.base import throttle
 from grading.services.essays import storing
@@ -48,32 +50,48 @@ class ChangedElsewhere(InputError):
 
 
 def of(assignment: Assignment, user: User) -> Draft | None:
-    return assignment.drafts.filter(student__user=user).first()
+    return _drafts.first(assignment, user)
+
+
+@CompiledQuery
+def _drafts(assignment: Assignment, user: User) -> QuerySet[Draft]:
+    return assignment.drafts.filter(student__user=user)
 
 
 def unsubmitted(user: User) -> QuerySet[Draft]:
     """The drafts that are newer than every attempt, and hold something that none does."""
-    drafts = Draft.objects.filter(student__user=user).exclude(_overtaken())
+    drafts = Draft.objects.filter(student__user=user).exclude(_overtaken(timezone.now()))
     nothing_new = Exists(_attempts().filter(text=OuterRef("text")))
     return drafts.exclude(file_name="") | drafts.exclude(text="").exclude(nothing_new)
 
 
 def current(assignment: Assignment, user: User) -> Version:
     """What the editor opens with: the draft, or else the latest attempt to revise."""
-    own = {"student__in": user.students.values("pk")}
-    if draft := assignment.drafts.filter(**own).exclude(_overtaken()).first():
+    if draft := _standing_draft.first(assignment, user, timezone.now()):
         return Version(draft.text, draft.revision)
-    latest = assignment.essays.filter(**own).only("assignment", "text").order_by("attempt").last()
+    latest = _latest_attempt.first(assignment, user)
     return Version(latest.text, f"attempt-{latest.pk}:0") if latest else Version("", "blank:0")
+
+
+@CompiledQuery
+def _standing_draft(assignment: Assignment, user: User, now: datetime) -> QuerySet[Draft]:
+    own = assignment.drafts.filter(student__in=user.students.values("pk"))
+    return own.exclude(_overtaken(now)).only("assignment", "text", "revision")
+
+
+@CompiledQuery
+def _latest_attempt(assignment: Assignment, user: User) -> QuerySet[Essay]:
+    own = assignment.essays.filter(student__in=user.students.values("pk"))
+    return own.only("assignment", "text").order_by("-attempt")[:1]
 
 
 def _attempts() -> QuerySet[Essay]:
     return Essay.objects.filter(assignment=OuterRef("assignment"), student=OuterRef("student"))
 
 
-def _overtaken() -> Exists:
+def _overtaken(now: datetime) -> Exists:
     # An upload of the class's work may date an essay in the future, by another time zone's clock.
-    return Exists(_attempts().filter(submitted_at__range=(OuterRef("saved_at"), timezone.now())))
+    return Exists(_attempts().filter(submitted_at__range=(OuterRef("saved_at"), now)))
 
 
 def save(assignment: Assignment, user: User, mine: Version, *, base: str) -> None:
@@ -141,14 +159,18 @@ def detach(draft: Draft, *, into_editor: bool = False) -> None:
 def clear_submitted(assignment: Assignment, user: User) -> None:
     """Remove what has become an attempt, and keep any other work."""
     if draft := of(assignment, user):
-        attempts = assignment.essays.filter(student=draft.student_id)
-        submitted = set(attempts.values_list("digest", flat=True))
+        attempts = _digests(assignment, draft.student_id)
         if draft.file_name:
-            same_words = attempts.filter(digest=storing.digest(draft.file_text))
-            digest = document_of(draft).digest
-            if not (same_words.filter(file_digest=digest) if digest else same_words).exists():
+            words, file = storing.digest(draft.file_text), document_of(draft).digest
+            if not any(words == text and file in ("", source) for text, source in attempts):
                 return
-        if not draft.text.strip() or storing.digest(printable(draft.text)) in submitted:
+        typed = storing.digest(printable(draft.text))
+        if not draft.text.strip() or any(typed == text for text, _ in attempts):
             draft.delete()
         elif draft.file_name:
             detach(draft)
+
+
+@CompiledQuery
+def _digests(assignment: Assignment, student_id: int) -> QuerySet[Essay, tuple[str, str]]:
+    return assignment.essays.filter(student=student_id).values_list("digest", "file_digest")

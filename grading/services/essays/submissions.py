@@ -1,6 +1,9 @@
 """A student hands in an essay."""
 
+from django.db.models import QuerySet
+
 from grading.models import Assignment, Essay, User
+from grading.models.compiled import CompiledQuery
 from grading.services.base import locks, throttle
 from grading.services.essays import allowances, drafts, storing
 from lsa_core import InputError
@@ -43,7 +46,15 @@ def submit(
             new.student_id = own.work.student_id
             [essay] = storing.insert(current, [new])
     drafts.clear_submitted(current, user)
-    return current.essays.get(pk=essay.pk)
+    if (stored := _stored.first(essay)) is None:
+        raise InputError("This essay has been deleted.")
+    stored.assignment = current
+    return stored
+
+
+@CompiledQuery
+def _stored(essay: Essay) -> QuerySet[Essay]:
+    return Essay.objects.filter(pk=essay.pk)
 
 
 def submit_upload(assignment: Assignment, user: User, *, seen: str) -> Essay:

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from grading.models import Assignment, Essay, Job, Proofreading, Unread
+from grading.models import Assignment, DomainText, Essay, Job, Proofreading, Unread
+from grading.models.compiled import CompiledQuery
 from grading.services.base import job_kinds, jobs, locks
 from grading.services.modelling import encoders, methods
 from lsa_core.version import READER_VERSION
@@ -29,20 +30,30 @@ def add_new(locked: Assignment, essays: Sequence[Essay]) -> None:
 
 def hurry(essay: Essay) -> None:
     """Someone has this essay before them, and it has not been proofread."""
-    if not Unread.objects.filter(essay=essay, awaited=True).exists():
+    if not _awaited(essay):
         with locks.locked(essay.assignment) as assignment:
             unchecked = assignment.essays.filter(pk=essay.pk, proofreading=None)
             _add(assignment, unchecked.values_list("pk", flat=True), awaited=True)
             assignment.unread.filter(essay=essay).update(awaited=True)
 
 
+@CompiledQuery
+def _awaited(essay: Essay) -> QuerySet[Unread]:
+    return Unread.objects.filter(essay=essay, awaited=True)
+
+
 def expect(assignment: Assignment) -> None:
     """A student is writing. In practice they will watch for the result, so a worker gets ready."""
     if assignment.practice:
-        warmings = Job.objects.filter(kind=job_kinds.WARM_UP.name, subject_id=assignment.pk)
-        last = warmings.order_by("pk").values_list("created_at", flat=True).last()
+        last = _last_warming.first(assignment)
         if last is None or last < timezone.now() - BETWEEN_WARMINGS:
             jobs.request(job_kinds.WARM_UP, assignment)
+
+
+@CompiledQuery
+def _last_warming(assignment: Assignment) -> QuerySet[Job, datetime]:
+    warmings = Job.objects.filter(kind=job_kinds.WARM_UP.name, subject_id=assignment.pk)
+    return warmings.order_by("-pk").values_list("created_at", flat=True)[:1]
 
 
 def follow(assignment: Assignment) -> None:
@@ -54,9 +65,14 @@ def follow(assignment: Assignment) -> None:
 
 def inputs_digest(assignment: Assignment) -> str:
     """Stands for all that an essay's corrections depend on, but for its text and the encoder."""
-    texts = sorted(assignment.domain_texts.values_list("digest", flat=True))
+    texts = sorted(_text_digests(assignment))
     inputs = (READER_VERSION, methods.language_of(assignment), assignment.prompt, texts)
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
+
+
+@CompiledQuery
+def _text_digests(assignment: Assignment) -> QuerySet[DomainText, str]:
+    return assignment.domain_texts.values_list("digest", flat=True)
 
 
 def lacking_readings(assignment: Assignment) -> QuerySet[Essay]:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from grading import access
 from grading.models import Assignment, Essay, Grade, Pick, State, User
+from grading.models.compiled import CompiledQuery
 from grading.services.base import essay_state, locks
 from lsa_core import InputError
 from lsa_core.evaluation.agreement import Agreement, agreement, share_within
@@ -43,6 +44,11 @@ class Summary:
 
 def _picks(assignment: Assignment) -> QuerySet[Pick]:
     return Pick.objects.filter(essay__assignment=assignment, reason=Grade.Reason.SPOT_CHECK)
+
+
+@CompiledQuery
+def _any_pick(assignment: Assignment) -> QuerySet[Pick]:
+    return _picks(assignment)[:1]
 
 
 def _results(assignment: Assignment) -> list[Result]:
@@ -84,7 +90,7 @@ def summary(assignment: Assignment) -> Summary | None:
 
 def is_against_model(assignment: Assignment) -> bool:
     # Every practice result asks this, and most assignments have no spot check.
-    check = summary(assignment) if _picks(assignment).exists() else None
+    check = summary(assignment) if _any_pick(assignment) else None
     return check is not None and check.is_weak
 
 

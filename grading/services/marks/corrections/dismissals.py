@@ -1,10 +1,12 @@
 """Staff set aside a correction, a word or a kind of error, and can bring it back."""
 
 import hashlib
+from typing import Any
 
 from django.db.models import QuerySet
 
 from grading.models import Assignment, Dismissal, Essay, Student
+from grading.models.compiled import CompiledQuery
 from grading.models.dismissals import LONGEST_WORD
 from grading.services.base import locks
 from grading.services.marks import anonymity
@@ -25,8 +27,7 @@ class Dismissed:
         self._kinds: dict[str, int] = {}
         self._by_essay: dict[int, dict[str, int]] = {}
         self._by_student: dict[int, dict[str, int]] = {}
-        columns = ("pk", "essay", "essay__student", "place", "word", "kind")
-        for pk, essay, student, place, word, kind in assignment.dismissals.values_list(*columns):
+        for pk, essay, student, place, word, kind in _dismissals(assignment):
             if essay:
                 self._by_essay.setdefault(essay, {})[place] = pk
             elif word:
@@ -45,6 +46,12 @@ class Dismissed:
         """The id of the dismissal of its kind or its word."""
         word = word_of(essay.text, correction) if self._words else ""
         return self._kinds.get(correction.kind) or self._words.get(word)
+
+
+@CompiledQuery
+def _dismissals(assignment: Assignment) -> QuerySet[Dismissal, Any]:
+    columns = ("pk", "essay", "essay__student", "place", "word", "kind")
+    return assignment.dismissals.values_list(*columns)
 
 
 def word_of(text: str, correction: Correction) -> str:

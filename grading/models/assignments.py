@@ -50,6 +50,9 @@ class DomainText(models.Model):
 
 
 class Assignment(Scaled):
+    """An exam is one too. It has the dates, attempts, total, release and gradebook column, and
+    each of its `questions` is an assignment with a scale, grades and a model of its own."""
+
     class Method(models.TextChoices):
         NEURAL = "neural"
         FULL = "full"
@@ -60,6 +63,19 @@ class Assignment(Scaled):
         TOTAL = "total", "The weighted total of the traits"
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="assignments")
+    is_exam = models.BooleanField(default=False, editable=False)
+    exam = models.ForeignKey("self", models.CASCADE, null=True, editable=False, related_name="+")
+    position = models.PositiveIntegerField(
+        default=0, editable=False, help_text="A question's number in its exam, from 1."
+    )
+    grader = models.ForeignKey(
+        User,
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="Of a question.",
+    )
     title = models.CharField(max_length=200)
     prompt = models.TextField(blank=True)
     domain_texts = models.ManyToManyField(DomainText, blank=True, related_name="assignments")
@@ -97,6 +113,15 @@ class Assignment(Scaled):
 
     def get_absolute_url(self) -> str:
         return reverse("assignment", args=[self.pk])
+
+    @property
+    def questions(self) -> models.QuerySet["Assignment"]:
+        return Assignment.objects.filter(exam=self).order_by("position", "pk")
+
+    @property
+    def whole(self) -> "Assignment":
+        """What gives a student their mark: a question's exam, or else the assignment itself."""
+        return self.exam or self
 
 
 class Trait(Scaled):

@@ -25,12 +25,14 @@ class Essay(models.Model):
     """One attempt by a student of the class or, with no student, an example from elsewhere.
 
     A group's essay has one member as its `student` and the others as its `partners`.
+    An attempt at an exam is called a script, and the answer to each question is an essay too.
     The text and the file never change.
     """
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="essays")
     student = models.ForeignKey(Student, models.CASCADE, null=True, related_name="essays")
     partners = models.ManyToManyField(Student, related_name="group_essays")
+    script = models.ForeignKey("self", models.CASCADE, null=True, related_name="answers")
     group_name = models.CharField(max_length=200, blank=True, help_text="Of those who wrote it.")
     # Set on an example that was copied from a class, so that erasing its author reaches it.
     # Their line of the class list must therefore last as long as the copy does.

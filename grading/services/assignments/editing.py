@@ -10,7 +10,7 @@ from django.db import transaction
 from django.forms.models import model_to_dict
 
 from grading.models import Assignment, Course, DomainText, Feedback, Guide, Trait
-from grading.services.assignments import rescaling
+from grading.services.assignments import exam_settings, rescaling
 from grading.services.assignments.conversion import Way
 from grading.services.base import essay_state, job_kinds, jobs, locks
 from grading.services.marks.rubric import PERCENT, Rubric, usual_percents
@@ -80,15 +80,19 @@ def change(
             raise ChangedMeanwhile(
                 "The settings were changed after you read them, so yours are not saved."
             )
+        exam_settings.check_change(current, settings.fields)
         rubric, shaping = Rubric.of(current), versions.model_settings(current)
         due_at, practice = current.due_at, current.practice
         texts = _domain_text_ids(current)
         current.save_key = save_key
         _save(current, settings, rubric)
-        rescaling.carry_over(current, rubric, way, token)
+        exam_settings.follow(current)
+        if not current.is_exam:
+            rescaling.carry_over(current, rubric, way, token)
         now_texts = _domain_text_ids(current)
         _follow_with_model(current, shaping, other_texts=now_texts != texts)
-        reading_queue.follow(current)
+        if not current.is_exam:
+            reading_queue.follow(current)
         if texts - now_texts:
             redo_feedback(current)
         elif now_texts != texts:
@@ -124,8 +128,13 @@ def redo_feedback(assignment: Assignment) -> None:
 def delete(assignment: Assignment) -> None:
     """Delete it with its essays, grades, models and files. Domain texts stay with the course."""
     with locks.locked(assignment) as current:
+        if exam := current.exam:
+            exam_settings.check_questions_can_change(exam)
         unlearning.forget_search_space(current)
         current.delete()
+        if exam:
+            exam_settings.follow(exam)
+            essay_state.refresh(exam)
 
 
 def _domain_text_ids(assignment: Assignment) -> set[int]:

@@ -1,6 +1,7 @@
 """One student's work on one assignment: which attempt counts, and what differs for them.
 
 The members of a group share an essay, but each has their own attempts, adjustment and releases.
+For a question of an exam, all but the releases are decided for the exam as a whole.
 """
 
 from collections.abc import Iterable
@@ -26,6 +27,7 @@ class Attempt(NamedTuple):
     submitted_at: datetime
     dated: bool
     marked_late: bool
+    script_id: int | None
     graded: bool
 
 
@@ -38,6 +40,8 @@ class Coursework:
     attempts: dict[int, Attempt] = field(default_factory=dict)
     # By essay, those that are not withdrawn.
     releases: dict[int, Release] = field(default_factory=dict)
+    # For a question: their work on its exam.
+    on_exam: "Coursework | None" = None
 
     @cached_property
     def counting_id(self) -> int | None:
@@ -49,6 +53,9 @@ class Coursework:
             decided = (attempt.id in self.releases, attempt.graded)
             return choice, () if self.assignment.practice else decided, attempt.attempt, attempt.id
 
+        if self.on_exam:
+            by_script = {attempt.script_id: pk for pk, attempt in self.attempts.items()}
+            return by_script.get(self.on_exam.counting_id)
         return max(self.attempts.values(), key=rank).id if self.attempts else None
 
     @property
@@ -57,11 +64,12 @@ class Coursework:
 
     @property
     def excused(self) -> bool:
-        return bool(self.adjustment and self.adjustment.excused)
+        adjustment = (self.on_exam or self).adjustment
+        return bool(adjustment and adjustment.excused)
 
     @property
     def due_at(self) -> datetime | None:
-        return deadlines.due_at(self.assignment, self.adjustment)
+        return deadlines.due_at(self.assignment, (self.on_exam or self).adjustment)
 
     @property
     def penalty(self) -> float:
@@ -77,7 +85,8 @@ class Coursework:
             return False
         attempt = self.attempts[essay_id]
         past_due = attempt.dated and deadlines.is_past(self.due_at, attempt.submitted_at)
-        extended = self.adjustment is not None and self.adjustment.due_at is not None
+        adjustment = (self.on_exam or self).adjustment
+        extended = adjustment is not None and adjustment.due_at is not None
         return past_due or (attempt.marked_late and not extended)
 
     def is_told(self, essay_id: int, grade_id: int | None, held: bool) -> bool:
@@ -89,7 +98,9 @@ class Coursework:
 
     def awaits_choice(self, essay_id: int) -> bool:
         """Whether it is the latest attempt, does not count, and staff have yet to look into it."""
-        if self.assignment.practice or self.excused or essay_id == self.counting_id:
+        if self.on_exam or self.assignment.practice:
+            return False
+        if self.excused or essay_id == self.counting_id:
             return False
         return essay_id == self.latest_id and not self.attempts[essay_id].passed_over
 
@@ -157,7 +168,9 @@ def _load(assignments: list[Assignment], student_ids: list[int]) -> list[Coursew
     for adjustment in Adjustment.objects.filter(here, student__in=student_ids):
         works[adjustment.assignment_id, adjustment.student_id].adjustment = adjustment
     essays = Essay.objects.filter(here, written_by(student_ids))
-    graded = Exists(deciding_grades().filter(essay=OuterRef("pk")))
+    graded: Exists | Q = Exists(deciding_grades().filter(essay=OuterRef("pk")))
+    if any(one.is_exam for one in assignments):
+        graded |= Exists(deciding_grades().filter(essay__script=OuterRef("pk")))
     rows = essays.annotate(graded=graded).order_by("attempt", "pk")
     # An essay has a row for each partner, or one with none.
     places = {}
@@ -174,4 +187,10 @@ def _load(assignments: list[Assignment], student_ids: list[int]) -> list[Coursew
             assignment_id, student_id = places[release.essay_id]
             if work := works.get((assignment_id, release.partner_id or student_id)):
                 work.releases[release.essay_id] = release
+    # By id, so that an exam is fetched once however many of its questions are here.
+    if questions := {one.exam_id: one for one in assignments if one.exam_id}:
+        for on_exam in _load([one.whole for one in questions.values()], student_ids):
+            for one in assignments:
+                if one.exam_id == on_exam.assignment.pk:
+                    works[one.pk, on_exam.student_id].on_exam = on_exam
     return list(works.values())

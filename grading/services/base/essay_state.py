@@ -18,7 +18,7 @@ from grading.models import (
     Role,
     State,
 )
-from grading.services.base import bulk, coursework, grade_return
+from grading.services.base import bulk, coursework, exam_parts, grade_return
 from grading.services.base.coursework import Coursework
 
 DERIVED = (
@@ -40,7 +40,16 @@ TO_REVIEW = (State.HELD, State.REQUESTED, State.SCORED, State.WAITING)
 def refresh(assignment: Assignment, essay_ids: Iterable[int] | None = None) -> None:
     """Bring these essays, or all, up to date, with their authors' other attempts."""
     essays = Essay.objects.filter(assignment=assignment)
-    for ids in bulk.chunks(essays.values_list("pk", flat=True) if essay_ids is None else essay_ids):
+    changed = essays.values_list("pk", flat=True) if essay_ids is None else essay_ids
+    if assignment.is_exam or assignment.exam_id:
+        for part, ids in exam_parts.affected(assignment, changed):
+            _refresh_with_other_attempts(part, ids)
+    else:
+        _refresh_with_other_attempts(assignment, changed)
+
+
+def _refresh_with_other_attempts(assignment: Assignment, essay_ids: Iterable[int]) -> None:
+    for ids in bulk.chunks(essay_ids):
         behind = coursework.behind(assignment, ids)
         others = {pk for own in behind.values() for work in own for pk in work.attempts} - {*ids}
         behind |= coursework.behind(assignment, others)
@@ -62,6 +71,7 @@ def _refresh(assignment: Assignment, ids: list[int], behind: dict[int, list[Cour
     drawn = _essay_ids(Pick.objects.filter(essay__in=ids, reason=Grade.Reason.SPOT_CHECK))
     pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
     copied = {pk for pair in pairs.values_list("first", "second") for pk in pair}
+    totals = exam_parts.totals(assignment, ids) if assignment.is_exam else {}
 
     changed = []
     for essay in essays:
@@ -73,23 +83,29 @@ def _refresh(assignment: Assignment, ids: list[int], behind: dict[int, list[Cour
         blind = essay.id in requested or (essay.id in drawn and grade_id is None)
         score = None if held else essay.assessment__score
         untold = [work for work in recipients if not work.is_told(essay.id, grade_id, held)]
+        graded, asked, doubt = bool(grade_id), essay.id in requested, essay.assessment__doubt
+        if total := totals.get(essay.id):
+            score, graded, doubt = total.value, total.graded, total.doubt
+            held, blind, asked = total.held, total.blind, total.requested
+            untold = untold if total.released else recipients
+        # Blank answers are confirmed all at once, and would only clutter the queue.
+        awaits_zero = essay.problem == exam_parts.BLANK and not graded
         if authors and not recipients:
             state = State.EXCUSED
-        elif essay.id in requested:
+        elif asked:
             state = State.REQUESTED
         elif recipients and not untold:
             state = State.RELEASED
-        elif grade_id:
+        elif graded:
             state = State.GRADED
         else:
             state = State.HELD if held else State.WAITING if score is None else State.SCORED
         releases = (work.releases.get(essay.id) for work in (*recipients, *authors))
-        doubt = essay.assessment__doubt
         row = {
             "grade_id": grade_id,
             "release_id": next((release.pk for release in releases if release), None),
             "counts": counts,
-            "listed": counts or state == State.REQUESTED,
+            "listed": (counts and not awaits_zero) or state == State.REQUESTED,
             "state": state,
             "held": held,
             "blind": blind,

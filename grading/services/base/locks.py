@@ -1,4 +1,4 @@
-"""One writer at a time. Locks are taken in one order: course, assignment, rows."""
+"""One writer at a time. Locks are taken in one order: course, exam, assignment, rows."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -16,11 +16,17 @@ from lsa_core import InputError
 
 @contextmanager
 def locked(assignment: Assignment) -> Iterator[Assignment]:
-    """One writer at a time for an assignment's essays. Yields the assignment as it now is."""
+    """One writer at a time for an assignment's essays. Yields the assignment as it now is.
+
+    An exam's lock covers all its questions, since a change to one answer changes a total.
+    """
     with transaction.atomic():
-        rows = Assignment.objects.select_for_update(no_key=True).filter(pk=assignment.pk)
-        if (current := rows.first()) is None:
+        rows = Assignment.objects.select_for_update(no_key=True)
+        exam = rows.filter(pk=assignment.exam_id).first() if assignment.exam_id else None
+        if (current := rows.filter(pk=assignment.pk).first()) is None:
             raise InputError("This assignment has been deleted.")
+        if exam:
+            current.exam = exam
         yield current
 
 

@@ -43,6 +43,8 @@ def adjust(
 
     A penalty on a late essay is for its lateness, and lapses once what counts is on time.
     """
+    if assignment.exam_id:
+        raise InputError("An extension, excusal or penalty is for the whole exam.")
     values = {
         "due_at": due_at,
         "extra_attempts": extra_attempts,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from grading.models import Assignment, Essay, written_by
@@ -32,14 +33,20 @@ def renumber(assignment: Assignment, student_ids: Iterable[int]) -> None:
     last: Counter[int] = Counter()
     rows = [{"id": pk, "attempt": next_number(last, authors[pk])} for *_, pk in sorted(order)]
     bulk.save_columns(assignment, rows)
+    if assignment.is_exam:
+        of_script = Essay.objects.filter(pk=OuterRef("script")).values("attempt")
+        for ids in bulk.chunks(authors):
+            Essay.objects.filter(script__in=ids).update(attempt=Subquery(of_script))
     essay_state.refresh(assignment, authors)
 
 
 def choose(essay: Essay) -> None:
     """Make this attempt the one that counts, for each of its authors.
 
-    Choosing the latest, where it would count anyway, lets later ones count again.
+    Choosing the latest, where it would count anyway, lets later ones count again. An answer to an
+    exam brings its whole script with it.
     """
+    essay = essay.script or essay
     with locks.locked(essay.assignment) as assignment:
         essay = locks.present(assignment.essays.defer("text"), essay)
         if not (author_ids := {author.pk for author in essay.authors()}):

@@ -13,6 +13,8 @@ from lsa_core.files.names import likeness
 def check_changeable(essay: Essay) -> None:
     if essay.student_id is None:
         raise InputError("An example from another class has no author here.")
+    if essay.script_id:
+        raise InputError("This is one answer of an exam. Change the author of the whole script.")
     if essay.assignment.hide_names:
         raise InputError("Names are hidden. Show them under Settings to change an essay's author.")
 
@@ -23,12 +25,16 @@ def change(essay: Essay, students: Sequence[Student], *, by: User) -> None:
         essay = locks.present(assignment.essays.defer("text"), essay)
         check_changeable(essay)
         before, after = essay.authors(), _as_stored(assignment, students)
-        if essay.student not in after and essay.requests.exists():
+        if assignment.is_exam and len(after) > 1:
+            raise InputError("An exam is written by one student. Choose one.")
+        answers = list(essay.answers.select_related("assignment").defer("text"))
+        if essay.student not in after and any(one.requests.exists() for one in (essay, *answers)):
             # What they wrote in asking must not be shown to someone else.
             raise InputError(f"{essay.student} has asked for a review of it, so it stays theirs.")
         if set(before) == set(after):
             return
-        groups.set_authors(assignment, essay, [student.pk for student in after], by)
+        for part in (essay, *answers):
+            groups.set_authors(part.assignment, part, [student.pk for student in after], by)
         left = [student for student in before if student not in after]
         # An upload's "Untitled" or "The Owls" is no student, once its essay is someone's.
         emptied = Student.objects.filter(Student.UNUSED, pk__in=[student.pk for student in left])
@@ -39,8 +45,9 @@ def change(essay: Essay, students: Sequence[Student], *, by: User) -> None:
         elif len(before) == 1 and unused:
             # The upload took the group's name for a student's.
             Essay.objects.filter(pk=essay.pk, group_name="").update(group_name=before[0].name)
-        _look_for_copies_again(assignment, essay)
-        versions.retrain_for_new_authors(assignment)
+        for written in answers or [essay]:
+            _look_for_copies_again(written.assignment, written)
+            versions.retrain_for_new_authors(written.assignment)
         Student.objects.filter(pk__in=unused).delete()
         namesakes.tell_apart(assignment.course_id)
 

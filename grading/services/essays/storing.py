@@ -55,6 +55,20 @@ def insert(
     locked: Assignment, prepared: Sequence[Essay], partners: Sequence[Sequence[Student]] = ()
 ) -> list[Essay]:
     """The part of `store` that needs the assignment's lock."""
+    if locked.is_exam or (locked.exam_id and any(essay.student_id for essay in prepared)):
+        raise InputError(
+            "The class's answers to an exam are handed in or uploaded for the whole exam. "
+            "A single question takes only examples."
+        )
+    stored = number_and_save(locked, prepared, partners)
+    essay_state.refresh(locked, [essay.pk for essay in stored])
+    ask_for_scores(locked, stored)
+    return stored
+
+
+def number_and_save(
+    locked: Assignment, prepared: Sequence[Essay], partners: Sequence[Sequence[Student]] = ()
+) -> list[Essay]:
     authors = []
     for essay, others in zip(prepared, partners or [()] * len(prepared), strict=True):
         ids = [essay.student_id, *(other.pk for other in others)] if essay.student_id else []
@@ -68,10 +82,12 @@ def insert(
         for essay, own in zip(stored, authors, strict=True)
         for pk in own[1:]
     )
-    essay_state.refresh(locked, [essay.pk for essay in stored])
+    return stored
+
+
+def ask_for_scores(locked: Assignment, stored: Sequence[Essay]) -> None:
     reading_queue.add_new(locked, stored)
     jobs.request(job_kinds.SCORE, locked)
-    return stored
 
 
 def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
@@ -81,6 +97,10 @@ def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
         deleted = 0
         for ids in bulk.chunks(essay_ids):
             doomed = current.essays.filter(pk__in=ids)
+            for question in current.questions.all() if current.is_exam else ():
+                remove(
+                    question, question.essays.filter(script__in=ids).values_list("pk", flat=True)
+                )
             authors = {pk for own in coursework.authors_of(doomed).values() for pk in own}
             pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
             affected.update(current.essays.filter(written_by(authors)).values_list("pk", flat=True))
@@ -93,6 +113,8 @@ def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
 
 
 def remove_one(essay: Essay) -> None:
+    if essay.script_id:
+        raise InputError("This is one answer of an exam. Only the whole script can be deleted.")
     with locks.locked(essay.assignment) as assignment:
         if assignment.essays.filter(pk=essay.pk, release__isnull=False).exists():
             raise InputError("This essay's mark has been released. Withdraw it first.")

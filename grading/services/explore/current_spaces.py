@@ -47,7 +47,8 @@ def texts_of(course: Course, *, with_essays: bool) -> QuerySet[DomainText]:
 def essays_of(course: Course) -> QuerySet[Essay]:
     """Each student's attempt that counts, and the examples."""
     essays = Essay.objects.filter(assignment__course=course, word_count__gt=0)
-    return essays.filter(Q(counts=True) | Q(student=None))
+    # A script only repeats its answers.
+    return essays.filter(Q(counts=True) | Q(student=None), assignment__is_exam=False)
 
 
 def inputs_digest(course: Course, *, with_essays: bool) -> str | None:

@@ -1,0 +1,1 @@
+"""Exams: several questions, each an assignment, under one deadline, total and release."""

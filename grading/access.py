@@ -1,6 +1,10 @@
 """Who may see what. Every query for a course's data starts here.
 
 What a person may not see is simply not in their queryset, so it answers 404.
+
+Pages that grade start from `assignments_`, which has an exam's questions and not the exam. Pages
+that give out or adjust marks start from `gradebook_items_`, which has the exam and not its
+questions. A student reaches questions and answers only through the exam and their script.
 """
 
 from collections.abc import Callable
@@ -111,19 +115,48 @@ def _assignments(user: User, *roles: Role) -> QuerySet[Assignment]:
 
 
 def assignments_of(user: User) -> QuerySet[Assignment]:
-    return _assignments(user, *Role)
+    staffed = Q(course_id__in=_course_ids(user, *STAFF_ROLES))
+    return _assignments(user, *Role).filter(Q(exam=None) | staffed)
 
 
 def assignments_set_for(user: User) -> QuerySet[Assignment]:
-    return _assignments(user, Role.STUDENT)
+    return gradebook_items_set_for(user).filter(is_exam=False)
 
 
 def assignments_staffed_by(user: User) -> QuerySet[Assignment]:
-    return _assignments(user, *STAFF_ROLES)
+    return _assignments(user, *STAFF_ROLES).filter(is_exam=False)
 
 
 def assignments_taught_by(user: User) -> QuerySet[Assignment]:
-    return _assignments(user, Role.INSTRUCTOR)
+    return _assignments(user, Role.INSTRUCTOR).filter(is_exam=False)
+
+
+def gradebook_items_set_for(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, Role.STUDENT).filter(exam=None)
+
+
+def gradebook_items_staffed_by(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, *STAFF_ROLES).filter(exam=None)
+
+
+def gradebook_items_taught_by(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, Role.INSTRUCTOR).filter(exam=None)
+
+
+def exams_of(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, *Role).filter(is_exam=True)
+
+
+def exams_set_for(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, Role.STUDENT).filter(is_exam=True)
+
+
+def exams_staffed_by(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, *STAFF_ROLES).filter(is_exam=True)
+
+
+def exams_taught_by(user: User) -> QuerySet[Assignment]:
+    return _assignments(user, Role.INSTRUCTOR).filter(is_exam=True)
 
 
 def may_read_prompt(assignment: Assignment, user: User) -> bool:
@@ -131,7 +164,7 @@ def may_read_prompt(assignment: Assignment, user: User) -> bool:
     return (
         assignment.is_open
         or role_in(assignment.course_id, user) in STAFF_ROLES
-        or essays_written_by(user).filter(assignment=assignment).exists()
+        or _handed_in_by(user).filter(assignment=assignment).exists()
     )
 
 
@@ -140,12 +173,24 @@ def _essays(user: User, *roles: Role) -> QuerySet[Essay]:
     return essays.select_related("assignment__course", "assignment__model", "student")
 
 
+def _handed_in_by(user: User) -> QuerySet[Essay]:
+    return _essays(user, Role.STUDENT).filter(written_by(user.students.all()), script=None)
+
+
 def essays_written_by(user: User) -> QuerySet[Essay]:
-    return _essays(user, Role.STUDENT).filter(written_by(user.students.all()))
+    return _handed_in_by(user).filter(assignment__is_exam=False)
+
+
+def scripts_written_by(user: User) -> QuerySet[Essay]:
+    return _handed_in_by(user).filter(assignment__is_exam=True)
 
 
 def essays_staffed_by(user: User) -> QuerySet[Essay]:
-    return _essays(user, *STAFF_ROLES).exclude(kept_from(user))
+    return _essays(user, *STAFF_ROLES).filter(assignment__is_exam=False).exclude(kept_from(user))
+
+
+def scripts_staffed_by(user: User) -> QuerySet[Essay]:
+    return _essays(user, *STAFF_ROLES).filter(assignment__is_exam=True).exclude(kept_from(user))
 
 
 def essays_taught_by(user: User) -> QuerySet[Essay]:

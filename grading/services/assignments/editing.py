@@ -91,8 +91,7 @@ def change(
             rescaling.carry_over(current, rubric, way, token)
         now_texts = _domain_text_ids(current)
         _follow_with_model(current, shaping, other_texts=now_texts != texts)
-        if not current.is_exam:
-            reading_queue.follow(current)
+        reading_queue.follow(current)
         if texts - now_texts:
             redo_feedback(current)
         elif now_texts != texts:

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import Combinable
 
 from grading.models import Adjustment, Assignment, Essay, Grade, Release, State, written_by
 from grading.services.base import bulk, deadlines
@@ -168,7 +169,7 @@ def _load(assignments: list[Assignment], student_ids: list[int]) -> list[Coursew
     for adjustment in Adjustment.objects.filter(here, student__in=student_ids):
         works[adjustment.assignment_id, adjustment.student_id].adjustment = adjustment
     essays = Essay.objects.filter(here, written_by(student_ids))
-    graded: Exists | Q = Exists(deciding_grades().filter(essay=OuterRef("pk")))
+    graded: Combinable | Q = Exists(deciding_grades().filter(essay=OuterRef("pk")))
     if any(one.is_exam for one in assignments):
         graded |= Exists(deciding_grades().filter(essay__script=OuterRef("pk")))
     rows = essays.annotate(graded=graded).order_by("attempt", "pk")

@@ -61,7 +61,7 @@ def content(texts: Mapping[int, str]) -> dict[int, str]:
 
 def contents(script_ids: Sequence[int]) -> dict[int, dict[int, str]]:
     """The `content` of stored scripts, by id."""
-    found: dict[int, dict[int, str]] = defaultdict(dict)
+    found: dict[int | None, dict[int, str]] = defaultdict(dict)
     for ids in bulk.chunks(script_ids):
         written = Essay.objects.filter(script__in=ids).exclude(problem=BLANK)
         for script_id, question_id, digest in written.values_list("script", "assignment", "digest"):

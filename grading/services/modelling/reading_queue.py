@@ -58,7 +58,7 @@ def _last_warming(assignment: Assignment) -> QuerySet[Job, datetime]:
 
 def follow(assignment: Assignment) -> None:
     """Call this after any change that might bear on what is found. Kept readings are used again."""
-    if _behind(assignment).exists():
+    if not assignment.is_exam and _behind(assignment).exists():
         with locks.locked(assignment) as current:
             _add(current, _behind(current).filter(unread=None).values_list("pk", flat=True))
 

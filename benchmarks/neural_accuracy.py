@@ -12,7 +12,7 @@ from benchmarks.targets import at_least
 from benchmarks.tricks import GROUPINGS, LARGE_GROUP
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.evaluation.agreement import qwk
-from lsa_core.evaluation.cross_validation import Fold
+from lsa_core.evaluation.folds import Fold
 
 FOLDS = 5
 # The number of graded essays, and how often they are drawn.

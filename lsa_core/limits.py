@@ -18,4 +18,12 @@ ARCHIVE_UNPACKED_BYTES = 2048 * MEGABYTE
 ARCHIVE_ENTRIES = 20_000
 GRADED_ESSAYS = 50_000
 PASSAGES = 500_000
+# So many essays show what is typical of a class. If ungraded ones make up the number, a few grades
+# are enough to train on.
 FEWEST_GRADED_ESSAYS = 10
+FEWEST_GRADES = 3
+
+
+def grades_wanted(graded: int, ungraded: int) -> int:
+    """How many more graded essays training needs. Blank essays are not to be counted."""
+    return max(FEWEST_GRADES - graded, FEWEST_GRADED_ESSAYS - graded - ungraded, 0)

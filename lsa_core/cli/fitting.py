@@ -12,7 +12,7 @@ from lsa_core.cli.output import tell
 from lsa_core.cli.progress_bar import progress_bar
 from lsa_core.errors import InputError
 from lsa_core.files.found import FoundEssay, Problem
-from lsa_core.limits import FEWEST_GRADED_ESSAYS
+from lsa_core.limits import FEWEST_GRADES
 
 if TYPE_CHECKING:
     from lsa_core.evaluation.report import Report
@@ -150,9 +150,9 @@ def _essays(
     batch = reading.read(arguments.graded, columns, scale, traits)
     for trait in traits:
         count = sum(trait.name in essay.traits for essay in batch.essays)
-        if count < FEWEST_GRADED_ESSAYS and not batch.problems:
+        if count < FEWEST_GRADES and not batch.problems:
             raise InputError(
-                f"The trait '{trait.name}' needs at least {FEWEST_GRADED_ESSAYS} grades, in a "
+                f"The trait '{trait.name}' needs at least {FEWEST_GRADES} grades, in a "
                 f"column of that name, and has {count}."
             )
     graded: list[FoundEssay] = []

@@ -96,6 +96,14 @@ def qwk_interval(
     )
 
 
+def class_spread(scores: Vector, class_scores: Vector) -> float:
+    """The deviation of the whole class's scores over that of some of its essays', at most 1.
+
+    Picked essays are more unlike each other than a class is, which makes agreement come easily.
+    """
+    return float(min(class_scores.std() / scores.std(), 1)) if np.ptp(scores) else 1.0
+
+
 def share_within(grades: ArrayLike, scores: ArrayLike, distance: float) -> float:
     return float(np.mean(np.abs(np.subtract(scores, grades)) <= distance + 1e-9))
 

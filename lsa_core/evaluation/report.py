@@ -5,11 +5,11 @@ from typing import Any, Self
 
 from lsa_core.errors import InputError
 from lsa_core.evaluation.agreement import Agreement
-from lsa_core.evaluation.verdict import READY_QWK, USABLE_QWK, Verdict
+from lsa_core.evaluation.verdict import FEWEST_BLIND, Decision, Verdict
 
 __all__ = ["Confusion", "CurvePoint", "GroupDifference", "Report", "SecondGrader", "Verdict"]
 
-FORMAT = 1
+FORMAT = 2
 METHOD_NAMES = {
     "neural": "Neural method",
     "full": "Full method",
@@ -73,14 +73,18 @@ class Report:
     verdict: Verdict
     method: str
     methods: dict[str, Agreement]
+    # These have an entry for each graded essay. The figures are of the blind ones.
     grades: list[float]
     predictions: list[float]
+    blind: list[bool]
+    families: list[int]
     # The share of scores that are within `near_words` of their grade.
     near: float
     near_words: str
     confusion: Confusion
     curve: list[CurvePoint]
-    lucky: bool = False
+    # The further blind grades that the verdict asks for.
+    more: int = 0
     # The class's spread over that of the graded essays; below 1 when they were picked.
     spread: float = 1.0
     traits: dict[str, Agreement] = field(default_factory=dict)
@@ -107,6 +111,10 @@ class Report:
     @property
     def basis_sentence(self) -> str:
         basis = "Each essay was scored by a model that had not seen its grade."
+        if not any(self.blind):
+            basis += " Too few grades were given blind, so these figures are no evidence."
+        elif not all(self.blind):
+            basis += " Grades given with a score in view are left out."
         if self.spread > 0.995:
             return basis
         return (
@@ -116,20 +124,7 @@ class Report:
 
     @property
     def verdict_sentence(self) -> str:
-        if self.verdict is Verdict.READY:
-            return "The model agrees with your grades well enough to score the other essays."
-        if self.verdict is Verdict.NOT_USABLE:
-            return (
-                "The model does not agree with your grades well enough to be used. Check the "
-                "grades that it most disagrees with, or grade these essays yourself."
-            )
-        if self.agreement.qwk < READY_QWK:
-            reason = f"Agreement is below the {READY_QWK:.2f} that a model needs."
-        elif self.agreement.low <= USABLE_QWK:
-            reason = f"Agreement looks good, but could still be as low as {self.agreement.low:.2f}."
-        else:
-            reason = "Agreement looks good, but with so few essays at some grades it could be luck."
-        return f"{reason} Grade more essays, or check a random sample before you use its scores."
+        return Decision(self.verdict, self.more).sentence
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"format": FORMAT, "verdict": self.verdict.value}
@@ -139,6 +134,11 @@ class Report:
         fields = dict(stored)
         if fields.pop("format") > FORMAT:
             raise InputError("This report was made by a later Gradeserver. Upgrade to read it.")
+        if stored["format"] == 1:
+            del fields["lucky"]
+            fields["blind"] = [True] * len(stored["grades"])
+            fields["families"] = list(range(len(stored["grades"])))
+            fields["more"] = FEWEST_BLIND if stored["verdict"] == Verdict.UNPROVEN else 0
         fields["verdict"] = Verdict(stored["verdict"])
         for key in ("methods", "traits"):
             fields[key] = {name: Agreement(**found) for name, found in stored[key].items()}

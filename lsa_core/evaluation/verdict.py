@@ -1,20 +1,43 @@
-"""What a model may do, decided from its agreement on essays that it had not seen graded."""
+"""Whether a model's scores may go out in bulk, decided from all the grades that were given blind.
 
+The question is asked again after each grade, so it is settled by a sequential probability ratio
+test (Wald, 1945), whose risk of error does not grow with the number of times that it is asked.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lsa_core.arrays import Vector
-from lsa_core.evaluation.agreement import Agreement
+from lsa_core.evaluation.agreement import Z_90, Agreement, agreement, class_spread
+from lsa_core.scale import Scale
 
 # The usual bar for an automated scorer (Williamson, Xi and Breyer, 2012).
 READY_QWK = 0.70
 # Agreement is called substantial only above this (Landis and Koch, 1977).
 USABLE_QWK = 0.60
+FEWEST_BLIND = 10
+# So many of the latest checks can bar a model by themselves.
+LATEST_CHECKS = 10
+# Past this, more blind grades are no short way to a verdict, and none are asked for.
+MOST_TO_ASK = 40
 # Enough to come upon an order that luck gives once in a few thousand tries.
 SHUFFLES = 20_000
 # Luck is a risk of small sets, so larger ones get fewer shuffles for the same work.
 SHUFFLED_GRADES = 2_500_000
+
+# The QWKs of the weak and the good model that each test sets against each other, and how many
+# times likelier one must make the grades. A bar is a last resort, so it takes longer odds.
+_TO_CLEAR, _ODDS_TO_CLEAR = (0.50, 0.78), 3.0
+_TO_BAR, _ODDS_TO_BAR = (0.40, 0.74), 30.0
+# The standard normal deviate that one shuffle in SHUFFLES passes.
+_Z_OF_LUCK = 3.9
+# Squared misses, in variances of the class's scores. Ten from a model at USABLE_QWK add up to 8 on
+# average, and ten guesses to 20. One counts for only so much, since it may be a slip.
+_MOST_OF_CHECKS, _MOST_OF_ONE_CHECK = 14.0, 6.0
 
 
 class Verdict(StrEnum):
@@ -27,22 +50,139 @@ class Verdict(StrEnum):
         return self.replace("_", " ").capitalize()
 
 
-def decide(found: Agreement, lucky: bool) -> Verdict:
-    if found.high < USABLE_QWK:
-        return Verdict.NOT_USABLE
-    if found.qwk >= READY_QWK and found.low > USABLE_QWK and not lucky:
-        return Verdict.READY
-    return Verdict.UNPROVEN
+@dataclass(frozen=True)
+class BlindGrade:
+    """One essay's grade, given with no score in view, and what models made of it without that."""
+
+    grade: float
+    # From cross-validating the model in use, if that has learned from this grade.
+    held_out: float | None = None
+    # The hidden score when the essay was graded. A grade that has one is a check.
+    score_then: float | None = None
+    # Shared by copies and by one author's essays, which count as one.
+    family: Hashable = None
+
+    @property
+    def score(self) -> float | None:
+        return self.score_then if self.held_out is None else self.held_out
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Verdict
+    # The further blind grades that would clear a good model. 0 if settled, or if far from it.
+    more: int
+    # None until a blind grade has a score.
+    agreement: Agreement | None = None
+    # The latest checks bar the model, whatever the earlier grades say.
+    check_failed: bool = False
+
+    @property
+    def count(self) -> int:
+        return self.agreement.count if self.agreement else 0
+
+    @property
+    def sentence(self) -> str:
+        if self.check_failed:
+            return (
+                "Your latest blind grades are far from the model's scores, so its scores are not "
+                "to be used. Check those grades, or grade these essays yourself."
+            )
+        if self.verdict is Verdict.READY:
+            return "The model agrees with your grades well enough to score the other essays."
+        if self.verdict is Verdict.NOT_USABLE:
+            return (
+                "The model does not agree with your grades well enough to be used. Check the "
+                "grades that it most disagrees with, or grade these essays yourself."
+            )
+        doubt = "Your blind grades do not yet show that the model grades as you do"
+        if not self.more:
+            return f"{doubt}, and a few more are unlikely to. Read each essay before you release."
+        essays = "one more essay" if self.more == 1 else f"about {self.more} more essays"
+        return f"{doubt}. Grade {essays} without seeing a score."
+
+
+def decide(blind: Sequence[BlindGrade], class_scores: ArrayLike, scale: Scale) -> Decision:
+    """`blind` has one entry for each essay, oldest first. `class_scores` are the whole class's."""
+    scored = [each for each in blind if each.score is not None]
+    if not scored:
+        return Decision(Verdict.UNPROVEN, _more_needed(_TO_CLEAR[1], 0))
+    grades, scores = np.array([(each.grade, each.score) for each in scored], float).T
+    of_class = np.asarray(class_scores, float) if np.size(class_scores) else scores
+    labels: dict[Hashable, int] = {}
+    families = [
+        row if each.family is None else labels.setdefault(each.family, row)
+        for row, each in enumerate(scored)
+    ]
+    found = agreement(grades, scores, scale.step, families, class_spread(scores, of_class))
+    if _checks_fail(scored, of_class, scale):
+        return Decision(Verdict.NOT_USABLE, 0, found, check_failed=True)
+    distinct = np.unique(families)
+    if len(distinct) >= FEWEST_BLIND:
+        if _clears(found.qwk, _information(found.qwk, found.low, len(distinct))):
+            if not could_be_luck(grades[distinct], scores[distinct]):
+                return Decision(Verdict.READY, 0, found)
+        # Where all the grades are alike, QWK is 0 even though every score is right.
+        elif found.exact < 1 and _bars(found, len(distinct)):
+            return Decision(Verdict.NOT_USABLE, 0, found)
+    return Decision(Verdict.UNPROVEN, _more_needed(found.qwk, len(distinct)), found)
 
 
 def could_be_luck(grades: Vector, scores: Vector) -> bool:
     """Whether any of many shuffles of the grades agrees with the scores as well as they do.
 
     Five passes and five fails fall into the right order once in 252 shuffles, and then agree
-    perfectly. No 90% interval is strict enough to keep such a model from releasing grades.
+    perfectly. No odds between two models are long enough to keep that from releasing grades.
     """
     shuffles = min(SHUFFLES, SHUFFLED_GRADES // len(grades))
     shuffled = np.random.default_rng(0).permuted(np.tile(grades, (shuffles, 1)), axis=1)
     # A shuffle keeps both means and variances, so QWK follows this product alone.
     centred = scores - scores.mean()
     return bool((shuffled @ centred).max() >= grades @ centred - 1e-9)
+
+
+def _clears(qwk: float, information: float) -> bool:
+    return qwk >= READY_QWK and _log_odds(qwk, information, *_TO_CLEAR) >= np.log(_ODDS_TO_CLEAR)
+
+
+def _bars(found: Agreement, count: int) -> bool:
+    information = _information(found.qwk, found.high, count)
+    odds = _log_odds(found.qwk, information, *_TO_BAR)
+    return found.high < USABLE_QWK and odds <= -np.log(_ODDS_TO_BAR)
+
+
+def _log_odds(qwk: float, information: float, weak: float, good: float) -> float:
+    """Of the good model against the weak, where Fisher's z is normal with this precision."""
+    return information * (_z(good) - _z(weak)) * (_z(qwk) - (_z(good) + _z(weak)) / 2)
+
+
+def _information(qwk: float, bound: float, count: int) -> float:
+    """The precision of Fisher's z: the essays less three, or what the interval's bound implies."""
+    return min(count - 3, (Z_90 / max(abs(_z(qwk) - _z(bound)), 1e-6)) ** 2)
+
+
+def _z(qwk: float) -> float:
+    return float(np.arctanh(np.clip(qwk, -0.99, 0.99)))
+
+
+def _more_needed(qwk: float, count: int) -> int:
+    """How many further grades would clear the model, if they agreed as a good model's do."""
+    so_far = max(count - 3, 0)
+    for more in range(max(FEWEST_BLIND - count, 1), MOST_TO_ASK + 1):
+        information = count + more - 3
+        z = (so_far * _z(qwk) + (information - so_far) * _z(_TO_CLEAR[1])) / information
+        if _clears(np.tanh(z), information) and z * np.sqrt(information) >= _Z_OF_LUCK:
+            return more
+    return 0
+
+
+def _checks_fail(blind: Sequence[BlindGrade], class_scores: Vector, scale: Scale) -> bool:
+    """Whether the latest checks miss by too much, as when older grades are of another class.
+
+    Misses are set against the whole class's spread. The QWK of ten essays would be low whenever
+    they happened to be alike.
+    """
+    misses = [each.grade - each.score_then for each in blind if each.score_then is not None]
+    variance = max(class_scores.var(), scale.step**2 / 4)
+    squares = np.square(misses[-LATEST_CHECKS:]) / variance
+    return bool(squares.clip(max=_MOST_OF_ONE_CHECK).sum() > _MOST_OF_CHECKS)

@@ -70,6 +70,14 @@ class FeatureSet:
         priors = self.blocks.priors * [factors.get(name, 1.0) for name in self.blocks.groups]
         return replace(self, blocks=replace(self.blocks, priors=priors))
 
+    def expected_weights(self) -> Vector:
+        """The prior mean of each column's weight, in deviations of the grades."""
+        slopes = {group.name: group.slope for group in self.groups}
+        of_blocks = np.array([slopes[name] for name in self.blocks.groups])
+        # A group with no prior is left out altogether.
+        of_blocks *= (self.blocks.priors > 0) / np.sqrt(self.blocks.variances)
+        return np.repeat(of_blocks, self.blocks.widths)
+
     def at_reference(self, essays: Observations) -> Observations:
         """The essays with the reference's measures, of which one row stands for them all."""
         return replace(essays, measures=self.reference[None])

@@ -21,6 +21,9 @@ class FeatureGroup(ABC):
     name: ClassVar[str]
     # The share of the grades' variance that the group explains before any grade is seen.
     prior: ClassVar[float]
+    # For a group of one column: the weight to expect before any grade is seen, in deviations of
+    # the grades for one of the feature. `prior` is then the variance around that.
+    slope: ClassVar[float] = 0.0
     # Where its effect shows in an explanation: one of PARTS, or STYLE for a group that reads the
     # measures. Its `output` then gets several variants of them, stacked along a first axis.
     part: ClassVar[str]

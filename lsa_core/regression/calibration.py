@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.model_file import stored
+from lsa_core.regression.deviation import grade_deviation
 from lsa_core.scale import Scale
 
 # The likely range is to hold the grade of nine essays in ten. A surer one would be too wide to use.
@@ -29,6 +30,9 @@ _BENDS = np.array([-1.5, -0.5, 0.5, 1.5])
 _LEAST_MISS, _LEAST_RELATIVE_ERROR = 0.05, 0.3
 # The observed misses count as much as Student's t when there are so many of them.
 _ESSAYS_WORTH_OF_T = 50
+# A few misses may all be small by luck. So a model's usual error, as a share of the grades'
+# deviation, counts for so many more.
+_USUAL_ERROR, _MISSES_WORTH = 0.6, 3
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,8 @@ class Calibration:
         excess, _ = _curve(places, misses / misses.mean() - 1, _ERROR_STIFFNESS)
         shape = (1 + excess).clip(min=_LEAST_RELATIVE_ERROR) * np.sqrt(1 + _KNOTS**2 / count)
         relative = misses / np.interp(left_out, outputs, shape)
-        size = np.sqrt(np.mean(relative**2))
+        usual = _USUAL_ERROR * grade_deviation(grades, scale)
+        size = np.sqrt((relative @ relative + _MISSES_WORTH * usual**2) / (count + _MISSES_WORTH))
         error = size * shape
 
         # Regression shrinks towards the mean. Scores get back the spread that its errors hold.
@@ -130,11 +135,11 @@ def _curve(places: Vector, values: Vector, stiffness: float) -> tuple[Vector, Ve
 
 
 def _reach(misses: Vector) -> float:
-    """The miss that nine in ten new essays stay within, given misses with a mean square of one.
+    """The miss that nine in ten new essays stay within, given misses in units of their error.
 
     Their own quantile is right for any distribution but unsteady for few, when Student's t helps.
     """
     count = len(misses)
     observed = np.sort(misses)[min(ceil((count + 1) * COVERAGE), count) - 1]
-    assumed = stdtrit(max(count - 2, 1), (1 + COVERAGE) / 2)
+    assumed = stdtrit(count + _MISSES_WORTH - 1, (1 + COVERAGE) / 2)
     return float(np.average([observed, assumed], weights=[count, _ESSAYS_WORTH_OF_T]))

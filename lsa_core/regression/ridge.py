@@ -73,11 +73,25 @@ class Fit:
 
 
 def fit_ridge(
-    design: Design, widths: Sequence[int], priors: Vector, grades: Vector, families: Indices
+    design: Design,
+    widths: Sequence[int],
+    priors: Vector,
+    grades: Vector,
+    families: Indices,
+    *,
+    deviation: float | None = None,
+    expected: Vector | None = None,
 ) -> Fit:
-    """`priors` are shares of the grades' variance: one for each group, and last the noise."""
-    mean, deviation = grades.mean(), grades.std() or 1.0
-    targets = (grades - mean) / deviation
+    """`priors` are shares of the grades' variance: one for each group, and last the noise.
+
+    `deviation` is that of the class's grades, if these are too few to show it. `expected` is the
+    prior mean of the weights, in such deviations.
+    """
+    deviation = deviation or grades.std() or 1.0
+    expected = np.zeros(len(design.scales)) if expected is None else expected
+    guesses = design.outputs(expected)
+    mean = np.mean(grades - deviation * guesses)
+    targets = (grades - mean) / deviation - guesses
     # Duplicates would pass for proof that there is no noise.
     _, firsts, family = np.unique(families, return_index=True, return_inverse=True)
     variances = _variances(design, widths, priors, targets, firsts)
@@ -93,8 +107,8 @@ def fit_ridge(
         influence = design.outputs(weights) + intercept - left_out
     return Fit(
         mean + deviation * intercept,
-        deviation * weights,
-        mean + deviation * left_out,
+        deviation * (expected + weights),
+        mean + deviation * (guesses + left_out),
         deviation * influence,
     )
 

@@ -40,18 +40,30 @@ def checked_graded(texts: Iterable[str]) -> list[str]:
             f"There are {len(essays):,} graded essays, and the limit is "
             f"{limits.GRADED_ESSAYS:,}. Train on a sample of them."
         )
-    written = sum(any(map(str.isalnum, text)) for text in essays)
-    if written < limits.FEWEST_GRADED_ESSAYS:
-        blank = f", not counting {len(essays) - written} blank" if written < len(essays) else ""
+    return essays
+
+
+def check_enough(graded: Sequence[str], ungraded: Sequence[str]) -> None:
+    written, others = (
+        sum(any(map(str.isalnum, text)) for text in texts) for texts in (graded, ungraded)
+    )
+    if wanted := limits.grades_wanted(written, others):
+        blank = f", not counting {len(graded) - written} blank" if written < len(graded) else ""
+        advice = f"Grade {wanted} more."
+        if written + wanted > limits.FEWEST_GRADES:
+            advice = (
+                f"Grade {wanted} more, or give the rest of the class as ungraded: "
+                f"{limits.FEWEST_GRADES} grades are enough among "
+                f"{limits.FEWEST_GRADED_ESSAYS} essays."
+            )
         raise InputError(
-            f"Training needs at least {limits.FEWEST_GRADED_ESSAYS} graded essays, and has "
-            f"{written}{blank}. Grade {limits.FEWEST_GRADED_ESSAYS - written} more."
+            f"Training needs at least {written + wanted} graded essays, and has {written}{blank}. "
+            + advice
         )
-    if len(set(essays)) == 1:
+    if len(set(graded)) == 1:
         raise InputError(
             "Every graded essay has the same text. Check that the right text was read."
         )
-    return essays
 
 
 def checked_authors(authors: Iterable[Hashable] | None, essays: int) -> list[Hashable]:
@@ -83,7 +95,8 @@ def checked_grades(given: Iterable[Any] | None, essays: int, scale: Scale, of: s
 def check_learnable(grades: Vector, scale: Scale) -> None:
     for row in np.flatnonzero(np.isnan(grades))[:1]:
         raise InputError(f"Essay {row + 1} has no grade. Grade it, or give it as ungraded.")
-    if not np.ptp(grades):
+    # A few grades may well be alike by chance.
+    if len(grades) >= limits.FEWEST_GRADED_ESSAYS and not np.ptp(grades):
         raise InputError(
             f"Every graded essay has the same grade, {scale.label(grades[0])}, so there is no "
             "difference to learn. Grade some stronger and some weaker essays."
@@ -105,11 +118,11 @@ def checked_trait_grades(
         listed = given.get(trait.name, [None] * essays)
         grades = checked_grades(listed, essays, trait.scale, f" for '{trait.name}'")
         known = np.count_nonzero(~np.isnan(grades))
-        if known >= limits.FEWEST_GRADED_ESSAYS:
+        if known >= limits.FEWEST_GRADES:
             learnable[trait.name] = grades
         elif total:
             raise InputError(
-                f"The total needs at least {limits.FEWEST_GRADED_ESSAYS} grades for "
+                f"The total needs at least {limits.FEWEST_GRADES} grades for "
                 f"'{trait.name}', and has {known}. Grade that trait on more essays."
             )
     return learnable

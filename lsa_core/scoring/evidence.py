@@ -25,7 +25,7 @@ def assessments(
     words: Indices,
     flags: Sequence[Sequence[Flag]],
 ) -> list[Assessment]:
-    grades, chosen = rubric.overall.classic.graded.grades, overall.chosen
+    deviation, chosen = rubric.overall.deviation, overall.chosen
     estimates = chosen.estimates
     # The classic method's neighbours are its content, and it sees nothing beyond the length.
     parts = np.zeros((len(words), 1 + len(PARTS)))
@@ -36,9 +36,7 @@ def assessments(
         "neighbours": _neighbours(overall.nearest),
         "classic": overall.classic.scores.tolist(),
         "raw": _shown(estimates.raw),
-        "doubt": _shown(
-            np.hypot(estimates.error, chosen.scores - estimates.expected) / grades.std()
-        ),
+        "doubt": _shown(np.hypot(estimates.error, chosen.scores - estimates.expected) / deviation),
         "neighbour_score": _shown(neighbour_score(overall.nearest)),
         "word_count": words.tolist(),
         "explanation": _explanations(PARTS, parts, chosen.scores),

@@ -9,6 +9,7 @@ from lsa_core.arrays import Matrix, Vector
 from lsa_core.features.feature_set import NOISE_PRIOR, FeatureSet
 from lsa_core.model_file import stored
 from lsa_core.regression.calibration import Calibration, Estimates
+from lsa_core.regression.deviation import grade_deviation
 from lsa_core.regression.ridge import Fit, fit_ridge
 from lsa_core.scale import Scale
 from lsa_core.scoring.classic import Classic, neighbour_term
@@ -56,10 +57,11 @@ class Full:
         essays, grades = graded.take(rows), classic.graded.grades[rows]
         neighbour_weight = NEIGHBOURS_SHARE * classic.regression.slopes[0]
         from_neighbours = neighbour_weight * neighbour_term(classic.graded.nearest(essays.points))
-        fit = _regress(features, essays, grades - from_neighbours)
+        deviation = grade_deviation(grades, scale)
+        fit = _regress(features, essays, grades - from_neighbours, deviation)
         if rewarded := features.rewarded_faults(fit.weights):
             without = features.with_priors(dict.fromkeys(rewarded, 0))
-            fit = _regress(without, essays, grades - from_neighbours)
+            fit = _regress(without, essays, grades - from_neighbours, deviation)
         folded = features.folded(fit.weights)
         at_reference = features.at_reference(essays.observations)
         weights = {
@@ -87,11 +89,13 @@ class Full:
         return self.calibration.estimates(parts, scale)
 
 
-def _regress(features: FeatureSet, essays: Essays, targets: Vector) -> Fit:
+def _regress(features: FeatureSet, essays: Essays, targets: Vector, deviation: float) -> Fit:
     return fit_ridge(
         features.design(essays.observations),
         features.blocks.widths.tolist(),
         np.append(features.blocks.priors, NOISE_PRIOR),
         targets,
         essays.points.relations[:, FAMILY],
+        deviation=deviation,
+        expected=features.expected_weights(),
     )

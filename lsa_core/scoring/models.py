@@ -11,6 +11,7 @@ from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.parts import PARTS
 from lsa_core.progress import Progress, silent
 from lsa_core.regression.calibration import Estimates
+from lsa_core.regression.deviation import grade_deviation
 from lsa_core.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring.classic import Classic
 from lsa_core.scoring.essays import Essays
@@ -64,6 +65,12 @@ class GradeModel:
         classic = Classic.fit(essays, grades, others.points, scale)
         full = Full.fit(features, classic, essays, others, scale) if features else None
         return cls(scale, classic, full)
+
+    @property
+    def deviation(self) -> float:
+        """That of the grades or, if they are all alike, the one to expect of the class."""
+        grades = self.classic.graded.grades
+        return float(grades.std()) if np.ptp(grades) else grade_deviation(grades, self.scale)
 
     def predict(
         self, features: FeatureSet | None, essays: Essays, *, explained: bool

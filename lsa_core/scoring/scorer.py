@@ -47,8 +47,8 @@ class EssayScorer(RegressorMixin, BaseEstimator):
 
     After `fit` or `load`: `scale_`, `language_`, `grades_`, and the `engine_version_` and
     `reader_version_` that trained it; the last is None if it needs no language model. After `fit`
-    only: `trait_grades_`, `ungraded_scores_`, and `families_`, a label that duplicates and one
-    author's essays share.
+    only: `trait_grades_`, `ungraded_scores_`, `graded_positions_`, and `families_`, a label that
+    duplicates and one author's essays share.
 
     `readings`, wherever it is taken, has texts that the language model has read already, each with
     its `Reading`. The neural method reads only the others.
@@ -91,7 +91,10 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         *,
         readings: Readings = NO_READINGS,
     ) -> Self:
-        """Learn from graded essays. The class's `ungraded` essays show what is typical of it."""
+        """Learn from graded essays. The class's `ungraded` essays show what is typical of it.
+
+        With them, three grades are enough. Without them it takes ten.
+        """
         self._check_settings()
         given = self._checked_texts(
             essays, ungraded, authors, ungraded_authors, prompt, domain_texts
@@ -105,6 +108,7 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         self._training, self._characters = training, given.characters
         self._keep(trained, given.language, ENGINE_VERSION)
         self.families_ = training.families
+        self.graded_positions_ = training.whole_class.points.positions[: len(given.graded)]
         self.trait_grades_ = {trait.name: each for trait, each in grades.traits.items()}
         progress("Learning from your grades", 1)
         return self
@@ -130,12 +134,14 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         """Each text's vector in the scorer's semantic space."""
         return self._fitted().positions(checks.checked_essays(texts))
 
-    def held_out(self, train: Indices, test: Indices) -> HeldOut:
+    def held_out(self, train: Indices, test: Indices, *, traits: bool = True) -> HeldOut:
         """Score some of the graded essays, learning again from the grades of `train` alone."""
         if not hasattr(self, "_training"):
             raise NotFittedError("Only a scorer that has just been fitted can hold essays out.")
         with threads_for(self._characters):
-            return self._training.held_out(np.asarray(train), np.asarray(test), self.method)
+            return self._training.held_out(
+                np.asarray(train), np.asarray(test), self.method, traits=traits
+            )
 
     def save(self, file: ModelFile) -> None:
         model, arrays = saving.to_arrays(self._fitted())
@@ -205,6 +211,7 @@ class EssayScorer(RegressorMixin, BaseEstimator):
     ) -> ClassTexts:
         graded = checks.checked_graded(essays)
         others = checks.checked_essays(() if ungraded is None else ungraded, "Ungraded essay")
+        checks.check_enough(graded, others)
         writers = checks.checked_authors(authors, len(graded))
         writers += checks.checked_authors(ungraded_authors, len(others))
         documents, prompt = checks.checked_domain_texts(domain_texts), checks.checked_prompt(prompt)

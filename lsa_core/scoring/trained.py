@@ -65,7 +65,7 @@ class TrainedModel:
     def _score_clearly_above(self, essays: Essays, raw: Vector) -> Mask:
         overall, _ = self.rubric.predict(self.vectorizer.features, essays, with_traits=False)
         gain = overall.chosen.estimates.raw - raw
-        return gain > MATERIAL_LOSS * self.rubric.overall.classic.graded.grades.std()
+        return gain > MATERIAL_LOSS * self.rubric.overall.deviation
 
 
 def _of(items: Sequence[Item], rows: Sequence[int]) -> list[Item]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,13 +10,13 @@ import numpy as np
 from lsa_core.arrays import Indices, Vector
 from lsa_core.features.group import FeatureGroup
 from lsa_core.features.language import Readings
-from lsa_core.progress import Progress, silent
+from lsa_core.progress import Progress
 from lsa_core.regression.calibration import Calibration
 from lsa_core.scoring.classic import regress, terms
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.holds import TrainingRange
 from lsa_core.scoring.inputs import ClassGrades, ClassTexts
-from lsa_core.scoring.models import RubricModel
+from lsa_core.scoring.models import RubricModel, Scores
 from lsa_core.scoring.points import label_families
 from lsa_core.scoring.preprocessing import Preprocessor
 from lsa_core.scoring.trained import TrainedModel
@@ -30,6 +30,8 @@ class HeldOut:
     scores: dict[str, Vector]
     raw: dict[str, Vector]
     traits: dict[str, Vector]
+    # By the method in use, for each trait and, under None, for the overall grade.
+    chosen: dict[str | None, Scores]
 
 
 @dataclass(frozen=True)
@@ -66,28 +68,29 @@ class Training:
 
     def train(self, progress: Progress) -> TrainedModel:
         """Learn from all the grades."""
-        rubric = self._learn(np.arange(len(self.families)), progress)
+        features, rows = self.vectorizer.features, np.arange(len(self.families))
+        rubric = RubricModel.fit(features, self.whole_class, rows, self.grades, progress)
         training_range = TrainingRange.of(self.whole_class, rubric.overall.classic.graded)
         return TrainedModel(self.preprocessor, self.vectorizer, rubric, training_range)
 
     def ungraded(self) -> Essays:
         return self.whole_class.take(np.arange(len(self.families), len(self.whole_class.points)))
 
-    def held_out(self, train: Indices, test: Indices, method: str) -> HeldOut:
+    def held_out(self, train: Indices, test: Indices, method: str, *, traits: bool) -> HeldOut:
+        """Unless `traits`, they are learned only if the overall score is their total."""
         features, essays = self.vectorizer.features, self.whole_class.take(test)
-        overall, traits = self._learn(train).predict(features, essays, with_traits=True)
+        grades = self.grades if traits or self.grades.is_total else replace(self.grades, traits={})
+        rubric = RubricModel.fit(features, self.whole_class, train, grades)
+        overall, by_trait = rubric.predict(features, essays, with_traits=True)
         methods = {"classic": overall.classic} | {method: overall.chosen}
         length = self._by_length_alone(train, test)
         scores = {name: each.scores for name, each in methods.items()}
         return HeldOut(
             scores=scores | {"length": self.grades.scale.snap(length)},
             raw={name: each.estimates.raw for name, each in methods.items()} | {"length": length},
-            traits={name: each.chosen.scores for name, each in traits.items()},
+            traits={name: each.chosen.scores for name, each in by_trait.items()},
+            chosen={None: overall.chosen, **{name: by_trait[name].chosen for name in by_trait}},
         )
-
-    def _learn(self, rows: Indices, progress: Progress = silent) -> RubricModel:
-        features = self.vectorizer.features
-        return RubricModel.fit(features, self.whole_class, rows, self.grades, progress)
 
     def _by_length_alone(self, train: Indices, test: Indices) -> Vector:
         """The scores that merely counting words gives: the least that a method must beat."""

@@ -9,7 +9,6 @@ from sklearn.metrics import cohen_kappa_score
 from lsa_core.evaluation.agreement import agreement, correlation, prmse, qwk, qwk_interval
 from lsa_core.evaluation.closeness import confusion, near_words
 from lsa_core.evaluation.fairness import group_differences
-from lsa_core.evaluation.verdict import Verdict, could_be_luck, decide
 from lsa_core.scale import Scale
 
 pairs = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=40).map(
@@ -60,14 +59,6 @@ def test_perfect_agreement_on_ten_essays_is_not_certain():
     assert qwk_interval(grades, grades)[0] < 0.75
 
 
-def test_agreement_that_rests_on_two_extreme_essays_is_not_ready():
-    rng = np.random.default_rng(0)
-    grades, scores = (np.r_[rng.integers(80, 95, 58), 0, 0] for _ in range(2))
-    found = agreement(grades, scores)
-    assert found.qwk > 0.85
-    assert decide(found, lucky=False) is Verdict.UNPROVEN
-
-
 def test_copies_of_an_essay_do_not_narrow_the_interval():
     grades, scores = graded_class(np.random.default_rng(0), 12)
     copied = qwk_interval(np.tile(grades, 8), np.tile(scores, 8), np.tile(np.arange(12), 8))
@@ -82,42 +73,6 @@ def test_a_wide_pick_is_brought_back_to_the_agreement_of_its_class():
     for figure in (qwk, correlation):
         corrected = figure(grades[wide], scores[wide], spread)
         assert corrected == pytest.approx(figure(grades, scores), abs=0.02)
-
-
-@pytest.mark.parametrize(
-    ("value", "low", "high", "verdict"),
-    [
-        (0.70, 0.61, 0.80, Verdict.READY),
-        (0.69, 0.65, 0.73, Verdict.UNPROVEN),
-        (0.80, 0.60, 0.90, Verdict.UNPROVEN),
-        (0.30, 0.00, 0.60, Verdict.UNPROVEN),
-        (0.55, 0.50, 0.59, Verdict.NOT_USABLE),
-    ],
-)
-def test_the_verdict_follows_qwk_and_its_interval(value, low, high, verdict):
-    found = dataclasses.replace(agreement([1, 2], [1, 2]), qwk=value, low=low, high=high)
-    assert decide(found, lucky=False) is verdict
-
-
-@pytest.mark.parametrize("counts", [(5, 5), (6, 6), (7, 7), (17, 3), (3, 4, 3), (1, 10, 1)])
-def test_even_a_perfect_match_is_not_ready_where_a_shuffle_could_give_it(counts):
-    grades = np.repeat(np.arange(len(counts), dtype=float), counts)
-    assert decide(agreement(grades, grades), could_be_luck(grades, grades)) is Verdict.UNPROVEN
-
-
-@pytest.mark.parametrize("count", [10, 12, 15])
-def test_the_luckiest_of_thousands_of_shuffles_is_not_ready(count):
-    rng = np.random.default_rng(count)
-    scores = np.resize([1.0, 2, 3, 2], count)
-    shuffles = rng.permuted(np.tile(scores, (3000, 1)), axis=1)
-    grades = shuffles[np.argmax(shuffles @ scores)]
-    assert qwk(grades, scores) >= 0.7
-    assert decide(agreement(grades, scores), could_be_luck(grades, scores)) is not Verdict.READY
-
-
-def test_close_agreement_on_twenty_essays_is_ready():
-    grades, scores = graded_class(np.random.default_rng(0), 20, reliability=0.95)
-    assert decide(agreement(grades, scores), could_be_luck(grades, scores)) is Verdict.READY
 
 
 def test_prmse_sees_through_the_graders_noise():

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from lsa_core import EssayScorer, InputError, Scale, Trait
 from lsa_core.evaluation.acceptance import acceptance_rules
-from lsa_core.evaluation.cross_validation import evaluate, make_folds
+from lsa_core.evaluation.cross_validation import evaluate
 from lsa_core.evaluation.essay_map import essay_map
+from lsa_core.evaluation.folds import make_folds
 from lsa_core.evaluation.report import GroupDifference, Report, Verdict
 from tests.grading.factories import sample_rows
 

@@ -1,6 +1,7 @@
 """One fixed sum of the measures that go with quality on any assignment.
 
 Twenty grades are too few to weigh fifty measures, but enough to learn how much this sum matters.
+With fewer still, it is taken to matter about as much as it usually does.
 """
 
 from dataclasses import dataclass
@@ -45,7 +46,8 @@ def index_weights(essays: Observations, style: StyleVectorizer) -> Vector:
 @dataclass(frozen=True)
 class Index(FeatureGroup):
     name = "index"
-    prior = 0.5
+    slope = 0.7
+    prior = 0.08
     part = STYLE
 
     measure_weights: Vector = stored("measure_weights")

@@ -20,6 +20,7 @@ from django.http import HttpRequest, HttpResponse
 
 from grading.models import (
     Assignment,
+    Comment,
     Course,
     Dismissal,
     DomainText,
@@ -29,6 +30,7 @@ from grading.models import (
     Membership,
     NearCopy,
     Role,
+    SavedComment,
     Student,
     User,
     written_by,
@@ -246,6 +248,15 @@ def author_shown(essay: Essay) -> str:
 
 def grades_staffed_by(user: User) -> QuerySet[Grade]:
     return Grade.objects.filter(essay__in=essays_staffed_by(user))
+
+
+def comments_staffed_by(user: User) -> QuerySet[Comment]:
+    return Comment.objects.filter(essay__in=essays_staffed_by(user))
+
+
+def saved_comments_usable_by(user: User) -> QuerySet[SavedComment]:
+    staffed = SavedComment.objects.filter(course_id__in=_course_ids(user, *STAFF_ROLES))
+    return staffed.filter(Q(shared=True) | Q(owner=user))
 
 
 def dismissals_restorable_by(user: User) -> QuerySet[Dismissal]:

@@ -77,6 +77,8 @@ class Release(models.Model):
     comment = models.TextField(blank=True)
     proofread = models.CharField(max_length=16, blank=True, help_text="How far, if at all.")
     corrections = models.JSONField(default=list, help_text="Each: start, end and kind.")
+    comments = models.JSONField(default=list, help_text="On its words. Each is a `TextComment`.")
+    comments_changed = models.BooleanField(default=False, help_text="Staff now have others.")
     token = models.CharField(max_length=64, blank=True, help_text="Of a bulk release's preview.")
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

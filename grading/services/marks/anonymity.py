@@ -78,6 +78,10 @@ def text_to_copy(essay: Essay, others: Names) -> str:
     return _replaced(essay.text, _places(essay, others), heading="", name="[name]").strip()
 
 
+def without(text: str, names: Iterable[names_in_text.Span]) -> str:
+    return _replaced(text, _merged((start, end, "name") for start, end in names), name="[name]")
+
+
 def _hidden(essay: Essay) -> list[Place]:
     return _places(essay) if essay.assignment.hide_names or essay.original_author_id else []
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from grading.models import Assessment, Assignment, Essay, Release, State, User
 from grading.services.base import bulk, coursework, essay_state, job_kinds, jobs, locks
 from grading.services.marks import offers
+from grading.services.marks.comments import released as released_comments
 from grading.services.marks.corrections import showing
 from grading.services.modelling import score_bar
 from lsa_core import InputError
@@ -65,12 +66,18 @@ def preview(
     adjusted = assignment.adjustments.filter(Q(penalty__gt=0) | Q(excused=True))
     works = coursework.of_students(assignment, adjusted.values_list("student", flat=True))
     penalties = [(pk, work.penalty, work.excused) for pk, work in works.items() if work.attempts]
+    given = (
+        grade_ids,
+        assessment_ids,
+        penalties,
+        released_comments.versions(assignment, essay_ids),
+    )
     return Preview(
         essay_ids=essay_ids,
         graded=len(grade_ids),
         scored=len(assessment_ids),
         left_out=[(left_out[key], reason) for key, reason in LEFT_OUT.items() if left_out[key]],
-        token=hashlib.sha256(repr((grade_ids, assessment_ids, penalties)).encode()).hexdigest(),
+        token=hashlib.sha256(repr(given).encode()).hexdigest(),
     )
 
 
@@ -89,8 +96,8 @@ def release_all(
             if done := _released_before(current, token):
                 return replace(done, left_out=previewed.left_out)
             raise InputError(
-                "Grades or scores changed after this preview was made, so nothing was released. "
-                "Check the new preview, and release again."
+                "Grades or scores changed after this preview was made, or comments did, so "
+                "nothing was released. Check the new preview, and release again."
             )
         for ids in bulk.chunks(previewed.essay_ids):
             _release(current, list(_with_marks(current).filter(pk__in=ids)), by, token)
@@ -163,7 +170,7 @@ def _outcome(assignment: Assignment, with_scores: bool) -> Case:
         When(state__in=(State.HELD, State.REQUESTED, State.EXCUSED), then="state"),
         When(blind=True, then=Value("spot_check")),
         When(state=State.WAITING, then=Value("unscored")),
-        # A score that is out already keeps its model; only its penalty has changed.
+        # A score that is out already keeps its model; only its penalty or comments have changed.
         When(release__automatic=True, then=scored),
         When(needs_copy_check=True, then=Value("unscored")),
         When(assessment__in=current.filter(learned_from=False), then=scored),
@@ -183,8 +190,11 @@ def _release(
     together = {"by": by, "token": token, "created_at": timezone.now()}
     ids = [essay.pk for essay in essays]
     corrections = showing.to_release(assignment, ids)
+    comments = released_comments.copies(ids)
     releases = [
-        _recorded(essay, offer, **together, **corrections.get(essay.pk, {}))
+        _recorded(
+            essay, offer, **together, comments=comments[essay.pk], **corrections.get(essay.pk, {})
+        )
         for essay in essays
         for offer in offered[essay.pk]
     ]

@@ -115,6 +115,17 @@ class Proofread:
 
 
 @dataclass(frozen=True)
+class TextComment:
+    """What a person wrote on some words, which are counted in characters of the essay's text."""
+
+    start: int
+    end: int
+    text: str
+    # The name of the rubric's row that it is about, if any.
+    criterion: str
+
+
+@dataclass(frozen=True)
 class Result:
     status: Status
     mark: Mark | None
@@ -129,6 +140,8 @@ class Result:
     readings: list[dict[str, Any]]
     has_feedback: bool
     feedback_coming: bool
+    # In the order of the text.
+    comments: list[TextComment]
     proofreading: Proofread | None
     # Each: reason, created_at, reply, closed_at.
     requests: list[Mapping[str, Any]]

@@ -8,6 +8,7 @@ from django.db.models import prefetch_related_objects
 from grading.models import Assessment, Essay, Feedback, ModelVersion, Release, Trait
 from grading.services.essays import allowances, replies
 from grading.services.marks import influences, student_marks
+from grading.services.marks.comments import released as released_comments
 from grading.services.marks.corrections import for_students
 from grading.services.marks.result_parts import (
     Mark,
@@ -73,6 +74,7 @@ def result_of(essay: Essay) -> Result:
         readings=found.get("readings", []),
         has_feedback=feedback is not None,
         feedback_coming=shown and feedback is None and essay.needs_feedback,
+        comments=released_comments.of(essay),
         proofreading=proofread,
         requests=replies.shown(essay),
     )

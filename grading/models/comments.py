@@ -1,0 +1,48 @@
+"""What staff write beside an essay's words, and the bank of what they write often."""
+
+from django.db import models
+from django.utils import timezone
+
+from grading.models.assignments import Trait
+from grading.models.essays import Essay
+from grading.models.people import Course, User
+
+LONGEST_COMMENT = 2000
+LONGEST_KEY = 64
+
+
+class SavedComment(models.Model):
+    """It belongs to a course, so that each of its assignments has it."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="saved_comments")
+    text = models.TextField()
+    # In another assignment, it stands for the criterion of the same name.
+    criterion = models.ForeignKey(Trait, models.SET_NULL, null=True, related_name="+")
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="saved_comments")
+    shared = models.BooleanField(default=True, help_text="With the course's other staff.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Comment(models.Model):
+    """Staff's working copy. A student sees only the copy in a `Release`."""
+
+    essay = models.ForeignKey(Essay, models.CASCADE, related_name="comments")
+    key = models.CharField(max_length=LONGEST_KEY, help_text="Makes a repeated request store one.")
+    start = models.PositiveIntegerField(help_text="In characters of the essay's own text.")
+    end = models.PositiveIntegerField()
+    text = models.TextField()
+    saved = models.ForeignKey(SavedComment, models.SET_NULL, null=True, related_name="uses")
+    adapted = models.BooleanField(default=False, help_text="Reworded for this essay alone.")
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["start", "end", "pk"]
+        constraints = [models.UniqueConstraint(fields=["essay", "key"], name="commented_once")]

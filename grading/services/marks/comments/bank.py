@@ -1,0 +1,177 @@
+"""A course's saved comments: keeping them, finding them, and carrying them to another course."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from grading import access
+from grading.models import (
+    Assignment,
+    Comment,
+    Course,
+    Essay,
+    Role,
+    SavedComment,
+    Student,
+    Trait,
+    User,
+    written_by,
+)
+from grading.services.base import locks
+from grading.services.marks import anonymity
+from grading.services.marks.comments import released, writing
+from grading.services.marks.names_in_text import Names
+from lsa_core import InputError
+
+MOST_SAVED = 1000
+
+
+def of(assignment: Assignment, user: User) -> QuerySet[SavedComment]:
+    """Those most used in this assignment come first. Each has `uses_here` and `uses_in_all`."""
+    return (
+        access.saved_comments_usable_by(user)
+        .filter(course=assignment.course_id)
+        .select_related("criterion")
+        .annotate(
+            uses_here=Count("uses", filter=Q(uses__essay__assignment=assignment)),
+            uses_in_all=Count("uses"),
+        )
+        .order_by("-uses_here", "-uses_in_all", "pk")
+    )
+
+
+def criterion_among(traits: Iterable[Trait], saved: SavedComment) -> Trait | None:
+    """Its criterion in the rubric that has these, which may be another assignment's."""
+    name = saved.criterion.name.casefold() if saved.criterion else None
+    return next((trait for trait in traits if trait.name.casefold() == name), None)
+
+
+def uses(saved: SavedComment, viewer: User) -> QuerySet[Comment]:
+    return saved.uses.filter(essay__in=access.essays_staffed_by(viewer))
+
+
+def save(
+    course: Course, text: str, *, by: User, criterion: Trait | None = None, shared: bool = True
+) -> SavedComment:
+    """Saved twice, it is there once. Comments with these very words become its uses."""
+    text = writing.cleaned(text)
+    _check_criterion(course.pk, criterion)
+    with transaction.atomic():
+        locks.lock_course(course.pk)
+        if saved := access.saved_comments_usable_by(by).filter(course=course, text=text).first():
+            return saved
+        _check_room(course)
+        saved = course.saved_comments.create(
+            text=text, owner=by, criterion=criterion, shared=shared
+        )
+        same = Comment.objects.filter(essay__assignment__course=course, text=text, saved=None)
+        (same if shared else same.filter(by=by)).update(saved=saved, adapted=False)
+    return saved
+
+
+def change(
+    saved: SavedComment,
+    *,
+    text: str,
+    criterion: Trait | None,
+    shared: bool,
+    by: User,
+    reword_in: Sequence[Assignment] = (),
+) -> int:
+    """Its uses in the assignments of `reword_in` take the new words. Returns how many did.
+
+    One that was adapted to its essay stays as it is, and an assistant rewords only their own.
+    """
+    text = writing.cleaned(text)
+    _check_criterion(saved.course_id, criterion)
+    role = _check_may_change(saved, by)
+    if saved.shared and not shared and saved.owner_id != by.pk:
+        raise InputError("Only the person who saved a comment can stop sharing it.")
+    reworded = 0
+    with transaction.atomic():
+        locks.lock_course(saved.course_id)
+        row = SavedComment.objects.filter(pk=saved.pk)
+        if not row.update(text=text, criterion=criterion, shared=shared):
+            raise InputError("This saved comment has been deleted.")
+        theirs = saved.uses.filter(adapted=False).exclude(text=text)
+        theirs = theirs.exclude(essay__in=Essay.objects.filter(access.own_work(by)))
+        if role != Role.INSTRUCTOR:
+            theirs = theirs.filter(by=by)
+        for assignment in sorted(reword_in, key=lambda each: each.pk):
+            with locks.locked(assignment) as current:
+                here = theirs.filter(essay__assignment=current)
+                essay_ids = set(here.values_list("essay", flat=True))
+                reworded += here.update(text=text, changed_at=timezone.now())
+                released.compare(current, essay_ids)
+    saved.refresh_from_db()
+    return reworded
+
+
+def delete(saved: SavedComment, *, by: User) -> None:
+    """Its uses stay on their essays."""
+    _check_may_change(saved, by)
+    with transaction.atomic():
+        locks.lock_whole_courses([saved.course_id])
+        SavedComment.objects.filter(pk=saved.pk).delete()
+
+
+def may_change(saved: SavedComment, user: User, role: Role | None) -> bool:
+    return saved.owner_id == user.pk or (saved.shared and role == Role.INSTRUCTOR)
+
+
+def copy(source: Course, assignment: Assignment, *, by: User) -> int:
+    """Bring those that the assignment's course lacks, with no student's name. Returns how many."""
+    course, usable = assignment.course, access.saved_comments_usable_by(by)
+    if source.pk == course.pk:
+        return 0
+    everyone = anonymity.everyone_in(source)
+    # Any of the course's criteria will do, but this assignment's are tried first.
+    traits = [*assignment.traits.all(), *Trait.objects.filter(assignment__course=course)]
+    with transaction.atomic():
+        locks.lock_course(course.pk)
+        present = set(usable.filter(course=course).values_list("text", flat=True))
+        copies = []
+        for saved in usable.filter(course=source).select_related("criterion"):
+            if (text := _unnamed(saved, everyone, source.students.all())) not in present:
+                present.add(text)
+                kept = {"criterion": criterion_among(traits, saved), "shared": saved.shared}
+                copies.append(SavedComment(course=course, text=text, owner=by, **kept))
+        copies = copies[: max(MOST_SAVED - course.saved_comments.count(), 0)]
+        return len(SavedComment.objects.bulk_create(copies))
+
+
+def forget_names(students: QuerySet[Student]) -> None:
+    """Before their essays are erased: a comment that was saved from one may address its author."""
+    names = anonymity.names_of(students)
+    for saved in SavedComment.objects.filter(course__in=students.values("course")):
+        if (text := _unnamed(saved, names, students)) != saved.text:
+            SavedComment.objects.filter(pk=saved.pk).update(text=text)
+
+
+def _unnamed(saved: SavedComment, names: Names, students: QuerySet[Student]) -> str:
+    """A first name alone is taken for a student's only if the comment is on their work."""
+    text, spans = saved.text, list(names.whole(saved.text))
+    if any(names.single(text, ())):
+        commented = Essay.objects.filter(written_by(students), comments__saved=saved)
+        authors = students.filter(Q(essays__in=commented) | Q(group_essays__in=commented))
+        spans += anonymity.names_of(authors).single(text, ())
+    return anonymity.without(text, spans)
+
+
+def _check_room(course: Course) -> None:
+    if course.saved_comments.count() >= MOST_SAVED:
+        raise InputError(f"A course can have {MOST_SAVED:,} saved comments. Delete some first.")
+
+
+def _check_criterion(course_id: int, criterion: Trait | None) -> None:
+    if criterion and criterion.assignment.course_id != course_id:
+        raise InputError("That criterion is in no rubric of this course.")
+
+
+def _check_may_change(saved: SavedComment, by: User) -> Role | None:
+    role = access.role_in(saved.course_id, by)
+    if not may_change(saved, by, role):
+        raise InputError("Only an instructor can change a comment that someone else saved.")
+    return role

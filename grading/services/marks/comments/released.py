@@ -1,0 +1,56 @@
+"""The copy of an essay's comments that a release keeps, which is all that its student sees."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Count, Max
+
+from grading.models import Assignment, Comment, Essay, Release
+from grading.services.base import bulk, essay_state
+from grading.services.marks.result_parts import TextComment
+
+Copy = list[dict[str, Any]]
+
+
+def of(essay: Essay) -> list[TextComment]:
+    """The essay must be as one of its authors has it."""
+    return [TextComment(**each) for each in essay.release.comments] if essay.release else []
+
+
+def copies(essay_ids: Collection[int]) -> defaultdict[int, Copy]:
+    """By essay: what a release would keep now."""
+    found: defaultdict[int, Copy] = defaultdict(list)
+    rows = Comment.objects.filter(essay__in=essay_ids).values_list(
+        "essay", "start", "end", "text", "saved__criterion__name"
+    )
+    for essay_id, start, end, text, criterion in rows:
+        found[essay_id].append(
+            {"start": start, "end": end, "text": text, "criterion": criterion or ""}
+        )
+    return found
+
+
+def versions(assignment: Assignment, essay_ids: Collection[int]) -> list[object]:
+    """Changes whenever a comment on one of these essays does."""
+    wanted = set(essay_ids)
+    by_essay = Comment.objects.filter(essay__assignment=assignment).order_by("essay")
+    rows = by_essay.values_list("essay").annotate(Count("pk"), Max("changed_at"))
+    return [row for row in rows if row[0] in wanted]
+
+
+def compare(locked: Assignment, essay_ids: Collection[int]) -> None:
+    """After these essays' comments change: a release that says otherwise is out of date."""
+    for ids in bulk.chunks(essay_ids):
+        if not (live := list(Release.objects.filter(essay__in=ids, withdrawn_at=None))):
+            continue
+        now = copies(ids)
+        for release in live:
+            release.comments_changed = _said(release.comments) != _said(now[release.essay_id])
+        Release.objects.bulk_update(live, ["comments_changed"])
+        essay_state.refresh(locked, {release.essay_id for release in live})
+
+
+def _said(copy: Copy) -> list[tuple[int, int, str]]:
+    # Tidying the bank changes only a comment's heading, which is no reason to release again.
+    return sorted((each["start"], each["end"], each["text"]) for each in copy)

@@ -97,6 +97,7 @@ class Assignment(Scaled):
     practice = models.BooleanField(default=False)
     label_percents = models.JSONField(default=dict, blank=True, help_text="For gradebooks.")
     hide_names = models.BooleanField(default=False)
+    blind_assistants = models.BooleanField(default=False, help_text="They are shown no score.")
     model = models.ForeignKey(
         "ModelVersion", models.SET_NULL, null=True, blank=True, related_name="+"
     )

@@ -14,7 +14,7 @@ class Grade(models.Model):
         UPLOADED = "uploaded", "Uploaded"
         SECOND = "second", "Second grade"
         PICKED = "picked", "Picked for training"
-        SPOT_CHECK = "spot_check", "Spot check"
+        SPOT_CHECK = "spot_check", "Random check"
         REVIEW = "review", "Review"
         REQUEST = "request", "Student's request"
 
@@ -37,7 +37,8 @@ class Grade(models.Model):
     role = models.CharField(max_length=16, choices=Role, default=Role.INSTRUCTOR)
     teaches = models.BooleanField(default=True, help_text="The model learns from it.")
     carried = models.CharField(max_length=16, choices=Carried, blank=True)
-    saw_score = models.BooleanField(default=False)
+    saw_score = models.BooleanField(default=False, help_text="Ever, and by any road.")
+    kept = models.BooleanField(default=False, help_text="It was confirmed at a second look.")
     score_then = models.FloatField(
         null=True, help_text="The score from a model that had not learned from this essay."
     )
@@ -58,6 +59,23 @@ class Pick(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["essay", "reason"], name="picked_once")]
+
+
+class Sighting(models.Model):
+    """A member of staff has had a score of this essay in view, so cannot grade it blind."""
+
+    essay = models.ForeignKey(Essay, models.CASCADE, related_name="sightings")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["essay", "user"], name="sighted_once")]
+
+
+def score_seen_by(user: User) -> models.Q:
+    """Selects the essays whose score this person has had in view, as anyone may a released one."""
+    sighted = Sighting.objects.filter(essay=models.OuterRef("pk"), user=user)
+    released = Release.objects.filter(essay=models.OuterRef("pk"), automatic=True)
+    return models.Q(models.Exists(sighted)) | models.Q(models.Exists(released))
 
 
 class Release(models.Model):

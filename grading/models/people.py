@@ -27,6 +27,7 @@ class User(AbstractUser):
     former_names = models.JSONField(default=list, help_text="Their essays may be signed so.")
     time_zone = models.CharField(max_length=64, blank=True)
     can_teach = models.BooleanField(default=False, help_text="May start courses.")
+    marks_blind = models.BooleanField(default=False, help_text="Wants no suggested grades.")
 
     def __str__(self) -> str:
         return self.name or self.username

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from grading.views import (
     adjustments,
+    blind_choice,
     corrections,
     dashboard,
     graders,
@@ -28,6 +29,7 @@ of_assignment = [
 of_essay = [
     path("review/", review.review, name="review"),
     path("corrections/", corrections.essay_corrections, name="essay_corrections"),
+    path("blind/", blind_choice.choose, name="choose_blind"),
     path("skip/", next_essay.skip, name="skip_essay"),
     path("file/", review.essay_file, name="essay_file"),
     path("original/", originals.original, name="original"),

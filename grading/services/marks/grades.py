@@ -10,7 +10,7 @@ from grading import access
 from grading.models import Assignment, Essay, Grade, ReviewRequest, Role, State, Trait, User
 from grading.services.base import essay_state, locks
 from grading.services.essays import replies
-from grading.services.marks import releases
+from grading.services.marks import releases, suggestions
 from grading.services.marks.rubric import Rubric
 from grading.services.modelling import versions
 from lsa_core import InputError
@@ -71,7 +71,7 @@ def give(
                 raise InputError(
                     "The student asked for this review. Write them a reply with your grade."
                 )
-        _record_circumstances(grade, requested=request is not None, picked=picked)
+        _record_circumstances(grade, by, requested=request is not None, picked=picked)
         grade.save()
         if request:
             request.closed_by, request.closed_at = by, timezone.now()
@@ -108,6 +108,12 @@ def record_uploaded(assignment: Assignment, grades: Sequence[Grade]) -> None:
         essays = doubtful.select_related("grade").defer("text").in_bulk()
         for grade in grades:
             grade.teaches = grade.essay_id not in essays or would_teach(essays[grade.essay_id])
+        # A file may be an export that has come back with its scores looked over.
+        for by in {grade.by for grade in grades if grade.by}:
+            own = [grade for grade in grades if grade.by == by]
+            seen = suggestions.seen_by(by, (grade.essay_id for grade in own))
+            for grade in own:
+                grade.saw_score |= grade.essay_id in seen
         Grade.objects.bulk_create(grades, batch_size=500)
         essay_state.refresh(current, [grade.essay_id for grade in grades])
         versions.retrain_after_pause(current)
@@ -200,11 +206,11 @@ def _check_may_change(grade: Grade, by: User, act: str) -> None:
         raise InputError(f"Only an instructor can {act}.")
 
 
-def _record_circumstances(grade: Grade, *, requested: bool, picked: bool) -> None:
+def _record_circumstances(grade: Grade, by: User, *, requested: bool, picked: bool) -> None:
     essay, assessment = grade.essay, grade.essay.assessment
     grade.reason = _reason(essay, requested=requested, picked=picked)
     grade.teaches = would_teach(essay)
-    grade.saw_score = assessment is not None and not (essay.blind or picked)
+    grade.saw_score = bool(suggestions.seen_by(by, [essay.pk]))
     if assessment and not assessment.learned_from and not essay.held:
         grade.score_then = assessment.score
 

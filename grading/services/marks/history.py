@@ -20,7 +20,7 @@ class Event:
     trait_comments: Sequence[tuple[str, str]] = ()
 
 
-def of(essay: Essay) -> list[Event]:
+def of(essay: Essay, *, with_scores: bool = True) -> list[Event]:
     assignment = essay.assignment
     changes = list(assignment.scale_changes.filter(created_at__gt=essay.submitted_at))
 
@@ -32,9 +32,9 @@ def of(essay: Essay) -> list[Event]:
     events = [
         *(Event(one.created_at, f"The scale was changed from {one.scale}.") for one in changes),
         *_arrival(essay),
-        *_scores(essay, label),
+        *(_scores(essay, label) if with_scores else ()),
         *_grades(essay, label),
-        *_releases(essay, label),
+        *_releases(essay, label, with_scores),
     ]
     return sorted(events, key=lambda event: event.when, reverse=True)
 
@@ -91,15 +91,16 @@ def _given(grade: Grade, value: str) -> str:
     if grade.reason in Grade.FROM_FILES:
         second = "second " if grade.reason == Grade.Reason.SECOND else ""
         return f"{name} uploaded the {second}grade {value}."
-    sight = "after seeing the score" if grade.saw_score else "with no score shown"
+    sight = "after seeing the suggested grade" if grade.saw_score else "blind"
     return f"{name} graded it {value}, {sight} ({grade.get_reason_display().lower()})."
 
 
-def _releases(essay: Essay, label: Label) -> Iterator[Event]:
+def _releases(essay: Essay, label: Label, with_scores: bool) -> Iterator[Event]:
     # One withdrawal ends all of a student's releases at once, but they saw only the last.
     withdrawals = {}
     releases: dict[tuple[datetime, str], None] = {}
-    for release in essay.releases.select_related("by", "withdrawn_by"):
+    shown = essay.releases.all() if with_scores else essay.releases.filter(automatic=False)
+    for release in shown.select_related("by", "withdrawn_by"):
         earned, value = (label(at, release.created_at) for at in (release.earned, release.value))
         mark = f"the {'score' if release.automatic else 'grade'} {earned}"
         penalty = f", which a penalty made {value}" if release.penalty else ""

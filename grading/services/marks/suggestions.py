@@ -1,0 +1,95 @@
+"""Who is shown the model's suggested grades, and who has had which in view.
+
+Only a grade given blind is evidence for the model, so whatever shows staff an essay's score,
+be it a page, a list, an export or the API, says so to `note_seen`.
+"""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from django.db import IntegrityError, transaction
+
+from grading import access
+from grading.models import Assignment, Essay, ModelVersion, Role, Sighting, User, score_seen_by
+from grading.services.base import bulk
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    value: float
+    low: float
+    high: float
+    # By the criterion's key.
+    traits: Mapping[str, "Suggestion"] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Opening:
+    """How an essay opens for one grader."""
+
+    # Nothing that the model made of the essay may be shown.
+    blind: bool
+    # What the grader's form starts from.
+    suggestion: Suggestion | None
+    prefers_blind: bool
+    # Whether their preference decides it.
+    may_choose: bool
+
+
+def open_for(essay: Essay, user: User, *, picked: bool = False) -> Opening:
+    """For a page that is about to be shown, since it notes that the score has been in view."""
+    ungraded, model = essay.grade_id is None, essay.assignment.model
+    # An unusable score would only mislead, and blind grades are how the model can recover.
+    unusable = ungraded and model is not None and model.verdict == ModelVersion.Verdict.NOT_USABLE
+    must = picked or essay.blind or unusable or is_kept_blind(essay.assignment, user)
+    blind = must or (user.marks_blind and ungraded)
+    if not blind:
+        note_seen(user, [essay])
+    return Opening(
+        blind=blind,
+        suggestion=_suggestion(essay) if ungraded and not blind else None,
+        prefers_blind=user.marks_blind,
+        may_choose=ungraded and not must,
+    )
+
+
+def _suggestion(essay: Essay) -> Suggestion | None:
+    if (found := essay.assessment) is None or essay.held:
+        return None
+    traits = {
+        key: Suggestion(one["score"], one["low"], one["high"]) for key, one in found.traits.items()
+    }
+    return Suggestion(found.score, found.low, found.high, traits)
+
+
+def is_kept_blind(assignment: Assignment, user: User) -> bool:
+    return (
+        assignment.blind_assistants
+        and access.role_in(assignment.course_id, user) != Role.INSTRUCTOR
+    )
+
+
+def prefer_blind(user: User, blind: bool) -> None:
+    user.marks_blind = blind
+    user.save(update_fields=["marks_blind"])
+
+
+def note_seen(user: User, essays: Iterable[Essay]) -> None:
+    """These essays' scores are being shown, except where there is none or it is set aside."""
+    shown = {essay.pk for essay in essays if essay.assessment_id and not essay.blind}
+    # Most have been seen before, and then a page need not wait for its turn to write.
+    if rows := [Sighting(essay_id=pk, user=user) for pk in sorted(shown - seen_by(user, shown))]:
+        try:
+            with transaction.atomic():
+                Sighting.objects.bulk_create(rows, batch_size=500, ignore_conflicts=True)
+        except IntegrityError:
+            # One was deleted meanwhile, and the rest are still seen.
+            for row in rows:
+                with suppress(IntegrityError), transaction.atomic():
+                    Sighting.objects.bulk_create([row], ignore_conflicts=True)
+
+
+def seen_by(user: User, essay_ids: Iterable[int]) -> set[int]:
+    seen = Essay.objects.filter(score_seen_by(user)).values_list("pk", flat=True)
+    return {pk for ids in bulk.chunks(essay_ids) for pk in seen.filter(pk__in=ids)}

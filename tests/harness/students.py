@@ -26,10 +26,11 @@ class Student:
         self.browser = requests.Session()
         self.browser.trust_env = False
         self.browser.cookies.update(cookies)
-        self.page = None
+        self.page = self._document = None
 
     def open_editor(self):
         self._load("GET", self.editor_url)
+        self._parsed()
 
     def submit(self, text, upload=False):
         """From the open editor. Any answer but a receipt raises RequestException."""
@@ -54,7 +55,7 @@ class Student:
 
     def _save_draft(self, text):
         """As the editor's script does before it submits. Returns the revision."""
-        [path] = lxml.html.fromstring(self.page.text).xpath("//@data-save-url")
+        [path] = self._parsed().xpath("//@data-save-url")
         fields = self._hidden_fields() | {"text": text}
         url = requests.compat.urljoin(self.editor_url, path)
         self.browser.post(url, data=fields, timeout=PATIENCE_SECONDS).raise_for_status()
@@ -64,9 +65,15 @@ class Student:
         self._load("POST", self.page.url, data=self._hidden_fields() | fields, **options)
 
     def _hidden_fields(self):
-        hidden = lxml.html.fromstring(self.page.text).xpath("//main//input[@type='hidden']")
+        hidden = self._parsed().xpath("//main//input[@type='hidden']")
         return {field.name: field.value or "" for field in hidden}
 
+    def _parsed(self):
+        if self._document is None:
+            self._document = lxml.html.fromstring(self.page.text)
+        return self._document
+
     def _load(self, method, url, **options):
+        self._document = None
         self.page = self.browser.request(method, url, timeout=PATIENCE_SECONDS, **options)
         self.page.raise_for_status()

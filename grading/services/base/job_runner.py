@@ -5,13 +5,15 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from django.db import DatabaseError, IntegrityError, connection, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from grading.models import Job
+from grading.models.compiled import CompiledQuery
 from grading.services.base import job_kinds, jobs, outages
 from lsa_core import InputError
 from lsa_core.progress import Progress
@@ -50,13 +52,14 @@ def run(job_id: int) -> None:
     else:
         jobs.finish(job)
     # The same work, asked for meanwhile, could not be claimed while this job ran.
-    for waiting in Job.objects.filter(
-        kind=job.kind,
-        subject_id=job.subject_id,
-        state=Job.State.QUEUED,
-        run_after__lte=timezone.now(),
-    ):
+    for waiting in _due(job.kind, job.subject_id, timezone.now()):
         jobs.wake(waiting)
+
+
+@CompiledQuery
+def _due(kind: str, subject_id: int, now: datetime) -> QuerySet[Job]:
+    queued = Job.objects.filter(kind=kind, subject_id=subject_id, state=Job.State.QUEUED)
+    return queued.filter(run_after__lte=now)
 
 
 def _claim(job_id: int) -> Job | None:

@@ -2,7 +2,10 @@
 
 from collections import Counter
 
-from grading.models import Assignment, Fingerprint, NearCopy
+from django.db.models import QuerySet
+
+from grading.models import Assignment, DomainText, Essay, Fingerprint, NearCopy
+from grading.models.compiled import CompiledQuery
 from grading.services.base import coursework, essay_state, locks
 from lsa_core.screening.copies import fingerprint, near_copies
 
@@ -13,15 +16,12 @@ PARTNERS = 3
 
 def check_new(assignment: Assignment) -> bool:
     """Compare unchecked essays with their classmates'. Returns whether there were any."""
-    unchecked = assignment.essays.filter(needs_copy_check=True).order_by("-pk")[:BATCH]
-    rows = list(unchecked.values_list("pk", "text"))
+    rows = _unchecked(assignment)
     if not rows:
         return False
     new = [(pk, fingerprint(text)) for pk, text in rows]
-    checked = Fingerprint.objects.filter(essay__assignment=assignment)
-    known = list(checked.values_list("essay", "data"))
-    ids, prints = zip(*new, *known, strict=True)
-    given = [assignment.prompt, *assignment.domain_texts.values_list("text", flat=True)]
+    ids, prints = zip(*new, *_checked(assignment), strict=True)
+    given = [assignment.prompt, *_domain_texts(assignment)]
     found = near_copies([bytes(data) for data in prints], range(len(new)), given)
 
     authors = coursework.authors_of(assignment.essays.all()) if found else {}
@@ -36,6 +36,22 @@ def check_new(assignment: Assignment) -> bool:
             pairs.append(NearCopy(first_id=first, second_id=second, share=share))
     _save(assignment, dict(new), pairs)
     return True
+
+
+@CompiledQuery
+def _unchecked(assignment: Assignment) -> QuerySet[Essay, tuple[int, str]]:
+    newest = assignment.essays.filter(needs_copy_check=True).order_by("-pk")[:BATCH]
+    return newest.values_list("pk", "text")
+
+
+@CompiledQuery
+def _checked(assignment: Assignment) -> QuerySet[Fingerprint, tuple[int, bytes]]:
+    return Fingerprint.objects.filter(essay__assignment=assignment).values_list("essay", "data")
+
+
+@CompiledQuery
+def _domain_texts(assignment: Assignment) -> QuerySet[DomainText, str]:
+    return assignment.domain_texts.values_list("text", flat=True)
 
 
 def _save(assignment: Assignment, prints: dict[int, bytes], pairs: list[NearCopy]) -> None:

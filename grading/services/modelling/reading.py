@@ -11,6 +11,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Left
 
 from grading.models import Assignment, Essay, Job, Proofreading, Reading, Unread
+from grading.models.compiled import CompiledQuery
 from grading.services.base import essay_state, job_kinds, jobs, locks
 from grading.services.modelling import (
     encoders,
@@ -58,8 +59,7 @@ def detect_language(assignment: Assignment) -> Assignment:
     """The language is the class's: one short answer could pass for almost any."""
     if assignment.language:
         return assignment
-    first = assignment.essays.order_by("pk")[:SAMPLE_TEXTS]
-    texts = list(first.values_list(Left("text", SAMPLE_CHARACTERS), flat=True))
+    texts = _sample(assignment)
     if sum(map(len, texts)) < SHORTEST_SAMPLE:
         texts.append(assignment.prompt)
     language = reader.language_of(texts) if sum(map(len, texts)) >= SHORTEST_SAMPLE else "en"
@@ -71,6 +71,12 @@ def detect_language(assignment: Assignment) -> Assignment:
         reading_queue.follow(current)
         versions.follow_method(current)
     return current
+
+
+@CompiledQuery
+def _sample(assignment: Assignment) -> QuerySet[Essay, str]:
+    first = assignment.essays.order_by("pk")[:SAMPLE_TEXTS]
+    return first.values_list(Left("text", SAMPLE_CHARACTERS), flat=True)
 
 
 def load_reader(assignment: Assignment) -> bool:
@@ -88,9 +94,10 @@ def load_reader(assignment: Assignment) -> bool:
 
 def _read_some(job: Job, assignment: Assignment) -> bool:
     """Returns whether it found any to read."""
-    # It may still hold what an earlier try of it took.
-    Unread.objects.filter(job=job).update(job=None)
-    if not _free(job, assignment).exists():
+    if job.tries > 1:
+        # It may still hold what an earlier try of it took.
+        Unread.objects.filter(job=job).update(job=None)
+    if not _some_untaken(assignment, _takes_awaited(job, assignment)):
         return False
     # Before any essay is taken, so that a reader which cannot start is not held against them.
     encoder = load_reader(assignment)
@@ -106,24 +113,39 @@ def _read_some(job: Job, assignment: Assignment) -> bool:
     return bool(essays)
 
 
-def _untaken(assignment: Assignment) -> QuerySet[Unread]:
-    return assignment.unread.exclude(job__in=assignment.jobs.filter(state=Job.State.RUNNING))
+def _untaken(assignment: Assignment, awaited: bool) -> QuerySet[Unread]:
+    running = assignment.jobs.filter(state=Job.State.RUNNING)
+    return assignment.unread.filter(awaited=awaited).exclude(job__in=running)
 
 
-def _free(job: Job, assignment: Assignment) -> QuerySet[Unread]:
+@CompiledQuery
+def _some_untaken(assignment: Assignment, awaited: bool) -> QuerySet[Unread]:
+    """Enough to tell whether there are more than a quick job takes."""
+    return _untaken(assignment, awaited)[: reading_queue.FEW + 1]
+
+
+def _is_quick(job: Job) -> bool:
+    return job.kind == job_kinds.READ_AWAITED.name
+
+
+def _takes_awaited(job: Job, assignment: Assignment) -> bool:
     """A long job helps with submissions only when no upload is left, which would hold them up."""
-    free = _untaken(assignment)
-    quick = job.kind == job_kinds.READ_AWAITED.name
-    return free.filter(awaited=quick or not free.filter(awaited=False).exists())
+    return _is_quick(job) or not _some_untaken(assignment, False)
+
+
+@CompiledQuery
+def _in_turn(
+    assignment: Assignment, awaited: bool, quick: bool
+) -> QuerySet[Unread, tuple[int, int, int]]:
+    free = _untaken(assignment, awaited).select_for_update(skip_locked=True, of=["self"])
+    first = free.order_by("tries", "-pk")[: reading_queue.FEW if quick else BATCH]
+    return first.values_list("pk", "tries", "essay__word_count")
 
 
 @transaction.atomic
 def _take(job: Job, assignment: Assignment) -> list[Essay]:
     """The newest first. A try is counted beforehand, in case it kills the worker."""
-    free = _free(job, assignment).select_for_update(skip_locked=True, of=["self"])
-    most = reading_queue.FEW if job.kind == job_kinds.READ_AWAITED.name else BATCH
-    in_turn = free.order_by("tries", "-pk")[:most]
-    rows = list(in_turn.values_list("pk", "tries", "essay__word_count"))
+    rows = _in_turn(assignment, _takes_awaited(job, assignment), _is_quick(job))
     totals = accumulate(words for _, _, words in rows)
     # After a failure they go one by one, so that only the essay at fault is given up.
     ids = [
@@ -137,10 +159,9 @@ def _take(job: Job, assignment: Assignment) -> list[Essay]:
 
 def _call_other_workers(job: Job, assignment: Assignment) -> None:
     """Each job asks for the next as it starts, so that every idle worker joins in."""
-    left = _untaken(assignment)
-    if left.filter(awaited=True).exists():
+    if awaited := _some_untaken(assignment, True):
         jobs.request(job_kinds.READ_AWAITED, assignment)
-    if left.filter(awaited=False).exists() or left.count() > reading_queue.FEW:
+    if len(awaited) > reading_queue.FEW or _some_untaken(assignment, False):
         jobs.request(job_kinds.READ, assignment)
 
 
@@ -216,8 +237,7 @@ def _put(table: type[Proofreading] | type[Reading], rows: list) -> None:
 
 
 def _give_up_on_repeated_failures(job: Job, assignment: Assignment) -> None:
-    failing = _free(job, assignment).filter(tries__gte=versions.TRIES_FOR_AN_ESSAY)
-    if essays := list(assignment.essays.filter(unread__in=failing)):
+    if essays := _failing(assignment, _takes_awaited(job, assignment)):
         with locks.locked(assignment) as current:
             if reading_queue.scores_by_readings(current):
                 ids = [essay.pk for essay in essays]
@@ -226,6 +246,12 @@ def _give_up_on_repeated_failures(job: Job, assignment: Assignment) -> None:
                 essay_state.refresh(current, ids)
             nothing = dict.fromkeys(essays, Found(Proofreading.Extent.IMPOSSIBLE))
             _save(current, reading_queue.inputs_digest(current), nothing)
+
+
+@CompiledQuery
+def _failing(assignment: Assignment, awaited: bool) -> QuerySet[Essay]:
+    places = _untaken(assignment, awaited).filter(tries__gte=versions.TRIES_FOR_AN_ESSAY)
+    return assignment.essays.filter(unread__in=places)
 
 
 @lru_cache(maxsize=8)

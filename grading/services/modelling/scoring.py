@@ -1,9 +1,10 @@
 """The scoring job: check new essays for copies, give them feedback, and score them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import accumulate
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -11,6 +12,7 @@ from django.db.models.expressions import Combinable
 from django.db.models.functions import Length
 
 from grading.models import Assessment, Assignment, Essay, Job, ModelDetail, ModelVersion
+from grading.models.compiled import CompiledQuery
 from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
 from grading.services.modelling import (
     guides,
@@ -31,6 +33,8 @@ from lsa_core.version import READER_VERSION
 
 # One job does one batch, so that a large class takes turns with other assignments.
 BATCH = 250
+# In practice a student watches for their score, and must not wait behind much rescoring.
+PRACTICE_BATCH = 40
 # Long essays come fewer to a batch, so that it fits in memory.
 BATCH_CHARACTERS = 1_000_000
 
@@ -40,7 +44,7 @@ def run(job: Job, progress: Progress) -> None:
     _give_up_on_repeated_failures(assignment)
     more = near_copies.check_new(assignment)
     if guide := guides.current(assignment):
-        with _batch(assignment.essays.filter(needs_feedback=True)) as essays:
+        with _batch(_needing_feedback(assignment, assignment.practice)) as essays:
             guides.give_feedback(assignment, guide, essays)
         more = more or bool(essays)
     if assignment.model:
@@ -59,22 +63,49 @@ def warm_up(job: Job, progress: Progress) -> None:
 
 def _is_owed(assignment: Assignment, *, feedback: bool) -> bool:
     needs = {"needs_copy_check": True, "needs_feedback": feedback, "needs_score": assignment.model}
-    return any(
-        assignment.essays.filter(**{need: True}).exists() for need, able in needs.items() if able
-    )
+    return any(_one_that(assignment, need) for need, able in needs.items() if able)
+
+
+@CompiledQuery
+def _one_that(assignment: Assignment, need: str) -> QuerySet[Essay, Any]:
+    return assignment.essays.filter(**{need: True}).values("pk")[:1]
+
+
+def _in_turn(waiting: QuerySet[Essay], practice: bool) -> QuerySet[Essay, tuple[int, int]]:
+    """The ids and lengths of the next essays, newest first, since their authors may be watching."""
+    first = waiting.order_by("scoring_tries", "-pk")[: PRACTICE_BATCH if practice else BATCH]
+    return first.values_list("pk", Length("text"))
+
+
+@CompiledQuery
+def _needing_feedback(assignment: Assignment, practice: bool) -> QuerySet[Essay, tuple[int, int]]:
+    return _in_turn(assignment.essays.filter(needs_feedback=True), practice)
+
+
+def _scorable(assignment: Assignment) -> QuerySet[Essay]:
+    return assignment.essays.filter(needs_score=True, needs_copy_check=False)
+
+
+@CompiledQuery
+def _needing_scores(assignment: Assignment, practice: bool) -> QuerySet[Essay, tuple[int, int]]:
+    return _in_turn(_scorable(assignment), practice)
+
+
+@CompiledQuery
+def _essays(ids: list[int]) -> QuerySet[Essay]:
+    return Essay.objects.filter(pk__in=ids).order_by("scoring_tries", "-pk")
 
 
 @contextmanager
-def _batch(waiting: QuerySet[Essay]) -> Iterator[list[Essay]]:
-    """The next essays to work on, newest first, since their authors may be watching.
+def _batch(in_turn: Iterable[tuple[int, int]]) -> Iterator[list[Essay]]:
+    """As many of these essays as can be worked on at once.
 
     A try is counted beforehand, in case it kills the worker. After a failure the batches
     shrink, so that in the end only the essay at fault is given up.
     """
-    in_turn = waiting.order_by("scoring_tries", "-pk")
-    sizes = dict(in_turn.values_list("pk", Length("text"))[:BATCH])
+    sizes = dict(in_turn)
     fitting = sum(total <= BATCH_CHARACTERS for total in accumulate(sizes.values()))
-    essays = list(in_turn.filter(pk__in=list(sizes)[: max(1, fitting)]))
+    essays = _essays(list(sizes)[: max(1, fitting)])
     if essays and essays[-1].scoring_tries:
         tries = essays[0].scoring_tries
         essays = [essay for essay in essays if essay.scoring_tries == tries]
@@ -90,36 +121,50 @@ def _set_tries(essays: Sequence[Essay], tries: int | Combinable) -> None:
 
     Passing over rows that another writer holds rules out a deadlock, and at worst miscounts a try.
     """
-    rows = Essay.objects.filter(pk__in=[essay.pk for essay in essays])
-    free = rows.select_for_update(skip_locked=True, no_key=True).values("pk")
-    Essay.objects.filter(pk__in=free).update(scoring_tries=tries)
+    Essay.objects.filter(pk__in=_free([essay.pk for essay in essays])).update(scoring_tries=tries)
+
+
+@CompiledQuery
+def _free(ids: list[int]) -> QuerySet[Essay, int]:
+    rows = Essay.objects.filter(pk__in=ids).select_for_update(skip_locked=True, no_key=True)
+    return rows.values_list("pk", flat=True)
 
 
 def _give_up_on_repeated_failures(assignment: Assignment) -> None:
     for need in ("needs_feedback", "needs_score"):
-        failing = assignment.essays.filter(scoring_tries__gte=TRIES_FOR_AN_ESSAY, **{need: True})
-        if ids := list(failing.values_list("pk", flat=True)):
+        if ids := _failing(assignment, need):
             with locks.locked(assignment) as current:
+                failing = _failing.queryset(current, need)
                 failing.update(problem=GIVEN_UP, needs_feedback=False, needs_score=False)
                 essay_state.refresh(current, ids)
 
 
+@CompiledQuery
+def _failing(assignment: Assignment, need: str) -> QuerySet[Essay, int]:
+    failing = assignment.essays.filter(scoring_tries__gte=TRIES_FOR_AN_ESSAY, **{need: True})
+    return failing.values_list("pk", flat=True)
+
+
 def _score(assignment: Assignment, version: ModelVersion) -> bool:
-    waiting = assignment.essays.filter(needs_score=True, needs_copy_check=False)
-    if not waiting.exists():
+    waiting = _needing_scores(assignment, assignment.practice)
+    if waiting and methods.needs_readings(version):
+        read = _already_read(assignment, version, _scorable(assignment))
+        waiting = list(_in_turn(read, assignment.practice))
+    if not waiting:
         return False
-    if methods.needs_readings(version):
-        waiting = _already_read(assignment, version, waiting)
-        if not waiting.exists():
-            return False
     scorer = _load(assignment, version)
     with _batch(waiting) as essays:
-        known = Assessment.objects.filter(model=version, essay__in=essays)
-        scored = set(known.values_list("essay", flat=True))
+        ids = [essay.pk for essay in essays]
+        scored = dict(_assessed(version, ids))
         new = [essay for essay in essays if essay.pk not in scored]
         assessments = _assess(version, scorer, new) if new else []
-        _save(assignment, version, [essay.pk for essay in essays], assessments)
+        _save(assignment, version, ids, assessments)
     return True
+
+
+@CompiledQuery
+def _assessed(version: ModelVersion, ids: list[int]) -> QuerySet[Assessment, tuple[int, int]]:
+    return Assessment.objects.filter(model=version, essay__in=ids).values_list("essay", "pk")
 
 
 def _already_read(
@@ -196,18 +241,22 @@ def _save(
         if current.model_id != version.pk:
             return
         # An essay may have been deleted or released while it was being scored.
-        still_waiting = current.essays.filter(pk__in=ids, needs_score=True).select_for_update()
-        waiting = set(still_waiting.values_list("pk", flat=True))
+        waiting = set(_still_waiting(ids))
         Assessment.objects.bulk_create(
             [assessment for assessment in new if assessment.essay_id in waiting],
             ignore_conflicts=True,
         )
-        made = Assessment.objects.filter(model=version, essay__in=waiting)
         bulk.save_columns(
             current,
             [
                 {"id": essay_id, "assessment_id": pk, "needs_score": False}
-                for essay_id, pk in made.values_list("essay", "pk")
+                for essay_id, pk in _assessed(version, list(waiting))
             ],
         )
         essay_state.refresh(current, waiting)
+
+
+@CompiledQuery
+def _still_waiting(ids: list[int]) -> QuerySet[Essay, int]:
+    waiting = Essay.objects.filter(pk__in=ids, needs_score=True).select_for_update()
+    return waiting.values_list("pk", flat=True)

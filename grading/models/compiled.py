@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, Generic, NoReturn, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
-from django.db import DEFAULT_DB_ALIAS, connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model, QuerySet
 
 Arguments = ParamSpec("Arguments")
@@ -38,7 +38,7 @@ class CompiledQuery(Generic[Arguments, Row]):
         if named or not all(map(_is_ordinary, arguments)):
             return list(self.queryset(*arguments, **named))
         # A compiler belongs to its connection, and so to one thread.
-        statements = connection.__dict__.setdefault("compiled_queries", {})
+        statements = vars(connections[DEFAULT_DB_ALIAS]).setdefault("compiled_queries", {})
         key = (self, *map(_shape, arguments))
         if key not in statements:
             try:

@@ -9,12 +9,13 @@ from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import Combinable
 
 from grading.models import Adjustment, Assignment, Essay, Grade, Release, State, written_by
+from grading.models.compiled import CompiledQuery
 from grading.services.base import bulk, deadlines
 
 
@@ -131,10 +132,23 @@ def across(assignments: Iterable[Assignment], student_ids: Iterable[int]) -> lis
 
 def authors_of(essays: QuerySet[Essay]) -> dict[int, list[int]]:
     """By essay of the class: the ids of its student and then of any partners."""
-    authors: dict[int, list[int]] = {}
-    # An essay has a row for each partner, or one with none.
+    return _by_essay(_author_rows(essays))
+
+
+def _author_rows(essays: QuerySet[Essay]) -> QuerySet[Essay, Any]:
+    """An essay has a row for each partner, or one with none."""
     rows = essays.filter(student__isnull=False).values_list("pk", "student", "partners")
-    for essay_id, student_id, partner_id in rows.order_by("pk", "partners__pk"):
+    return rows.order_by("pk", "partners__pk")
+
+
+@CompiledQuery
+def _author_rows_by_id(essay_ids: list[int]) -> QuerySet[Essay, Any]:
+    return _author_rows(Essay.objects.filter(pk__in=essay_ids))
+
+
+def _by_essay(author_rows: Iterable[tuple[int, int, int | None]]) -> dict[int, list[int]]:
+    authors: dict[int, list[int]] = {}
+    for essay_id, student_id, partner_id in author_rows:
         authors.setdefault(essay_id, [student_id]).extend([partner_id] if partner_id else [])
     return authors
 
@@ -143,7 +157,7 @@ def behind(assignment: Assignment, essay_ids: Iterable[int]) -> dict[int, list[C
     """By essay of the class: the coursework of each of its authors."""
     authors: dict[int, list[int]] = {}
     for ids in bulk.chunks(essay_ids):
-        authors |= authors_of(Essay.objects.filter(pk__in=ids))
+        authors |= _by_essay(_author_rows_by_id(ids))
     works = of_students(assignment, (pk for own in authors.values() for pk in own))
     # An essay that was deleted, or changed hands, between the two reads has no such author.
     return {
@@ -165,26 +179,19 @@ def deciding_grades() -> QuerySet[Grade]:
 
 def _load(assignments: list[Assignment], student_ids: list[int]) -> list[Coursework]:
     works = {(one.pk, pk): Coursework(one, pk) for one in assignments for pk in student_ids}
-    here = Q(assignment__in=assignments)
-    for adjustment in Adjustment.objects.filter(here, student__in=student_ids):
+    here = [one.pk for one in assignments]
+    for adjustment in _adjustments(here, student_ids):
         works[adjustment.assignment_id, adjustment.student_id].adjustment = adjustment
-    essays = Essay.objects.filter(here, written_by(student_ids))
-    graded: Combinable | Q = Exists(deciding_grades().filter(essay=OuterRef("pk")))
-    if any(one.is_exam for one in assignments):
-        graded |= Exists(deciding_grades().filter(essay__script=OuterRef("pk")))
-    rows = essays.annotate(graded=graded).order_by("attempt", "pk")
-    # An essay has a row for each partner, or one with none.
+    rows = _attempt_rows(here, student_ids, any(one.is_exam for one in assignments))
     places = {}
-    for assignment_id, student_id, partner_id, *columns in rows.values_list(
-        "assignment", "student", "partners", *Attempt._fields
-    ):
+    for assignment_id, student_id, partner_id, *columns in rows:
         attempt = Attempt(*columns)
         places[attempt.id] = assignment_id, student_id
         for author in (student_id, partner_id):
             if work := works.get((assignment_id, author)):
                 work.attempts[attempt.id] = attempt
     for ids in bulk.chunks(places):
-        for release in Release.objects.filter(essay__in=ids, withdrawn_at=None):
+        for release in _releases(ids):
             assignment_id, student_id = places[release.essay_id]
             if work := works.get((assignment_id, release.partner_id or student_id)):
                 work.releases[release.essay_id] = release
@@ -195,3 +202,26 @@ def _load(assignments: list[Assignment], student_ids: list[int]) -> list[Coursew
                 if one.exam_id == on_exam.assignment.pk:
                     works[one.pk, on_exam.student_id].on_exam = on_exam
     return list(works.values())
+
+
+@CompiledQuery
+def _adjustments(assignment_ids: list[int], student_ids: list[int]) -> QuerySet[Adjustment]:
+    return Adjustment.objects.filter(assignment__in=assignment_ids, student__in=student_ids)
+
+
+@CompiledQuery
+def _attempt_rows(
+    assignment_ids: list[int], student_ids: list[int], with_exams: bool
+) -> QuerySet[Essay, Any]:
+    """An essay has a row for each partner, or one with none."""
+    essays = Essay.objects.filter(written_by(student_ids), assignment__in=assignment_ids)
+    graded: Combinable | Q = Exists(deciding_grades().filter(essay=OuterRef("pk")))
+    if with_exams:
+        graded |= Exists(deciding_grades().filter(essay__script=OuterRef("pk")))
+    rows = essays.annotate(graded=graded).order_by("attempt", "pk")
+    return rows.values_list("assignment", "student", "partners", *Attempt._fields)
+
+
+@CompiledQuery
+def _releases(essay_ids: list[int]) -> QuerySet[Release]:
+    return Release.objects.filter(essay__in=essay_ids, withdrawn_at=None)

@@ -18,6 +18,7 @@ from grading.models import (
     Role,
     State,
 )
+from grading.models.compiled import CompiledQuery
 from grading.services.base import bulk, coursework, exam_parts, grade_return
 from grading.services.base.coursework import Coursework
 
@@ -57,20 +58,10 @@ def _refresh_with_other_attempts(assignment: Assignment, essay_ids: Iterable[int
 
 
 def _refresh(assignment: Assignment, ids: list[int], behind: dict[int, list[Coursework]]) -> None:
-    essays = list(
-        Essay.objects.filter(pk__in=ids)
-        .select_for_update(of=["self"])
-        .values_list(
-            *("id", "problem", "assessment__score", "assessment__held", "assessment__doubt"),
-            *DERIVED,
-            named=True,
-        )
-    )
+    essays = _as_stored(ids)
     grades = _prevailing_grades(ids)
-    requested = _essay_ids(ReviewRequest.objects.filter(essay__in=ids, closed_at=None))
-    drawn = _essay_ids(Pick.objects.filter(essay__in=ids, reason=Grade.Reason.SPOT_CHECK))
-    pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
-    copied = {pk for pair in pairs.values_list("first", "second") for pk in pair}
+    requested, drawn = set(_requested(ids)), set(_drawn(ids))
+    copied = {pk for pair in _copies(ids) for pk in pair}
     totals = exam_parts.totals(assignment, ids) if assignment.is_exam else {}
 
     changed = []
@@ -122,15 +113,40 @@ def _refresh(assignment: Assignment, ids: list[int], behind: dict[int, list[Cour
         grade_return.request(assignment)
 
 
-def _essay_ids(rows: QuerySet[Any]) -> set[int]:
-    return set(rows.values_list("essay", flat=True))
+@CompiledQuery
+def _as_stored(ids: list[int]) -> QuerySet[Essay, Any]:
+    essays = Essay.objects.filter(pk__in=ids).select_for_update(of=["self"])
+    scored = ("assessment__score", "assessment__held", "assessment__doubt")
+    return essays.values_list("id", "problem", *scored, *DERIVED, named=True)
+
+
+@CompiledQuery
+def _requested(ids: list[int]) -> QuerySet[ReviewRequest, int]:
+    requests = ReviewRequest.objects.filter(essay__in=ids, closed_at=None)
+    return requests.values_list("essay", flat=True)
+
+
+@CompiledQuery
+def _drawn(ids: list[int]) -> QuerySet[Pick, int]:
+    picks = Pick.objects.filter(essay__in=ids, reason=Grade.Reason.SPOT_CHECK)
+    return picks.values_list("essay", flat=True)
+
+
+@CompiledQuery
+def _copies(ids: list[int]) -> QuerySet[NearCopy, tuple[int, int]]:
+    pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
+    return pairs.values_list("first", "second")
+
+
+@CompiledQuery
+def _grades(ids: list[int]) -> QuerySet[Grade, Any]:
+    grades = coursework.deciding_grades().filter(essay__in=ids)
+    return grades.values_list("essay", "pk", "value", "role")
 
 
 def _prevailing_grades(ids: list[int]) -> dict[int, tuple[int, float]]:
     """By essay: its instructors' latest grade, or else its assistants' latest."""
-    grades = coursework.deciding_grades().filter(essay__in=ids)
-    rows = grades.values_list("essay", "pk", "value", "role")
-    ranked = sorted(rows, key=lambda row: (row[3] == Role.INSTRUCTOR, row[1]))
+    ranked = sorted(_grades(ids), key=lambda row: (row[3] == Role.INSTRUCTOR, row[1]))
     return {essay_id: (pk, value) for essay_id, pk, value, _ in ranked}
 
 

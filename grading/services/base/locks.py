@@ -11,6 +11,7 @@ from grading.models import (
     Course,
     Essay,
 )
+from grading.models.compiled import CompiledQuery
 from lsa_core import InputError
 
 
@@ -21,13 +22,17 @@ def locked(assignment: Assignment) -> Iterator[Assignment]:
     An exam's lock covers all its questions, since a change to one answer changes a total.
     """
     with transaction.atomic():
-        rows = Assignment.objects.select_for_update(no_key=True)
-        exam = rows.filter(pk=assignment.exam_id).first() if assignment.exam_id else None
-        if (current := rows.filter(pk=assignment.pk).first()) is None:
+        exam = _lock.first(assignment.exam_id) if assignment.exam_id else None
+        if (current := _lock.first(assignment.pk)) is None:
             raise InputError("This assignment has been deleted.")
         if exam:
             current.exam = exam
         yield current
+
+
+@CompiledQuery
+def _lock(assignment_id: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(pk=assignment_id).select_for_update(no_key=True)
 
 
 def lock_course(course_id: int) -> bool:

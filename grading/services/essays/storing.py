@@ -3,10 +3,12 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from grading.models import Assignment, Essay, NearCopy, Student, User, written_by
+from grading.models.compiled import CompiledQuery
 from grading.services.base import (
     bulk,
     coursework,
@@ -29,13 +31,20 @@ def digest(text: str) -> str:
 
 
 def student_for(course_id: int, user: User, *, locked: bool = False) -> Student:
-    students = Student.objects.select_for_update(no_key=True) if locked else Student.objects.all()
-    student, created = students.get_or_create(
+    if known := _line.first(course_id, user, locked):
+        return known
+    student, created = _line.queryset(course_id, user, locked).get_or_create(
         course_id=course_id, user=user, defaults={"name": str(user), "email": user.email}
     )
     if created:
         namesakes.tell_apart(course_id)
     return student
+
+
+@CompiledQuery
+def _line(course_id: int, user: User, locked: bool) -> QuerySet[Student]:
+    own = Student.objects.filter(course_id=course_id, user=user)
+    return own.select_for_update(no_key=True) if locked else own
 
 
 def store(
@@ -137,8 +146,13 @@ def prepare(essay: Essay, assignment: Assignment) -> None:
 def _last_attempts(assignment: Assignment, student_ids: Iterable[int]) -> Counter[int]:
     last: Counter[int] = Counter()
     for ids in bulk.chunks(student_ids):
-        essays = assignment.essays.filter(written_by(ids)).order_by()
-        for attempt, *authors in essays.values_list("attempt", "student", "partners"):
+        for attempt, *authors in _attempt_numbers(assignment, ids):
             for pk in filter(None, authors):
                 last[pk] = max(last[pk], attempt)
     return last
+
+
+@CompiledQuery
+def _attempt_numbers(assignment: Assignment, student_ids: list[int]) -> QuerySet[Essay, Any]:
+    essays = assignment.essays.filter(written_by(student_ids))
+    return essays.values_list("attempt", "student", "partners")

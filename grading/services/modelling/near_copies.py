@@ -1,6 +1,7 @@
 """Near copies among a class's essays."""
 
 from collections import Counter
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -45,7 +46,7 @@ def _unchecked(assignment: Assignment) -> QuerySet[Essay, tuple[int, str]]:
 
 
 @CompiledQuery
-def _checked(assignment: Assignment) -> QuerySet[Fingerprint, tuple[int, bytes]]:
+def _checked(assignment: Assignment) -> QuerySet[Fingerprint, Any]:
     return Fingerprint.objects.filter(essay__assignment=assignment).values_list("essay", "data")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -133,19 +134,23 @@ def _takes_awaited(job: Job, assignment: Assignment) -> bool:
     return _is_quick(job) or not _some_untaken(assignment, False)
 
 
-@CompiledQuery
-def _in_turn(
-    assignment: Assignment, awaited: bool, quick: bool
-) -> QuerySet[Unread, tuple[int, int, int]]:
+def _in_turn(assignment: Assignment, awaited: bool, most: int) -> QuerySet[Unread, Any]:
     free = _untaken(assignment, awaited).select_for_update(skip_locked=True, of=["self"])
-    first = free.order_by("tries", "-pk")[: reading_queue.FEW if quick else BATCH]
-    return first.values_list("pk", "tries", "essay__word_count")
+    return free.order_by("tries", "-pk")[:most].values_list("pk", "tries", "essay__word_count")
+
+
+@CompiledQuery
+def _few_awaited(assignment: Assignment) -> QuerySet[Unread, Any]:
+    return _in_turn(assignment, True, reading_queue.FEW)
 
 
 @transaction.atomic
 def _take(job: Job, assignment: Assignment) -> list[Essay]:
     """The newest first. A try is counted beforehand, in case it kills the worker."""
-    rows = _in_turn(assignment, _takes_awaited(job, assignment), _is_quick(job))
+    if _is_quick(job):
+        rows = _few_awaited(assignment)
+    else:
+        rows = list(_in_turn(assignment, _takes_awaited(job, assignment), BATCH))
     totals = accumulate(words for _, _, words in rows)
     # After a failure they go one by one, so that only the essay at fault is given up.
     ids = [

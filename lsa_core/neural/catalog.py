@@ -84,6 +84,25 @@ LANGUAGE_MODEL = Pretrained(
     conversion=1,
 )
 
+ENTAILMENT_MODEL = Pretrained(
+    repository="cross-encoder/nli-deberta-v3-xsmall",
+    revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    files=(
+        Published(
+            "tokenizer.json",
+            8_656_624,
+            "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",
+        ),
+        Published(
+            "model.safetensors",
+            283_353_172,
+            "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
+        ),
+    ),
+    converter="deberta",
+    conversion=1,
+)
+
 MODELS = (LANGUAGE_MODEL,)
 
 

@@ -16,6 +16,8 @@ LARGEST_WEIGHT = 63
 SMOOTHING = 0.7
 
 Value = str | np.ndarray | np.generic
+# Gives a published tensor by its name.
+Weights = Callable[[str], np.ndarray]
 
 
 class Graph:
@@ -63,6 +65,12 @@ class Graph:
         smoothed = self.node("Mul", value, 1 / moved)
         return self.node("com.microsoft.DynamicQuantizeMatMul", smoothed, whole.T, scales, "", bias)
 
+    def embedding(self, table: Matrix, pieces: str) -> str:
+        """The pieces' rows of a table, which is kept in 8 bits."""
+        whole, scales = quantised(table)
+        rows = self.node("Cast", self.node("Gather", whole, pieces), to=TensorProto.FLOAT)
+        return self.node("Mul", rows, self.node("Gather", scales[:, None], pieces))
+
     def to_bytes(self, outputs: Sequence[str] = ()) -> bytes:
         """With just the nodes that lead to these outputs, or by default to the graph's own."""
         outputs = outputs or self._outputs
@@ -93,6 +101,10 @@ def in_8_bits(write: Callable[[Graph], None], sample: Mapping[str, np.ndarray]) 
     small = Graph(_column_sizes(write, sample))
     write(small)
     return small.to_bytes()
+
+
+def weight_and_bias(weights: Weights, name: str) -> tuple[np.ndarray, np.ndarray]:
+    return weights(f"{name}.weight"), weights(f"{name}.bias")
 
 
 def quantised(matrix: Matrix, largest: int = 127) -> tuple[np.ndarray, Vector]:

@@ -1,7 +1,6 @@
 """DistilRoBERTa's published weights as the two graphs that `encoder` runs."""
 
 import shutil
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from safetensors import safe_open
 
 from lsa_core.neural import runtime
 from lsa_core.neural.encoder import GAP, LAYERS, WIDTH, Pieces
-from lsa_core.neural.graph import Graph, in_8_bits, quantised
+from lsa_core.neural.graph import Graph, Weights, in_8_bits, weight_and_bias
 
 DEPTH, HEADS, EPSILON = 6, 12, 1e-5
 # RoBERTa numbers its places from just after the padding piece's id.
@@ -23,8 +22,6 @@ SAMPLE = (
     '"It was late," she said; nobody had noticed (or cared).',
     "In conclusion, schools should let students choose their own projects because they learn more.",
 )
-
-Weights = Callable[[str], np.ndarray]
 
 
 def convert(published: Path, folder: Path) -> None:
@@ -47,13 +44,13 @@ def write_words(weights: Weights, graph: Graph) -> None:
     """From pieces to their vectors at each of the LAYERS."""
     pieces = graph.input("pieces", np.int64, 1, "pieces")
     places = graph.input("places", np.int64, 1, "pieces")
-    table, scales = quantised(weights("roberta.embeddings.word_embeddings.weight"))
     by_place = weights("roberta.embeddings.position_embeddings.weight")[FIRST_PLACE:]
     by_place = by_place + weights("roberta.embeddings.token_type_embeddings.weight")
-    vectors = graph.node("Cast", graph.node("Gather", table, pieces), to=1)
-    vectors = graph.node("Mul", vectors, graph.node("Gather", scales[:, None], pieces))
+    vectors = graph.embedding(weights("roberta.embeddings.word_embeddings.weight"), pieces)
     placed = graph.node("Gather", by_place, places)
-    vectors = _add_and_norm(graph, vectors, placed, *_pair(weights, "roberta.embeddings.LayerNorm"))
+    vectors = _add_and_norm(
+        graph, vectors, placed, *weight_and_bias(weights, "roberta.embeddings.LayerNorm")
+    )
     apart = _keeping_sentences_apart(graph)
     for layer in range(LAYERS[-1]):
         vectors = _layer(graph, weights, layer, vectors, apart)
@@ -68,9 +65,9 @@ def write_gaps(weights: Weights, graph: Graph) -> None:
     for layer in range(LAYERS[-1], DEPTH):
         vectors = _layer(graph, weights, layer, vectors, apart)
     vectors = graph.node("Gather", vectors, graph.input("gaps", np.int64, "gaps"), axis=1)
-    vectors = graph.linear(vectors, *_pair(weights, "lm_head.dense"))
+    vectors = graph.linear(vectors, *weight_and_bias(weights, "lm_head.dense"))
     vectors = graph.node("com.microsoft.Gelu", vectors)
-    norm = _pair(weights, "lm_head.layer_norm")
+    norm = weight_and_bias(weights, "lm_head.layer_norm")
     vectors = graph.node("LayerNormalization", vectors, *norm, epsilon=EPSILON)
     table = weights("roberta.embeddings.word_embeddings.weight")
     logits = graph.linear(vectors, table, weights("lm_head.bias"))
@@ -88,7 +85,7 @@ def _keeping_sentences_apart(graph: Graph) -> str:
 
 def _layer(graph: Graph, weights: Weights, number: int, vectors: str, apart: str) -> str:
     def pair(name: str) -> tuple[np.ndarray, np.ndarray]:
-        return _pair(weights, f"roberta.encoder.layer.{number}.{name}")
+        return weight_and_bias(weights, f"roberta.encoder.layer.{number}.{name}")
 
     three = [pair(f"attention.self.{name}") for name in ("query", "key", "value")]
     projected = graph.linear(vectors, *map(np.concatenate, zip(*three, strict=True)))
@@ -103,7 +100,3 @@ def _layer(graph: Graph, weights: Weights, number: int, vectors: str, apart: str
 
 def _add_and_norm(graph: Graph, first: str, second: str, *norm: np.ndarray) -> str:
     return graph.node("com.microsoft.SkipLayerNormalization", first, second, *norm, epsilon=EPSILON)
-
-
-def _pair(weights: Weights, name: str) -> tuple[np.ndarray, np.ndarray]:
-    return weights(f"{name}.weight"), weights(f"{name}.bias")

@@ -7,6 +7,7 @@ from lsa_core.errors import InputError
 from lsa_core.version import ENGINE_VERSION
 
 if TYPE_CHECKING:
+    from lsa_core.key_points.checker import KeyPoints
     from lsa_core.proofreading.proofreader import proofread
     from lsa_core.scale import Scale, Trait
     from lsa_core.scoring.scorer import EssayScorer
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that `lsa --help` and the web server need not load scikit-learn.
 _MODULES = {
     "EssayScorer": "scoring.scorer",
+    "KeyPoints": "key_points.checker",
     "Scale": "scale",
     "SemanticSpace": "space.semantic_space",
     "Trait": "scale",
@@ -25,6 +27,7 @@ __all__ = [
     "ENGINE_VERSION",
     "EssayScorer",
     "InputError",
+    "KeyPoints",
     "Scale",
     "SemanticSpace",
     "Trait",

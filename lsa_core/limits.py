@@ -18,6 +18,9 @@ ARCHIVE_UNPACKED_BYTES = 2048 * MEGABYTE
 ARCHIVE_ENTRIES = 20_000
 GRADED_ESSAYS = 50_000
 PASSAGES = 500_000
+KEY_POINTS = 50
+WORDINGS_OF_A_POINT = 20
+KEY_POINT_CHARACTERS = 1000
 # So many essays show what is typical of a class. If ungraded ones make up the number, a few grades
 # are enough to train on.
 FEWEST_GRADED_ESSAYS = 10

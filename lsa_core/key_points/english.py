@@ -1,0 +1,70 @@
+"""The English words that hold a sentence together, deny it, or turn it round."""
+
+from lsa_core.text.stems import stems
+
+ARTICLES = frozenset({"a", "an", "the"})
+_LINKING = """
+    am is are was were be been being do does did has have had will would can could shall should may
+    might must it its it's they them their they're there there's this that that's these those he she
+    his her him we us our you your i me my which who whom whose what when where while why how and or
+    but so because if then than as since though although of in on at to from by with for into onto
+    through via across between about also too very really actually just however
+"""
+LINKING_WORDS = ARTICLES | frozenset(_LINKING.split())
+
+_DENIALS = """
+    not no never none neither nor nothing nobody nowhere cannot without false untrue
+    isnt arent wasnt werent dont doesnt didnt cant couldnt wont wouldnt shouldnt hasnt havent hadnt
+"""
+DENIALS = frozenset(_DENIALS.split())
+# "Not only" and "no matter" deny nothing.
+UNDO_A_DENIAL = frozenset({"only", "just", "matter", "doubt"})
+NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
+
+# Any word on one side of a line is the opposite of any on the other.
+_OPPOSITES = """
+    more most greater greatest many / less least fewer fewest few
+    high higher highest / low lower lowest
+    increase rise rose raise grow / decrease fall fell drop reduce lower shrink decline
+    large larger largest big bigger biggest greater / small smaller smallest
+    long longer longest / short shorter shortest
+    fast faster fastest quick quickly quicker / slow slower slowest slowly
+    hot hotter hottest warm warmer heat / cold colder coldest cool cooler
+    strong stronger strongest strengthen / weak weaker weakest weaken
+    heavy heavier heaviest / lighter lightest
+    hard harder hardest difficult / soft softer softest easy easier easiest
+    good better best improve / bad worse worst worsen
+    near nearer closer closest / far farther further farthest
+    loud louder / quiet quieter
+    same equal alike similar / different
+    open / closed
+    positive / negative
+    connect join / separate disconnect
+    attract / repel
+    absorb / reflect release emit
+    gain win won / lose lost loss
+    before earlier / after later
+    above up / below down
+    inside enter / outside exit leave
+    expand / contract
+    allow cause / prevent block
+    support accept / oppose reject
+    presence present / absence absent
+    success succeed / failure fail
+    direct directly / inverse inversely
+    push / pull
+    wet / dry
+"""
+
+
+def _opposites() -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = {}
+    for line in _OPPOSITES.strip().splitlines():
+        left, right = (frozenset(stems(side.split(), "en")) for side in line.split("/"))
+        for these, those in ((left, right), (right, left)):
+            found |= {stem: found.get(stem, frozenset()) | those for stem in these}
+    return found
+
+
+# By stem.
+OPPOSITES = _opposites()

@@ -1,0 +1,54 @@
+"""The evidence on one point in one answer: costly to gather, and kept as a few plain bytes.
+
+It depends on the answer and on what `stamp` names, and never on ticks, worths or other answers.
+"""
+
+import hashlib
+import json
+from collections.abc import Sequence
+
+import numpy as np
+
+from lsa_core.errors import InputError
+from lsa_core.key_points import overlap
+from lsa_core.key_points.points import Objection, Point, wordings_of
+
+# Raised whenever the same answer and point would give other evidence.
+EVIDENCE_VERSION = 1
+MEANING_SIGNALS, VECTOR_SIZE = 16, 384
+OBJECTIONS = (None, Objection.LIST, Objection.BOTH_WAYS)
+
+Evidence = bytes
+# An array with the fields of RECORD, and an item for each answer.
+Records = np.ndarray
+
+RECORD = np.dtype(
+    [
+        ("version", "<u2"),
+        # Whether the entailment model read it. If not, `meaning` and `vector` are zeros.
+        ("neural", "?"),
+        # Its place in OBJECTIONS.
+        ("objection", "u1"),
+        # The sentence to show. It is empty only if the answer has no words.
+        ("start", "<i4"),
+        ("end", "<i4"),
+        ("overlap", "<f4", len(overlap.SIGNALS)),
+        ("meaning", "<f4", MEANING_SIGNALS),
+        ("sketch", "<f2", overlap.SKETCH_SIZE),
+        ("vector", "<f2", VECTOR_SIZE),
+    ]
+)
+
+
+def stamp(point: Point, prompt: str, language: str) -> str:
+    """64 characters. Kept evidence is good for as long as its answer and this stay the same."""
+    described = json.dumps([EVIDENCE_VERSION, wordings_of(point), prompt, language])
+    return hashlib.sha256(described.encode()).hexdigest()
+
+
+def as_records(evidence: Sequence[Evidence]) -> Records:
+    if all(len(each) == RECORD.itemsize for each in evidence):
+        records = np.frombuffer(b"".join(evidence), RECORD)
+        if (records["version"] == EVIDENCE_VERSION).all():
+            return records
+    raise InputError("This evidence is from another version. Examine the answers again.")

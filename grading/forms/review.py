@@ -2,46 +2,30 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
+from grading.forms import grade_rows
 from grading.forms.assignments import DueField
 from grading.forms.text import LinesField
 from grading.models import Adjustment, Assignment, Essay, Grade, Trait
-from grading.services.marks import grades
+from grading.services.marks import grades, running_total
+from grading.services.marks.rubric import Rubric
+from grading.services.marks.running_total import RunningTotal
+from grading.services.marks.suggestions import Suggestion
 from grading.services.modelling import versions
 from lsa_core import InputError
 from lsa_core.scale import Scale
 
-MOST_BUTTONS = 13
 LONGEST_COMMENT = 20_000
 
 
-class Segmented(forms.RadioSelect):
-    template_name = "review/_segmented.html"
-
-    def __init__(self, labels: list[str], levels: Mapping[str, str]) -> None:
-        super().__init__(choices=[(label, label) for label in labels])
-        self.levels = levels
-
-    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        option = super().create_option(name, value, *args, **kwargs)
-        option["attrs"]["title"] = self.levels.get(value, False)
-        return option
-
-
 class GradeField(forms.CharField):
-    """A row of buttons for a short scale, and a box to type in for a long one."""
-
-    def __init__(self, scale: Scale, levels: Mapping[str, str], **options: Any) -> None:
+    def __init__(self, scale: Scale, **options: Any) -> None:
         self.scale = scale
-        labels = [scale.label(point) for point in scale.points]
-        if len(labels) <= MOST_BUTTONS:
-            options["widget"] = Segmented(labels, levels)
-        else:
-            options["widget"] = forms.TextInput({"autocomplete": "off"})
-            options["help_text"] = f"On the scale of {scale}."
         super().__init__(error_messages={"required": "Give a grade."}, **options)
 
     def prepare_value(self, value: Any) -> Any:
@@ -62,7 +46,7 @@ class GradeForm(forms.Form):
         label="Comment for the student",
         required=False,
         max_length=LONGEST_COMMENT,
-        widget=forms.Textarea({"rows": 3}),
+        widget=forms.Textarea({"rows": 1, "placeholder": "Comment for the student", "dir": "auto"}),
     )
 
     def __init__(self, essay: Essay, data: Any = None, start: Grade | None = None) -> None:
@@ -70,19 +54,20 @@ class GradeForm(forms.Form):
         super().__init__(data, label_suffix="")
         assignment = essay.assignment
         self.traits: list[Trait] = list(assignment.traits.all())
+        self.rubric = Rubric.of(assignment, self.traits)
         totalled = bool(self.traits) and assignment.overall == Assignment.Overall.TOTAL
         for trait in self.traits:
-            field = GradeField(trait.scale, trait.levels, label=trait.name, required=totalled)
+            field = GradeField(trait.scale, label=trait.name, required=totalled)
             self.fields[f"trait_{trait.key}"] = field
             self.fields[f"comment_{trait.key}"] = LinesField(
                 label=f"Comment on {trait.name}",
                 required=False,
                 max_length=LONGEST_COMMENT,
-                widget=forms.Textarea({"rows": 1, "data-criterion": trait.key}),
+                widget=forms.Textarea({"rows": 2, "data-criterion": trait.key, "dir": "auto"}),
             )
         if not totalled:
             label = "Overall grade" if self.traits else "Grade"
-            self.fields["value"] = GradeField(assignment.scale, {}, label=label)
+            self.fields["value"] = GradeField(assignment.scale, label=label)
         request = grades.request_to_answer(essay)
         if request:
             self.fields["reply"] = LinesField(
@@ -93,7 +78,6 @@ class GradeForm(forms.Form):
                 initial=request.reply,
                 help_text=request.reply and "The student has not seen it yet. Check that it fits.",
             )
-        self.order_fields([name for name in self.fields if name not in ("comment", "reply")])
         scales = json.dumps(versions.model_settings(assignment)["scales"], sort_keys=True)
         self.initial = {"last_seen": grades.latest_id(essay), "scales": scales}
         if start:
@@ -112,6 +96,18 @@ class GradeForm(forms.Form):
                 "not saved yet. Check it, and save again."
             )
 
+    def rows(self, suggestion: Suggestion | None) -> list[grade_rows.Row]:
+        rows = []
+        for trait in self.traits:
+            found = suggestion.traits.get(trait.key) if suggestion else None
+            suggested = trait.nearest_level_grade(found.value) if found else None
+            field, comment = self[f"trait_{trait.key}"], self[f"comment_{trait.key}"]
+            rows.append(grade_rows.row(field, trait.scale, suggested, trait, comment))
+        if "value" in self.fields:
+            suggested = suggestion.value if suggestion else None
+            rows.append(grade_rows.row(self["value"], self.rubric.scale, suggested))
+        return rows
+
     def entry(self) -> grades.Entry:
         data = self.cleaned_data
         traits = {trait.key: data[f"trait_{trait.key}"] for trait in self.traits}
@@ -122,6 +118,25 @@ class GradeForm(forms.Form):
             comment=data["comment"],
             reply=data.get("reply", ""),
         )
+
+
+def with_suggestions_accepted(sent: QueryDict) -> QueryDict:
+    """A row that was left alone takes the suggestion that the page showed, and never a newer."""
+    data = sent.copy()
+    for name in sent:
+        row = name.removeprefix("suggested_")
+        if row != name and not data.get(row, "").strip():
+            data[row] = sent.get(name, "")
+    return data
+
+
+def total_so_far(rubric: Rubric, typed: Mapping[str, Any]) -> RunningTotal | None:
+    """What is not a grade, as while it is being typed, counts as not yet given."""
+    given = {}
+    for key, trait in rubric.summed.items():
+        with suppress(InputError):
+            given[key] = trait.scale.parse(typed.get(f"trait_{key}") or "")
+    return running_total.of(rubric, given)
 
 
 class AdjustmentForm(forms.ModelForm):

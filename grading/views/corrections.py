@@ -12,7 +12,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.corrections import DismissalForm
 from grading.models import Dismissal, Essay, Role
-from grading.services.marks import anonymity, evidence
+from grading.services.marks import anonymity, evidence, suggestions
 from grading.services.marks.corrections import dismissals, for_staff, showing
 from grading.services.marks.result_parts import Check
 from grading.services.modelling import picks, reading_queue
@@ -58,12 +58,14 @@ def marked_text(request: SignedInRequest, essay: Essay, *, picked: bool) -> dict
     overview = for_staff.of(essay)
     if overview and overview.check == Check.PENDING:
         reading_queue.hurry(essay)
-    blind = picked or essay.blind
+    opening = suggestions.open_for(essay, request.user, picked=picked)
+    of_the_model = [] if opening.blind else evidence.stretches(essay)
     return {
         "assignment": essay.assignment,
         "essay": essay,
         "picked": picked,
-        "stretches": anonymity.hidden_names(essay) + ([] if blind else evidence.stretches(essay)),
+        "opening": opening,
+        "stretches": anonymity.hidden_names(essay) + of_the_model,
         "proofread": overview,
         "is_instructor": _is_instructor(request, essay),
     }

@@ -12,6 +12,7 @@ from grading.models import Assignment, Essay, Grade, State
 from grading.services.base import job_kinds, jobs
 from grading.services.marks import dashboard
 from grading.services.modelling import picks, spot_checks, versions
+from grading.views.in_place import in_place
 
 
 @access.rule(Rule.STAFF)
@@ -24,15 +25,7 @@ def review_next(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 
 
 @access.rule(Rule.STAFF)
-def skip(request: SignedInRequest, essay_id: int) -> HttpResponse:
-    essay = get_object_or_404(access.essays_staffed_by(request.user), pk=essay_id)
-    if following := dashboard.next_to_review(essay.assignment, request.user, after=essay):
-        return redirect(following)
-    messages.info(request, "No other essay is waiting for your review.")
-    return redirect("dashboard", essay.assignment_id)
-
-
-@access.rule(Rule.STAFF)
+@in_place
 def grade_next(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
     last_job = jobs.latest(job_kinds.PICK, assignment)

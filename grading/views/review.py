@@ -7,29 +7,32 @@ from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.html import format_html
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.forms.review import GradeForm
-from grading.models import Essay, Grade, User
+from grading.forms.review import GradeForm, total_so_far, with_suggestions_accepted
+from grading.models import Essay, Grade, State
 from grading.services.base import coursework
 from grading.services.essays import attempts, storing
-from grading.services.marks import anonymity, evidence, grades, history, offers, releases
-from grading.services.modelling import picks, spot_checks
+from grading.services.marks import dashboard, evidence, grades, offers, releases
+from grading.services.marks.suggestions import Suggestion
+from grading.services.modelling import picks
 from grading.views import corrections, next_essay, refusals
+from grading.views.in_place import in_place
 from lsa_core import InputError
 
 
 @access.rule(Rule.STAFF)
+@never_cache
+@in_place
 def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     found = access.essays_staffed_by(request.user).select_related("assessment", "grade", "release")
     essay = get_object_or_404(found, pk=essay_id)
     picked = "picked" in request.GET and picks.is_for(essay, request.user)
-    blind = picked or essay.blind
-    asked = essay.open_request()
     start = grades.starting_point(essay, request.user)
-    data = request.POST.copy() if request.method == "POST" else None
+    data = with_suggestions_accepted(request.POST) if request.method == "POST" else None
     form = GradeForm(essay, data, start)
     if data is not None and form.is_valid():
         last_seen = form.cleaned_data["last_seen"]
@@ -45,20 +48,28 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
             stay = "stay" in data
             messages.success(request, _saved(essay, grade, "" if stay else request.get_full_path()))
             return redirect(essay) if stay else next_essay.after_grade(request, essay, grade)
+    text = corrections.marked_text(request, essay, picked=picked)
+    opening = text["opening"]
+    # Such a grader sees nothing but the text. One who only marks blind is spared the score.
+    text_only = picked or essay.blind
+    counts = dashboard.state_counts(essay.assignment, request.user)
+    to_mark = counts.total - counts.by_state[State.EXCUSED]
     context = {
-        **corrections.marked_text(request, essay, picked=picked),
-        "form": form,
-        "blind": blind,
-        "asked": asked,
+        **text,
+        **_rubric(form, None if start else opening.suggestion),
+        "text_only": text_only,
+        "asked": essay.open_request(),
         "unfinished": start and start.carried == Grade.Carried.UNFINISHED,
         "not_gradable": grades.why_not_gradable(essay, request.user),
+        "to_mark": to_mark,
+        "marked": to_mark - counts.to_review,
     }
     if picked:
         context["round"] = next_essay.round_of(request, essay.assignment)
-    elif blind and not asked:
-        context["left_to_check"] = spot_checks.waiting(essay.assignment).count()
-    if not blind:
-        context |= _evidence(essay, request.user)
+    if not text_only:
+        context |= _circumstances(essay)
+    if not opening.blind:
+        context |= _doubts(essay)
     return render(request, "review/essay.html", context)
 
 
@@ -131,36 +142,47 @@ def _saved(essay: Essay, grade: Grade, way_back: str) -> str:
     )
 
 
-def _evidence(essay: Essay, viewer: User) -> dict[str, Any]:
-    assignment, assessment = essay.assignment, essay.assessment
-    stretches = evidence.stretches(essay)
-    uncounted = [flag for flag in stretches if flag["kind"] == "uncounted"]
-    context = {
-        "uncounted_reasons": list(dict.fromkeys(flag["message"] for flag in uncounted)),
-        "unsure": len(uncounted) < len(stretches),
-        "hold_reasons": evidence.hold_reasons(essay),
-        "copies": evidence.copies_of(essay),
-        "history": history.of(essay),
-        "releasable": not releases.why_not_releasable(essay),
+def _rubric(form: GradeForm, suggestion: Suggestion | None) -> dict[str, Any]:
+    rows = form.rows(suggestion)
+    suggested = {row.field.name: row.suggested for row in rows if row.suggested}
+    chosen = {row.field.name: row.field.value() for row in rows if row.field.value()}
+    offered = total_so_far(form.rubric, suggested)
+    return {
+        "form": form,
+        "rows": rows,
+        "is_described": any(row.is_described for row in rows),
+        "suggestion": suggestion,
+        # A total is suggested as its criteria are, so that accepting them gives just that.
+        "suggested_grade": (
+            offered.low if offered and not offered.left else suggestion and suggestion.value
+        ),
+        "accepts": bool(suggested.keys() - chosen.keys()),
+        "total": total_so_far(form.rubric, suggested | chosen),
     }
+
+
+def _circumstances(essay: Essay) -> dict[str, Any]:
+    context: dict[str, Any] = {"releasable": not releases.why_not_releasable(essay)}
+    if essay.held:
+        context |= {
+            "hold_reasons": evidence.hold_reasons(essay),
+            "copies": evidence.copies_of(essay),
+        }
     if essay.student:
-        authors = coursework.behind(assignment, [essay.pk]).get(essay.pk, [])
+        authors = coursework.behind(essay.assignment, [essay.pk]).get(essay.pk, [])
         ids = [pk for work in authors for pk in work.attempts]
-        own = assignment.essays.filter(pk__in=ids).order_by("attempt")
-        context["attempts"] = own.defer("text")
+        own = essay.assignment.essays.filter(pk__in=ids).order_by("attempt")
+        context["attempts"] = own.defer("text") if len(ids) > 1 else []
         context["adjustments"] = [
             (work.penalty_on(essay.pk), work.adjustment.note) for work in authors if work.adjustment
         ]
-    if assessment:
-        context["parts"] = evidence.parts(assessment.explanation)
-        context["classic_parts"] = evidence.parts(assessment.classic_explanation)
-        context["neighbours"] = [
-            (near, anonymity.hidden_names(near.essay) if near.essay else [])
-            for near in evidence.neighbours(essay, assessment, viewer)
-        ]
-        context["trait_scores"] = [
-            (trait, assessment.traits[trait.key])
-            for trait in assignment.traits.all()
-            if trait.key in assessment.traits
-        ]
     return context
+
+
+def _doubts(essay: Essay) -> dict[str, Any]:
+    stretches = evidence.stretches(essay)
+    uncounted = [flag for flag in stretches if flag["kind"] == "uncounted"]
+    return {
+        "uncounted_reasons": list(dict.fromkeys(flag["message"] for flag in uncounted)),
+        "unsure": len(uncounted) < len(stretches),
+    }

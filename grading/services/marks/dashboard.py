@@ -106,21 +106,26 @@ def rows(assignment: Assignment, ids: list[int]) -> list[Essay]:
     return [found[pk] for pk in ids if pk in found]
 
 
-def next_to_review(
-    assignment: Assignment, grader: User, after: Essay | None = None
-) -> Essay | None:
-    """The queue's next essay that is not another grader's, going round to its start."""
+def queue(assignment: Assignment, grader: User) -> QuerySet[Essay]:
+    """The essays that wait for a grade and are not another grader's, the most urgent first."""
     others = assignment.course.memberships.filter(role__in=access.STAFF_ROLES).exclude(user=grader)
     waiting = assignment.essays.filter(listed=True, state__in=essay_state.TO_REVIEW)
     waiting = waiting.exclude(access.own_work(grader))
     if access.role_in(assignment.course_id, grader) != Role.INSTRUCTOR:
         waiting = waiting.exclude(state=State.REQUESTED, grade__role=Role.INSTRUCTOR)
-    queue = waiting.exclude(grader__in=others.values("user")).order_by(*ORDERS["queue"])
+    return waiting.exclude(grader__in=others.values("user")).order_by(*ORDERS["queue"])
+
+
+def next_to_review(
+    assignment: Assignment, grader: User, after: Essay | None = None
+) -> Essay | None:
+    """The next essay of this grader's queue, going round to its start."""
+    waiting = queue(assignment, grader)
     if after is None:
-        return queue.first()
-    queue = queue.exclude(pk=after.pk)
+        return waiting.first()
+    waiting = waiting.exclude(pk=after.pk)
     later = Q(urgency__lt=after.urgency) | Q(urgency=after.urgency, pk__gt=after.pk)
-    return queue.filter(later).first() or queue.first()
+    return waiting.filter(later).first() or waiting.first()
 
 
 def not_submitted(assignment: Assignment) -> QuerySet[Student]:

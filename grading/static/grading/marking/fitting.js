@@ -1,0 +1,41 @@
+// Descriptions show as many lines as let the whole rubric fit beside the essay.
+
+const FEWEST_LINES = 2;
+const MOST_LINES = 10;
+
+let wantsWhole = false;
+
+export function fitDescriptions(form, signal) {
+  const box = form.querySelector(".rubric-rows");
+  const toggle = form.querySelector(".whole-levels");
+  const descriptions = [...box.querySelectorAll(".described .words")];
+  const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
+
+  function fit() {
+    box.style.setProperty("--lines", "none");
+    toggle.hidden = true;
+    if (!descriptions.length || !overflows(box)) return;
+    toggle.hidden = false;
+    toggle.setAttribute("aria-pressed", wantsWhole);
+    if (wantsWhole) return;
+    let [fits, tooMany] = [FEWEST_LINES, MOST_LINES + 1];
+    while (tooMany - fits > 1) {
+      const lines = Math.floor((fits + tooMany) / 2);
+      box.style.setProperty("--lines", lines);
+      if (overflows(box)) tooMany = lines;
+      else fits = lines;
+    }
+    box.style.setProperty("--lines", fits);
+    const cut = descriptions.filter(overflows);
+    for (const words of cut) words.parentElement.title = words.textContent.trim();
+    toggle.hidden = !cut.length;
+  }
+
+  toggle.addEventListener("click", () => {
+    wantsWhole = !wantsWhole;
+    fit();
+  });
+  addEventListener("resize", fit, { signal });
+  if (document.fonts.status !== "loaded") document.fonts.ready.then(fit);
+  fit();
+}

@@ -1,0 +1,85 @@
+// A grade that is not saved yet is kept in this browser, through a reload or a lost connection.
+
+const PREFIX = "unsaved grade ";
+const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** Storage may be full, or turned off. */
+function inStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+inStorage((storage) => {
+  for (const key of Object.keys(storage).filter((one) => one.startsWith(PREFIX))) {
+    if (Date.now() - JSON.parse(storage[key]).at > KEPT_MS) storage.removeItem(key);
+  }
+});
+
+export class Unsaved {
+  constructor(form, rubric) {
+    this.form = form;
+    this.key = PREFIX + form.dataset.draft;
+    const areas = [...form.querySelectorAll("textarea[name]")];
+    // Each has a name, and a value to read and to set.
+    this.fields = [...rubric.rows, ...areas];
+    this.areas = areas;
+    // A form that came back refused has nothing in it that is saved.
+    this.saved = "refused" in form.dataset ? null : this.values();
+    this.lastSeen = form.elements.last_seen.value;
+    this.notice = form.querySelector("#restored");
+    // There is work that leaving the page would lose.
+    this.atRisk = false;
+
+    if (this.saved) this.restore();
+    else this.keep();
+    form.addEventListener("input", () => this.keep());
+    this.notice.querySelector("button").addEventListener("click", () => {
+      this.fill(this.saved, this.lastSeen);
+      this.notice.hidden = true;
+      rubric.goTo(rubric.rows[0]);
+    });
+  }
+
+  values() {
+    return Object.fromEntries(this.fields.map((field) => [field.name, field.value]));
+  }
+
+  isSaved(values) {
+    return this.saved && Object.entries(this.saved).every(([name, value]) => value.trim() === values[name].trim());
+  }
+
+  keep() {
+    const values = this.values();
+    if (this.isSaved(values)) return this.forget();
+    const { last_seen: lastSeen, scales } = this.form.elements;
+    const copy = JSON.stringify({ values, lastSeen: lastSeen.value, scales: scales.value, at: Date.now() });
+    this.atRisk = !inStorage((storage) => storage.setItem(this.key, copy) ?? true);
+  }
+
+  forget() {
+    this.atRisk = false;
+    inStorage((storage) => storage.removeItem(this.key));
+  }
+
+  restore() {
+    const copy = inStorage((storage) => JSON.parse(storage.getItem(this.key)));
+    if (!copy) return;
+    const values = { ...this.saved };
+    // A grade means nothing on another scale, but words still do.
+    const usable = copy.scales === this.form.elements.scales.value ? this.fields : this.areas;
+    for (const { name } of usable) values[name] = copy.values[name] ?? values[name];
+    if (this.isSaved(values)) return this.forget();
+    // With its own `lastSeen`, saving it warns of any grade that was given since.
+    this.fill(values, copy.lastSeen);
+    this.notice.hidden = false;
+  }
+
+  fill(values, lastSeen) {
+    this.form.elements.last_seen.value = lastSeen;
+    for (const field of this.fields) field.value = values[field.name];
+    this.form.dispatchEvent(new Event("input"));
+  }
+}

@@ -163,6 +163,9 @@ def _rubric(form: GradeForm, suggestion: Suggestion | None) -> dict[str, Any]:
 
 def _circumstances(essay: Essay) -> dict[str, Any]:
     context: dict[str, Any] = {"releasable": not releases.why_not_releasable(essay)}
+    if essay.grade_id:
+        later = essay.grades.filter(pk__gt=essay.grade_id, retracted_at=None)
+        context["outranked"] = later.exclude(reason=Grade.Reason.SECOND).last()
     if essay.held:
         context |= {
             "hold_reasons": evidence.hold_reasons(essay),

@@ -153,7 +153,8 @@ def test_a_picked_essay_that_another_has_graded_shows_their_grade(client, essay)
     Pick.objects.create(essay=essay, reason=Grade.Reason.PICKED)
     give_grade(essay, 5, by=make_member(essay.assignment.course, Role.ASSISTANT, "Sample First"))
     client.force_login(instructor_of(essay.assignment))
-    assert "Sample First graded it 5" in client.get(f"{essay.get_absolute_url()}?picked").text
+    page = client.get(f"{essay.get_absolute_url()}?picked").text
+    assert "<strong>5</strong>, given by Sample First" in page
 
 
 def test_a_grade_is_stored_exactly_on_its_scale_with_a_printable_comment():

@@ -145,7 +145,7 @@ def test_a_student_made_an_assistant_sees_no_unreleased_mark_of_their_own(client
     pages = [reverse(name, args=[assignment.pk]) for name in ("assignment", "dashboard", "model")]
     for user, sees in ((instructor_of(assignment), True), (author, False)):
         client.force_login(user)
-        for address in (*pages, other.get_absolute_url()):
+        for address in (*pages, reverse("essay_details", args=[other.pk])):
             assert (own.get_absolute_url() in client.get(address).text) == sees, address
         call = Caller(user)
         assert len(call.every(f"assignments/{assignment.pk}/essays")) == 1 + sees

@@ -63,14 +63,17 @@ def test_a_request_stays_in_the_queue_when_its_student_submits_again():
     assert dashboard.next_to_review(asked.assignment, instructor_of(asked.assignment)) == asked
 
 
-def test_the_review_page_shows_how_the_score_was_made(client):
+def test_how_the_score_was_made_is_one_click_from_the_essay(client):
     assignment = trained_assignment()
     essay = make_essay(assignment, f"{LONGEST[0]}\n\n{LONGEST[0]}")
     run_jobs()
     client.force_login(instructor_of(assignment))
-    shown = client.get(essay.get_absolute_url())
+    first = client.get(essay.get_absolute_url()).text
+    assert '<mark class="uncounted" title="This repeats' in first
+    assert "cosine" not in first
+    assert "Rounding" not in first
+    shown = client.get(reverse("essay_details", args=[essay.pk]))
     assert shown.text.count(">cosine ") == 10
-    assert '<mark class="uncounted" title="This repeats' in shown.text
     assert "Model version 1 scored it" in shown.text
     total = sum(part.points for part in shown.context["parts"])
     assert total == pytest.approx(shown.context["essay"].assessment.score)

@@ -7,8 +7,8 @@ let wantsWhole = false;
 
 export function fitDescriptions(form, signal) {
   const box = form.querySelector(".rubric-rows");
-  const toggle = form.querySelector(".whole-levels");
-  const descriptions = [...box.querySelectorAll(".described .words")];
+  const toggle = document.getElementById("expand");
+  const descriptions = [...box.querySelectorAll(".criterion.described .words")];
   const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
 
   function fit() {
@@ -16,7 +16,7 @@ export function fitDescriptions(form, signal) {
     toggle.hidden = true;
     if (!descriptions.length || !overflows(box)) return;
     toggle.hidden = false;
-    toggle.setAttribute("aria-pressed", wantsWhole);
+    toggle.firstChild.textContent = wantsWhole ? "Shorten" : "Expand";
     if (wantsWhole) return;
     let [fits, tooMany] = [FEWEST_LINES, MOST_LINES + 1];
     while (tooMany - fits > 1) {
@@ -31,9 +31,12 @@ export function fitDescriptions(form, signal) {
     toggle.hidden = !cut.length;
   }
 
-  toggle.addEventListener("click", () => {
+  toggle.addEventListener("click", ({ detail }) => {
     wantsWhole = !wantsWhole;
     fit();
+    // Enter should go on saving, and not press this again.
+    if (detail) form.querySelector(".criterion.current").focus({ preventScroll: true });
+    else toggle.focus();
   });
   addEventListener("resize", fit, { signal });
   if (document.fonts.status !== "loaded") document.fonts.ready.then(fit);

@@ -22,10 +22,10 @@ export class Unsaved {
   constructor(form, rubric) {
     this.form = form;
     this.key = PREFIX + form.dataset.draft;
-    const areas = [...form.querySelectorAll("textarea[name]")];
+    this.rows = rubric.rows;
+    this.areas = [...form.querySelectorAll("textarea[name]")];
     // Each has a name, and a value to read and to set.
-    this.fields = [...rubric.rows, ...areas];
-    this.areas = areas;
+    this.fields = [...this.rows, ...this.areas];
     // A form that came back refused has nothing in it that is saved.
     this.saved = "refused" in form.dataset ? null : this.values();
     this.lastSeen = form.elements.last_seen.value;
@@ -69,8 +69,10 @@ export class Unsaved {
     if (!copy) return;
     const values = { ...this.saved };
     // A grade means nothing on another scale, but words still do.
-    const usable = copy.scales === this.form.elements.scales.value ? this.fields : this.areas;
-    for (const { name } of usable) values[name] = copy.values[name] ?? values[name];
+    const grades = copy.scales === this.form.elements.scales.value ? this.rows : [];
+    // A blank row may have been saved with its suggestion, though no answer came back.
+    for (const { name } of grades) values[name] = copy.values[name] || values[name];
+    for (const { name } of this.areas) values[name] = copy.values[name] ?? values[name];
     if (this.isSaved(values)) return this.forget();
     // With its own `lastSeen`, saving it warns of any grade that was given since.
     this.fill(values, copy.lastSeen);

@@ -33,6 +33,7 @@ BENCHMARKS = (
     "reading_speed",
     "import_speed",
     "site_speed",
+    "marking_speed",
     "practice_speed",
     "deadline_rush",
     "neural_rush",

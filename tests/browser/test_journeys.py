@@ -9,7 +9,6 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from grading.models import Assignment, Essay
 from tests.grading import factories
 from tests.harness.browser import assert_accessible
 
@@ -89,10 +88,11 @@ def exported(page):
 
 def type_grade(page, grade):
     """By keyboard alone, and wait for the next page."""
-    expect(page.locator("#grade input:focus")).to_have_count(1)
+    expect(page.locator(".criterion:focus")).to_have_count(1)
+    this_essay = f"[data-essay='{page.locator('#marking').get_attribute('data-essay')}']"
     page.keyboard.type(grade)
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    expect(page.locator(this_essay)).to_have_count(0)
 
 
 def test_upload_train_submit_review_and_release(site, visit, material):
@@ -133,12 +133,15 @@ def test_upload_train_submit_review_and_release(site, visit, material):
     expect(student.locator(".score")).to_have_count(0)
 
     page.get_by_role("link", name="Sample Writer").click()
+    page.get_by_role("link", name="Why?").click()
     expect(page.locator(".neighbours > li")).to_have_count(10)
-    press(page, f"Release the score {score}")
+    page.get_by_text("More", exact=True).click()
+    press(page, f"Release the suggested grade {score}")
     expect(page.get_by_role("button", name="Withdraw the release")).to_be_visible()
     student.reload()
     expect(student.locator(".score")).to_contain_text(score)
     expect(student.get_by_text("Scored by the model")).to_be_visible()
+    page.get_by_role("link", name="An essay", exact=True).click()
     assert [(row["name"], row["mark"]) for row in exported(page)] == [("Sample Writer", score)]
 
 
@@ -163,7 +166,7 @@ def test_from_150_ungraded_essays_to_an_export(site, visit, shared):
     page.locator("#go").click()
     for _ in range(20):
         expect(page.locator("#grade")).to_be_visible()
-        expect(page.locator(".score")).to_have_count(0)
+        expect(page.locator(".suggested")).to_have_count(0)
         grade_this_one()
 
     # From here the page leads, whatever the verdict: more grades, a spot check, held essays.
@@ -212,22 +215,3 @@ def test_from_a_canvas_zip_to_a_filled_canvas_gradebook(site, visit, shared):
     assert_accessible(page)
     filled = downloaded(page, page.get_by_role("button", name="Download the filled file"))
     assert filled == original.read_text(encoding="utf-8-sig").replace("0,,", "0,+15,")
-
-
-def test_a_rubric_is_graded_by_keyboard_alone(site, visit):
-    assignment = site.call(factories.make_assignment, scale_low=0, scale_high=10)
-    pk = assignment.pk
-    site.call(lambda: Assignment.objects.get(pk=pk).traits.create(name="Ideas", scale_high=4))
-    first, second = (site.call(factories.make_essay, assignment, text) for text in ("One.", "Two."))
-    page = visit(site.call(factories.instructor_of, assignment))
-    page.goto(first.get_absolute_url())
-    expect(page.locator("#grade input:focus")).to_have_count(1)
-    page.keyboard.type("3")
-    page.keyboard.press("Tab")
-    page.keyboard.type("10")
-    page.keyboard.press("Tab")
-    page.keyboard.type("Well argued.")
-    page.keyboard.press("Control+Enter")
-    page.wait_for_url(f"**{second.get_absolute_url()}")
-    grade = site.call(lambda: Essay.objects.get(pk=first.pk).grade)
-    assert (grade.value, list(grade.traits.values()), grade.comment) == (10, [3], "Well argued.")

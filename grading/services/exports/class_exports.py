@@ -68,8 +68,8 @@ def table(assignment: Assignment) -> list[list[Cell]]:
         *("id", "name", "mark", "given by", "state", "grade", "score", "score low", "score high"),
         *(f"{trait.name} {kind}" for trait in traits for kind in ("grade", "score")),
         *("penalty", "released", "late", "attempt", "words", "submitted", "comment"),
-        "to release",
         *(f"{trait.name} comment" for trait in traits),
+        "to release",
     ]
     return [header, *(_cells(row, scale, traits, len(header)) for row in rows(assignment))]
 
@@ -163,8 +163,8 @@ def _cells(row: StudentRow, scale: Scale, traits: list[Trait], width: int) -> li
         essay.word_count,
         timezone.localtime(essay.submitted_at).isoformat(" ", "minutes") if essay.dated else None,
         commented.comment if commented else "",
-        _written(row.unreleased.value if row.unreleased else None, scale),
         *(commented.trait_comments.get(trait.key, "") if commented else "" for trait in traits),
+        _written(row.unreleased.value if row.unreleased else None, scale),
     ]
 
 

@@ -11,7 +11,12 @@ from django.utils.safestring import SafeString, mark_safe
 Stretch = Mapping[str, Any]
 
 
-def marked(text: str, stretches: Iterable[Stretch], kind: str = "uncounted") -> SafeString:
+def marked(
+    text: str,
+    stretches: Iterable[Stretch],
+    kind: str = "uncounted",
+    inserts: Iterable[tuple[int, SafeString]] = (),
+) -> SafeString:
     """Each stretch has a `start` and an `end`, counted in characters, and may have:
 
     kind     its CSS classes
@@ -21,10 +26,14 @@ def marked(text: str, stretches: Iterable[Stretch], kind: str = "uncounted") -> 
     number   printed after it, where nothing can be pressed
 
     The text is cut wherever a stretch starts or ends, so one <mark> never holds another.
+    Each of `inserts` is HTML that follows that many characters.
     """
     characters = list(text)
     opening: defaultdict[int, list[Stretch]] = defaultdict(list)
-    cuts = {0, len(text)}
+    following: defaultdict[int, list[str]] = defaultdict(list)
+    for position, html in inserts:
+        following[position].append(html)
+    cuts = {0, len(text), *following}
     for stretch in stretches:
         if stretch.get("start") is None:
             continue
@@ -40,7 +49,9 @@ def marked(text: str, stretches: Iterable[Stretch], kind: str = "uncounted") -> 
         over = [stretch for stretch in over if stretch["end"] > start] + opening[start]
         words = "".join(characters[start:end])
         pieces.append(_mark(words, over, start, end, kind) if over and words else escape(words))
-    return mark_safe("".join(pieces))
+        pieces += following.get(end, ())
+    # A browser would read the two as one, and a script would then miscount the characters.
+    return mark_safe("".join(pieces).replace("\r\n", "&#13;\n"))
 
 
 def _mark(words: str, over: list[Stretch], start: int, end: int, kind: str) -> SafeString:

@@ -12,6 +12,7 @@ from grading.api import (
     adjustments,
     assignments,
     authors,
+    comments,
     corrections,
     courses,
     domain_texts,
@@ -31,6 +32,7 @@ from grading.services.people import api_tokens
 PARTS = (
     *(courses, assignments, domain_texts, imports, training),
     *(submissions, adjustments, essays, corrections, authors, grades, releases, exports),
+    comments,
 )
 DESCRIPTION = """Make a token on [your API tokens page](/profile/api-tokens/), and send it as
 `Authorization: Bearer TOKEN`. It can do what its owner can do on the pages, and no more.

@@ -8,6 +8,7 @@ AREAS: list[str] = [
     "courses",
     "school",
     "review",
+    "comments",
     "uploads",
     "student",
     "exports",

@@ -19,6 +19,7 @@ from grading.lms import signing
 from grading.models import DomainText, Import, NearCopy, Platform, Role, Student, Trait
 from grading.services.essays import review_requests
 from grading.services.marks import releases
+from grading.services.marks.comments import bank, writing
 from grading.services.people import invitations
 from tests.grading.api_client import Caller, send
 from tests.grading.factories import (
@@ -80,6 +81,10 @@ REQUESTS = {
     "release_one": {"json": {"expected": 4}},
     "dismiss_correction": {"json": {"start": 0, "kind": "spelling"}},
     "dismiss_word_or_kind": {"json": {"word": "new"}},
+    "add_comment": {"json": {"start": 0, "end": 5, "text": "New"}},
+    "change_comment": {"json": {"text": "New"}},
+    "save_comment": {"json": {"text": "New"}},
+    "change_saved_comment": {"json": {"text": "New"}},
     "set_adjustment": {"json": {"note": "New"}},
 }
 
@@ -120,6 +125,9 @@ def world():
     copy = make_essay(assignment, text, external_id=SCRIPT, group=SCRIPT)
     run_jobs()
     instructor = instructor_of(assignment)
+    saved = bank.save(course, SCRIPT, by=instructor, criterion=assignment.traits.first())
+    writing.put(essay, writing.Entry(0, len(text), saved=saved), by=instructor)
+    writing.put(essay, writing.Entry(0, 5, f"{SCRIPT} again"), by=instructor)
     give_grade(essay, 3, comment=SCRIPT)
     releases.release_one(essay, by=instructor)
     review_requests.ask(essay, SCRIPT)
@@ -138,6 +146,9 @@ def world():
         "other instructor": make_course().instructor,
         "administrator": administrator,
     }
+    # An assistant may change only what is theirs.
+    essay.comments.update(by=people["assistant"])
+    course.saved_comments.update(owner=people["assistant"])
     invitations.invite(SCRIPT, by=administrator)
     platform = Platform.objects.create(
         name=SCRIPT, origins=[], deployment_ids=[SCRIPT], private_key=signing.new_private_key()

@@ -8,6 +8,7 @@ from grading.models import Assignment, Essay, NearCopy, Role, State, User
 from grading.services import demo
 from grading.services.essays import drafts, submissions
 from grading.services.imports import lifecycle
+from grading.services.marks.comments import bank
 from grading.services.people import accounts, courses, invitations
 from tests.lsa_core.files.pictures import illustrated, writing
 
@@ -48,6 +49,7 @@ def stops():
         **pages(instructor, graded, "assignment", "assignment_settings", "import_essays", "model"),
         **pages(instructor, graded, "dashboard", "missing", "copies", "graders", "spot_check"),
         **pages(instructor, graded, "release", "exports", "feedback_sheets"),
+        **pages(instructor, graded, "saved_comments"),
         **pages(instructor, NearCopy.objects.get(first__assignment=graded), "near_copy"),
         "nothing_graded": (instructor, untouched.get_absolute_url()),
         "review": (
@@ -97,10 +99,12 @@ def stops_that_change_the_course():
     photo = ContentFile(illustrated("pdf", writing(), 6, 8), "seasons.pdf")
     document = drafts.read(student, photo)
     in_part = submissions.submit(untouched, student, document.text, document=document)
+    saved = bank.save(course, "Which reading says so?", by=instructor)
     invitation = invitations.invite(
         "Sample Aide", by=instructor, course=course, role=Role.ASSISTANT
     )
     return {
+        "saved_comment": (instructor, reverse("saved_comment", args=[practice.pk, saved.pk])),
         "import_preview": (instructor, upload(99).get_absolute_url()),
         "imported": (instructor, lifecycle.confirm(upload(3)).get_absolute_url()),
         "original": (instructor, reverse("original", args=[in_part.pk])),

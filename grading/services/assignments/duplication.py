@@ -7,6 +7,7 @@ from grading.models import Assignment, Course, DomainText, Essay, Grade, User
 from grading.services.assignments import editing
 from grading.services.essays import storing
 from grading.services.marks import anonymity, grades
+from grading.services.marks.comments import bank
 from grading.services.marks.corrections import dismissals
 from grading.services.marks.names_in_text import Names
 from grading.services.modelling import versions
@@ -33,6 +34,7 @@ def copy(
         )
         made = editing.create(course, settings)
         dismissals.copy(source, made)
+        bank.copy(source.course, made, by=by)
         if with_essays:
             keys = {old.key: new.key for old, new in zip(traits, made.traits.all(), strict=True)}
             _copy_graded(source, made, keys, by)

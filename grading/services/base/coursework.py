@@ -94,7 +94,7 @@ class Coursework:
     def is_told(self, essay_id: int, grade_id: int | None, held: bool) -> bool:
         """Whether staff have nothing newer to tell them of this essay, graded and held so."""
         release = self.releases.get(essay_id)
-        if release is None or (release.automatic and held):
+        if release is None or release.comments_changed or (release.automatic and held):
             return False
         return release.grade_id == grade_id and release.penalty == self.penalty_on(essay_id)
 

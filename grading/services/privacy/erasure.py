@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from grading.models import Assignment, Course, Essay, Import, Role, Student, User, written_by
 from grading.services.base import job_kinds, locks, namesakes
 from grading.services.essays import groups, storing
+from grading.services.marks.comments import bank
 from grading.services.marks.corrections import dismissals
 from grading.services.modelling import unlearning
 from grading.services.people import accounts
@@ -19,7 +20,7 @@ UNNAMED_UPLOAD = {"title": "An upload", "error": "", "columns": {}, "authors": {
 
 
 def erase_person(user: User, *, by: User) -> list[str]:
-    """The grades that they gave to others stay, with no name."""
+    """The grades and comments that they gave to others stay, with no name."""
     if user == by:
         raise InputError("You cannot erase your own account. Another administrator can.")
     with transaction.atomic():
@@ -31,6 +32,7 @@ def erase_person(user: User, *, by: User) -> list[str]:
                     "and appoint another under Courses, or else erase the course."
                 )
         _erase(user.students.all())
+        user.saved_comments.filter(shared=False).delete()
         accounts.end_sessions(user)
         user.delete()
     return remnants.clear()
@@ -64,6 +66,7 @@ def waiting_uploads(students: QuerySet[Student]) -> QuerySet[Import]:
 
 def _erase(students: QuerySet[Student]) -> None:
     _lock(students)
+    bank.forget_names(students)
     ids = set(students.values_list("pk", flat=True))
     in_their_courses = Q(course__in=students.values("course"))
     copied_to = Q(pk__in=copies_of(students).values("assignment"))

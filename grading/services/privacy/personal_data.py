@@ -59,6 +59,7 @@ def _account(user: User) -> dict[str, Any]:
         "names_on_uploads": list(
             Signature.objects.filter(student__user=user).values("essay", "name", "ids")
         ),
+        "saved_comments": list(user.saved_comments.values("course__title", "text", "shared")),
         "adjustments": list(
             adjustments.values("assignment__title", "due_at", "extra_attempts", "excused")
         ),

@@ -24,6 +24,7 @@ from grading.services.marks import anonymity
 from grading.services.marks.comments import released, writing
 from grading.services.marks.names_in_text import Names
 from lsa_core import InputError
+from lsa_core.files.names import plain_words
 
 MOST_SAVED = 1000
 
@@ -40,6 +41,17 @@ def of(assignment: Assignment, user: User) -> QuerySet[SavedComment]:
         )
         .order_by("-uses_here", "-uses_in_all", "pk")
     )
+
+
+def found(assignment: Assignment, user: User, search: str) -> list[SavedComment]:
+    """Those with all of these letters, whatever their case or accents."""
+    sought = plain_words(search)
+
+    def has_them(saved: SavedComment) -> bool:
+        known = " ".join(plain_words(f"{saved.text} {saved.criterion or ''}"))
+        return all(word in known for word in sought)
+
+    return list(filter(has_them, of(assignment, user)))
 
 
 def criterion_among(traits: Iterable[Trait], saved: SavedComment) -> Trait | None:

@@ -1,6 +1,7 @@
 """Comments on an essay's words as staff have them, and the bank of saved ones."""
 
 from typing import Annotated, Self
+from uuid import uuid4
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -101,8 +102,8 @@ def add_comment(request: SignedInRequest, essay_id: int, body: NewComment) -> Co
         usable = bank.of(essay.assignment, request.user)
         if (saved := usable.filter(pk=body.saved_comment_id).first()) is None:
             raise Refusal(422, problems=[("saved_comment_id", "This course has no such one.")])
-    keyed = {"key": body.key} if body.key else {}
-    entry = writing.Entry(*shown.own(body.start, body.end), body.text, saved, **keyed)
+    start, end = shown.own(body.start, body.end)
+    entry = writing.Entry(start, end, body.text, saved, body.key or uuid4().hex)
     return _described(writing.put(essay, entry, by=request.user), shown)
 
 

@@ -7,7 +7,7 @@ from django.db import models
 
 from grading import access
 from grading.forms.text import LinesField
-from grading.models import Assignment, SavedComment, User
+from grading.models import Assignment, Course, SavedComment, User
 from grading.models.comments import LONGEST_COMMENT, LONGEST_KEY
 from grading.services.marks.comments import bank
 
@@ -83,7 +83,9 @@ class SavedCommentForm(forms.Form):
 
 
 class BringingForm(forms.Form):
-    course = forms.ModelChoiceField(None, label="From the course", empty_label=None)
+    course = forms.ModelChoiceField(
+        Course.objects.none(), label="From the course", empty_label=None
+    )
 
     def __init__(self, assignment: Assignment, user: User, data: Any) -> None:
         super().__init__(data)

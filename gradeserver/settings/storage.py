@@ -25,7 +25,9 @@ except OSError as error:
 _database: dict[str, Any]
 if _url:
     _database = Env.db_url_config(_url)
-    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
+    # Only a `CompiledQuery` is ever prepared, from its second use on.
+    _options = {"connect_timeout": 10, "prepare_threshold": 1}
+    _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 else:
     _database = {
         "ENGINE": "django.db.backends.sqlite3",

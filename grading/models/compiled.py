@@ -5,6 +5,7 @@ Only the SQL is kept, and never a row.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
 from typing import Any, Generic, NoReturn, ParamSpec, TypeVar
@@ -73,13 +74,36 @@ class _Statement:
         self._slots = [(None if a == b else places[a, b], a) for a, b in found]
         # A row from `assignment.essays` must not be given the stand-in as its assignment.
         self._queryset._known_related_objects = {}
+        converters = self._compiler.get_converters([column for column, *_ in self._compiler.select])
+        self._compiler.get_converters = lambda _: converters
         self._queryset.query.get_compiler = lambda *_, **__: self._compiler
 
     def rows(self, arguments: Sequence[Any]) -> list[Any]:
         given = list(_parameters(arguments))
         filled = tuple(value if place is None else given[place] for place, value in self._slots)
         self._compiler.as_sql = lambda: (self._sql, filled)
-        return list(self._queryset._iterable_class(self._queryset))
+        with _prepared():
+            return list(self._queryset._iterable_class(self._queryset))
+
+
+@contextmanager
+def _prepared() -> Iterator[None]:
+    """PostgreSQL too takes longer to plan a query than to run it, unless it is prepared.
+
+    Django's usual cursor writes the parameters into the SQL, which rules that out.
+    """
+    if connection.vendor != "postgresql":
+        yield
+        return
+    import psycopg  # The embedded set-up is spared its memory.
+
+    connection.ensure_connection()
+    driver = connection.connection
+    usual, driver.cursor_factory = driver.cursor_factory, psycopg.Cursor
+    try:
+        yield
+    finally:
+        driver.cursor_factory = usual
 
 
 def _is_id(value: object) -> bool:

@@ -92,7 +92,8 @@ def _prepared() -> Iterator[None]:
 
     Django's usual cursor writes the parameters into the SQL, which rules that out.
     """
-    if connection.vendor != "postgresql":
+    # Django's log of queries cannot show a prepared one.
+    if connection.vendor != "postgresql" or connection.queries_logged:
         yield
         return
     import psycopg  # The embedded set-up is spared its memory.

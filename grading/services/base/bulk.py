@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from django.db import connection
+
 from grading.models import (
     Assignment,
     Essay,
@@ -18,19 +20,22 @@ def chunks(ids: Iterable[int]) -> Iterator[list[int]]:
 
 
 def save_columns(assignment: Assignment, rows: Sequence[dict[str, Any]]) -> None:
-    """Write the same few columns of many locked essays. `bulk_update` is ten times slower."""
-    if len(rows) == 1:
-        Essay.objects.filter(pk=rows[0]["id"]).update(
-            **{name: rows[0][name] for name in _columns(rows)}
-        )
-    elif rows:
-        Essay.objects.bulk_create(
-            [Essay(assignment=assignment, **row) for row in rows],
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=_columns(rows),
-        )
+    """Write the same few columns of many locked essays, each named by its `id`.
 
-
-def _columns(rows: Sequence[dict[str, Any]]) -> list[str]:
-    return [column for column in rows[0] if column != "id"]
+    Django's bulk methods take many times as long, while the whole class waits for the lock.
+    """
+    if not rows:
+        return
+    quoted = connection.ops.quote_name
+    fields = {field.attname: field for field in Essay._meta.concrete_fields}
+    changed = [fields[column] for column in rows[0] if column != "id"]
+    settings = ", ".join(f"{quoted(field.attname)} = %s" for field in changed)
+    table = quoted(Essay._meta.db_table)
+    sql = f"UPDATE {table} SET {settings} WHERE id = %s AND assignment_id = %s"
+    with connection.cursor() as cursor:
+        values = [
+            [field.get_db_prep_save(row[field.attname], cursor.db) for field in changed]
+            + [row["id"], assignment.pk]
+            for row in rows
+        ]
+        cursor.executemany(sql, values)

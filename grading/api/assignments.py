@@ -36,6 +36,7 @@ class TraitOut(Output):
     scale: ScaleOut
     weight: float
     levels: dict[str, str]
+    level_names: dict[str, str]
 
 
 class StaffSettings(Output):

@@ -1,22 +1,25 @@
 """An assignment's settings as JSON, checked by the form on its settings page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Self
 
 from pydantic import AwareDatetime, Field, StrictFloat, StrictInt, model_validator
 
 from grading.api.errors import Refusal
-from grading.api.inputs import Id, Input, example, optional, problems_of
+from grading.api.inputs import NO_NUL, Id, Input, Text, example, optional, problems_of
 from grading.forms.assignments import AssignmentForm
-from grading.forms.scales import MOST_TRAITS, ScaleFields, trait_initial
-from grading.models import Assignment
+from grading.forms.scales import ScaleFields
+from grading.models import Assignment, Trait
 from grading.services.assignments.conversion import Way
 from grading.services.assignments.editing import Settings
+from lsa_core import InputError
+from lsa_core import scale as scales
+from lsa_core.files.tables.rubrics.criteria import HEAVIEST_WEIGHT, LONGEST_NAME, MOST_CRITERIA
 
-# The form takes labels with commas between them, and a level as "label: description".
+# The form takes labels with commas between them.
 Label = Annotated[str, Field(pattern=r"^[^,]+$")]
-LevelLabel = Annotated[str, Field(pattern=r"^[^:：\n]+$")]
+Name = Annotated[str, Field(max_length=LONGEST_NAME, pattern=NO_NUL)]
 
 
 class ScaleIn(Input):
@@ -42,26 +45,39 @@ class ScaleIn(Input):
 
 class TraitIn(Input):
     id: Id = optional("Needed only to rename a trait: otherwise it is known by its name.")
-    name: str
+    name: Name
     scale: ScaleIn
-    weight: StrictFloat = 1
-    levels: dict[LevelLabel, str] = Field({}, description="Descriptions, by grade.")
+    weight: Annotated[StrictFloat, Field(ge=0, le=HEAVIEST_WEIGHT)] = 1
+    levels: dict[str, Text] = Field({}, description="Descriptions, by grade.")
+    level_names: dict[str, Name] = optional(
+        "By grade. Only these grades are offered as levels, so 10, 8, 5 and 0 may be named on a "
+        "scale of 0 to 10. Left out, they stay while the scale does."
+    )
 
-    def typed(self, ids: dict[str, int]) -> dict[str, Any]:
-        levels = (" ".join(f"{grade}: {text}".split()) for grade, text in self.levels.items())
-        return self.scale.typed() | {
-            "id": self.id or ids.get(self.name.strip().casefold()),
-            "name": self.name,
-            "weight": self.weight,
-            "levels": "\n".join(levels),
-        }
+    def for_engine(self, stored: Trait | None, place: str) -> scales.Trait:
+        if not self.name.strip():
+            raise Refusal(422, problems=[(f"{place}.name", "This field is required.")])
+        form = ScaleFields(self.scale.typed())
+        if not form.is_valid():
+            raise Refusal(422, problems=[(f"{place}.scale", why) for _, why in problems_of(form)])
+        scale, names = form.cleaned_data["scale"], self.level_names
+        if names is None:
+            names = stored.level_names if stored and stored.scale == scale else {}
+        levels = _by_label(self.levels, scale, f"{place}.levels")
+        return scales.Trait(
+            self.name.strip(),
+            scale,
+            self.weight,
+            levels={label: text for label, text in levels.items() if text},
+            level_names=_by_label(names, scale, f"{place}.level_names"),
+        )
 
 
 class AssignmentFields(Input):
     title: str = optional()
     prompt: str = optional()
     scale: ScaleIn = optional()
-    traits: Annotated[list[TraitIn], Field(max_length=MOST_TRAITS)] = optional(
+    traits: Annotated[list[TraitIn], Field(max_length=MOST_CRITERIA)] = optional(
         "The whole rubric: a trait that is left out is removed."
     )
     overall: Assignment.Overall = optional("`total` makes it the traits' weighted total.")
@@ -104,42 +120,49 @@ def settings_for(assignment: Assignment, body: AssignmentFields) -> Settings:
     given = body.given("scale", "traits", "carry_over")
     if "domain_text_ids" in given:
         given["domain_texts"] = given.pop("domain_text_ids")
-    typed = {**AssignmentForm(None, assignment).initial, "domain_texts": [], **given}
-    if body.scale:
-        typed |= body.scale.typed()
-    if body.traits is not None:
-        typed |= _typed_traits(assignment, body.traits)
-    form = AssignmentForm({"traits-TOTAL_FORMS": 0, "traits-INITIAL_FORMS": 0} | typed, assignment)
+    # A program states its scale, which therefore never follows from the rubric.
+    typed = {**AssignmentForm(None, assignment).initial, "overall": assignment.overall}
+    typed |= {"domain_texts": [], **given, **(body.scale.typed() if body.scale else {})}
+    form = AssignmentForm(typed, assignment)
     if not form.is_valid():
         raise Refusal(422, problems=_problems(form))
     whole = form.settings
-    return replace(
-        whole,
-        fields={
-            name: value for name, value in whole.fields.items() if name in body.model_fields_set
-        },
+    fields = {**whole.fields, "overall": typed["overall"]}
+    settings = Settings(
+        {name: value for name, value in fields.items() if name in body.model_fields_set},
         domain_texts=whole.domain_texts if "domain_texts" in given else None,
     )
+    return settings if body.traits is None else _with_traits(settings, assignment, body.traits)
 
 
-def _typed_traits(assignment: Assignment, traits: Sequence[TraitIn]) -> dict[str, Any]:
-    stored = list(assignment.traits.all()) if assignment.pk else []
+def _with_traits(settings: Settings, assignment: Assignment, traits: Sequence[TraitIn]) -> Settings:
+    stored = assignment.traits.in_bulk() if assignment.pk else {}
     named = [trait.id for trait in traits if trait.id]
-    if len(named) > len(set(named) & {trait.pk for trait in stored}):
+    if len(named) > len(set(named) & stored.keys()):
         raise Refusal(422, problems=[("traits", "Each id must be a different trait of this one.")])
-    ids = {trait.name.casefold(): trait.pk for trait in stored if trait.pk not in named}
-    rows = [trait.typed(ids) for trait in traits]
-    kept = [row["id"] for row in rows if row["id"]]
+    by_name = {trait.name.casefold(): pk for pk, trait in stored.items() if pk not in named}
+    ids = [trait.id or by_name.get(trait.name.strip().casefold()) for trait in traits]
+    kept = list(filter(None, ids))
     if len(kept) > len(set(kept)):
         raise Refusal(422, problems=[("traits", "Give each trait a name of its own.")])
-    rows += [trait_initial(trait) | {"DELETE": True} for trait in stored if trait.pk not in kept]
-    cells = {f"traits-{n}-{name}": row[name] for n, row in enumerate(rows) for name in row}
-    return cells | {"traits-TOTAL_FORMS": len(rows), "traits-INITIAL_FORMS": len(rows)}
+    rows = [
+        (pk, trait.for_engine(stored.get(pk), f"traits.{number}"))
+        for number, (pk, trait) in enumerate(zip(ids, traits, strict=True))
+    ]
+    return replace(settings, traits=rows, removed_traits=stored.keys() - kept)
+
+
+def _by_label(texts: Mapping[str, str], scale: scales.Scale, place: str) -> dict[str, str]:
+    """Under each grade as the scale writes it."""
+    try:
+        found = {scale.label(scale.parse(at)): " ".join(text.split()) for at, text in texts.items()}
+    except InputError as error:
+        raise Refusal(422, problems=[(place, str(error))]) from error
+    if len(found) < len(texts):
+        raise Refusal(422, problems=[(place, "A grade is given twice.")])
+    return found
 
 
 def _problems(form: AssignmentForm) -> Iterator[tuple[str, str]]:
-    parts = [("", form), *((f"traits.{n}.", trait) for n, trait in enumerate(form.traits))]
     names = dict.fromkeys(ScaleFields.base_fields, "scale") | {"domain_texts": "domain_text_ids"}
-    for prefix, part in parts:
-        for name, message in problems_of(part):
-            yield prefix + names.get(name, name), message
+    return ((names.get(name, name), message) for name, message in problems_of(form))

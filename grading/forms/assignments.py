@@ -5,15 +5,18 @@ from operator import itemgetter
 from typing import Any
 
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.db.models import QuerySet
 from django.forms.models import model_to_dict
 
-from grading.forms.scales import ScaleFields, TraitForms, scale_initial, trait_initial
+from grading.forms.rubric_grid import RubricGrid
+from grading.forms.scales import ScaleFields, scale_initial
 from grading.forms.text import LinesField
-from grading.models import Assignment, Course, DomainText
+from grading.models import Assignment, Course, DomainText, Trait
 from grading.services.assignments.conversion import Way
 from grading.services.assignments.editing import Settings, version_of
-from lsa_core import limits
+from lsa_core import InputError, limits
+from lsa_core.scoring.levels import is_plain_sum
 from lsa_core.text.language import LANGUAGES
 
 MOST_ATTEMPTS = 1000
@@ -24,6 +27,10 @@ FIELDS = [
     *("accepts_late", "attempts", "practice", "hide_names", "language", "method", "mechanics"),
     *("totals_by_percent", "proofreading"),
 ]
+# Folded away on the page, until one of them has an error.
+MORE = {"attempts", "min_words", "max_words", "language", "method"}
+# A total whose scale is the rubric's own, and follows it. It is stored as any other total.
+SUM = "sum"
 
 
 class DueField(forms.DateTimeField):
@@ -41,26 +48,33 @@ class AssignmentForm(ScaleFields):
     title = forms.CharField(max_length=200)
     prompt = LinesField(
         required=False,
-        widget=forms.Textarea({"rows": 5}),
+        widget=forms.Textarea({"rows": 4}),
         help_text="The question as students see it. Text copied from it earns no marks.",
     )
     domain_texts = forms.ModelMultipleChoiceField(
         DomainText.objects.none(),
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        label="Domain texts to use",
+        label="Readings",
         help_text="Students can read these, except those that are kept to staff.",
     )
     overall = forms.ChoiceField(
-        label="With traits, the overall mark is",
-        choices=Assignment.Overall.choices,
+        label="The essay's grade is",
+        choices=[
+            (SUM, "The rubric's total"),
+            (
+                Assignment.Overall.TOTAL,
+                "The total, turned into a percentage, letter or other grade",
+            ),
+            (Assignment.Overall.GRADED, "One that I give separately"),
+        ],
         widget=forms.RadioSelect,
     )
     totals_by_percent = forms.BooleanField(
         label="Give letters by the total's percentage",
         required=False,
-        help_text="On a scale of letter grades: 90% of full marks is an A, 80% a B, and under 60% "
-        "an F. Otherwise the letters are spread evenly over the possible totals.",
+        help_text="90% is an A, 80% a B, and under 60% an F. Otherwise the letters are spread "
+        "evenly over the possible totals.",
     )
     min_words = forms.IntegerField(
         label="Fewest words", required=False, min_value=1, max_value=limits.ESSAY_WORDS
@@ -72,19 +86,16 @@ class AssignmentForm(ScaleFields):
     due_at = DueField(
         label="Due",
     )
-    accepts_late = forms.BooleanField(
-        label="Accept late essays", required=False, help_text="They are marked as late."
-    )
+    accepts_late = forms.BooleanField(label="Accept late essays, marked as late", required=False)
     attempts = forms.IntegerField(
         required=False,
         min_value=1,
         max_value=MOST_ATTEMPTS,
-        widget=forms.NumberInput({"placeholder": "Any number"}),
+        widget=forms.NumberInput({"placeholder": "Any"}),
     )
     practice = forms.BooleanField(
         required=False,
-        help_text="Students see an automatic estimate and feedback at once, and can revise. "
-        "Otherwise they see nothing until you release it.",
+        help_text="Students get an automatic estimate and feedback at once, with no release.",
     )
     hide_names = forms.BooleanField(label="Hide students' names while grading", required=False)
     language = forms.ChoiceField(
@@ -92,15 +103,16 @@ class AssignmentForm(ScaleFields):
         choices=[("", "Detect from the essays"), *sorted(LANGUAGES.items(), key=itemgetter(1))],
     )
     method = forms.ChoiceField(
+        label="Suggested grades go by",
         widget=forms.RadioSelect,
         choices=[
-            ("neural", "Neural: the full method, and grammar too. The most accurate in English."),
-            ("full", "Full: content, vocabulary, sentences and mechanics."),
-            ("classic", "Classic: the grades of the ten nearest essays, and length."),
+            ("neural", "Content, wording and grammar (neural). The most accurate in English."),
+            ("full", "Content, wording and spelling (full)."),
+            ("classic", "The ten most alike graded essays, and length (classic)."),
         ],
     )
     mechanics = forms.BooleanField(
-        label="Spelling and mechanics count",
+        label="Spelling and grammar count in suggested grades",
         required=False,
         help_text="Turn this off if you do not grade them, as for language learners.",
     )
@@ -108,25 +120,46 @@ class AssignmentForm(ScaleFields):
         label="Mark errors of spelling and grammar",
         required=False,
         help_text="You see them as you grade, and can dismiss any. Students see them with their "
-        "mark, or at once in practice. This changes no score.",
+        "mark, or at once in practice. This changes no grade.",
     )
 
     def __init__(self, data: Any, assignment: Assignment) -> None:
         """The assignment may be an unsaved one, which gives the defaults."""
         initial = model_to_dict(assignment, FIELDS) | scale_initial(assignment.scale)
         initial["last_seen"] = version_of(assignment) if assignment.pk else ""
+        traits = list(assignment.traits.all()) if assignment.pk else []
+        initial["overall"] = SUM if _follows_rubric(assignment, traits) else assignment.overall
         super().__init__(data, initial=initial)
         self.assignment = assignment
         texts: Any = self.fields["domain_texts"]
         texts.queryset = assignment.course.domain_texts.only("title", "course")
-        traits = assignment.traits.all() if assignment.pk else []
-        self.traits = TraitForms(data, initial=list(map(trait_initial, traits)), prefix="traits")
+        self.grid = RubricGrid.of(traits, data)
 
     def clean_prompt(self) -> str:
         return "\n".join(self.cleaned_data["prompt"].splitlines())
 
-    def is_valid(self) -> bool:
-        return all([super().is_valid(), self.traits.is_valid()])
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if not self.grid.is_valid():
+            raise forms.ValidationError("Nothing is saved yet. Correct the rubric, where it says.")
+        traits = [trait for _, trait in self.grid.traits]
+        if not traits:
+            data["overall"] = Assignment.Overall.GRADED
+        if data.get("overall") != SUM:
+            return super().clean()
+        stored = self.assignment.scale
+        data["overall"] = Assignment.Overall.TOTAL
+        try:
+            keep = self.assignment.pk and is_plain_sum(traits, stored)
+            data["scale"] = stored if keep else self.grid.total()
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+        return None
+
+    @property
+    def more_has_errors(self) -> bool:
+        """A refusal of the whole form may be about the word limits."""
+        return not self.errors.keys().isdisjoint({*MORE, NON_FIELD_ERRORS})
 
     @property
     def differences(self) -> list[str]:
@@ -143,13 +176,20 @@ class AssignmentForm(ScaleFields):
     def settings(self) -> Settings:
         fields = {name: self.cleaned_data[name] for name in (*FIELDS, "scale")}
         domain_texts = list(fields.pop("domain_texts"))
-        filled = [form.cleaned_data for form in self.traits if form.cleaned_data]
         return Settings(
             fields,
             domain_texts=domain_texts,
-            traits=[(row["id"], row["trait"]) for row in filled if not row["DELETE"]],
-            removed_traits=[row["id"] for row in filled if row["DELETE"] and row["id"]],
+            traits=self.grid.traits,
+            removed_traits=[trait.pk for trait in self.grid.removed],
         )
+
+
+def _follows_rubric(assignment: Assignment, traits: list[Trait]) -> bool:
+    """A first rubric is totalled by default, unless there are grades on the present scale."""
+    if not traits:
+        return not (assignment.pk and assignment.essays.filter(grade__isnull=False).exists())
+    totalled = assignment.overall == Assignment.Overall.TOTAL
+    return totalled and is_plain_sum([trait.for_engine() for trait in traits], assignment.scale)
 
 
 class CarryOverForm(forms.Form):

@@ -1,10 +1,11 @@
 from django.urls import include, path
 
-from grading.views import assignments, encoder, model
+from grading.views import assignments, encoder, model, rubric_grid
 
 of_assignment = [
     path("", assignments.hub, name="assignment"),
     path("settings/", assignments.settings, name="assignment_settings"),
+    path("settings/rubric/", rubric_grid.for_stored, name="rubric"),
     path("copy/", assignments.copy, name="assignment_copy"),
     path("delete/", assignments.delete, name="assignment_delete"),
     path("train/", model.train, name="train"),
@@ -16,5 +17,6 @@ of_assignment = [
 urlpatterns = [
     path("encoder/", encoder.progress, name="encoder"),
     path("courses/<int:course_id>/assignments/new/", assignments.new, name="assignment_new"),
+    path("courses/<int:course_id>/assignments/new/rubric/", rubric_grid.for_new, name="new_rubric"),
     path("assignments/<int:assignment_id>/", include(of_assignment)),
 ]

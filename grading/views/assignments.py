@@ -6,6 +6,7 @@ from functools import partial
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 
 from grading import access, charts
@@ -16,7 +17,7 @@ from grading.services.assignments import duplication, editing, rescaling
 from grading.services.base import job_kinds, jobs, workers
 from grading.services.marks import next_step
 from grading.services.modelling import spot_checks, versions
-from grading.views import refusals
+from grading.views import refusals, rubric_grid
 
 
 @access.rule(Rule.MEMBER)
@@ -53,7 +54,9 @@ def new(request: SignedInRequest, course_id: int) -> HttpResponse:
         with refusals.on_form(form):
             make = partial(editing.create, course, form.settings)
             return redirect(editing.create_once(course, _save_key(request), make))
-    return render(request, "assignments/new.html", {"course": course, "form": form})
+    context = {"course": course, "form": form, "grid_url": reverse("new_rubric", args=[course.pk])}
+    context |= rubric_grid.starting_points(request.user, form.assignment)
+    return render(request, "assignments/new.html", context)
 
 
 @access.rule(Rule.INSTRUCTOR)
@@ -81,6 +84,8 @@ def settings(request: SignedInRequest, assignment_id: int) -> HttpResponse:
             else:
                 messages.success(request, "The settings are saved.")
                 return redirect(assignment)
+    context["grid_url"] = reverse("rubric", args=[assignment.pk])
+    context |= rubric_grid.starting_points(request.user, assignment)
     return render(request, "assignments/settings.html", context)
 
 

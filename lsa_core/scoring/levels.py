@@ -76,7 +76,14 @@ def total_scale(traits: Sequence[Trait]) -> Scale:
     if not counted:
         raise InputError("A total needs at least one criterion with a weight above zero.")
     lowest, high = _sums(counted)
-    low = lowest if any(trait.scale.low < 0 for trait in counted) else 0
+    deducts = any(trait.scale.low < 0 for trait in counted)
+    if deducts and not lowest and any(trait.scale.low > 0 for trait in counted):
+        # On a scale from zero, a total is the share of full marks, which here is not the sum.
+        raise InputError(
+            "The lowest points cancel out, which a total with deductions cannot allow for. "
+            "Add a level of 0 to a criterion that has none."
+        )
+    low = lowest if deducts else 0
     fitting = [step for step in TOTAL_STEPS if (high - low) / step < MOST_POINTS - 0.5]
     if not fitting:
         raise InputError(

@@ -10,27 +10,11 @@ from grading.services.marks import grades, history, releases
 from grading.services.modelling import picks
 from lsa_core import Scale, limits
 from tests.grading import factories
+from tests.grading.rubrics.forms import as_shown, grid
 
 pytestmark = pytest.mark.django_db
 
 LETTERS = {"kind": "labels", "labels": "F, D, C, B, A"}
-
-
-def as_shown(client, url):
-    """What a browser would send back from the untouched form."""
-    form = client.get(url).context["form"]
-    forms = [form, form.traits.management_form, *form.traits]
-    values = {field.html_name: field.value() for each in forms for field in each}
-    return {
-        name: value for name, value in values.items() if value is not None and value is not False
-    }
-
-
-def trait_row(index, name, **fields):
-    row = {"name": name, "weight": 1, "kind": "numbers", "low": 1, "high": 4, "step": 1} | fields
-    return {f"traits-{index}-{key}": value for key, value in row.items()} | {
-        "traits-TOTAL_FORMS": index + 1
-    }
 
 
 @pytest.fixture
@@ -70,7 +54,7 @@ def test_a_new_assignment_keeps_its_scale_rubric_and_rules(client):
     url = reverse("assignment_new", args=[course.pk])
     data = as_shown(client, url) | LETTERS | {"title": "Seasons", "overall": "total"}
     data |= {"language": "de", "max_words": 300, "practice": "on", "due_at": "2030-01-02T09:30"}
-    data |= trait_row(0, "Ideas", weight=2, levels="4: Deep\n\n1,0: Thin: very") | trait_row(1, "")
+    data |= grid({"name": "Ideas", "weight": 2, "description": ["Deep", "", "", "Thin: very"]}, "")
     response = client.post(url, data)
     made = course.assignments.get()
     assert response.url == made.get_absolute_url()
@@ -99,11 +83,10 @@ def test_a_new_assignment_keeps_its_scale_rubric_and_rules(client):
         ({"high": "inf"}, "Enter a number"),
         ({"kind": "labels", "labels": "A, B, C, D, F"}, "lowest"),
         ({"min_words": 500, "max_words": 100}, "cannot be more than"),
-        ({"overall": "total"}, "at least one trait"),
-        (trait_row(0, "Ideas") | trait_row(1, "ideas"), "Two traits are named"),
-        (trait_row(0, "Ideas", levels="7: Superb"), "not on the scale"),
-        (trait_row(0, "Ideas", levels="Superb"), "a colon"),
-        ({"traits-TOTAL_FORMS": ""}, "missing"),
+        (grid({"name": "Ideas", "weight": 0}), "at least one criterion"),
+        (grid("Ideas", "ideas"), "Two criteria are named"),
+        (grid("Ideas", points=["4", "4"]), "the same points"),
+        (grid({"description": "Superb"}), "a name"),
     ],
 )
 def test_bad_settings_name_their_cause_and_keep_what_was_typed(assignment, save, changes, cause):
@@ -209,9 +192,10 @@ def test_new_weights_and_trait_scales_recompute_totals_on_request(save):
         Trait.objects.create(assignment=assignment, name=n, scale_high=4) for n in "AB"
     )
     essay = graded(assignment, None, traits={first.key: 4, second.key: 0})
-    save(assignment, "convert", **{"traits-0-weight": 3})
+    save(assignment, "convert", **{"rubric-0-weight": 3})
     assert marks(assignment) == [9]
-    save(assignment, "convert", **{"traits-0-high": 12, "traits-0-weight": 1})
+    longer = {"rubric-0-own": "on", "rubric-0-points": "0-12", "rubric-0-weight": 1}
+    save(assignment, "convert", **longer)
     essay.refresh_from_db()
     assert (essay.mark, essay.grade.traits) == (9, {first.key: 12, second.key: 0})
 
@@ -308,7 +292,7 @@ def test_settings_sent_twice_take_effect_once_and_are_called_saved(assignment, c
     essay = graded(assignment, 5)
     client.force_login(factories.instructor_of(assignment))
     url = reverse("assignment_settings", args=[assignment.pk])
-    data = as_shown(client, url) | {"low": 0, "high": 100} | trait_row(0, "Ideas")
+    data = as_shown(client, url) | {"low": 0, "high": 100} | grid("Ideas")
     data |= {"way": "convert", "token": client.post(url, data).context["question"].token}
     for _ in range(2):
         assert "The settings are saved." in client.post(url, data, follow=True).text

@@ -7,7 +7,8 @@ from functools import cached_property
 from grading.models import Grade
 from grading.services.marks.rubric import Rubric, letter_for, usual_percents
 from lsa_core import InputError
-from lsa_core.scale import Scale
+from lsa_core.scale import Scale, Trait
+from lsa_core.scoring.levels import levels_of
 
 
 class Way(StrEnum):
@@ -41,7 +42,16 @@ class Change:
     @cached_property
     def rescaled_traits(self) -> list[str]:
         old, new = self.old.traits, self.new.traits
-        return [key for key in old if key in new and _reinterprets(old[key].scale, new[key].scale)]
+        return [
+            key
+            for key in old
+            if key in new and (self._moved[key] or _reinterprets(old[key].scale, new[key].scale))
+        ]
+
+    @cached_property
+    def _moved(self) -> dict[str, dict[float, float]]:
+        old, new = self.old.traits, self.new.traits
+        return {key: _moved_levels(old[key], new[key]) for key in old if key in new}
 
     @cached_property
     def retotals(self) -> bool:
@@ -66,12 +76,17 @@ class Change:
         return totalled and self._has_traits(grade) and not self.new.can_total(grade.traits)
 
     def traits(self, grade: Grade, way: Way) -> dict[str, float]:
-        old, new = self.old.traits, self.new.traits
         return {
-            key: self._carried(value, old[key].scale, new[key].scale, way)
+            key: self.trait(key, value, way)
             for key, value in grade.traits.items()
-            if key in new
+            if key in self.new.traits
         }
+
+    def trait(self, key: str, value: float, way: Way) -> float:
+        """Converted, "Good" stays "Good", whatever its points have become."""
+        if way is Way.CONVERT and value in self._moved[key]:
+            return self._moved[key][value]
+        return self._carried(value, self.old.traits[key].scale, self.new.traits[key].scale, way)
 
     def value(self, grade: Grade, way: Way) -> float:
         """A total always follows its traits, whether they are kept or converted."""
@@ -105,6 +120,19 @@ class Change:
     @staticmethod
     def _carried(value: float, old: Scale, new: Scale, way: Way) -> float:
         return carried(value, old, new, way) if _reinterprets(old, new) else value
+
+
+def _moved_levels(old: Trait, new: Trait) -> dict[float, float]:
+    """Every level's new points by its old, if a row of as many listed levels has other points."""
+    before, after = levels_of(old), levels_of(new)
+    listed = old.level_names or new.level_names
+    if not listed or len(before) != len(after) or any(one.low < one.high for one in before + after):
+        return {}
+    names = [level.name for level in before]
+    if sorted(names) == sorted(level.name for level in after) and len(set(names)) == len(names):
+        after = sorted(after, key=lambda level: names.index(level.name))
+    moves = {was.high: now.high for was, now in zip(before, after, strict=True)}
+    return moves if any(was != now for was, now in moves.items()) else {}
 
 
 def _reinterprets(old: Scale, new: Scale) -> bool:

@@ -158,11 +158,11 @@ def _save(assignment: Assignment, settings: Settings, before: Rubric | None = No
     _save_traits(assignment, settings)
     if settings.domain_texts is not None:
         if any(text.course_id != assignment.course_id for text in settings.domain_texts):
-            raise InputError("An assignment can use only its own course's domain texts.")
+            raise InputError("An assignment can use only its own course's readings.")
         chosen = DomainText.objects.filter(pk__in=[text.pk for text in settings.domain_texts])
         if chosen.exclude(assignments=assignment).exists():
             texts = list(chosen.values_list("text", flat=True))
-            check_readings(texts, "The set of this assignment's domain texts")
+            check_readings(texts, "The set of this assignment's readings")
         assignment.domain_texts.set(settings.domain_texts)
 
 
@@ -171,7 +171,9 @@ def _save_traits(assignment: Assignment, settings: Settings) -> None:
     stored = assignment.traits.in_bulk()
     for position, (pk, given) in enumerate(settings.traits):
         if pk is not None and pk not in stored:
-            raise InputError(f"The trait '{given.name}' was removed meanwhile. Reload the page.")
+            raise InputError(
+                f"The criterion '{given.name}' was removed meanwhile. Reload the page."
+            )
         trait = Trait(assignment=assignment) if pk is None else stored[pk]
         trait.name, trait.scale, trait.weight = given.name, given.scale, given.weight
         trait.levels, trait.level_names = dict(given.levels), dict(given.level_names)
@@ -180,9 +182,9 @@ def _save_traits(assignment: Assignment, settings: Settings) -> None:
     traits = list(assignment.traits.all())
     names = [trait.name.casefold() for trait in traits]
     if twice := [trait.name for trait in traits if names.count(trait.name.casefold()) > 1]:
-        raise InputError(f"Two traits are named '{twice[0]}'. Give each a name of its own.")
+        raise InputError(f"Two criteria are named '{twice[0]}'. Give each a name of its own.")
     if assignment.overall == Assignment.Overall.TOTAL and not any(t.weight for t in traits):
         raise InputError(
-            "A weighted total needs at least one trait with a weight above zero. "
-            "Add a trait, or grade the overall mark by itself."
+            "A weighted total needs at least one criterion with a weight above zero. "
+            "Add one, or give the essay's grade separately."
         )

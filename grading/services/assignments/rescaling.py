@@ -128,16 +128,16 @@ def _grade_examples(grades: list[Grade], change: Change) -> Iterator[Example]:
         value = change.new.scale.label(change.value(grade, way))
         return TO_FINISH if change.leaves_unfinished(grade) else value
 
-    def trait(value: float, before: Scale, after: Scale, way: Way) -> str:
-        return after.label(carried(value, before, after, way))
+    def trait(key: str, value: float, way: Way) -> str:
+        return change.new.traits[key].scale.label(change.trait(key, value, way))
 
     for grade in sorted(grades, key=lambda grade: grade.value):
         yield _example("Overall", change.old.scale.label(grade.value), partial(overall, grade))
     for key in change.rescaled_traits:
-        before, after = change.old.traits[key].scale, change.new.traits[key].scale
+        before = change.old.traits[key].scale
         for value in sorted({grade.traits[key] for grade in grades if key in grade.traits}):
             name = change.new.traits[key].name
-            yield _example(name, before.label(value), partial(trait, value, before, after))
+            yield _example(name, before.label(value), partial(trait, key, value))
 
 
 def _penalty_examples(penalties: list[Penalty], change: Change) -> Iterator[Example]:

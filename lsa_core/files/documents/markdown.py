@@ -13,4 +13,8 @@ _MARKDOWN = MarkdownIt().enable(["table", "strikethrough"]).disable("code")
 
 
 def read(data: bytes) -> list[Paragraph]:
-    return html.read(BOM_UTF8 + _MARKDOWN.render(printable(decode(data))).encode())
+    return html.read(as_html(data))
+
+
+def as_html(data: bytes) -> bytes:
+    return BOM_UTF8 + _MARKDOWN.render(printable(decode(data))).encode()

@@ -12,7 +12,7 @@ export async function openDrawer(link) {
   if (!box.isConnected) return;
   box.hidden = false;
   body.scrollTop = 0;
-  box.focus({ preventScroll: true });
+  body.focus({ preventScroll: true });
   if (link.hash) body.querySelector(link.hash)?.scrollIntoView();
 }
 

@@ -11,6 +11,7 @@ import { Unsaved } from "./unsaved.js";
 const DOUBLE_PRESS_MS = 500;
 const SCREENS = { ArrowDown: 0.12, ArrowUp: -0.12, PageDown: 0.8, PageUp: -0.8 };
 const WRITING = "textarea, select, [contenteditable], input:not([type=radio], [type=checkbox])";
+const HAS_OWN_KEYS = "a, button, summary, mark[tabindex], [role=button], [type=checkbox], .drawer";
 
 // Each is null for an essay that this person may not grade.
 let form, rubric, unsaved;
@@ -101,7 +102,7 @@ function actionOf({ key, target, shiftKey, ctrlKey, metaKey, altKey, repeat }) {
   if (key === "Escape" && form?.contains(target) && target.matches(WRITING)) return () => rubric.leaveComment(target);
   if (target.matches(WRITING) && !(inBox && (key === "Enter" || key in SCREENS))) return null;
 
-  const isFree = target.matches("body, main, .essay-pane, .criterion, .criterion input");
+  const isFree = !target.closest(HAS_OWN_KEYS);
   if (key === "Enter") {
     const following = inBox && rubric.beside(rubric.current, 1);
     if (following && following !== rubric.current && !following.grade) return () => rubric.advance(rubric.current);

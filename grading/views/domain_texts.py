@@ -39,7 +39,7 @@ def course_texts(request: access.SignedInRequest, course_id: int) -> HttpRespons
     if pasted.is_valid():
         with refusals.on_form(pasted):
             text = domain_texts.add(course, **pasted.choices())
-            messages.success(request, f"'{text}' is among the domain texts.")
+            messages.success(request, f"'{text}' is among the readings.")
             return redirect(request.get_full_path())
     if files.is_valid():
         with refusals.on_form(files):

@@ -162,4 +162,4 @@ def _title(title: str) -> str:
 
 def _check_own(course: Course, used_by: Sequence[Assignment]) -> None:
     if any(assignment.course_id != course.pk for assignment in used_by):
-        raise InputError("A domain text can serve only its own course's assignments.")
+        raise InputError("A reading can serve only its own course's assignments.")

@@ -4,13 +4,13 @@ from zipfile import ZipFile
 import pytest
 from django.urls import reverse
 
-from grading.models import Grade
+from grading.models import Grade, Release, Student
 from grading.services.assignments import rescaling
 from grading.services.assignments.conversion import Way
 from grading.services.exports import class_exports
 from grading.services.marks import grades, releases
 from grading.services.marks.rubric import Rubric
-from grading.services.privacy import personal_data
+from grading.services.privacy import erasure, personal_data
 from tests.grading import factories
 from tests.grading.api_client import Caller
 
@@ -48,9 +48,8 @@ def test_the_student_has_it_from_the_release_until_its_withdrawal(client, essay)
     teacher = factories.instructor_of(essay.assignment)
     assert roads_to_the_student(client, essay) == [False] * 3
     releases.release_one(essay, by=teacher)
-    sheets = client.force_login(teacher) or client.get(
-        reverse("feedback_sheets", args=[essay.assignment_id])
-    )
+    client.force_login(teacher)
+    sheets = client.get(reverse("feedback_sheets", args=[essay.assignment_id]))
     assert IN_A_PAGE in sheets.text
     assert "Lively." in sheets.text
     assert "None" not in sheets.text
@@ -95,3 +94,11 @@ def test_a_second_window_that_differs_only_in_it_is_a_conflict(essay):
     entry = grades.Entry(4, essay.grade.traits)
     with pytest.raises(grades.GradedMeanwhile):
         grades.give(essay, entry, by=essay.grade.by, last_seen=0)
+
+
+def test_erasing_the_student_erases_it(essay):
+    releases.release_one(essay, by=essay.grade.by)
+    assert Release.objects.get().trait_comments
+    erasure.erase_students(Student.objects.all())
+    assert not Grade.objects.exists()
+    assert not Release.objects.exists()

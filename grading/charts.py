@@ -8,7 +8,6 @@ from typing import Any
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from grading.models import ModelVersion
 from grading.services.modelling.findings import Place
 from lsa_core.evaluation.report import METHOD_NAMES, Confusion, Report
 from lsa_core.evaluation.verdict import READY_QWK
@@ -37,12 +36,6 @@ def learning_curve(report: Report) -> Chart:
             for name in methods
         }
     )
-
-
-def growth(versions: Sequence[ModelVersion]) -> Chart | None:
-    """Agreement as grades arrived, from the versions given newest first."""
-    latest = {version.graded_count: version.qwk for version in reversed(versions)}
-    return _qwk_lines({"Agreement": sorted(latest.items())}) if len(latest) > 1 else None
 
 
 def _qwk_lines(series: Mapping[str, Sequence[tuple[int, float]]]) -> Chart:

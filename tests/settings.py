@@ -21,6 +21,9 @@ if "DATABASE_URL" not in os.environ:
 if "REDIS_URL" not in os.environ:
     CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://", "memory"
 
+# Every class counts as large, so a test's grades retrain only when it runs the delayed jobs.
+QUICK_TRAINING_WORDS = 0
+
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Spares each test client a scan of the static files.
 WHITENOISE_AUTOREFRESH = True

@@ -23,6 +23,9 @@ else:
 
 # How long a worker may be silent before it is taken for dead, and its job given to another.
 JOB_LEASE_SECONDS = environment.number("GRADESERVER_JOB_LEASE_SECONDS", 30, least=2)
+# Up to this many words train in about a second, and so with no pause: a class of 250 essays.
+QUICK_TRAINING_WORDS = 120_000
+# The longest pause in grading that a slower training waits for.
 RETRAIN_PAUSE_SECONDS = environment.number("GRADESERVER_RETRAIN_PAUSE_SECONDS", 15)
 # Whether the workers download the pretrained models, and read essays with them.
 NEURAL = environment.flag("GRADESERVER_NEURAL", True)

@@ -32,4 +32,4 @@ def change_authors(request: SignedInRequest, essay_id: int, body: Authors) -> es
     essay = get_object_or_404(access.essays_taught_by(request.user), pk=essay_id)
     with refusing_with(HTTPStatus.CONFLICT):
         authors.change(essay, [Student(pk=pk) for pk in body.student_ids], by=request.user)
-    return essays.described(essays.staffed(request, essay_id))
+    return essays.described(essays.staffed(request, essay_id), request.user)

@@ -13,9 +13,16 @@ from grading.access import Rule, SignedInRequest
 from grading.api.errors import Refusal, refusing_with
 from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page, page_of
-from grading.models import Essay, State
+from grading.models import Essay, State, User
 from grading.services.essays import attempts, storing
-from grading.services.marks import anonymity, dashboard, evidence, grades, student_marks
+from grading.services.marks import (
+    anonymity,
+    dashboard,
+    evidence,
+    grades,
+    student_marks,
+    suggestions,
+)
 from grading.services.marks.result_parts import Point
 from lsa_core.scale import Scale
 
@@ -27,6 +34,9 @@ class Selection(Cursor):
         "class", description="`class` is each student's attempt that counts."
     )
     state: State | None = None
+    with_scores: bool = Field(
+        True, description="False leaves `score` null, so that your grades can still be blind."
+    )
 
 
 class Score(Output):
@@ -50,7 +60,7 @@ class EssaySummary(Output):
     word_count: int
     submitted_at: datetime
     blind: bool = Field(description="Its marks are hidden until a person grades it.")
-    score: Score | None = Field(description="Null if it is held.")
+    score: Score | None = Field(description="Null if it is held, or you are kept blind.")
     grade: Point | None
     released: Point | None = Field(
         description="What its student sees, after any penalty. Null for a group whose members' "
@@ -109,15 +119,20 @@ def list_essays(
     )
     shown, following = chosen.cut(request, listing.values_list("pk", named=True))
     scale, rows = assignment.scale, dashboard.rows(assignment, [row.pk for row in shown])
+    kept_blind = suggestions.is_kept_blind(assignment, request.user)
+    if with_scores := chosen.with_scores and not kept_blind:
+        suggestions.note_seen(request.user, (row for row in rows if not row.held))
+    marks = (_author_and_marks(row, scale, with_scores, kept_blind) for row in rows)
     return page_of(
-        (EssaySummary.of(row, **_author_and_marks(row, scale)) for row in rows), following
+        (EssaySummary.of(row, **own) for row, own in zip(rows, marks, strict=True)), following
     )
 
 
 @router.get("/essays/{int:essay_id}", response=EssayOut)
 @access.rule(Rule.STAFF)
-def get_essay(request: SignedInRequest, essay_id: int) -> EssayOut:
-    return described(staffed(request, essay_id))
+def get_essay(request: SignedInRequest, essay_id: int, with_score: bool = True) -> EssayOut:
+    """With `with_score=false`, a grade that you then give can still count as blind."""
+    return described(staffed(request, essay_id), request.user, with_score=with_score)
 
 
 @router.delete("/essays/{int:essay_id}", response={204: None})
@@ -134,16 +149,19 @@ def choose_attempt(request: SignedInRequest, essay_id: int) -> EssayOut:
     """Make this attempt the one that counts. Its mark reaches the student when it is released."""
     with refusing_with(HTTPStatus.CONFLICT):
         attempts.choose(staffed(request, essay_id))
-    return described(staffed(request, essay_id))
+    return described(staffed(request, essay_id), request.user)
 
 
 @router.get("/essays/{int:essay_id}/assessment", response=AssessmentOut)
 @access.rule(Rule.STAFF)
 def get_assessment(request: SignedInRequest, essay_id: int) -> AssessmentOut:
-    """The model's score and its evidence. 409 if there is none, or the essay is blind."""
+    """The model's score and its evidence. 409 if there is none, or it is hidden from you."""
     essay = in_sight(staffed(request, essay_id))
+    if suggestions.is_kept_blind(essay.assignment, request.user):
+        raise Refusal(409, "Assistants grade this assignment blind, and are shown no score.")
     if (found := essay.assessment) is None:
         raise Refusal(409, essay.problem or "This essay has not been scored.")
+    suggestions.note_seen(request.user, [essay])
     scale = essay.assignment.scale
     score = _score(scale, found.score, found.low, found.high)
     return AssessmentOut.of(
@@ -177,12 +195,16 @@ def point(scale: Scale, value: float) -> Point:
     return Point(value, scale.label(value))
 
 
-def described(essay: Essay) -> EssayOut:
+def described(essay: Essay, viewer: User, *, with_score: bool = True) -> EssayOut:
+    kept_blind = suggestions.is_kept_blind(essay.assignment, viewer)
+    with_score = with_score and not kept_blind and not essay.held
+    if with_score:
+        suggestions.note_seen(viewer, [essay])
     asked = essay.open_request()
     pairs = [] if essay.blind else evidence.copies_of(essay).values_list("first", "second")
     return EssayOut.of(
         essay,
-        **_author_and_marks(essay, essay.assignment.scale),
+        **_author_and_marks(essay, essay.assignment.scale, with_score, kept_blind),
         text=anonymity.text_shown(essay),
         has_file=bool(essay.file),
         last_grade_id=grades.latest_id(essay),
@@ -192,7 +214,9 @@ def described(essay: Essay) -> EssayOut:
     )
 
 
-def _author_and_marks(essay: Essay, scale: Scale) -> dict[str, Any]:
+def _author_and_marks(
+    essay: Essay, scale: Scale, with_score: bool, kept_blind: bool
+) -> dict[str, Any]:
     student = None if essay.assignment.hide_names else essay.student
     shown: dict[str, Any] = dict.fromkeys(("score", "grade", "released", "external_id")) | {
         "author": access.author_shown(essay),
@@ -202,10 +226,11 @@ def _author_and_marks(essay: Essay, scale: Scale) -> dict[str, Any]:
     if student or essay.student is None:
         shown["external_id"] = (student and student.external_id) or essay.external_id or None
     if not essay.blind:
-        if (found := essay.assessment) and not essay.held:
+        if with_score and (found := essay.assessment) and not essay.held:
             shown["score"] = _score(scale, found.score, found.low, found.high)
         shown["grade"] = essay.grade and point(scale, essay.grade.value)
-        if len(released := student_marks.released_for(essay)) == 1:
+        hidden = kept_blind and essay.release is not None and essay.release.automatic
+        if not hidden and len(released := student_marks.released_for(essay)) == 1:
             shown["released"] = point(scale, released[0])
     return shown
 

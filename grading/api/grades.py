@@ -1,4 +1,4 @@
-"""People's grades, and the spot check that asks for some blind."""
+"""People's grades, the checks that ask for some blind, and the second look."""
 
 from datetime import datetime
 from http import HTTPStatus
@@ -16,12 +16,14 @@ from grading.api.inputs import Input, example, optional, problems_of
 from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
 from grading.forms.review import GradeForm
-from grading.models import Assignment, Essay, Grade, Role
-from grading.services.marks import grades
-from grading.services.modelling import spot_checks
+from grading.models import Assignment, Essay, Grade, ModelVersion, Role
+from grading.services.marks import grades, second_look
+from grading.services.modelling import blind_checks
 from lsa_core.evaluation.agreement import Agreement
 
 router = Router(tags=["Grades"])
+
+MOST_DOUBTS = 100
 
 Written = Annotated[StrictFloat | str, Field(description="A number, or a label such as `B+`.")]
 
@@ -50,7 +52,8 @@ class GradeOut(Output):
     reason: Grade.Reason
     by: str | None
     role: Role
-    saw_score: bool
+    saw_score: bool = Field(description="Its grader had been shown the score, so it is not blind.")
+    kept: bool = Field(description="It was confirmed at a second look.")
     teaches: bool = Field(description="The model learns from it. A held essay's starts false.")
     prevails: bool
     created_at: datetime
@@ -59,9 +62,25 @@ class GradeOut(Output):
 
 class SpotCheck(Output):
     waiting: list[int] = Field(description="The essays to grade.")
-    complete: bool
-    against_model: bool = Field(description="It bars the model's scores, whatever the verdict.")
-    agreement: Agreement | None = Field(description="Of the grades so far with their scores.")
+    verdict: ModelVersion.Verdict | None = Field(description="From all the blind grades.")
+    more: int = Field(description="The further blind grades that the verdict asks for.")
+    complete: bool = Field(description="None is waiting, and the verdict asks for no more.")
+    against_model: bool = Field(description="The blind grades bar the model's scores.")
+    agreement: Agreement | None = Field(description="Of all the blind grades with their scores.")
+
+
+class OutOfLine(Output):
+    essay_id: int
+    grade_id: int
+    trait: str | None = Field(description="Null for the overall grade.")
+    grade: float
+    expected: float = Field(description="What the grader's other grades suggest.")
+    like: list[int] = Field(description="The graded essays that are most like it.")
+
+
+class SecondLook(Output):
+    items: list[OutOfLine] = Field(description="The worst first. Keep or change them to see more.")
+    count: int
 
 
 @router.get("/essays/{int:essay_id}/grades", response=Page[GradeOut])
@@ -116,17 +135,45 @@ def get_spot_check(request: SignedInRequest, assignment_id: int) -> SpotCheck:
 @router.post("/assignments/{int:assignment_id}/spot-check", response=SpotCheck)
 @access.rule(Rule.STAFF)
 def start_spot_check(request: SignedInRequest, assignment_id: int) -> SpotCheck:
-    """Draw random essays to grade blind. An unproven model's scores can be released after it."""
+    """Draw random essays to grade blind. As many are drawn as the verdict asks for."""
     assignment = _staffed(request, assignment_id)
     with refusing_with(HTTPStatus.CONFLICT):
-        spot_checks.draw(assignment)
+        blind_checks.draw(assignment, request.user)
     return _spot_check(assignment)
 
 
 @router.delete("/assignments/{int:assignment_id}/spot-check", response={204: None})
 @access.rule(Rule.STAFF)
 def stop_spot_check(request: SignedInRequest, assignment_id: int) -> None:
-    spot_checks.stop(_staffed(request, assignment_id))
+    blind_checks.stop(_staffed(request, assignment_id))
+
+
+@router.get("/assignments/{int:assignment_id}/second-look", response=SecondLook)
+@access.rule(Rule.STAFF)
+def get_second_look(request: SignedInRequest, assignment_id: int) -> SecondLook:
+    """The unreleased grades that are out of line with their grader's own others."""
+    assignment = _staffed(request, assignment_id)
+    waiting = second_look.waiting(assignment, request.user)
+    items = [
+        OutOfLine.of(
+            doubt,
+            essay_id=doubt.essay.pk,
+            grade_id=doubt.essay.grade_id,
+            trait=doubt.trait.name if doubt.trait else None,
+            like=[essay.pk for essay, _ in doubt.like],
+        )
+        for doubt in second_look.open_for(assignment, request.user, waiting[:MOST_DOUBTS])
+    ]
+    return SecondLook(items=items, count=len(waiting))
+
+
+@router.post("/grades/{int:grade_id}/keep", response={204: None})
+@access.rule(Rule.STAFF)
+def keep_grade(request: SignedInRequest, grade_id: int) -> None:
+    """Confirm a grade, so that the second look does not list it again."""
+    grade = get_object_or_404(access.grades_staffed_by(request.user), pk=grade_id)
+    with refusing_with(HTTPStatus.CONFLICT):
+        second_look.keep(grade, by=request.user)
 
 
 def _staffed(request: SignedInRequest, assignment_id: int) -> Assignment:
@@ -172,10 +219,13 @@ def _described(grade: Grade, essay: Essay, names: dict[str, str]) -> GradeOut:
 
 
 def _spot_check(assignment: Assignment) -> SpotCheck:
-    summary = spot_checks.summary(assignment)
+    model = assignment.model
+    waiting = list(blind_checks.waiting(assignment).values_list("pk", flat=True))
     return SpotCheck(
-        waiting=list(spot_checks.waiting(assignment).values_list("pk", flat=True)),
-        complete=spot_checks.is_complete(assignment),
-        against_model=summary is not None and summary.is_weak,
-        agreement=summary.agreement if summary else None,
+        waiting=waiting,
+        verdict=ModelVersion.Verdict(model.verdict) if model else None,
+        more=model.more if model else 0,
+        complete=model is not None and not model.more and not waiting,
+        against_model=model is not None and model.verdict == ModelVersion.Verdict.NOT_USABLE,
+        agreement=model.evidence.get("agreement") if model else None,
     )

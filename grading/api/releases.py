@@ -14,7 +14,7 @@ from grading.api.inputs import Input
 from grading.api.outputs import Count, Output
 from grading.api.paging import Cursor
 from grading.models import Assignment, Essay
-from grading.services.marks import dashboard, offers, releases
+from grading.services.marks import dashboard, offers, releases, suggestions
 from grading.services.marks.result_parts import Point
 from grading.services.modelling import score_bar
 
@@ -78,6 +78,7 @@ def preview_release(
     ids, following = chosen.cut_list(request, preview.essay_ids)
     rows, scale = dashboard.rows(assignment, ids), assignment.scale
     offered = offers.for_essays(assignment, rows)
+    suggestions.note_seen(request.user, (row for row in rows if not row.grade_id))
     return ReleasePreview.of(
         preview,
         left_out=_left_out(preview),
@@ -117,11 +118,12 @@ def withdraw_all(request: SignedInRequest, assignment_id: int) -> Count:
 @router.post("/essays/{int:essay_id}/release", response=essays.EssayOut)
 @access.rule(Rule.INSTRUCTOR)
 def release_one(request: SignedInRequest, essay_id: int, body: OneRelease) -> essays.EssayOut:
-    """409 if its mark is no longer the one expected, or it is held and has no grade."""
+    """409 if its mark is no longer the one expected, or it has no grade and is held or its
+    model is not usable."""
     essay = _essay(request, essay_id)
     with refusing_with(HTTPStatus.CONFLICT):
         releases.release_one(essay, by=request.user, expected=body.expected)
-    return essays.described(_essay(request, essay_id))
+    return essays.described(_essay(request, essay_id), request.user)
 
 
 @router.delete("/essays/{int:essay_id}/release", response=Count)

@@ -18,14 +18,16 @@ from grading.services.marks import dashboard, next_step
 from grading.services.modelling import methods, versions
 from lsa_core.evaluation.agreement import Agreement
 from lsa_core.evaluation.report import Confusion, CurvePoint, GroupDifference, Report, SecondGrader
+from lsa_core.evaluation.verdict import Decision, Verdict
 
 router = Router(tags=["Training"])
 
 
 class ModelOut(Output):
     number: int
-    verdict: ModelVersion.Verdict
-    qwk: float
+    verdict: ModelVersion.Verdict = Field(description="From all the grades given blind.")
+    more: int = Field(description="The further blind grades that the verdict asks for.")
+    qwk: float | None = Field(description="Null until its report is made, while `busy`.")
     graded_count: int
     created_at: datetime
 
@@ -86,10 +88,12 @@ def get_report(
     version = (
         assignment.model if number is None else assignment.versions.filter(number=number).first()
     )
-    if version is None:
+    if version is None or not version.is_measured:
         raise Http404
     report = Report.from_dict(ModelDetail.objects.only("report").get(version=version).report)
-    summary = [report.headline, report.qwk_sentence, report.basis_sentence, report.verdict_sentence]
+    failed = version.evidence.get("check_failed", False)
+    verdict = Decision(Verdict(version.verdict), version.more, check_failed=failed).sentence
+    summary = [report.headline, report.qwk_sentence, report.basis_sentence, verdict]
     return ReportOut.of(report, model=version, summary=summary)
 
 

@@ -156,9 +156,5 @@ class AdjustmentForm(forms.ModelForm):
         }
 
 
-class RoundForm(forms.Form):
-    until = forms.IntegerField(min_value=1)
-
-
 class SeenMarkForm(forms.Form):
     mark = forms.FloatField()

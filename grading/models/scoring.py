@@ -16,8 +16,11 @@ class ModelVersion(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
     file = models.FileField(upload_to=stored_name)
+    # While it is in use, these three follow every grade that is given blind.
     verdict = models.CharField(max_length=16, choices=Verdict)
-    qwk = models.FloatField()
+    more = models.PositiveIntegerField(default=0, help_text="Blind grades that the verdict wants.")
+    evidence = models.JSONField(default=dict, help_text="The figures behind the verdict.")
+    qwk = models.FloatField(null=True, help_text="From its report, once it has one.")
     graded_count = models.PositiveIntegerField()
     settings = models.JSONField(help_text="The assignment's settings that shaped it.")
     engine_version = models.PositiveIntegerField(default=1)
@@ -33,6 +36,11 @@ class ModelVersion(models.Model):
     def __str__(self) -> str:
         return f"Version {self.number}"
 
+    @property
+    def is_measured(self) -> bool:
+        """A small class's model starts to suggest grades a moment before it has its report."""
+        return self.qwk is not None
+
 
 class ModelDetail(models.Model):
     """The parts of a version that grow with the class, kept apart from what every page reads."""
@@ -40,7 +48,7 @@ class ModelDetail(models.Model):
     version = models.OneToOneField(
         ModelVersion, models.CASCADE, primary_key=True, related_name="detail"
     )
-    report = models.JSONField()
+    report = models.JSONField(default=dict)
     essay_ids = models.JSONField(help_text="The graded essays, in the model's order.")
     grades = models.JSONField(help_text="Their grades as it learned them.")
     ungraded_ids = models.JSONField(help_text="The other essays that built its space.")
@@ -48,6 +56,10 @@ class ModelDetail(models.Model):
     map = models.JSONField(default=list, help_text="For some or all essays: id, x and y, 0 to 1.")
     would_change = models.JSONField(
         default=dict, help_text="By essay id, its score where a released score differs."
+    )
+    class_scores = models.JSONField(default=list, help_text="Of all its essays, in no order.")
+    out_of_line = models.JSONField(
+        default=list, help_text="Worst first, each: essay_id, trait, grade, score and like."
     )
 
 

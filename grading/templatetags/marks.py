@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 
 from grading import access, highlighting
 from grading.models import Essay, State
-from grading.services.marks import loose_ends, offers, student_marks
+from grading.services.marks import anonymity, loose_ends, offers, student_marks
 from lsa_core.scale import Scale
 
 register = template.Library()
@@ -20,6 +20,7 @@ TONES: dict[str, str] = {
 }
 
 register.filter("author", access.author_shown)
+register.filter("text_shown", anonymity.text_shown)
 register.filter("mark_seen", loose_ends.shown_for)
 register.filter("released_marks", student_marks.released_for)
 register.simple_tag(loose_ends.of, name="loose_ends_of")

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from grading.views import (
     adjustments,
+    blind_checks,
     blind_choice,
     corrections,
     dashboard,
@@ -11,7 +12,7 @@ from grading.views import (
     originals,
     releases,
     review,
-    spot_checks,
+    second_look,
 )
 
 of_assignment = [
@@ -20,7 +21,8 @@ of_assignment = [
     path("copies/", dashboard.copies, name="copies"),
     path("review/", next_essay.review_next, name="review_next"),
     path("grade-next/", next_essay.grade_next, name="grade_next"),
-    path("spot-check/", spot_checks.spot_check, name="spot_check"),
+    path("blind-check/", blind_checks.check, name="blind_check"),
+    path("second-look/", second_look.doubts, name="second_look"),
     path("total/", marking.total, name="running_total"),
     path("release/", releases.release, name="release"),
     path("withdraw/", releases.withdraw, name="withdraw"),
@@ -48,5 +50,6 @@ urlpatterns = [
     path("essays/<int:essay_id>/", include(of_essay)),
     path("copies/<int:copy_id>/", dashboard.near_copy, name="near_copy"),
     path("grades/<int:grade_id>/retract/", review.retract_grade, name="retract_grade"),
+    path("grades/<int:grade_id>/keep/", second_look.keep, name="keep_grade"),
     path("grades/<int:grade_id>/teaching/", review.set_teaching, name="set_teaching"),
 ]

@@ -9,14 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
-from grading import access, charts
+from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.assignments import AssignmentForm, CarryOverForm, CopyForm, DeleteForm
 from grading.models import Assignment, Role
 from grading.services.assignments import duplication, editing, rescaling
 from grading.services.base import job_kinds, jobs, workers
-from grading.services.marks import next_step
-from grading.services.modelling import spot_checks, versions
+from grading.services.marks import next_step, suggestions
 from grading.views import refusals, rubric_grid
 
 
@@ -27,7 +26,7 @@ def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     if role not in access.STAFF_ROLES:
         # This is the address that a teacher sees, and so the one that they share.
         return redirect("student_assignment", assignment.pk)
-    now = next_step.situation(assignment)
+    now = next_step.situation(assignment, request.user)
     context = {
         "assignment": assignment,
         "now": now,
@@ -36,11 +35,9 @@ def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "step_template": f"assignments/steps/{now.step}.html",
         "teaches": role == Role.INSTRUCTOR,
         "no_worker": now.is_changing and workers.unattended_queues(),
-        "growth": charts.growth(list(assignment.versions.all()[: versions.VERSIONS_KEPT])),
         "scoring": jobs.latest(job_kinds.SCORE, assignment) if now.unscored else None,
         "more_may_come": assignment.due_at and assignment.due_at > timezone.now(),
-        "check_size": spot_checks.SIZE,
-        "check_is_against": spot_checks.is_against_model(assignment),
+        "kept_blind": suggestions.is_kept_blind(assignment, request.user),
         "domain_texts": assignment.domain_texts.values_list("title", flat=True),
     }
     return render(request, "assignments/hub.html", context)

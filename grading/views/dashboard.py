@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.models import State
-from grading.services.marks import anonymity, dashboard
+from grading.services.marks import anonymity, dashboard, suggestions
 from lsa_core.screening.copies import shared_spans
 
 PAGE_SIZE = 50
@@ -37,19 +37,35 @@ def essays(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         request.GET.get(name, "").replace("\0", "").strip()
         for name in ("show", "state", "q", "order")
     )
-    counts = dashboard.state_counts(assignment, request.user)
+    kept_blind = suggestions.is_kept_blind(assignment, request.user)
+    asked = "suggestions" in request.GET
+    with_scores = not kept_blind and (
+        asked or not suggestions.are_worth_hiding(assignment, request.user)
+    )
+    counts = dashboard.state_counts(assignment, request.user, with_scores=with_scores)
     listing = dashboard.listing(
-        assignment, request.user, show=show, state=state, search=search, order=order
+        assignment,
+        request.user,
+        show=show,
+        state=state,
+        search=search,
+        order=order,
+        with_scores=with_scores,
     )
     ids = listing.values_list("pk", flat=True)
     # A search reads every essay, so it is not run a second time to be counted.
     page = Paginator(list(ids) if search else ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = dashboard.rows(assignment, list(page))
+    if with_scores:
+        suggestions.note_seen(request.user, (essay for essay in rows if not essay.held))
     context = {
         "assignment": assignment,
+        "with_scores": with_scores,
+        "kept_blind": kept_blind,
         "counts": counts,
         "states": [(*state, counts.by_state[state[0]]) for state in State.choices],
         "page": page,
-        "essays": dashboard.rows(assignment, list(page)),
+        "essays": rows,
         "chosen": {"show": show, "state": state, "q": search, "order": order},
         "subsets": SUBSETS,
         "orders": {

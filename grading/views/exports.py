@@ -14,7 +14,7 @@ from grading.forms.exports import FillForm, packed, unpacked
 from grading.forms.percentages import PercentagesForm
 from grading.models import Assignment
 from grading.services.exports import class_exports, gradebooks
-from grading.services.marks import percentages, releases, results, student_marks
+from grading.services.marks import percentages, releases, results, student_marks, suggestions
 from grading.services.modelling import score_bar
 from grading.views import refusals
 from grading.views.releases import release_previewed
@@ -50,6 +50,7 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "percentages_known": percentages.are_known(assignment),
         "unreleased": len(releases.preview(assignment).essay_ids),
         "barred": score_bar.why_scores_are_barred(assignment),
+        "spoils_blind": suggestions.are_worth_hiding(assignment, request.user),
     }
     return render(request, "exports/overview.html", context)
 
@@ -57,6 +58,7 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 @access.rule(Rule.INSTRUCTOR)
 def as_csv(request: SignedInRequest, assignment_id: int) -> FileResponse:
     assignment = _assignment(request, assignment_id)
+    suggestions.note_all_seen(request.user, assignment)
     # Without the byte-order mark, Excel misreads every accent.
     data = csv_text(class_exports.table(assignment)).encode("utf-8-sig")
     return _download(BytesIO(data), assignment, "grades.csv")
@@ -65,6 +67,7 @@ def as_csv(request: SignedInRequest, assignment_id: int) -> FileResponse:
 @access.rule(Rule.INSTRUCTOR)
 def as_xlsx(request: SignedInRequest, assignment_id: int) -> FileResponse:
     assignment = _assignment(request, assignment_id)
+    suggestions.note_all_seen(request.user, assignment)
     return _download(
         BytesIO(xlsx_bytes(class_exports.table(assignment))), assignment, "grades.xlsx"
     )
@@ -126,7 +129,9 @@ def _fill(
                     assignment, book, column, maximum, replace=replace, chosen=chosen
                 )
                 context |= {"plan": plan, "choices": plan.absent[:MOST_CHOICES]}
-                context["preview"] = releases.preview(assignment)
+                context["preview"] = preview = releases.preview(assignment)
+                if preview.scored:
+                    suggestions.note_all_seen(request.user, assignment)
                 if "download" in request.POST:
                     filled = gradebooks.fill(plan, confirmed="confirmed" in request.POST)
                     name = form.cleaned_data["name"]

@@ -45,7 +45,7 @@ def one_import(request: access.SignedInRequest, import_id: int) -> HttpResponse:
     }
     if source.state == Import.State.DONE:
         context["later_grades"] = undoing.later_grades(source)
-        context["now"] = next_step.situation(source.assignment)
+        context["now"] = next_step.situation(source.assignment, request.user)
     return render(request, "imports/outcome.html", context)
 
 

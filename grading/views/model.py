@@ -12,8 +12,8 @@ from grading import access, charts
 from grading.access import Rule, SignedInRequest
 from grading.models import Assignment, ModelDetail, ModelVersion, Role
 from grading.services.assignments import editing
-from grading.services.marks import next_step
-from grading.services.modelling import findings, spot_checks, versions
+from grading.services.marks import next_step, suggestions
+from grading.services.modelling import blind_checks, findings, versions
 from grading.views import refusals
 from lsa_core.evaluation.acceptance import acceptance_rules
 from lsa_core.evaluation.report import METHOD_NAMES, Report
@@ -36,13 +36,14 @@ def model(request: SignedInRequest, assignment_id: int, number: int | None = Non
             (each, each.settings["scales"] == scales) for each in assignment.versions.all()
         ],
         "version": version,
-        "check_is_against": spot_checks.is_against_model(assignment),
+        "can_check": blind_checks.candidates(assignment).exists(),
         "coverage": findings.coverage(assignment),
     }
-    if version:
+    if version and version.is_measured:
         context |= _report(version)
-    if version and version.settings["scales"] == scales:
-        context |= _essays(request, assignment, version, context["report"])
+        fits = version.settings["scales"] == scales
+        if fits and not suggestions.is_kept_blind(assignment, request.user):
+            context |= _essays(request, assignment, version, context["report"])
     return render(request, "model/model.html", context)
 
 
@@ -69,8 +70,10 @@ def _essays(
     shown = assignment.essays.exclude(access.kept_from(request.user))
     page = Paginator(sorted(detail.would_change), CHANGES_ON_A_PAGE).get_page(page_number)
     scores = {int(essay_id): detail.would_change[essay_id] for essay_id in page}
+    disagreements = findings.disagreements(shown, detail, report)
+    suggestions.note_seen(request.user, (row.essay for row in disagreements))
     return {
-        "disagreements": findings.disagreements(shown, detail, report),
+        "disagreements": disagreements,
         "page": page,
         "changes": findings.changed_scores(shown, scores),
         "map": charts.essay_map(findings.places(shown, detail), assignment.scale),

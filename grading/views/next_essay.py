@@ -3,15 +3,13 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.forms.review import RoundForm
 from grading.models import Assignment, Essay, Grade, State
 from grading.services.base import job_kinds, jobs
-from grading.services.marks import dashboard
-from grading.services.modelling import picks, spot_checks, versions
+from grading.services.marks import dashboard, next_step
+from grading.services.modelling import blind_checks, picks, versions
 from grading.views.in_place import in_place
 
 
@@ -28,20 +26,25 @@ def review_next(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 @in_place
 def grade_next(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    if not picks.round_of(assignment).left:
+        return redirect(assignment)
     last_job = jobs.latest(job_kinds.PICK, assignment)
     if essay := picks.take_next(assignment, request.user):
-        until = round_of(request, assignment).until
-        return redirect(f"{essay.get_absolute_url()}?picked&until={until}")
-    if not picks.candidates(assignment).exists():
-        messages.info(request, "There is no ungraded essay left to pick.")
-        return redirect(assignment)
+        return redirect(f"{essay.get_absolute_url()}?picked")
     context = {"assignment": assignment, "error": last_job.error if last_job else ""}
     return render(request, "review/picking.html", context)
 
 
+def to_check(request: SignedInRequest, assignment: Assignment) -> HttpResponse | None:
+    """On to an essay that is set aside to be graded blind, if there is one for this person."""
+    essay = blind_checks.next_for(assignment, request.user)
+    return redirect(f"{essay.get_absolute_url()}?picked&check") if essay else None
+
+
 def round_of(request: SignedInRequest, assignment: Assignment) -> picks.Round:
-    form = RoundForm(request.GET)
-    return picks.round_of(assignment, form.cleaned_data["until"] if form.is_valid() else None)
+    if "check" in request.GET:
+        return picks.Round(0, blind_checks.waiting(assignment).count(), is_check=True)
+    return picks.round_of(assignment)
 
 
 def after_grade(request: SignedInRequest, essay: Essay, grade: Grade) -> HttpResponse:
@@ -50,21 +53,31 @@ def after_grade(request: SignedInRequest, essay: Essay, grade: Grade) -> HttpRes
     `essay` is as it stood before the grade.
     """
     assignment = essay.assignment
-    onward = assignment.get_absolute_url()
-    if grade.reason == Grade.Reason.PICKED:
-        if (current := round_of(request, assignment)).left:
-            return redirect(
-                reverse("grade_next", args=[assignment.pk], query={"until": current.until})
-            )
-    elif grade.reason == Grade.Reason.SPOT_CHECK:
-        if following := spot_checks.next_for(assignment, request.user):
-            return redirect(following)
-        onward = reverse("spot_check", args=[assignment.pk])
+    if "second_look" in request.GET:
+        onward: HttpResponse | None = redirect("second_look", assignment.pk)
+    elif grade.reason == Grade.Reason.SPOT_CHECK or "check" in request.GET:
+        if onward := to_check(request, assignment):
+            return onward
+    elif grade.reason == Grade.Reason.PICKED and picks.round_of(assignment).left:
+        return redirect("grade_next", assignment.pk)
+    elif following := _next_to_mark(request, essay, grade):
+        return redirect(following)
     else:
-        following = dashboard.next_to_review(assignment, request.user, after=essay)
-        # Scored essays need no grade, so those who came for the held ones are not led on to them.
-        needed = essay.state in (State.HELD, State.REQUESTED)
-        if following and not (needed and following.state == State.SCORED):
-            return redirect(following)
+        onward = None
     versions.end_pause(assignment)
-    return redirect(onward)
+    return onward or redirect(assignment)
+
+
+def _next_to_mark(request: SignedInRequest, essay: Essay, grade: Grade) -> Essay | None:
+    following = dashboard.next_to_review(essay.assignment, request.user, after=essay)
+    was_needed = essay.state in (State.HELD, State.REQUESTED)
+    ends_a_run = grade.reason == Grade.Reason.PICKED or (
+        was_needed and following is not None and following.state == State.SCORED
+    )
+    # Those who came for the picks or the held essays go on only if every essay is to be read.
+    if (
+        ends_a_run
+        and next_step.situation(essay.assignment, request.user).step != next_step.Step.MARK
+    ):
+        return None
+    return following

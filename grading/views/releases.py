@@ -12,8 +12,8 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import SeenMarkForm
 from grading.models import Assignment
-from grading.services.marks import dashboard, next_step, offers, releases
-from grading.services.modelling import score_bar, spot_checks
+from grading.services.marks import dashboard, next_step, offers, releases, second_look, suggestions
+from grading.services.modelling import blind_checks, score_bar
 from grading.views import refusals
 from grading.views.dashboard import PAGE_SIZE
 from lsa_core import InputError
@@ -31,7 +31,7 @@ def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         return redirect(request.get_full_path())
     # A preview made now would be out of date before anyone had read it.
     if with_scores and "now" not in request.GET:
-        now = next_step.situation(assignment)
+        now = next_step.situation(assignment, request.user)
         if now.scores_will_change:
             return render(
                 request, "review/release_waiting.html", {"assignment": assignment, "now": now}
@@ -40,6 +40,7 @@ def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     page = Paginator(preview.essay_ids, PAGE_SIZE).get_page(request.GET.get("page"))
     essays = dashboard.rows(assignment, list(page))
     offered = offers.for_essays(assignment, essays)
+    suggestions.note_seen(request.user, (essay for essay in essays if not essay.grade_id))
     context = {
         "assignment": assignment,
         "preview": preview,
@@ -47,7 +48,8 @@ def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "rows": [(e, offers.in_words(offered.get(e.pk, []), assignment.scale)) for e in essays],
         "with_scores": with_scores,
         "barred": score_bar.why_scores_are_barred(assignment),
-        "check": spot_checks.summary(assignment),
+        "out_of_line": len(second_look.waiting(assignment, request.user)),
+        "can_check": blind_checks.candidates(assignment).exists(),
         "any_released": assignment.essays.filter(release__isnull=False).exists(),
     }
     return render(request, "review/release.html", context)

@@ -22,7 +22,7 @@ from grading.models import (
 )
 from grading.services.base import job_runner, jobs
 from grading.services.essays import storing
-from grading.services.marks import grades
+from grading.services.marks import grades, suggestions
 from grading.services.modelling import versions
 
 SAMPLE = Path(sample.__file__).parent
@@ -82,7 +82,9 @@ def make_essay(assignment, text="A short sample essay.", user=None, **fields):
 
 
 def give_grade(essay, value, by=None, **entry):
+    """As from the essay's page, where its score is in view unless it is set aside."""
     by = by or instructor_of(essay.assignment)
+    suggestions.note_seen(by, Essay.objects.filter(pk=essay.pk))
     grade = grades.give(essay, grades.Entry(value, **entry), by=by)
     essay.refresh_from_db()
     return grade
@@ -120,7 +122,7 @@ def trained_assignment(course=None, examples=24, verdict=None, **fields):
     versions.train_now(assignment)
     run_jobs()
     if verdict:
-        assignment.versions.update(verdict=verdict)
+        assignment.versions.update(verdict=verdict, more=10 * (verdict == "unproven"))
     assignment.refresh_from_db()
     return assignment
 

@@ -9,7 +9,6 @@ from django.core.serializers.json import DjangoJSONEncoder
 from grading.models import Assignment, Essay, Role, Student
 from grading.services.base import throttle
 from grading.services.marks import results
-from grading.services.modelling import spot_checks
 from tests.grading.api_client import Caller
 from tests.grading.factories import (
     instructor_of,
@@ -158,20 +157,24 @@ def test_a_student_gets_their_result_and_only_once_it_is_released():
 
 def test_an_unproven_model_s_scores_wait_for_a_blind_spot_check():
     assignment = trained_assignment(verdict="unproven")
-    scored_essays(assignment, spot_checks.SIZE + 1)
+    scored_essays(assignment, 11)
     instructor, _, path = people(assignment)
     assert instructor("GET", f"{path}/release")["scores_barred"]
     drawn = instructor("POST", f"{path}/spot-check")["waiting"]
     assert [row["id"] for row in instructor.every(f"{path}/essays") if not row["score"]] == drawn
-    for pk in drawn:
+    assert len(drawn) == 10
+    while waiting := instructor("GET", f"{path}/spot-check")["waiting"]:
+        pk = waiting[0]
         assert instructor("GET", f"essays/{pk}")["score"] is None
         instructor("GET", f"essays/{pk}/assessment", status=409)
         instructor("GET", f"essays/{pk}/grades", status=409)
         score = Essay.objects.get(pk=pk).assessment.score
         grade = instructor("POST", f"essays/{pk}/grades", {"last_seen": 0, "value": score})
         assert (grade["reason"], grade["saw_score"]) == ("spot_check", False)
-    assert instructor("GET", f"{path}/spot-check")["agreement"]["count"] == spot_checks.SIZE
-    assert instructor("GET", f"{path}/release")["scored"] == 1
+    check, preview = instructor("GET", f"{path}/spot-check"), instructor("GET", f"{path}/release")
+    assert (check["verdict"], check["complete"]) == ("ready", True)
+    assert check["agreement"]["count"] == 24 + preview["graded"]
+    assert preview["scored"] == 11 - preview["graded"]
 
 
 def test_a_hidden_name_is_in_no_answer_about_its_essay():

@@ -8,7 +8,7 @@ from grading.services.assignments.conversion import Way
 from grading.services.assignments.editing import Settings
 from grading.services.base import job_kinds, job_runner, jobs
 from grading.services.marks import grades, releases
-from grading.services.modelling import guides, scoring, spot_checks, training, versions
+from grading.services.modelling import guides, scoring, training, versions
 from grading.services.privacy import erasure
 from lsa_core import InputError
 from lsa_core import scale as scales
@@ -128,18 +128,6 @@ def test_a_released_grade_gets_a_score_beside_it_again_after_a_new_rubric():
     editing.change(assignment, Settings(traits=[(None, scales.Trait("a", assignment.scale))]))
     run_jobs(delayed=True)
     assert Essay.objects.get(pk=essay.pk).assessment is not None
-
-
-def test_a_spot_check_does_not_vouch_for_another_method(monkeypatch):
-    monkeypatch.setattr(spot_checks, "SIZE", 1)
-    assignment = trained_assignment()
-    [essay] = scored_essays(assignment, 1)
-    spot_checks.draw(assignment)
-    give_grade(essay, 4)
-    assert spot_checks.is_complete(assignment)
-    editing.change(assignment, Settings({"method": "classic"}))
-    run_jobs(delayed=True)
-    assert not spot_checks.is_complete(assignment)
 
 
 def test_feedback_never_comes_from_a_text_that_was_removed_meanwhile(monkeypatch):

@@ -8,11 +8,10 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grading.models import Essay, Role
+from grading.models import Role
 from grading.services.essays import review_requests
 from grading.services.imports import lifecycle
 from grading.services.marks import dashboard, grades, next_step, releases
-from grading.services.modelling import spot_checks
 from lsa_core.files.tables.spreadsheets import csv_text
 from lsa_core.scale import Scale
 from tests.grading import factories
@@ -56,10 +55,8 @@ def grade_a_round(client, assignment):
 @pytest.mark.parametrize(
     ("size", "examples", "served", "last"),
     [
-        (24, 0, 20, "19 of 20"),
-        (12, 0, 12, "11 of 12"),
-        (9, 16, 4, "19 of 20"),
-        (14, 23, 10, "9 of 10"),
+        (24, 0, 5, "4 of 5"),
+        (9, 3, 2, "4 of 5"),
     ],
 )
 def test_a_round_of_picked_essays_ends_on_the_overview_and_trains_at_once(
@@ -96,22 +93,10 @@ def test_the_release_preview_waits_for_the_scores_that_new_grades_will_change(cl
     assignment = signed_in(client, factories.trained_assignment(verdict="ready"))
     factories.give_grade(factories.scored_essays(assignment, 2)[0], 3)
     url = reverse("release", args=[assignment.pk])
-    assert "Bringing the scores up to date" in client.get(url).text
+    assert "Bringing the suggested grades up to date" in client.get(url).text
     assert "Release 2 marks" in client.get(f"{url}?now").text
     factories.run_jobs(delayed=True)
-    assert "Bringing the scores up to date" not in client.get(url).text
-
-
-def test_a_spot_check_counts_down_and_warns_of_weak_agreement(client):
-    assignment = signed_in(client, factories.trained_assignment(verdict="unproven"))
-    factories.scored_essays(assignment, spot_checks.SIZE)
-    page = client.post(reverse("spot_check", args=[assignment.pk]), follow=True)
-    for left in range(spot_checks.SIZE, 0, -1):
-        assert f"{left} to go" in page.text
-        essay = Essay.objects.get(pk=page.context["essay"].pk)
-        page = save(client, address(page), essay, 1 if essay.mark is None or essay.mark > 2 else 6)
-    assert "Within one point of your grade for 0 of the 10" in page.text
-    assert "weaker agreement than a model needs" in page.text
+    assert "Bringing the suggested grades up to date" not in client.get(url).text
 
 
 def test_marks_out_of_100_are_charted_in_round_stretches_where_the_class_lies():

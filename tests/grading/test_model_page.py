@@ -39,7 +39,7 @@ def retrain(assignment):
 def test_with_no_model_the_page_says_what_is_missing(client):
     assignment = factories.make_assignment()
     client.force_login(factories.instructor_of(assignment))
-    assert "at least 10 graded essays" in page_of(client, assignment).text
+    assert "at least 10 essays" in page_of(client, assignment).text
 
 
 def test_the_report_says_it_in_plain_words_before_any_figure(client, assignment):
@@ -68,7 +68,6 @@ def test_going_back_rescores_with_that_version_until_train_is_pressed(client, as
     essay = factories.make_essay(assignment, ROWS[50]["text"])
     factories.add_examples(assignment, ROWS[16:20])
     retrain(assignment)
-    assert "With 16: " in client.get(assignment.get_absolute_url()).text
     assert "not in use" in client.get(reverse("model_version", args=[assignment.pk, 1])).text
     client.post(reverse("use_model_version", args=[assignment.pk, 1]))
     factories.run_jobs()

@@ -8,7 +8,7 @@ from grading.models import Essay, Release, State
 from grading.services.assignments import editing
 from grading.services.essays import adjustments
 from grading.services.marks import grades, releases
-from grading.services.modelling import spot_checks, versions
+from grading.services.modelling import versions
 from lsa_core import InputError
 from tests.grading.factories import (
     give_grade,
@@ -72,26 +72,6 @@ def test_no_score_is_released_before_its_essay_is_checked_for_copying():
     assert release_all(assignment).essay_ids == [checked.pk]
     with pytest.raises(InputError, match="to release yet"):
         releases.release_one(unchecked, by=instructor_of(assignment))
-
-
-def test_an_unproven_model_needs_a_blind_spot_check_of_ten(client):
-    assignment, _ = scored_class(13, verdict="unproven")
-    assert releases.preview(assignment).scored == 0
-    spot_checks.draw(assignment)
-    drawn = list(spot_checks.waiting(assignment))
-    client.force_login(instructor_of(assignment))
-    page = client.get(drawn[0].get_absolute_url()).text
-    assert "Spot check." in page
-    assert "Classic method" not in page
-
-    for essay in drawn[:9]:
-        give_grade(essay, essay.assessment.score)
-    assert releases.preview(assignment).scored == 0
-    assert give_grade(drawn[9], drawn[9].assessment.score).saw_score is False
-    assert (releases.preview(assignment).graded, releases.preview(assignment).scored) == (10, 3)
-    assert (
-        "of the 10 essays" in client.get(reverse("release", args=[assignment.pk]), {"now": ""}).text
-    )
 
 
 def test_an_unusable_model_releases_only_peoples_grades():

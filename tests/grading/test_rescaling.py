@@ -157,7 +157,7 @@ def test_history_does_not_credit_a_converted_grade_to_its_grader():
     assert [event.what for event in history.of(Essay.objects.get())][:3] == [
         f"{teacher}'s grade became 80 when the scale or rubric changed.",
         "The scale was changed from 1 to 6.",
-        f"{teacher} graded it 5, with no score shown (review).",
+        f"{teacher} graded it 5, blind (review).",
     ]
 
 

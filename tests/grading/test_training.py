@@ -42,7 +42,7 @@ def test_an_essay_that_came_before_the_model_is_scored_when_there_is_one():
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        (sample_rows()[:9], "at least 10 graded essays, and this assignment has 9"),
+        (sample_rows()[:9], "at least 10 essays, with 3 of them graded, and this assignment has 9"),
         ([row | {"grade": 3} for row in sample_rows()[:12]], "same grade"),
     ],
 )
@@ -72,9 +72,10 @@ def test_retraining_waits_for_a_pause_in_grading():
 def test_a_failed_training_leaves_the_last_model_in_use():
     assignment = trained_assignment(examples=10)
     jobs.request(job_kinds.TRAIN, assignment)
-    grades.retract(assignment.essays.first().grade, by=instructor_of(assignment))
+    for essay in assignment.essays.all()[:8]:
+        grades.retract(essay.grade, by=instructor_of(assignment))
     run_jobs()
-    assert "at least 10" in jobs.latest(job_kinds.TRAIN, assignment).error
+    assert "with 2 graded" in jobs.latest(job_kinds.TRAIN, assignment).error
     assignment.refresh_from_db()
     assert assignment.model.number == 1
 

@@ -37,6 +37,11 @@ ORDERS: dict[str, tuple[str | OrderBy, ...]] = {
     "newest": ("-submitted_at", "-pk"),
     "shortest": ("word_count", "pk"),
 }
+# An order by mark would give away the scores that a list is hiding.
+BY_GRADE: dict[str, tuple[str | OrderBy, ...]] = {
+    "low": (F("grade__value").asc(nulls_last=True), "pk"),
+    "high": (F("grade__value").desc(nulls_last=True), "pk"),
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,9 @@ class StateCounts:
         return sum(self.by_state[state] for state in essay_state.TO_REVIEW)
 
 
-def state_counts(assignment: Assignment, viewer: User | None = None) -> StateCounts:
+def state_counts(
+    assignment: Assignment, viewer: User | None = None, *, with_scores: bool = True
+) -> StateCounts:
     listed = assignment.essays.filter(listed=True)
     if viewer:
         listed = listed.exclude(access.kept_from(viewer))
@@ -70,13 +77,20 @@ def state_counts(assignment: Assignment, viewer: User | None = None) -> StateCou
     by_mark: Counter[float] = Counter()
     for state, mark, count in groups:
         by_state[state] += count
-        if mark is not None and state != State.EXCUSED:
+        if mark is not None and state != State.EXCUSED and (with_scores or state != State.SCORED):
             by_mark[mark] += count
     return StateCounts(by_state, _bars(assignment.scale, by_mark) if by_mark else [])
 
 
 def listing(
-    assignment: Assignment, viewer: User, *, show: str, state: str, search: str, order: str
+    assignment: Assignment,
+    viewer: User,
+    *,
+    show: str,
+    state: str,
+    search: str,
+    order: str,
+    with_scores: bool = True,
 ) -> QuerySet[Essay]:
     """Rows for the dashboard. `show` names one of the subsets, or else the class."""
     subsets = {
@@ -96,7 +110,7 @@ def listing(
         essays = essays.filter(pk__in=assignment.essays.filter(_matching(assignment, search)))
     if order not in ORDERS or (order == "name" and assignment.hide_names):
         order = "queue"
-    return essays.order_by(*ORDERS[order])
+    return essays.order_by(*(ORDERS if with_scores else ORDERS | BY_GRADE)[order])
 
 
 def rows(assignment: Assignment, ids: list[int]) -> list[Essay]:

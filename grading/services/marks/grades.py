@@ -218,7 +218,7 @@ def _record_circumstances(grade: Grade, by: User, *, requested: bool, picked: bo
 def _reason(essay: Essay, *, requested: bool, picked: bool) -> Grade.Reason:
     if requested:
         return Grade.Reason.REQUEST
-    if essay.blind:
+    if essay.blind or (picked and essay.picks.filter(reason=Grade.Reason.SPOT_CHECK).exists()):
         return Grade.Reason.SPOT_CHECK
     return Grade.Reason.PICKED if picked else Grade.Reason.REVIEW
 

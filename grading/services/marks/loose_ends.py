@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from grading import access
 from grading.models import Assignment, Essay, User
 from grading.services.base import coursework
-from grading.services.marks import dashboard, offers, releases, student_marks
+from grading.services.marks import dashboard, offers, releases, student_marks, suggestions
 
 MOST_NAMED = 5
 
@@ -36,8 +36,10 @@ def of(assignment: Assignment, viewer: User) -> LooseEnds:
     if not (ids := list(outdated.values_list("pk", flat=True))):
         return LooseEnds(0, [], None, later_attempts)
     corrections = releases.preview(assignment, only_outdated=True)
-    essays, scale = dashboard.rows(assignment, ids[:MOST_NAMED]), assignment.scale
+    named = [] if suggestions.is_kept_blind(assignment, viewer) else ids[:MOST_NAMED]
+    essays, scale = dashboard.rows(assignment, named), assignment.scale
     ready = offers.for_essays(assignment, (e for e in essays if e.pk in corrections.essay_ids))
+    suggestions.note_seen(viewer, (e for e in essays if e.pk in ready and not e.grade_id))
     changes = [
         Change(essay, shown_for(essay), offers.in_words(ready.get(essay.pk, []), scale))
         for essay in essays

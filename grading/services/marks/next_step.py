@@ -5,14 +5,15 @@ from enum import StrEnum
 
 from django.utils import timezone
 
-from grading.models import Assignment, Job, ModelVersion, State
+from grading.models import Assignment, Job, ModelVersion, State, User
 from grading.services.base import job_kinds, jobs
-from grading.services.marks import dashboard, releases
-from grading.services.modelling import picks, score_bar, spot_checks, versions
+from grading.services.marks import dashboard, releases, second_look
+from grading.services.modelling import blind_checks, picks, versions
+from lsa_core import limits
 
-# Past this many grades, ten more seldom change a verdict, and a spot check is the quicker way.
-WORTH_GRADING = 40
-STAGES = ("Add essays", "Grade some", "Train", "Review", "Release", "Export")
+Verdict = ModelVersion.Verdict
+
+STAGES = ("Add essays", "Grade five", "Mark the rest", "Second look", "Release", "Export")
 
 
 class Step(StrEnum):
@@ -22,20 +23,20 @@ class Step(StrEnum):
     TRAIN = "train"
     TRAINING = "training"
     SCORING = "scoring"
-    GRADE_MORE = "grade_more"
-    SPOT_CHECK = "spot_check"
+    CHECK = "check"
     REVIEW = "review"
-    BY_HAND = "by_hand"
+    MARK = "mark"
     PRACTISE = "practise"
+    SECOND_LOOK = "second_look"
     RELEASE = "release"
     EXPORT = "export"
 
 
 STEPS_OF_STAGES = (
     (Step.UPLOAD, Step.COLLECT),
-    (Step.GRADE, Step.GRADE_MORE),
-    (Step.TRAIN, Step.TRAINING, Step.SCORING),
-    (Step.SPOT_CHECK, Step.REVIEW, Step.BY_HAND, Step.PRACTISE),
+    (Step.GRADE, Step.TRAIN),
+    (Step.TRAINING, Step.SCORING, Step.CHECK, Step.REVIEW, Step.MARK, Step.PRACTISE),
+    (Step.SECOND_LOOK,),
     (Step.RELEASE,),
     (Step.EXPORT,),
 )
@@ -62,6 +63,16 @@ class Training:
 
 
 @dataclass(frozen=True)
+class Check:
+    """The blind grades that would let a large class's scores be released."""
+
+    count: int = 0
+    is_drawn: bool = False
+    # Some are wanted, but this person has had every score in view.
+    all_seen: bool = False
+
+
+@dataclass(frozen=True)
 class Situation:
     step: Step
     counts: dashboard.StateCounts
@@ -72,6 +83,8 @@ class Situation:
     refusal: str
     # What a release would give out, once nothing else comes first.
     preview: releases.Preview | None
+    check: Check
+    out_of_line: int
 
     @property
     def stage(self) -> int:
@@ -92,99 +105,108 @@ class Situation:
             return picks.FIRST_ROUND
         return min(picks.FIRST_ROUND, self.graded + self.counts.to_review)
 
-    @property
-    def most_saved(self) -> int:
-        """The essays that a model could score once the first round is graded."""
-        return max(0, self.counts.to_review - max(0, picks.FIRST_ROUND - self.graded))
-
-    @property
-    def saved_after_check(self) -> int:
-        return max(0, self.most_saved - spot_checks.SIZE)
-
 
 def training_of(assignment: Assignment) -> Training:
     return Training(jobs.latest(job_kinds.TRAIN, assignment))
 
 
-def situation(assignment: Assignment) -> Situation:
+def situation(assignment: Assignment, viewer: User) -> Situation:
     counts, training = dashboard.state_counts(assignment), training_of(assignment)
     graded = versions.graded_essays(assignment).count()
     unscored = assignment.essays.filter(needs_score=True).count() if assignment.model else 0
     refusal = "" if assignment.model else versions.why_not_trainable(assignment)
+    check = _check(assignment, counts, viewer)
     step = (
-        _before_trust(assignment, counts, graded, training, refusal)
-        or (Step.SCORING if unscored and counts.total else None)
+        _before_suggestions(assignment, counts, graded, training, refusal)
+        or (Step.CHECK if check.is_drawn else None)
+        or _under_way(assignment, counts, training, unscored)
         or _in_practice(assignment, counts)
-        or _with_model(assignment, counts, graded)
+        or _with_model(assignment, counts, check)
         or _needing_a_person(counts)
     )
-    preview = None
+    preview, out_of_line = None, 0
     if step is None:
         preview = releases.preview(assignment)
-        step = _finishing(counts, preview, training)
-    return Situation(step, counts, graded, unscored, training, refusal, preview)
+        out_of_line = len(second_look.waiting(assignment, viewer))
+        step = Step.SECOND_LOOK if out_of_line else _finishing(counts, preview, training)
+    return Situation(step, counts, graded, unscored, training, refusal, preview, check, out_of_line)
 
 
-def _before_trust(
+def _check(assignment: Assignment, counts: dashboard.StateCounts, viewer: User) -> Check:
+    if (model := assignment.model) is None:
+        return Check()
+    if drawn := blind_checks.waiting(assignment).count():
+        return Check(drawn, is_drawn=True)
+    would_save_work = 0 < model.more < counts.by_state[State.SCORED]
+    if model.verdict != Verdict.UNPROVEN or not would_save_work:
+        return Check()
+    if blind_checks.is_small_class(assignment):
+        return Check()
+    count = blind_checks.unseen(assignment, viewer)[: model.more].count()
+    return Check(count, all_seen=not count)
+
+
+def _before_suggestions(
     assignment: Assignment,
     counts: dashboard.StateCounts,
     graded: int,
     training: Training,
     refusal: str,
 ) -> Step | None:
-    model = assignment.model
-    if model and model.verdict == ModelVersion.Verdict.READY:
-        return None
-    if spot_checks.is_against_model(assignment):
-        return None
     if counts.total and not counts.to_review:
         # Nothing waits for a score, so the marks need not wait for a model.
         return None
-    if (graded < picks.FIRST_ROUND or refusal) and picks.candidates(assignment).exists():
+    # A handful of essays can have no model, whichever of them are graded first.
+    left = picks.round_of(assignment).left if graded < picks.FIRST_ROUND else 0
+    if left and versions.class_essays(assignment).count() >= limits.FEWEST_GRADED_ESSAYS:
         return Step.GRADE
+    if assignment.model:
+        return None
     if training.is_open:
         return Step.TRAINING
-    if model is None and not refusal:
+    if not refusal:
         return Step.TRAIN
-    return Step.UPLOAD if model is None and not counts.total else None
+    return None if counts.total else Step.UPLOAD
+
+
+def _under_way(
+    assignment: Assignment, counts: dashboard.StateCounts, training: Training, unscored: int
+) -> Step | None:
+    """Marking need not wait for newer suggestions, but a release of scores must."""
+    if (model := assignment.model) is None or not counts.to_review:
+        return None
+    is_ready = model.verdict == Verdict.READY
+    if unscored and (is_ready or counts.by_state[State.WAITING]):
+        return Step.SCORING
+    return Step.TRAINING if is_ready and training.is_open and not model.is_measured else None
 
 
 def _in_practice(assignment: Assignment, counts: dashboard.StateCounts) -> Step | None:
     """Estimates need no release, so only held essays and requests wait for a person."""
     model, count = assignment.model, counts.by_state
-    usable = model and model.verdict != ModelVersion.Verdict.NOT_USABLE
+    usable = model and model.verdict != Verdict.NOT_USABLE
     if not (assignment.practice and assignment.is_open and usable and count[State.SCORED]):
-        return None
-    if spot_checks.waiting(assignment).exists() or spot_checks.is_against_model(assignment):
         return None
     if count[State.HELD] or count[State.REQUESTED]:
         return Step.REVIEW
     return Step.PRACTISE
 
 
-def _with_model(assignment: Assignment, counts: dashboard.StateCounts, graded: int) -> Step | None:
-    model, scored = assignment.model, counts.by_state[State.SCORED]
-    if model is None:
+def _with_model(assignment: Assignment, counts: dashboard.StateCounts, check: Check) -> Step | None:
+    if assignment.model is None:
         return None
     if not counts.total:
         return Step.COLLECT
-    if spot_checks.waiting(assignment).exists():
-        return Step.SPOT_CHECK
-    if not scored or not score_bar.why_scores_are_barred(assignment):
+    if not counts.by_state[State.SCORED] or assignment.model.verdict == Verdict.READY:
         return None
-    if scored <= spot_checks.SIZE or spot_checks.is_against_model(assignment):
-        return Step.BY_HAND
-    # Grading more would not retrain a version that staff went back to.
-    if graded < WORTH_GRADING and not assignment.model_pinned:
-        return Step.GRADE_MORE
-    return Step.SPOT_CHECK if model.verdict == ModelVersion.Verdict.UNPROVEN else Step.BY_HAND
+    return Step.CHECK if check.count else Step.MARK
 
 
 def _needing_a_person(counts: dashboard.StateCounts) -> Step | None:
     count = counts.by_state
     if count[State.HELD] or count[State.REQUESTED]:
         return Step.REVIEW
-    return Step.BY_HAND if count[State.WAITING] else None
+    return Step.MARK if count[State.WAITING] else None
 
 
 def _finishing(
@@ -194,4 +216,4 @@ def _finishing(
         return Step.RELEASE
     if not counts.to_review:
         return Step.EXPORT
-    return Step.TRAINING if training.is_open else Step.BY_HAND
+    return Step.TRAINING if training.is_open else Step.MARK

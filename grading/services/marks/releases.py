@@ -19,11 +19,11 @@ from lsa_core import InputError
 LEFT_OUT = {
     "held": "held for a person to grade",
     "requested": "waiting for an answer to the student's request",
-    "spot_check": "waiting for a grade in the spot check",
+    "spot_check": "set aside to be graded blind",
     "unscored": "not scored yet",
     "taught": "scored by a model that learned from a grade since taken back",
-    "barred": "scored by a model whose scores cannot be released in bulk yet",
-    "scores": "scored by the model, and not graded by a person",
+    "barred": "with a suggested grade that cannot be released unread",
+    "scores": "with a suggested grade, and none from a person",
     "excused": "excused",
 }
 
@@ -137,6 +137,9 @@ def why_not_releasable(essay: Essay) -> str:
         return "This essay is held, so its score cannot be released. Give it your own grade."
     if essay.grade_id is None and (essay.assessment_id is None or essay.needs_copy_check):
         return "This essay has no grade or score to release yet."
+    is_new_score = essay.grade_id is None and essay.state != State.RELEASED
+    if is_new_score and score_bar.is_unusable(essay.assignment):
+        return f"{score_bar.UNUSABLE} Give this essay your own grade."
     return ""
 
 

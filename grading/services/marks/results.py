@@ -18,7 +18,7 @@ from grading.services.marks.result_parts import (
     Status,
     TraitMark,
 )
-from grading.services.modelling import spot_checks, versions
+from grading.services.modelling import score_bar, versions
 from lsa_core.scale import Scale
 from lsa_core.screening.flags import Reason
 
@@ -37,7 +37,7 @@ def mark_of(essay: Essay) -> Mark | None:
         return None
     if assessment.model.verdict == Verdict.NOT_USABLE or essay.needs_copy_check:
         return None
-    if spot_checks.is_against_model(essay.assignment):
+    if essay.assignment.model_id != assessment.model_id and score_bar.is_unusable(essay.assignment):
         return None
     return _estimate(essay, assessment, exact=assessment.model.verdict == Verdict.READY)
 

@@ -13,6 +13,7 @@ from django.db import IntegrityError, transaction
 from grading import access
 from grading.models import Assignment, Essay, ModelVersion, Role, Sighting, User, score_seen_by
 from grading.services.base import bulk
+from grading.services.modelling import blind_checks
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,15 @@ def is_kept_blind(assignment: Assignment, user: User) -> bool:
     )
 
 
+def are_worth_hiding(assignment: Assignment, user: User) -> bool:
+    """Whether a list should keep its scores back until asked, so that grades can still be blind."""
+    if (model := assignment.model) is None or user.marks_blind:
+        return user.marks_blind
+    if model.verdict == ModelVersion.Verdict.UNPROVEN:
+        return not blind_checks.is_small_class(assignment)
+    return model.verdict == ModelVersion.Verdict.NOT_USABLE
+
+
 def prefer_blind(user: User, blind: bool) -> None:
     user.marks_blind = blind
     user.save(update_fields=["marks_blind"])
@@ -88,6 +98,11 @@ def note_seen(user: User, essays: Iterable[Essay]) -> None:
             for row in rows:
                 with suppress(IntegrityError), transaction.atomic():
                     Sighting.objects.bulk_create([row], ignore_conflicts=True)
+
+
+def note_all_seen(user: User, assignment: Assignment) -> None:
+    """For a file that has the whole class's scores."""
+    note_seen(user, assignment.essays.filter(counts=True).only("assignment", "assessment", "blind"))
 
 
 def seen_by(user: User, essay_ids: Iterable[int]) -> set[int]:

@@ -65,10 +65,12 @@ def changed_scores(shown: QuerySet[Essay], scores: Mapping[int, float]) -> list[
 
 
 def places(shown: QuerySet[Essay], detail: ModelDetail) -> list[Place]:
-    """Where the version put each essay, with the essay's mark as it is now."""
+    """Where the version put each essay, with its grade. Scores here would spoil blind grading."""
     at = {essay_id: (x, y) for essay_id, x, y in detail.map}
-    rows = shown.filter(pk__in=at).values_list("pk", "mark", "grade")
-    return [Place(pk, *at[pk], mark, grade is not None) for pk, mark, grade in rows]
+    rows = shown.filter(pk__in=at).values_list("pk", "grade__value", "blind")
+    return [
+        Place(pk, *at[pk], None if blind else grade, grade is not None) for pk, grade, blind in rows
+    ]
 
 
 def coverage(assignment: Assignment) -> Coverage:

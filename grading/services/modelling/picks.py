@@ -1,4 +1,4 @@
-"""The essays to grade next: those that teach the model most."""
+"""The first essays to grade: those that teach the model most."""
 
 import random
 from dataclasses import dataclass
@@ -11,32 +11,28 @@ from grading.services.base import job_kinds, jobs, locks
 from grading.services.modelling import methods, versions
 from lsa_core.progress import Progress
 
-FIRST_ROUND = 20
-LATER_ROUNDS = 10
+# After these, each essay opens with a suggested grade.
+FIRST_ROUND = 5
 # Picking shares a worker with scoring, and a sample this large holds every kind of essay.
 MOST_CANDIDATES = 600
 
 
 @dataclass(frozen=True)
 class Round:
-    """A run of picked essays, which ends once the assignment has `until` graded essays."""
+    """A run of essays that are graded blind: the first picks, or a check of the model."""
 
-    until: int
     done: int
     left: int
+    is_check: bool = False
 
     @property
     def size(self) -> int:
         return self.done + self.left
 
 
-def round_of(assignment: Assignment, until: int | None = None) -> Round:
-    """The round that is under way or, with no `until`, the one that would start now."""
-    graded = versions.graded_essays(assignment).count()
-    until = until or (FIRST_ROUND if graded < FIRST_ROUND else graded + LATER_ROUNDS)
-    start = 0 if until <= FIRST_ROUND else until - LATER_ROUNDS
-    left = min(until - graded, candidates(assignment).count())
-    return Round(until, done=max(0, graded - start), left=max(0, left))
+def round_of(assignment: Assignment) -> Round:
+    done = versions.graded_essays(assignment)[:FIRST_ROUND].count()
+    return Round(done, left=candidates(assignment)[: FIRST_ROUND - done].count())
 
 
 def candidates(assignment: Assignment) -> QuerySet[Essay]:
@@ -54,7 +50,7 @@ def is_for(essay: Essay, grader: User) -> bool:
     """Whether to show this grader nothing but the text: never over another person's grade."""
     if essay.grade and essay.grade.by_id != grader.pk:
         return False
-    return essay.picks.filter(reason=Grade.Reason.PICKED).exists()
+    return essay.picks.exists()
 
 
 def take_next(assignment: Assignment, grader: User) -> Essay | None:
@@ -66,7 +62,9 @@ def take_next(assignment: Assignment, grader: User) -> Essay | None:
         picked = list(waiting(current).exclude(access.own_work(grader)).defer("text"))
         unpicked = candidates(current).exclude(picks__reason=Grade.Reason.PICKED)
         free = [essay for essay in picked if essay.grader_id in (None, grader.pk)]
-        if len(free) <= 2 and unpicked.exists():
+        last_job = jobs.latest(job_kinds.PICK, current)
+        too_few = len(picked) < max(round_of(current).left, 1)
+        if too_few and unpicked.exists() and not (last_job and last_job.is_open):
             jobs.request(job_kinds.PICK, current)
         essay = next(iter(free or picked), None)
         if essay:
@@ -81,11 +79,9 @@ def run(job: Job, progress: Progress) -> None:
 
     assignment = Assignment.objects.get(pk=job.subject_id)
     in_hand = dict(waiting(assignment).values_list("pk", "text"))
-    if len(in_hand) >= LATER_ROUNDS:
-        return
     pool = _sample(candidates(assignment).exclude(pk__in=in_hand))
     graded = [*_sample(versions.graded_essays(assignment)).values(), *in_hand.values()]
-    count = min(len(pool), max(FIRST_ROUND - len(graded), LATER_ROUNDS))
+    count = min(len(pool), max(FIRST_ROUND - len(graded), 1))
     if not count:
         return
     # A grader is waiting, so essays that are not yet read are picked without the encoder.

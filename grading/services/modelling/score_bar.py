@@ -1,24 +1,40 @@
-"""Whether the evidence so far allows a model's scores to be given out in bulk."""
+"""Whether the evidence so far allows a model's scores to be given out."""
 
 from grading.models import Assignment, ModelVersion
-from grading.services.modelling import spot_checks
+
+Verdict = ModelVersion.Verdict
+
+UNUSABLE = (
+    "The suggested grades do not agree with the grades given blind, so they cannot be released."
+)
 
 
 def why_scores_are_barred(assignment: Assignment) -> str:
     """Why the model's scores may not be released in bulk, or nothing if they may."""
-    model = assignment.model
-    if model is None:
+    if (model := _in_use(assignment)) is None:
         return "There is no model yet, so only grades given by people can be released."
-    if model.verdict == ModelVersion.Verdict.NOT_USABLE:
-        return "This model does not agree with your grades well enough to release its scores."
-    if spot_checks.is_against_model(assignment):
-        return (
-            "The spot check's grades do not agree with this model well enough to release its "
-            "scores. Check more essays, or grade the rest yourself."
-        )
-    if model.verdict == ModelVersion.Verdict.UNPROVEN and not spot_checks.is_complete(assignment):
-        return (
-            "This model is unproven. Grade a spot check of "
-            f"{spot_checks.SIZE} random essays before you release its scores."
-        )
-    return ""
+    if model.verdict == Verdict.NOT_USABLE:
+        return UNUSABLE
+    if not model.is_measured:
+        return "The model has not yet been checked against your latest grades."
+    if model.verdict == Verdict.READY:
+        return ""
+    if not model.more:
+        return "The suggested grades are not close enough to yours to be released unread."
+    return (
+        "There are too few blind grades to release the suggested grades unread. "
+        f"Grade {model.more} more essay{'s' * (model.more > 1)} blind."
+    )
+
+
+def is_unusable(assignment: Assignment) -> bool:
+    """Then not even one score may reach a student."""
+    model = _in_use(assignment)
+    return model is not None and model.verdict == Verdict.NOT_USABLE
+
+
+def _in_use(assignment: Assignment) -> ModelVersion | None:
+    # Read afresh, since any blind grade may have changed its verdict.
+    return (
+        ModelVersion.objects.filter(pk=assignment.model_id).first() if assignment.model_id else None
+    )

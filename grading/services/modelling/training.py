@@ -1,54 +1,28 @@
 """The training job: from an assignment's grades to a model version and its report."""
 
-import hashlib
 import tempfile
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 import numpy as np
 from django.core.files import File
-from django.db.models import Max, Q, prefetch_related_objects
-from django.utils import timezone
+from django.db.models import Max, prefetch_related_objects
 
-from grading.models import Assignment, Essay, Grade, Job, ModelDetail, ModelVersion
+from grading.models import Assignment, Job, ModelDetail, ModelVersion
 from grading.services.base import job_kinds, jobs, locks
-from grading.services.modelling import methods, model_files, reading, reading_queue, versions
+from grading.services.modelling import (
+    blind_evidence,
+    measuring,
+    methods,
+    model_files,
+    reading,
+    reading_queue,
+    training_inputs,
+    versions,
+)
 from grading.services.modelling.kept_readings import KeptReadings
+from grading.services.modelling.training_inputs import Inputs
 from lsa_core import ENGINE_VERSION, EssayScorer, InputError, limits
-from lsa_core.evaluation.cross_validation import evaluate
-from lsa_core.evaluation.essay_map import essay_map
-from lsa_core.evaluation.report import Report
 from lsa_core.progress import Progress, portion
-
-
-@dataclass(frozen=True)
-class Chosen:
-    """What a model is to learn from, as it stood at one moment."""
-
-    at: datetime
-    sources_digest: str
-    # By essay.
-    grade_ids: dict[int, int]
-    ungraded_ids: list[int]
-
-
-@dataclass(frozen=True)
-class Inputs:
-    read_at: datetime
-    sources_digest: str
-    settings: dict[str, Any]
-    graded: list[Essay]
-    grades: list[Grade]
-    second_grades: dict[int, float]
-    picked: set[int]
-    ungraded: list[Essay]
-    domain_texts: dict[int, str]
-
-    @property
-    def digest(self) -> str:
-        identity = (self.sources_digest, [(essay.pk, essay.author_key) for essay in self.ungraded])
-        return hashlib.sha256(repr(identity).encode()).hexdigest()
 
 
 def run(job: Job, progress: Progress) -> None:
@@ -69,10 +43,10 @@ def run(job: Job, progress: Progress) -> None:
         if _must_wait(assignment, settings["method"]):
             jobs.go_on_later(job_kinds.TRAIN, assignment, *_reading_stage(assignment))
             return
-        chosen = _choose(assignment)
-    inputs = _read(assignment, settings, chosen)
+        chosen = training_inputs.choose(assignment)
+    inputs = training_inputs.read(assignment, settings, chosen)
     same = assignment.versions.filter(inputs_digest=inputs.digest).first()
-    if same and model_files.is_whole(same):
+    if same and same.is_measured and model_files.is_whole(same):
         with locks.locked(assignment) as current:
             usable = current.versions.filter(pk=same.pk).exists() and versions.fits(same, current)
             if usable and current.model_id != same.pk and not current.model_pinned:
@@ -80,9 +54,16 @@ def run(job: Job, progress: Progress) -> None:
             versions.retrain_after_pause(current)
         return
     scorer = _fit(assignment, inputs, portion(progress, 0.02, 0.5))
-    report = _evaluate(scorer, inputs, portion(progress, 0.5, 0.92))
-    progress("Saving the model", 0.93)
-    _store(assignment, inputs, scorer, report)
+    version, detail = _rows(assignment, inputs)
+    # A teacher is waiting for suggestions, which need no report. Practice's estimates go straight
+    # to students, and a slow training's report would hold up its verdict for too long.
+    report_later = versions.trains_quickly(assignment) and not assignment.practice
+    if not report_later:
+        measuring.measure(version, detail, scorer, inputs, portion(progress, 0.5, 0.92))
+        progress("Saving the model", 0.93)
+    if _store(version, detail, scorer) and report_later:
+        measuring.measure(version, detail, scorer, inputs, portion(progress, 0.5, 1))
+        _save_measures(version, detail)
 
 
 def _must_wait(assignment: Assignment, method: str) -> bool:
@@ -93,36 +74,6 @@ def _reading_stage(assignment: Assignment) -> tuple[str, float]:
     if methods.in_effect(assignment) == methods.NEURAL and (left := assignment.unread.count()):
         return f"Reading the essays' language, {left:,} to go", 1 - left / assignment.essays.count()
     return "Reading the essays", 0
-
-
-def _choose(assignment: Assignment) -> Chosen:
-    grade_ids = dict(versions.graded_essays(assignment).order_by("pk").values_list("pk", "grade"))
-    others = assignment.essays.filter(Q(counts=True) | Q(student=None), problem="").order_by("pk")
-    ungraded_ids = [pk for pk in others.values_list("pk", flat=True) if pk not in grade_ids]
-    digest = versions.sources_digest(assignment, [*grade_ids, *ungraded_ids])
-    return Chosen(timezone.now(), digest, grade_ids, ungraded_ids)
-
-
-def _read(assignment: Assignment, settings: dict[str, Any], chosen: Chosen) -> Inputs:
-    """What has changed or gone since it was chosen leaves the digest out of date, as it should."""
-    essays = assignment.essays.only("assignment", "student", "group", "text").in_bulk()
-    given = Grade.objects.filter(essay__assignment=assignment)
-    grades, in_force = given.in_bulk(), given.filter(retracted_at=None)
-    graded = [
-        pk for pk, grade_id in chosen.grade_ids.items() if pk in essays and grade_id in grades
-    ]
-    second = in_force.filter(reason=Grade.Reason.SECOND)
-    return Inputs(
-        read_at=chosen.at,
-        sources_digest=chosen.sources_digest,
-        settings=settings,
-        graded=[essays[pk] for pk in graded],
-        grades=[grades[chosen.grade_ids[pk]] for pk in graded],
-        second_grades=dict(second.values_list("essay", "value")),
-        picked=set(in_force.filter(reason=Grade.Reason.PICKED).values_list("essay", flat=True)),
-        ungraded=[essays[pk] for pk in chosen.ungraded_ids if pk in essays],
-        domain_texts=dict(assignment.domain_texts.values_list("pk", "text")),
-    )
 
 
 def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssayScorer:
@@ -161,48 +112,14 @@ def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssaySco
 
 def _can_learn(grades: Any) -> bool:
     given = grades[~np.isnan(grades)]
-    return len(given) >= limits.FEWEST_GRADED_ESSAYS and len(set(given)) > 1
+    may_be_alike = len(given) < limits.FEWEST_GRADED_ESSAYS
+    return len(given) >= limits.FEWEST_GRADES and (may_be_alike or len(set(given)) > 1)
 
 
-def _evaluate(scorer: EssayScorer, inputs: Inputs, progress: Progress) -> Report:
-    second = [inputs.second_grades.get(essay.pk, np.nan) for essay in inputs.graded]
-    groups = [essay.group for essay in inputs.graded]
-    return evaluate(
-        scorer,
-        second_grades=second if inputs.second_grades else None,
-        groups=groups if any(groups) else None,
-        picked=np.array([essay.pk in inputs.picked for essay in inputs.graded]),
-        progress=progress,
-    )
-
-
-def _would_change(assignment: Assignment, scorer: EssayScorer) -> dict[int, float]:
-    released = list(assignment.essays.filter(release__automatic=True).select_related("release"))
-    if not released:
-        return {}
-    assessments = scorer.assess(
-        [essay.text for essay in released],
-        authors=[essay.author_key for essay in released],
-        readings=KeptReadings(assignment.essays.all()),
-    )
-    return {
-        essay.pk: assessment.score
-        for essay, assessment in zip(released, assessments, strict=True)
-        if essay.release and assessment.score != essay.release.earned
-    }
-
-
-def _map(inputs: Inputs, scorer: EssayScorer) -> list[tuple[int, float, float]]:
-    essays = inputs.graded + inputs.ungraded
-    places = essay_map(scorer, [essay.text for essay in essays])
-    return [(essays[index].pk, x, y) for index, x, y in places]
-
-
-def _store(assignment: Assignment, inputs: Inputs, scorer: EssayScorer, report: Report) -> None:
+def _rows(assignment: Assignment, inputs: Inputs) -> tuple[ModelVersion, ModelDetail]:
     version = ModelVersion(
         assignment=assignment,
-        verdict=report.verdict.value,
-        qwk=report.agreement.qwk,
+        verdict=ModelVersion.Verdict.UNPROVEN,
         graded_count=len(inputs.graded),
         settings=inputs.settings,
         engine_version=ENGINE_VERSION,
@@ -211,26 +128,28 @@ def _store(assignment: Assignment, inputs: Inputs, scorer: EssayScorer, report: 
         inputs_read_at=inputs.read_at,
     )
     detail = ModelDetail(
-        report=report.to_dict(),
         essay_ids=[essay.pk for essay in inputs.graded],
         grades=[grade.value for grade in inputs.grades],
         ungraded_ids=[essay.pk for essay in inputs.ungraded],
         domain_text_ids=list(inputs.domain_texts),
-        map=_map(inputs, scorer),
-        would_change=_would_change(assignment, scorer),
     )
+    return version, detail
+
+
+def _store(version: ModelVersion, detail: ModelDetail, scorer: EssayScorer) -> bool:
     with tempfile.TemporaryFile() as file:
         scorer.save(file)
         version.file.save("model.npz", File(file), save=False)
     kept = False
     try:
-        kept = _adopt(version, detail, inputs)
+        kept = _adopt(version, detail)
     finally:
         if not kept:
             version.file.delete(save=False)
+    return kept
 
 
-def _adopt(version: ModelVersion, detail: ModelDetail, inputs: Inputs) -> bool:
+def _adopt(version: ModelVersion, detail: ModelDetail) -> bool:
     """Put a new version in use, unless the assignment moved on while it trained."""
     with locks.locked(version.assignment) as assignment:
         if assignment.versions.filter(inputs_read_at__gt=version.inputs_read_at).exists():
@@ -242,6 +161,8 @@ def _adopt(version: ModelVersion, detail: ModelDetail, inputs: Inputs) -> bool:
             versions.retrain_after_pause(assignment)
             return False
         version.number = _last_number(assignment) + 1
+        if not version.is_measured and assignment.model:
+            _carry_findings(assignment.model, version, detail)
         version.save()
         detail.version = version
         detail.save()
@@ -250,6 +171,23 @@ def _adopt(version: ModelVersion, detail: ModelDetail, inputs: Inputs) -> bool:
         versions.prune(assignment)
         versions.retrain_after_pause(assignment)
     return True
+
+
+def _carry_findings(last: ModelVersion, version: ModelVersion, detail: ModelDetail) -> None:
+    """So that pages do not flicker until its own report is in. Nothing is released on them."""
+    if last.settings["method"] == version.settings["method"]:
+        version.verdict, version.more, version.evidence = last.verdict, last.more, last.evidence
+        detail.out_of_line = ModelDetail.objects.only("out_of_line").get(version=last).out_of_line
+
+
+def _save_measures(version: ModelVersion, detail: ModelDetail) -> None:
+    with locks.locked(version.assignment) as assignment:
+        # It may have gone with an erased essay.
+        if stored := assignment.versions.filter(pk=version.pk).first():
+            version.save(update_fields=measuring.VERSION_FIELDS)
+            detail.save(update_fields=measuring.DETAIL_FIELDS)
+            if assignment.model_id == version.pk:
+                blind_evidence.reconsider(assignment, before=stored.verdict)
 
 
 def _last_number(assignment: Assignment) -> int:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from grading.models import (
@@ -21,7 +21,7 @@ from grading.models import (
     Release,
 )
 from grading.services.base import essay_state, job_kinds, jobs, locks
-from grading.services.modelling import methods, reading_queue, spot_checks
+from grading.services.modelling import blind_evidence, methods, reading_queue
 from lsa_core import ENGINE_VERSION, InputError, limits
 from lsa_core.version import READER_VERSION
 
@@ -33,6 +33,21 @@ GIVEN_UP = "Scoring this essay failed several times, so it needs a person's grad
 def graded_essays(assignment: Assignment) -> QuerySet[Essay]:
     """What a model learns from: essays with a person's grade that is not kept from it."""
     return assignment.essays.filter(grade__teaches=True, problem="")
+
+
+def class_essays(assignment: Assignment) -> QuerySet[Essay]:
+    """Those that show a model what is typical of the class, whether or not they are graded."""
+    return assignment.essays.filter(Q(counts=True) | Q(student=None), problem="")
+
+
+def grades_wanted(assignment: Assignment, without: Iterable[Essay] = ()) -> int:
+    """How many more graded essays a model needs, with these essays left out."""
+    gone, enough = Q(pk__in=without), limits.FEWEST_GRADED_ESSAYS
+    graded = graded_essays(assignment).exclude(gone)
+    if (count := graded[:enough].count()) == enough:
+        return 0
+    others = class_essays(assignment).exclude(gone).exclude(pk__in=graded).exclude(word_count=0)
+    return limits.grades_wanted(count, others[:enough].count())
 
 
 def sources_digest(assignment: Assignment, read_ids: Iterable[int]) -> str:
@@ -48,7 +63,9 @@ def sources_digest(assignment: Assignment, read_ids: Iterable[int]) -> str:
     sources = (
         ENGINE_VERSION,
         model_settings(assignment),
-        list(graded.values_list("pk", "group", "grade__value", "grade__traits")),
+        list(
+            graded.values_list("pk", "group", "grade__value", "grade__traits", "grade__saw_score")
+        ),
         list(earlier.values_list("pk", "student")),
         list(for_report.values_list("essay", "reason", "value")),
         list(assignment.domain_texts.values_list("pk")),
@@ -60,14 +77,16 @@ def why_not_trainable(assignment: Assignment) -> str:
     found = graded_essays(assignment).aggregate(
         essays=Count("pk"), grades=Count("grade__value", distinct=True)
     )
-    if found["essays"] < limits.FEWEST_GRADED_ESSAYS:
+    is_few = found["essays"] < limits.FEWEST_GRADED_ESSAYS
+    if is_few and grades_wanted(assignment):
         return (
-            f"Training needs at least {limits.FEWEST_GRADED_ESSAYS} graded essays, and this "
-            f"assignment has {found['essays']}. Grade or import some more."
+            f"Training needs at least {limits.FEWEST_GRADED_ESSAYS} essays, with "
+            f"{limits.FEWEST_GRADES} of them graded, and this assignment has "
+            f"{class_essays(assignment).count()}, with {found['essays']} graded."
         )
     if found["essays"] > limits.GRADED_ESSAYS:
         return f"Training takes at most {limits.GRADED_ESSAYS:,} graded essays."
-    if found["grades"] < 2:
+    if found["grades"] < 2 and not is_few:
         return (
             "Every graded essay has the same grade, so there is no difference to learn. "
             "Add some weaker or stronger essays."
@@ -86,11 +105,29 @@ def train_now(assignment: Assignment) -> Job:
 def retrain_after_pause(assignment: Assignment) -> None:
     """Call this after any change that might bear on the model: it alone decides whether to train.
 
-    Each call puts the training off again, so it starts once grading pauses.
+    Where training is slow, each call puts it off again, so it starts once grading pauses. The
+    verdict does not wait for that.
     """
+    blind_evidence.reconsider(assignment)
     if not assignment.model_pinned and not why_not_trainable(assignment) and _is_due(assignment):
-        pause = timedelta(seconds=settings.RETRAIN_PAUSE_SECONDS)
-        jobs.request(job_kinds.TRAIN, assignment, delay=pause)
+        jobs.request(job_kinds.TRAIN, assignment, delay=pause(assignment))
+
+
+def pause(assignment: Assignment) -> timedelta:
+    """None for a quick training, and nearer to the longest pause the more a training costs."""
+    words = max(_words(assignment), 1)
+    slow_share = max(0, 1 - settings.QUICK_TRAINING_WORDS / words)
+    return timedelta(seconds=settings.RETRAIN_PAUSE_SECONDS * slow_share)
+
+
+def trains_quickly(assignment: Assignment) -> bool:
+    return _words(assignment) <= settings.QUICK_TRAINING_WORDS
+
+
+def _words(assignment: Assignment) -> int:
+    """What a training reads, and so what it costs."""
+    read = (class_essays(assignment), assignment.domain_texts.all())
+    return sum(texts.aggregate(words=Sum("word_count"))["words"] or 0 for texts in read)
 
 
 def _is_due(assignment: Assignment) -> bool:
@@ -173,6 +210,8 @@ def go_back(version: ModelVersion) -> None:
     with locks.locked(version.assignment) as assignment:
         if not assignment.versions.filter(pk=version.pk).exists():
             raise InputError(f"{version} has been removed.")
+        if not version.is_measured:
+            raise InputError(f"{version} was never checked against your grades.")
         if not fits(version, assignment):
             raise InputError(f"{version} was trained on another scale or rubric.")
         if version.settings.get("reader", READER_VERSION) != READER_VERSION:
@@ -185,9 +224,11 @@ def go_back(version: ModelVersion) -> None:
 def put_in_use(assignment: Assignment, version: ModelVersion, *, pinned: bool = False) -> None:
     """Switch a locked assignment to this version, and rescore what is unreleased."""
     if assignment.model and assignment.model.settings["method"] != version.settings["method"]:
-        spot_checks.forget(assignment)
+        blind_evidence.forget_scores(assignment)
+    before = assignment.model.verdict if assignment.model else ""
     assignment.model, assignment.model_pinned = version, pinned
     assignment.save(update_fields=["model", "model_pinned"])
+    blind_evidence.reconsider(assignment, before)
     _try_again_what_was_given_up(assignment)
     scorable = assignment.essays.filter(Q(release=None) | Q(assessment=None), problem="")
     scorable.exclude(student=None, grade__isnull=False).update(needs_score=True)
@@ -208,7 +249,7 @@ def retire(assignment: Assignment) -> None:
         current.model, current.model_pinned = None, False
         current.save(update_fields=["model", "model_pinned"])
         current.essays.exclude(release__automatic=True).update(assessment=None)
-        spot_checks.forget(current)
+        blind_evidence.forget_scores(current)
         essay_state.refresh(current)
         retrain_after_pause(current)
 

@@ -11,7 +11,6 @@ from grading.services.base import coursework
 from grading.services.modelling import versions
 from grading.services.people.courses import with_instructors
 from grading.services.privacy import erasure, remnants
-from lsa_core import limits
 from lsa_core.files.names import plain_words
 
 MOST_FOUND = 50
@@ -101,8 +100,7 @@ def _losses(copies: QuerySet[Essay]) -> list[Loss]:
     counts = dict(copies.values_list("assignment").annotate(Count("pk")))
     losses = []
     for assignment in Assignment.objects.filter(pk__in=counts).select_related("course"):
-        kept = versions.graded_essays(assignment).exclude(pk__in=copies)
-        too_few = kept.count() < limits.FEWEST_GRADED_ESSAYS
+        too_few = versions.grades_wanted(assignment, without=copies) > 0
         losses.append(
             Loss(assignment, counts[assignment.pk], bool(assignment.model_id) and too_few)
         )

@@ -1,0 +1,70 @@
+"""What a model is to learn from: chosen under the assignment's lock, and read outside it."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from grading.models import Assignment, Essay, Grade
+from grading.services.modelling import versions
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """What a model is to learn from, as it stood at one moment."""
+
+    at: datetime
+    sources_digest: str
+    # By essay.
+    grade_ids: dict[int, int]
+    ungraded_ids: list[int]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    read_at: datetime
+    sources_digest: str
+    settings: dict[str, Any]
+    graded: list[Essay]
+    grades: list[Grade]
+    second_grades: dict[int, float]
+    picked: set[int]
+    ungraded: list[Essay]
+    domain_texts: dict[int, str]
+
+    @property
+    def digest(self) -> str:
+        identity = (self.sources_digest, [(essay.pk, essay.author_key) for essay in self.ungraded])
+        return hashlib.sha256(repr(identity).encode()).hexdigest()
+
+
+def choose(assignment: Assignment) -> Chosen:
+    grade_ids = dict(versions.graded_essays(assignment).order_by("pk").values_list("pk", "grade"))
+    others = versions.class_essays(assignment).order_by("pk")
+    ungraded_ids = [pk for pk in others.values_list("pk", flat=True) if pk not in grade_ids]
+    digest = versions.sources_digest(assignment, [*grade_ids, *ungraded_ids])
+    return Chosen(timezone.now(), digest, grade_ids, ungraded_ids)
+
+
+def read(assignment: Assignment, settings: dict[str, Any], chosen: Chosen) -> Inputs:
+    """What has changed or gone since it was chosen leaves the digest out of date, as it should."""
+    essays = assignment.essays.only("assignment", "student", "group", "text").in_bulk()
+    given = Grade.objects.filter(essay__assignment=assignment)
+    grades, in_force = given.in_bulk(), given.filter(retracted_at=None)
+    graded = [
+        pk for pk, grade_id in chosen.grade_ids.items() if pk in essays and grade_id in grades
+    ]
+    second = in_force.filter(reason=Grade.Reason.SECOND)
+    return Inputs(
+        read_at=chosen.at,
+        sources_digest=chosen.sources_digest,
+        settings=settings,
+        graded=[essays[pk] for pk in graded],
+        grades=[grades[chosen.grade_ids[pk]] for pk in graded],
+        second_grades=dict(second.values_list("essay", "value")),
+        picked=set(in_force.filter(reason=Grade.Reason.PICKED).values_list("essay", flat=True)),
+        ungraded=[essays[pk] for pk in chosen.ungraded_ids if pk in essays],
+        domain_texts=dict(assignment.domain_texts.values_list("pk", "text")),
+    )

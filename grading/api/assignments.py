@@ -42,6 +42,7 @@ class TraitOut(Output):
 class StaffSettings(Output):
     domain_text_ids: list[int]
     hide_names: bool
+    blind_assistants: bool
     language: str
     method: Assignment.Method
     mechanics: bool

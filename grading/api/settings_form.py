@@ -91,6 +91,7 @@ class AssignmentFields(Input):
     attempts: StrictInt | None = optional("Null allows any number.")
     practice: bool = optional("Students see an estimate and feedback at once.")
     hide_names: bool = optional()
+    blind_assistants: bool = optional("Assistants are shown no score.")
     language: str = optional("A code such as `en`. Empty detects it.")
     method: Assignment.Method = optional()
     mechanics: bool = optional("Spelling and mechanics count.")

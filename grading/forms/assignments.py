@@ -25,7 +25,7 @@ DUE_YEARS = range(1970, 3000)
 FIELDS = [
     *("title", "prompt", "domain_texts", "overall", "min_words", "max_words", "is_open", "due_at"),
     *("accepts_late", "attempts", "practice", "hide_names", "language", "method", "mechanics"),
-    *("totals_by_percent", "proofreading"),
+    *("totals_by_percent", "proofreading", "blind_assistants"),
 ]
 # Folded away on the page, until one of them has an error.
 MORE = {"attempts", "min_words", "max_words", "language", "method"}
@@ -98,6 +98,9 @@ class AssignmentForm(ScaleFields):
         help_text="Students get an automatic estimate and feedback at once, with no release.",
     )
     hide_names = forms.BooleanField(label="Hide students' names while grading", required=False)
+    blind_assistants = forms.BooleanField(
+        label="Hide suggested grades from assistants", required=False
+    )
     language = forms.ChoiceField(
         required=False,
         choices=[("", "Detect from the essays"), *sorted(LANGUAGES.items(), key=itemgetter(1))],

@@ -164,26 +164,21 @@ def test_from_150_ungraded_essays_to_an_export(site, visit, shared):
 
     assert next_step() == "grade"
     page.locator("#go").click()
-    for _ in range(20):
+    for _ in range(5):
         expect(page.locator("#grade")).to_be_visible()
         expect(page.locator(".suggested")).to_have_count(0)
         grade_this_one()
 
-    # From here the page leads, whatever the verdict: more grades, a spot check, held essays.
-    for _ in range(12):
-        step = next_step()
-        if step == "by_hand":
-            # One random spot check in twenty-five goes against this model by chance.
-            page.get_by_role("link", name="check more essays").click()
-            press(page, "Check more essays")
+    # From here the page leads, whatever the verdict: blind checks, held essays, a second look.
+    while (step := next_step()) not in ("release", "second_look"):
+        if step == "mark":
+            # Checks are random, and now and then they leave even a good model in doubt.
+            open_tab(page, "Model")
+            press(page, re.compile("blind"))
         else:
             page.locator("#go").click()
-        if step == "release":
-            break
-        if step == "spot_check":
-            press(page, "Start a spot check")
-        for _ in range(1 if step == "review" else 10):
-            grade_this_one()
+        grade_this_one()
+    page.goto(reverse("release", args=[assignment.pk]))
     press(page, re.compile(r"Release \d+ marks"))
     assert next_step() == "export"
 
@@ -201,7 +196,7 @@ def test_from_a_canvas_zip_to_a_filled_canvas_gradebook(site, visit, shared):
     page.goto(assignment.get_absolute_url())
     upload(page, shared / "inputs/canvas_submissions.zip")
     open_tab(page, "Essays")
-    page.get_by_role("link", name="Review the queue").click()
+    page.get_by_role("link", name="Mark the essays").click()
     for _ in range(3):
         type_grade(page, "3")
 

@@ -1,12 +1,11 @@
-"""Grades given twice, corrected, overruled, or set against the model."""
+"""Grades given twice, corrected or overruled."""
 
 import pytest
 from django.urls import reverse
 
-from grading.models import Assessment, Essay, Grade, Job, Role, State
+from grading.models import Grade, Role, State
 from grading.services.essays import replies, review_requests
-from grading.services.marks import dashboard, graders, grades, history, releases, results
-from grading.services.modelling import score_bar, spot_checks
+from grading.services.marks import dashboard, graders, grades, history, releases
 from lsa_core import InputError
 from tests.grading import factories
 from tests.grading.api_client import Caller
@@ -15,63 +14,11 @@ from tests.grading.simultaneous import at_once
 
 pytestmark = pytest.mark.django_db
 
-SCORES = [1, 2, 3, 4, 5, 6, 2, 3, 4, 5, 3, 4]
-
 
 @pytest.fixture
 def essay():
     assignment = factories.make_assignment()
     return make_essay(assignment, user=make_member(assignment.course))
-
-
-def spot_checked(grade_for, verdict="ready", scores=SCORES, count=10, **fields):
-    """An assignment whose first essays are drawn, and graded from their scores."""
-    assignment = factories.trained_assignment(examples=12, verdict=verdict, **fields)
-    essays = factories.scored_essays(assignment, len(scores))
-    for one, score in zip(essays, scores, strict=True):
-        Assessment.objects.filter(essay=one).update(score=score)
-    for one, score in zip(essays[:count], scores, strict=False):
-        one.picks.create(reason=Grade.Reason.SPOT_CHECK)
-        Essay.objects.filter(pk=one.pk).update(blind=True)
-        give_grade(one, grade_for(score))
-    return assignment, essays
-
-
-@pytest.mark.parametrize(("verdict", "count"), [("ready", 10), ("unproven", 10), ("ready", 6)])
-def test_a_spot_check_against_the_model_bars_its_scores_at_once(client, verdict, count):
-    assignment, _ = spot_checked(lambda score: 7 - score, verdict, count=count)
-    assert "spot check's grades do not agree" in score_bar.why_scores_are_barred(assignment)
-    assert releases.preview(assignment).scored == 0
-    client.force_login(instructor_of(assignment))
-    for page in ("assignment", "model"):
-        assert "spot check went against" in client.get(reverse(page, args=[assignment.pk])).text
-    # The release preview waits for the training that these grades have asked for.
-    Job.objects.all().delete()
-    for page in ("release", "spot_check"):
-        shown = client.get(reverse(page, args=[assignment.pk])).text
-        assert f"of the {count} essays checked" in shown
-    assert "You have graded enough" not in client.get(assignment.get_absolute_url()).text
-
-
-def test_a_spot_check_against_the_model_ends_its_practice_estimates():
-    _, essays = spot_checked(lambda score: 7 - score, practice=True)
-    assert results.result_of(Essay.objects.get(pk=essays[-1].pk)).mark is None
-
-
-@pytest.mark.parametrize("scores", [SCORES, [4] * 12])
-def test_a_spot_check_that_bears_the_model_out_clears_it(scores):
-    assignment, _ = spot_checked(lambda score: score, "unproven", scores)
-    assert releases.preview(assignment).scored == 2
-
-
-def test_a_corrected_slip_counts_once_as_corrected():
-    assignment, essays = spot_checked(lambda score: 1 if score == 4 else score, count=4)
-    # The pause passed, so the model has learned the slip and is no yardstick any more.
-    Assessment.objects.update(learned_from=True)
-    give_grade(essays[3], 5)
-    check = spot_checks.summary(assignment)
-    assert [(one.grade, one.score) for one in check.results] == [(1, 1), (2, 2), (3, 3), (5, 4)]
-    assert graders.compare(assignment)[0].against_model == graders.Lean(0.25, 4)
 
 
 def test_an_assistants_latest_grade_is_compared_with_the_instructors(essay):

@@ -13,7 +13,6 @@ from grading.models import Assessment, Essay, NearCopy, ReviewRequest, Role, Stu
 from grading.services.base import essay_state
 from grading.services.essays import adjustments, review_requests
 from grading.services.marks import dashboard, evidence, graders, releases
-from grading.services.modelling import spot_checks
 from grading.services.people import courses
 from lsa_core import InputError
 from lsa_core.screening.flags import Reason, flag
@@ -222,14 +221,3 @@ def test_an_excused_student_cannot_make_a_request_that_no_queue_would_show():
     adjustments.adjust(essay.assignment, essay.student, by=None, excused=True)
     with pytest.raises(InputError, match="excused"):
         review_requests.ask(essay, "Please look.")
-
-
-def test_the_spot_check_does_not_show_the_score_of_an_essay_under_review(client):
-    assignment = trained_assignment()
-    [essay] = scored_essays(assignment, 1)
-    spot_checks.draw(assignment)
-    give_grade(essay, 3)
-    assert essay.get_absolute_url() in page(client, "spot_check", assignment).text
-    releases.release_one(essay, by=instructor_of(assignment))
-    review_requests.ask(essay, "Please look again.")
-    assert essay.get_absolute_url() not in page(client, "spot_check", assignment).text

@@ -47,7 +47,7 @@ def stops():
         **pages(instructor, graded, "assignment_copy", "assignment_delete", "grade_return"),
         **pages(instructor, course.students.first(), "class_line"),
         **pages(instructor, graded, "assignment", "assignment_settings", "import_essays", "model"),
-        **pages(instructor, graded, "dashboard", "missing", "copies", "graders", "spot_check"),
+        **pages(instructor, graded, "dashboard", "missing", "copies", "graders", "second_look"),
         **pages(instructor, graded, "release", "exports", "feedback_sheets"),
         **pages(instructor, graded, "saved_comments"),
         **pages(instructor, NearCopy.objects.get(first__assignment=graded), "near_copy"),

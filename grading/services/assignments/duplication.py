@@ -16,7 +16,7 @@ MOST_UNGRADED = 300
 # Dates belong to one term, and the model is trained again from the copied grades.
 COPIED = (
     *("prompt", "scale", "language", "method", "overall", "mechanics", "min_words", "max_words"),
-    *("accepts_late", "attempts", "practice", "hide_names", "label_percents"),
+    *("accepts_late", "attempts", "practice", "hide_names", "blind_assistants", "label_percents"),
     *("totals_by_percent", "proofreading"),
 )
 
@@ -92,6 +92,7 @@ def _copy_graded(source: Assignment, made: Assignment, keys: dict[str, str], by:
                 traits={keys[key]: value for key, value in grade.traits.items() if key in keys},
                 reason=grade.reason if grade.reason in lasting else Grade.Reason.UPLOADED,
                 by=by,
+                saw_score=grade.saw_score,
             )
             for grade in given
             if grade.essay_id in example_of

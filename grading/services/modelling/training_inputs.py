@@ -50,7 +50,9 @@ def choose(assignment: Assignment) -> Chosen:
 
 def read(assignment: Assignment, settings: dict[str, Any], chosen: Chosen) -> Inputs:
     """What has changed or gone since it was chosen leaves the digest out of date, as it should."""
-    essays = assignment.essays.only("assignment", "student", "group", "text").in_bulk()
+    essays = assignment.essays.only("assignment", "student", "group", "text").in_bulk(
+        [*chosen.grade_ids, *chosen.ungraded_ids]
+    )
     given = Grade.objects.filter(essay__assignment=assignment)
     grades, in_force = given.in_bulk(), given.filter(retracted_at=None)
     graded = [

@@ -2,9 +2,11 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from lsa_core.arrays import Vector
 from lsa_core.scale import Scale, Trait
+from lsa_core.screening.marking import Argument
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class ClassTexts:
     @property
     def essays(self) -> list[str]:
         return [*self.graded, *self.ungraded]
+
+    @cached_property
+    def arguments(self) -> list[Argument]:
+        """One for each of `essays`."""
+        return list(map(Argument, self.essays))
 
     @property
     def characters(self) -> int:

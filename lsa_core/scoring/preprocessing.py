@@ -50,10 +50,10 @@ class Preprocessor:
         if not screens:
             return cls(None, word_limit, cleans)
         screen = Screen.fit(
-            given.graded,
+            given.arguments[: len(given.graded)],
             prompt=given.prompt,
             domain_texts=given.domain_texts,
-            ungraded=given.ungraded,
+            ungraded=given.arguments[len(given.graded) :],
             authors=given.authors[: len(given.graded)],
             language=given.language,
             word_limit=word_limit,
@@ -77,6 +77,11 @@ class Preprocessor:
 
     def counted(self, texts: Sequence[str]) -> CountedText:
         return counted(texts, self.screened(texts))
+
+    def counted_in_class(self, given: ClassTexts) -> CountedText:
+        if self.screen:
+            return counted(given.essays, self.screen.check(given.arguments, graded=True))
+        return self.counted(given.essays)
 
 
 def counted(

@@ -58,7 +58,7 @@ class Training:
     ) -> Self:
         with ThreadPoolExecutor(1) as beside:
             copy_groups = beside.submit(preprocessor.copy_groups, given)
-            counted = preprocessor.counted(given.essays)
+            counted = preprocessor.counted_in_class(given)
             vectorizer, whole_class = Vectorizer.fit(
                 given, counted, groups, mechanics=mechanics, readings=readings, progress=progress
             )

@@ -271,7 +271,7 @@ def _mark_title_page(paragraphs: list[_Paragraph]) -> None:
     rest = [each for each in paragraphs if not each.reason][len(titles) :]
     if (
         rest
-        and len(titles) <= 2
+        and 0 < len(titles) <= 2
         and all(paperwork.is_title(each.text) for each in titles)
         and (named or not any(paperwork.is_title(each.text) for each in rest))
     ):

@@ -34,12 +34,29 @@ class _Stretch(NamedTuple):
     suspect: bool
 
 
+class Argument:
+    """An essay without its front and back matter. Training finds it once, and reads it twice."""
+
+    def __init__(self, essay: str) -> None:
+        self.in_place, self.flags = boilerplate.body(essay)
+        self.cleaned = clean(self.in_place).rstrip()
+
+    @classmethod
+    def of(cls, essay: "str | Argument") -> "Argument":
+        return essay if isinstance(essay, Argument) else cls(essay)
+
+    def __len__(self) -> int:
+        """That of the essay, in characters."""
+        return len(self.in_place)
+
+
 class Body:
     """The cleaned body of an essay, within the word limit if there is one."""
 
-    def __init__(self, text: str, word_limit: int = 0) -> None:
-        self._original, self._flags = boilerplate.body(text)
-        self._whole = clean(self._original).rstrip()
+    def __init__(self, text: str | Argument, word_limit: int = 0) -> None:
+        argument = Argument.of(text)
+        self._original, self._flags = argument.in_place, argument.flags
+        self._whole = argument.cleaned
         cut = boilerplate.past_limit(self._whole, word_limit) if word_limit else len(self._whole)
         self.cleaned = self._whole[:cut]
         self._stretches: list[_Stretch] = []

@@ -1,9 +1,9 @@
 """Decide which text of an essay counts, and whether a person should look at it."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from lsa_core.screening import overlap
 from lsa_core.screening.copy_index import CopyIndex, entries, sizes_of
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.holds import SUSPECT_SHARE
-from lsa_core.screening.marking import Body, Screened
+from lsa_core.screening.marking import Argument, Body, Screened
 from lsa_core.screening.suspect_text import REASONS, SuspectText
 from lsa_core.screening.vocabulary import WordStatistics
 from lsa_core.text.cleaning import clean
@@ -22,6 +22,8 @@ from lsa_core.text.hashing import Hashes
 from lsa_core.text.word_stream import WordStream, blocks
 
 Authors = Sequence[Hashable | None] | None
+Texts = Sequence[str | Argument]
+Text = TypeVar("Text", bound=Sized)
 
 # A word's mark is 0 if it counts, and otherwise its reason's place here, from 1.
 _CERTAIN = (Reason.REPEATED, Reason.FROM_PROMPT, Reason.FROM_SOURCE, Reason.QUOTATION)
@@ -46,17 +48,17 @@ class Screen:
     @classmethod
     def fit(
         cls,
-        essays: Sequence[str],
+        essays: Texts,
         *,
         prompt: str = "",
         domain_texts: Sequence[str] = (),
-        ungraded: Sequence[str] = (),
+        ungraded: Texts = (),
         authors: Authors = None,
         language: str = "en",
         word_limit: int | None = None,
     ) -> Self:
-        bodies = [Body(text).cleaned for text in essays]
-        others = [Body(text).cleaned for text in sample_of(ungraded)]
+        bodies = [Argument.of(text).cleaned for text in essays]
+        others = [Argument.of(text).cleaned for text in sample_of(ungraded)]
         given = [prompt, *domain_texts]
         readings = [clean(part) for part in sample_of(overlap.parts(given))]
         return cls(
@@ -69,7 +71,7 @@ class Screen:
         )
 
     def check(
-        self, texts: Sequence[str], authors: Authors = None, *, graded: bool = False
+        self, texts: Texts, authors: Authors = None, *, graded: bool = False
     ) -> list[Screened]:
         """Screen each text. `graded` skips the search for copies of graded essays."""
         writers = None if graded else author_hashes(authors, len(texts))
@@ -90,7 +92,7 @@ class Screen:
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         return restore(cls, arrays, "screen")
 
-    def _check(self, texts: Sequence[str], writers: Hashes | None) -> Iterator[Screened]:
+    def _check(self, texts: Texts, writers: Hashes | None) -> Iterator[Screened]:
         bodies = [Body(text, self.word_limit) for text in texts]
         stream = WordStream([body.cleaned for body in bodies])
         usage = self.suspect_text.read(stream)
@@ -138,7 +140,7 @@ class Screen:
         return set(new[~own].tolist())
 
 
-def sample_of(texts: Sequence[str]) -> Sequence[str]:
+def sample_of(texts: Sequence[Text]) -> Sequence[Text]:
     """Evenly spaced texts, up to a bounded size in all."""
     return texts[:: 1 + sum(map(len, texts)) // _MOST_CHARACTERS]
 

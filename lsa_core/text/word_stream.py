@@ -9,7 +9,7 @@ Asian script is not, and neither is any character past U+FFFF.
 """
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from functools import cache, cached_property
 from typing import Any
 
@@ -157,7 +157,7 @@ class WordStream:
         return firsts[marked], afters[marked]
 
 
-def blocks(texts: Sequence[str]) -> Iterator[slice]:
+def blocks(texts: Sequence[Sized]) -> Iterator[slice]:
     """Cut a batch into slices small enough to stay in the processor's cache."""
     start = characters = 0
     for index, text in enumerate(texts, 1):

@@ -58,6 +58,7 @@ def stops():
         ),
         **pages(instructor, essays.filter(student__isnull=False).first(), "change_author"),
         "review_corrections": (instructor, essays.get(text__contains="becuase").get_absolute_url()),
+        **pages(instructor, essays.filter(state=State.SCORED).first(), "essay_details"),
         "review_held": review(State.HELD),
         "review_request": review(State.REQUESTED),
         "adjustment": (instructor, reverse("adjustment", args=[graded.pk, essays[0].student_id])),

@@ -208,6 +208,12 @@ def own_work(user: User) -> Q:
     return written_by(Student.objects.filter(user=user))
 
 
+@CompiledQuery
+def own_essay_ids(user: User, assignment_id: int) -> QuerySet[Essay, int]:
+    own = Essay.objects.filter(own_work(user), assignment=assignment_id)
+    return own.values_list("pk", flat=True)
+
+
 def kept_from(user: User) -> Q:
     """An assistant's own essays, whose marks they may not see before an instructor's release."""
     assisted = _course_ids(user, Role.ASSISTANT)

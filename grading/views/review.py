@@ -4,6 +4,7 @@ from pathlib import PurePath
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.html import format_html
@@ -13,7 +14,8 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import GradeForm, total_so_far, with_suggestions_accepted
-from grading.models import Essay, Grade, State
+from grading.models import Essay, Grade, State, User
+from grading.models.compiled import CompiledQuery
 from grading.services.base import coursework
 from grading.services.essays import attempts, storing
 from grading.services.marks import dashboard, evidence, grades, offers, releases
@@ -28,8 +30,9 @@ from lsa_core import InputError
 @never_cache
 @in_place
 def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
-    found = access.essays_staffed_by(request.user).select_related("assessment", "grade", "release")
-    essay = get_object_or_404(found, pk=essay_id)
+    if (essay := _staffed.first(request.user, essay_id)) is None:
+        raise Http404
+    prefetch_related_objects([essay], "partners", "requests", "assignment__traits")
     picked = "picked" in request.GET and picks.is_for(essay, request.user)
     start = grades.starting_point(essay, request.user)
     data = with_suggestions_accepted(request.POST) if request.method == "POST" else None
@@ -130,8 +133,19 @@ def delete_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
     return redirect(essay)
 
 
+@CompiledQuery
+def _staffed(user: User, essay_id: int) -> QuerySet[Essay]:
+    essays = access.essays_staffed_by(user).filter(pk=essay_id)
+    return essays.select_related("assessment", "grade", "release", "proofreading")
+
+
+@CompiledQuery
+def _decided_by(grade: Grade) -> QuerySet[Essay]:
+    return Essay.objects.filter(grade=grade).select_related("assignment").defer("text")
+
+
 def _saved(essay: Essay, grade: Grade, way_back: str) -> str:
-    prevails = Essay.objects.filter(pk=essay.pk, grade=grade).defer("text").first()
+    prevails = _decided_by.first(grade)
     scale, offered = essay.assignment.scale, offers.for_essay(prevails) if prevails else []
     return format_html(
         "Saved {} for {}. {}{}",

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from dataclasses import dataclass
 from math import ceil
+from typing import Any
 
 from django.db.models import Count, Exists, F, OrderBy, OuterRef, Q, QuerySet
 
@@ -19,6 +20,7 @@ from grading.models import (
     User,
     written_by,
 )
+from grading.models.compiled import CompiledQuery
 from grading.services.base import essay_state
 from grading.services.marks import anonymity
 from lsa_core.scale import Scale
@@ -69,17 +71,21 @@ class StateCounts:
 def state_counts(
     assignment: Assignment, viewer: User | None = None, *, with_scores: bool = True
 ) -> StateCounts:
-    listed = assignment.essays.filter(listed=True)
-    if viewer:
-        listed = listed.exclude(access.kept_from(viewer))
-    groups = listed.values_list("state", "mark").annotate(Count("pk"))
     by_state = dict.fromkeys(State.values, 0)
     by_mark: Counter[float] = Counter()
-    for state, mark, count in groups:
+    for state, mark, count in _tally(assignment, viewer):
         by_state[state] += count
         if mark is not None and state != State.EXCUSED and (with_scores or state != State.SCORED):
             by_mark[mark] += count
     return StateCounts(by_state, _bars(assignment.scale, by_mark) if by_mark else [])
+
+
+@CompiledQuery
+def _tally(assignment: Assignment, viewer: User | None) -> QuerySet[Essay, Any]:
+    listed = Essay.objects.filter(assignment=assignment, listed=True)
+    if viewer:
+        listed = listed.exclude(access.kept_from(viewer))
+    return listed.values_list("state", "mark").annotate(Count("pk"))
 
 
 def listing(
@@ -124,7 +130,7 @@ def queue(assignment: Assignment, grader: User) -> QuerySet[Essay]:
     """The essays that wait for a grade and are not another grader's, the most urgent first."""
     others = assignment.course.memberships.filter(role__in=access.STAFF_ROLES).exclude(user=grader)
     waiting = assignment.essays.filter(listed=True, state__in=essay_state.TO_REVIEW)
-    waiting = waiting.exclude(access.own_work(grader))
+    waiting = waiting.exclude(pk__in=access.own_essay_ids(grader, assignment.pk))
     if access.role_in(assignment.course_id, grader) != Role.INSTRUCTOR:
         waiting = waiting.exclude(state=State.REQUESTED, grade__role=Role.INSTRUCTOR)
     return waiting.exclude(grader__in=others.values("user")).order_by(*ORDERS["queue"])

@@ -9,9 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from grading import access
 from grading.models import Assignment, Essay, ModelVersion, Role, Sighting, User, score_seen_by
+from grading.models.compiled import CompiledQuery
 from grading.services.base import bulk
 from grading.services.modelling import blind_checks
 
@@ -106,5 +108,9 @@ def note_all_seen(user: User, assignment: Assignment) -> None:
 
 
 def seen_by(user: User, essay_ids: Iterable[int]) -> set[int]:
-    seen = Essay.objects.filter(score_seen_by(user)).values_list("pk", flat=True)
-    return {pk for ids in bulk.chunks(essay_ids) for pk in seen.filter(pk__in=ids)}
+    return {pk for ids in bulk.chunks(essay_ids) for pk in _seen(user, list(ids))}
+
+
+@CompiledQuery
+def _seen(user: User, essay_ids: list[int]) -> QuerySet[Essay, int]:
+    return Essay.objects.filter(score_seen_by(user), pk__in=essay_ids).values_list("pk", flat=True)

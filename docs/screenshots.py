@@ -11,7 +11,7 @@ IMAGES = Path(__file__).parent / "images"
 SHOTS = {
     "overview": ("nothing_graded", 720),
     "dashboard": ("dashboard", 960),
-    "review": ("review", 900),
+    "review": ("review", 720),
     "review-corrections": ("review_corrections", 640),
     "review-held": ("review_held", 760),
     "release": ("release", 720),

@@ -138,6 +138,7 @@ def test_a_new_trait_sends_totals_back_to_be_finished(client, top):
     shown = {field.label: field.value() for field in form.visible_fields()}
     assert shown == dict.fromkeys("ABCD", "1") | {
         "E": None,
+        **{f"Comment on {name}": None for name in "ABCDE"},
         "Comment for the student": "Well argued",
     }
 

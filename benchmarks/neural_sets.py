@@ -13,14 +13,17 @@ from benchmarks.readings import readings_of
 from lsa_core import EssayScorer, Scale, Trait
 from lsa_core.arrays import Indices, Vector
 from lsa_core.features.language import Readings
+from lsa_core.scoring.picking import pick_essays
 
 METHODS = ("full", "neural")
 # Reading is slow, so each prompt gives a sample.
-SAMPLE, TEST_ANSWERS = 720, 300
+SAMPLE, TEST_ANSWERS, ELLIPSE_SAMPLE = 720, 300, 400
 ELLIPSE_SCALE = Scale(1, 5, 0.5)
 ELLIPSE_TRAITS = ("cohesion", "syntax", "vocabulary", "phraseology", "grammar", "conventions")
 # Settings were chosen on each ELLIPSE essay whose place is a multiple of this.
 TUNED_EVERY = 5
+# And on none of these prompts of ASAP.
+UNTUNED_PROMPTS = (2, 5, 6, 8)
 
 Item = TypeVar("Item")
 
@@ -41,6 +44,12 @@ class GradedSet:
     def texts(self, rows: Indices) -> list[str]:
         return [self.essays[row] for row in rows]
 
+    def picks(self, method: str, whole_class: Indices, count: int) -> Indices:
+        """Places in `whole_class`."""
+        readings = self.readings if method == "neural" else {}
+        texts = self.texts(whole_class)
+        return np.array(pick_essays(texts, count, method=method, readings=readings))
+
     def fit(
         self, method: str, graded: Indices, ungraded: Sequence[str] = (), *, traits: bool = False
     ) -> EssayScorer:
@@ -50,7 +59,7 @@ class GradedSet:
             self.grades[graded],
             ungraded=ungraded,
             trait_grades={trait.name: grades[graded] for trait, grades in rubric.items()},
-            readings=self.readings,
+            readings=self.readings if method == "neural" else {},
             **self.given,
         )
 
@@ -59,6 +68,15 @@ def ellipse() -> GradedSet:
     rows = data.rows("ellipse/essays.csv")
     traits = {Trait(name, ELLIPSE_SCALE): column(rows, name) for name in ELLIPSE_TRAITS}
     return GradedSet(ELLIPSE_SCALE, [row["text"] for row in rows], column(rows, "overall"), traits)
+
+
+def ellipse_sample() -> GradedSet:
+    """Essays on which no setting was chosen."""
+    whole = ellipse()
+    places = shuffled(len(whole.essays), 0)
+    rows = places[places % TUNED_EVERY > 0][:ELLIPSE_SAMPLE]
+    traits = {trait: grades[rows] for trait, grades in whole.traits.items()}
+    return GradedSet(whole.scale, whole.texts(rows), whole.grades[rows], traits)
 
 
 def asap_sample(number: int) -> GradedSet:
@@ -85,6 +103,12 @@ def short_answers(number: int) -> GradedSet:
         [row["text"] for row in train + test],
         np.concatenate([column(train, "score1"), column(test, "score")]),
     )
+
+
+def short_answers_tested(number: int) -> GradedSet:
+    """Only the sample of the test file."""
+    both = short_answers(number)
+    return GradedSet(both.scale, both.essays[SAMPLE:], both.grades[SAMPLE:])
 
 
 def shuffled(count: int, seed: int) -> Indices:

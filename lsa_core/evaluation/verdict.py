@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lsa_core.arrays import Vector
-from lsa_core.evaluation.agreement import Z_90, Agreement, agreement, class_spread
+from lsa_core.evaluation.agreement import Z_90, Agreement, agreement, class_spread, qwk
 from lsa_core.scale import Scale
 
 # The usual bar for an automated scorer (Williamson, Xi and Breyer, 2012).
@@ -31,13 +31,16 @@ SHUFFLED_GRADES = 2_500_000
 
 # The QWKs of the weak and the good model that each test sets against each other, and how many
 # times likelier one must make the grades. A bar is a last resort, so it takes longer odds.
-_TO_CLEAR, _ODDS_TO_CLEAR = (0.50, 0.78), 3.0
-_TO_BAR, _ODDS_TO_BAR = (0.40, 0.74), 30.0
-# The standard normal deviate that one shuffle in SHUFFLES passes.
-_Z_OF_LUCK = 3.9
+_TO_CLEAR, _ODDS_TO_CLEAR = (0.45, 0.78), 6.0
+_TO_BAR, _ODDS_TO_BAR = (0.40, 0.74), 100.0
+# A shuffle's correlation has a deviation of 1/√(n − 1), and hardly any is so many of them from 0.
+_BEYOND_LUCK = 3.5
 # Squared misses, in variances of the class's scores. Ten from a model at USABLE_QWK add up to 8 on
 # average, and ten guesses to 20. One counts for only so much, since it may be a slip.
 _MOST_OF_CHECKS, _MOST_OF_ONE_CHECK = 14.0, 6.0
+# Checks that miss by less, but whose own QWK is near chance, hold the model back until there are
+# some more. That happens to a good model now and then, so it is no reason to give up on it.
+_DOUBTFUL_CHECKS, _DOUBTFUL_QWK, _CHECKS_AFTER_DOUBT = 6.0, 0.3, 5
 
 
 class Verdict(StrEnum):
@@ -74,7 +77,7 @@ class Decision:
     more: int
     # None until a blind grade has a score.
     agreement: Agreement | None = None
-    # The latest checks bar the model, whatever the earlier grades say.
+    # The latest checks keep the model from being ready, whatever the earlier grades say.
     check_failed: bool = False
 
     @property
@@ -83,7 +86,7 @@ class Decision:
 
     @property
     def sentence(self) -> str:
-        if self.check_failed:
+        if self.check_failed and self.verdict is Verdict.NOT_USABLE:
             return (
                 "Your latest blind grades are far from the model's scores, so its scores are not "
                 "to be used. Check those grades, or grade these essays yourself."
@@ -96,6 +99,8 @@ class Decision:
                 "grades that it most disagrees with, or grade these essays yourself."
             )
         doubt = "Your blind grades do not yet show that the model grades as you do"
+        if self.check_failed:
+            doubt = "Your latest blind grades do not bear out the model's scores"
         if not self.more:
             return f"{doubt}, and a few more are unlikely to. Read each essay before you release."
         essays = "one more essay" if self.more == 1 else f"about {self.more} more essays"
@@ -106,7 +111,7 @@ def decide(blind: Sequence[BlindGrade], class_scores: ArrayLike, scale: Scale) -
     """`blind` has one entry for each essay, oldest first. `class_scores` are the whole class's."""
     scored = [each for each in blind if each.score is not None]
     if not scored:
-        return Decision(Verdict.UNPROVEN, _more_needed(_TO_CLEAR[1], 0))
+        return Decision(Verdict.UNPROVEN, _more_needed(0, 0, 0))
     grades, scores = np.array([(each.grade, each.score) for each in scored], float).T
     of_class = np.asarray(class_scores, float) if np.size(class_scores) else scores
     labels: dict[Hashable, int] = {}
@@ -115,17 +120,19 @@ def decide(blind: Sequence[BlindGrade], class_scores: ArrayLike, scale: Scale) -
         for row, each in enumerate(scored)
     ]
     found = agreement(grades, scores, scale.step, families, class_spread(scores, of_class))
-    if _checks_fail(scored, of_class, scale):
-        return Decision(Verdict.NOT_USABLE, 0, found, check_failed=True)
+    missed, doubtful = _latest_checks(scored, of_class, scale)
     distinct = np.unique(families)
-    if len(distinct) >= FEWEST_BLIND:
-        if _clears(found.qwk, _information(found.qwk, found.low, len(distinct))):
-            if not could_be_luck(grades[distinct], scores[distinct]):
-                return Decision(Verdict.READY, 0, found)
-        # Where all the grades are alike, QWK is 0 even though every score is right.
-        elif found.exact < 1 and _bars(found, len(distinct)):
-            return Decision(Verdict.NOT_USABLE, 0, found)
-    return Decision(Verdict.UNPROVEN, _more_needed(found.qwk, len(distinct)), found)
+    enough = len(distinct) >= FEWEST_BLIND
+    if missed > _MOST_OF_CHECKS or (enough and _bars(found, len(distinct))):
+        return Decision(Verdict.NOT_USABLE, 0, found, doubtful or missed > _MOST_OF_CHECKS)
+    information = _information(found.qwk, found.low, len(distinct))
+    more = _more_needed(found.qwk, information, len(distinct))
+    if doubtful:
+        return Decision(Verdict.UNPROVEN, more and max(more, _CHECKS_AFTER_DOUBT), found, True)
+    clears = enough and _clears(found.qwk, information)
+    if clears and not could_be_luck(grades[distinct], scores[distinct]):
+        return Decision(Verdict.READY, 0, found)
+    return Decision(Verdict.UNPROVEN, more, found)
 
 
 def could_be_luck(grades: Vector, scores: Vector) -> bool:
@@ -141,48 +148,55 @@ def could_be_luck(grades: Vector, scores: Vector) -> bool:
     return bool((shuffled @ centred).max() >= grades @ centred - 1e-9)
 
 
-def _clears(qwk: float, information: float) -> bool:
-    return qwk >= READY_QWK and _log_odds(qwk, information, *_TO_CLEAR) >= np.log(_ODDS_TO_CLEAR)
+def _clears(kappa: float, information: float) -> bool:
+    odds = _log_odds(kappa, information, *_TO_CLEAR)
+    return bool(kappa >= READY_QWK and odds >= np.log(_ODDS_TO_CLEAR))
 
 
 def _bars(found: Agreement, count: int) -> bool:
-    information = _information(found.qwk, found.high, count)
-    odds = _log_odds(found.qwk, information, *_TO_BAR)
-    return found.high < USABLE_QWK and odds <= -np.log(_ODDS_TO_BAR)
+    odds = _log_odds(found.qwk, _information(found.qwk, found.high, count), *_TO_BAR)
+    # Where all the grades are alike, QWK is 0 even though every score is right.
+    return bool(found.exact < 1 and found.high < USABLE_QWK and odds <= -np.log(_ODDS_TO_BAR))
 
 
-def _log_odds(qwk: float, information: float, weak: float, good: float) -> float:
+def _log_odds(kappa: float, information: float, weak: float, good: float) -> float:
     """Of the good model against the weak, where Fisher's z is normal with this precision."""
-    return information * (_z(good) - _z(weak)) * (_z(qwk) - (_z(good) + _z(weak)) / 2)
+    return information * (_z(good) - _z(weak)) * (_z(kappa) - (_z(good) + _z(weak)) / 2)
 
 
-def _information(qwk: float, bound: float, count: int) -> float:
-    """The precision of Fisher's z: the essays less three, or what the interval's bound implies."""
-    return min(count - 3, (Z_90 / max(abs(_z(qwk) - _z(bound)), 1e-6)) ** 2)
+def _information(kappa: float, bound: float, count: int) -> float:
+    """The precision of Fisher's z: the essays less three, or less if the interval is wider."""
+    margin = max(abs(_z(kappa) - _z(bound)), 1e-6)
+    return float(np.clip((Z_90 / margin) ** 2, 0, max(count - 3, 0)))
 
 
-def _z(qwk: float) -> float:
-    return float(np.arctanh(np.clip(qwk, -0.99, 0.99)))
+def _z(kappa: float) -> float:
+    return float(np.arctanh(np.clip(kappa, -0.99, 0.99)))
 
 
-def _more_needed(qwk: float, count: int) -> int:
+def _more_needed(kappa: float, information: float, count: int) -> int:
     """How many further grades would clear the model, if they agreed as a good model's do."""
     so_far = max(count - 3, 0)
     for more in range(max(FEWEST_BLIND - count, 1), MOST_TO_ASK + 1):
-        information = count + more - 3
-        z = (so_far * _z(qwk) + (information - so_far) * _z(_TO_CLEAR[1])) / information
-        if _clears(np.tanh(z), information) and z * np.sqrt(information) >= _Z_OF_LUCK:
+        added = count + more - 3 - so_far
+        pooled = np.tanh(np.average([_z(kappa), _z(_TO_CLEAR[1])], weights=[so_far, added]))
+        beyond_luck = pooled * np.sqrt(count + more - 1) >= _BEYOND_LUCK
+        if beyond_luck and _clears(pooled, information + added):
             return more
     return 0
 
 
-def _checks_fail(blind: Sequence[BlindGrade], class_scores: Vector, scale: Scale) -> bool:
-    """Whether the latest checks miss by too much, as when older grades are of another class.
+def _latest_checks(
+    blind: Sequence[BlindGrade], class_scores: Vector, scale: Scale
+) -> tuple[float, bool]:
+    """Their summed squared misses, and whether they are doubtful.
 
-    Misses are set against the whole class's spread. The QWK of ten essays would be low whenever
-    they happened to be alike.
+    Older grades may be of another class, and must not outvote these. Misses are set against the
+    whole class's spread: by QWK alone, ten checks would fail whenever their essays were alike.
     """
-    misses = [each.grade - each.score_then for each in blind if each.score_then is not None]
-    variance = max(class_scores.var(), scale.step**2 / 4)
-    squares = np.square(misses[-LATEST_CHECKS:]) / variance
-    return bool(squares.clip(max=_MOST_OF_ONE_CHECK).sum() > _MOST_OF_CHECKS)
+    checks = [(each.grade, each.score_then) for each in blind if each.score_then is not None]
+    grades, scores = np.array(checks[-LATEST_CHECKS:], float).reshape(-1, 2).T
+    squares = (grades - scores) ** 2 / max(class_scores.var(), scale.step**2 / 4)
+    missed = float(squares.clip(max=_MOST_OF_ONE_CHECK).sum())
+    unrelated = len(grades) == LATEST_CHECKS and qwk(grades, scores) < _DOUBTFUL_QWK
+    return missed, unrelated and missed > _DOUBTFUL_CHECKS

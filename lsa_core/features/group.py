@@ -21,9 +21,6 @@ class FeatureGroup(ABC):
     name: ClassVar[str]
     # The share of the grades' variance that the group explains before any grade is seen.
     prior: ClassVar[float]
-    # For a group of one column: the weight to expect before any grade is seen, in deviations of
-    # the grades for one of the feature. `prior` is then the variance around that.
-    slope: ClassVar[float] = 0.0
     # Where its effect shows in an explanation: one of PARTS, or STYLE for a group that reads the
     # measures. Its `output` then gets several variants of them, stacked along a first axis.
     part: ClassVar[str]
@@ -38,6 +35,14 @@ class FeatureGroup(ABC):
     @abstractmethod
     def features(self, essays: Observations) -> Matrix | sparse.csr_array:
         """A row for each essay, on any scale: the regression rescales each block of columns."""
+
+    @property
+    def slope(self) -> float:
+        """For a group of one column: its weight's prior mean, about which `prior` is the variance.
+
+        It is in deviations of the grades, for one deviation of the feature.
+        """
+        return 0.0
 
     def blocks(self, width: int) -> list[tuple[int, float]]:
         """The width of each run of columns with a variance of its own, and its share of `prior`."""

@@ -32,7 +32,7 @@ _LEAST_MISS, _LEAST_RELATIVE_ERROR = 0.05, 0.3
 _ESSAYS_WORTH_OF_T = 50
 # A few misses may all be small by luck. So a model's usual error, as a share of the grades'
 # deviation, counts for so many more.
-_USUAL_ERROR, _MISSES_WORTH = 0.6, 3
+_USUAL_ERROR, _MISSES_WORTH = 0.7, 2
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,9 @@ class Calibration:
         relative = misses / np.interp(left_out, outputs, shape)
         usual = _USUAL_ERROR * grade_deviation(grades, scale)
         size = np.sqrt((relative @ relative + _MISSES_WORTH * usual**2) / (count + _MISSES_WORTH))
+        # Even if every grade was met, the next may well be a step above or below: each has a
+        # chance of one in count + 2, by Laplace's rule of succession.
+        size = max(size, scale.step * np.sqrt(2 / (count + 2)))
         error = size * shape
 
         # Regression shrinks towards the mean. Scores get back the spread that its errors hold.
@@ -141,5 +144,5 @@ def _reach(misses: Vector) -> float:
     """
     count = len(misses)
     observed = np.sort(misses)[min(ceil((count + 1) * COVERAGE), count) - 1]
-    assumed = stdtrit(count + _MISSES_WORTH - 1, (1 + COVERAGE) / 2)
+    assumed = stdtrit(count, (1 + COVERAGE) / 2)
     return float(np.average([observed, assumed], weights=[count, _ESSAYS_WORTH_OF_T]))

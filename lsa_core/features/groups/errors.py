@@ -15,6 +15,8 @@ from lsa_core.model_file import stored
 
 # In words. Shorter answers are graded more for what they say, and their error rates are noisy.
 _ESSAY_LENGTH = 300
+# Beyond what errors cost in the index: little for most graders, and much for those of learners.
+_USUAL_SLOPE = -0.35
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Errors(FeatureGroup):
     def fit(cls, essays: Observations, style: StyleVectorizer) -> Self:
         words = np.expm1(style.means[style.measure_names.index("words")])
         return cls(style.measure_names.index(ERROR_RATE), min(words / _ESSAY_LENGTH, 1) ** 2)
+
+    @property
+    def slope(self) -> float:
+        return _USUAL_SLOPE * self.share_of_prior
 
     def blocks(self, width: int) -> list[tuple[int, float]]:
         return [(width, self.share_of_prior)]

@@ -35,6 +35,8 @@ WEIGHTS = {
 # What the class's better-written essays talk about is a first guess at good content, and needs no
 # grades. It is only a guess, so it counts for this much beside the sum itself.
 TOPIC_SHARE = 0.3
+# Grades of essays follow the index more closely than this, and those of short answers less.
+_USUAL_SLOPE = 0.7
 
 
 def index_weights(essays: Observations, style: StyleVectorizer) -> Vector:
@@ -46,8 +48,7 @@ def index_weights(essays: Observations, style: StyleVectorizer) -> Vector:
 @dataclass(frozen=True)
 class Index(FeatureGroup):
     name = "index"
-    slope = 0.7
-    prior = 0.08
+    prior = 0.5
     part = STYLE
 
     measure_weights: Vector = stored("measure_weights")
@@ -61,6 +62,10 @@ class Index(FeatureGroup):
         scatter = meaning.T @ meaning + np.eye(meaning.shape[1])
         direction = np.linalg.solve(scatter, meaning.T @ (essays.measures @ weights))
         return cls(weights, TOPIC_SHARE * direction)
+
+    @property
+    def slope(self) -> float:
+        return _USUAL_SLOPE
 
     def features(self, essays: Observations) -> Matrix:
         index = essays.measures @ self.measure_weights + essays.meaning @ self.topic_direction

@@ -34,6 +34,7 @@ BENCHMARKS = (
     "import_speed",
     "site_speed",
     "marking_speed",
+    "learning_speed",
     "practice_speed",
     "deadline_rush",
     "neural_rush",

@@ -217,9 +217,11 @@ def test_the_overview_offers_only_the_release_that_the_preview_gives():
     assignment = factories.trained_assignment(verdict="ready")
     first, second = factories.scored_essays(assignment, 2)
     first.assessments.update(learned_from=True)
-    assert next_step.situation(assignment).preview.essay_ids == [second.pk]
+    assert next_step.situation(
+        assignment, factories.instructor_of(assignment)
+    ).preview.essay_ids == [second.pk]
     second.assessments.update(learned_from=True)
-    assert next_step.situation(assignment).step == "by_hand"
+    assert next_step.situation(assignment, factories.instructor_of(assignment)).step == "mark"
 
 
 def test_a_gradebook_takes_released_marks_and_offers_to_release_the_others():

@@ -12,6 +12,7 @@ from grading.services.assignments import domain_texts, editing
 from grading.services.base import job_runner, jobs
 from grading.services.essays import adjustments, review_requests, storing, submissions
 from grading.services.marks import grades, releases
+from grading.services.marks.comments import bank, writing
 from grading.services.modelling import versions
 from grading.services.people import courses
 from lsa_core import InputError
@@ -40,6 +41,14 @@ RUBRIC = {
         "Clear, orderly and precise.",
     ),
 }
+# Each: its criterion, its text, and by essay the words that it is on.
+SAVED_COMMENTS = (
+    ("Clarity", "A clear claim, right at the start.", {"S01": "The seasons come from the tilt"}),
+    ("Science", "Good: you say how the tilt does it.", {"S01": "light arrives at a steeper angle"}),
+    ("Evidence", "This rules out distance. Well chosen.", {"S02": "They are six months apart."}),
+    ("Evidence", "What is your evidence for this?", {}),
+    ("Clarity", "Break this into two sentences.", {"S07": "when the north is tilted at the sun"}),
+)
 
 
 @transaction.atomic
@@ -68,6 +77,7 @@ def seed() -> None:
         handed_in[key] = Essay(student=student, text=text, submitted_at=submitted_at)
     storing.store(graded, list(handed_in.values()))
     _run_jobs()
+    _comment(graded, handed_in, instructor)
     _review(graded, handed_in, instructor)
     # The grades just given would otherwise start a training as soon as the demo opens.
     _run_jobs()
@@ -128,6 +138,16 @@ def _trained(course: Course, instructor: User, **fields: Any) -> Assignment:
     grades.record_uploaded(assignment, uploaded)
     versions.train_now(assignment)
     return assignment
+
+
+def _comment(assignment: Assignment, handed_in: dict[str, Essay], instructor: User) -> None:
+    traits = {trait.name: trait for trait in assignment.traits.all()}
+    for criterion, text, uses in SAVED_COMMENTS:
+        saved = bank.save(assignment.course, text, by=instructor, criterion=traits[criterion])
+        for key, words in uses.items():
+            start = handed_in[key].text.index(words)
+            entry = writing.Entry(start, start + len(words), saved=saved)
+            writing.put(handed_in[key], entry, by=instructor)
 
 
 def _review(assignment: Assignment, handed_in: dict[str, Essay], instructor: User) -> None:

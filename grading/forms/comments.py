@@ -24,7 +24,7 @@ class CommentForm(forms.Form):
     was = LinesField(required=False)
     saved = forms.IntegerField(required=False)
     keep = forms.BooleanField(required=False)
-    criterion = forms.IntegerField(required=False)
+    row = forms.IntegerField(required=False)
 
 
 class Rewording(models.TextChoices):

@@ -40,7 +40,7 @@ def _apply(essay: Essay, asked: dict[str, Any], by: User) -> None:
         return
     start, end = places.ShownText(essay).own(asked["start"] or 0, asked["end"] or 0, asked["quote"])
     if asked["keep"]:
-        criterion = essay.assignment.traits.filter(pk=asked["criterion"]).first()
+        criterion = essay.assignment.traits.filter(pk=asked["row"]).first()
         saved = bank.save(essay.assignment.course, asked["text"], by=by, criterion=criterion)
         asked["saved"] = saved.pk
     picked = access.saved_comments_usable_by(by).filter(pk=asked["saved"]).first()

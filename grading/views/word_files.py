@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.services.exports import class_exports, word_files
-from grading.services.marks import student_marks
+from grading.services.marks import student_marks, suggestions
 
 
 @access.rule(Rule.AUTHOR_OR_STAFF)
@@ -20,6 +20,10 @@ def of_essay(request: SignedInRequest, essay_id: int) -> FileResponse:
     # An essay under review is to be graded with no earlier mark in view.
     if essay.release is None or (essay.blind and not is_author):
         raise Http404
+    if essay.release.automatic and not is_author:
+        if suggestions.is_kept_blind(essay.assignment, request.user):
+            raise Http404
+        suggestions.note_seen(request.user, [essay])
     name = str(essay.student) if is_author else access.author_shown(essay)
     data = word_files.document(essay, name, for_staff=not is_author)
     stem = " ".join(map(class_exports.file_name, (essay.assignment.title, name)))

@@ -3,9 +3,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from grading.models import Comment, Proofreading, Trait
+from grading.models import Comment, Proofreading, Release, Trait
 from grading.services.marks.comments import bank
 from tests.grading import factories
+from tests.grading.comments.commenting import release
 from tests.harness.browser import assert_accessible
 from tests.harness.waiting import wait_until
 
@@ -23,7 +24,7 @@ CENTRE = """(words) => {
 }"""
 
 
-def make_class(criteria=0):
+def make_class(criteria, released):
     assignment = factories.make_assignment(hide_names=True)
     teacher = factories.instructor_of(assignment)
     if criteria:
@@ -36,13 +37,16 @@ def make_class(criteria=0):
     student = factories.make_member(assignment.course, name="Maria Sample")
     essay = factories.make_essay(assignment, TEXT, student)
     factories.make_essay(assignment, "Another essay is here.")
+    if released:
+        factories.give_grade(essay, None, traits={row.key: 4 for row in assignment.traits.all()})
+        release(essay)
     return essay, teacher
 
 
 @pytest.fixture
 def marking(site, visit):
-    def open_essay(criteria=0, **screen):
-        essay, teacher = site.call(make_class, criteria)
+    def open_essay(criteria=0, released=False, **screen):
+        essay, teacher = site.call(make_class, criteria, released)
         checked = Proofreading.objects.filter
         wait_until(lambda: site.call(lambda: checked(essay=essay).exists()), "proofreading")
         page = visit(teacher, **screen)
@@ -140,6 +144,29 @@ def test_no_comment_is_lost_to_a_reload_a_dropped_connection_or_the_next_essay(m
         ("is warm becuase", "Half a thought"),
         ("Winter is cold.", "Still in the box"),
     ]
+
+
+def test_a_comment_is_saved_in_the_bank_and_released_again_from_its_essay(marking, site):
+    page = marking(criteria=1, released=True)
+    page.mouse.click(*point_at(page, "Winter"))
+    page.keyboard.type("How cold?")
+    page.get_by_label("Save it in the bank").check()
+    page.get_by_label("The criterion that it is about").select_option("Row 0")
+    page.get_by_role("button", name="Add the comment").click()
+    expect(page.locator(".comment-card")).to_contain_text("Row 0")
+
+    # Dismissing a correction replaces the text under the comments.
+    page.get_by_role("button", name="becuase", exact=True).click()
+    page.get_by_role("dialog").get_by_role("button", name="Dismiss this one").click()
+    expect(page.locator("mark.correction", has_text="becuase")).to_have_count(0)
+    assert page.evaluate("[...CSS.highlights.get('comment')].join()") == "Winter is cold."
+
+    press(page, "r", "ArrowDown", "Enter")
+    expect(page.get_by_label("Comment on Row 0")).to_have_value("How cold?")
+    page.get_by_role("button", name="Release these").click()
+    expect(page.get_by_text("Released 6.").first).to_be_attached()
+    [given] = site.call(lambda: Release.objects.last().comments)
+    assert (given["text"], given["criterion"]) == ("How cold?", "Row 0")
 
 
 def test_a_finger_picks_a_sentence_or_selects_words(marking):

@@ -76,7 +76,8 @@ def _add_mark(made: Document, mark: Mark) -> None:
         made.add_paragraph(_xml(mark.comment))
     for trait in mark.traits:
         paragraph = made.add_paragraph(style="List Bullet")
-        paragraph.add_run(_xml(f"{trait.name}: {_in_words(trait)}")).bold = True
+        given = ", ".join(filter(None, (trait.level, _in_words(trait))))
+        paragraph.add_run(_xml(f"{trait.name}: {given}")).bold = True
         for more in filter(None, (trait.description, trait.comment)):
             paragraph.add_run(_xml(f"\n{more}"))
 

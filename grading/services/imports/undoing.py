@@ -3,7 +3,7 @@
 from django.db.models import Q
 from django.utils import timezone
 
-from grading.models import Essay, Grade, Import, Student
+from grading.models import Comment, Essay, Grade, Import, Student
 from grading.services.base import bulk, coursework, essay_state, locks, namesakes
 from grading.services.essays import attempts, storing
 from grading.services.modelling import versions
@@ -12,9 +12,10 @@ from lsa_core.progress import Progress
 
 
 def later_grades(source: Import) -> int:
-    """How many grades were given to its essays since, which would go with them."""
+    """How many grades and comments were given to its essays since, which would go with them."""
+    comments = Comment.objects.filter(essay__source=source)
     in_force = Grade.objects.filter(essay__source=source, retracted_at=None)
-    return in_force.exclude(source=source).count()
+    return in_force.exclude(source=source).count() + comments.count()
 
 
 def check(source: Import, with_later_grades: bool) -> None:
@@ -25,8 +26,8 @@ def check(source: Import, with_later_grades: bool) -> None:
         )
     if not with_later_grades and (lost := later_grades(source)):
         raise InputError(
-            f"Grades given to these essays since the import ({lost:,}) would be deleted with "
-            "them. Confirm that to undo it."
+            f"Grades and comments given to these essays since the import ({lost:,}) would be "
+            "deleted with them. Confirm that to undo it."
         )
 
 

@@ -1,3 +1,6 @@
+import json
+from zipfile import ZipFile
+
 import pytest
 from django.urls import reverse
 
@@ -5,7 +8,7 @@ from grading.models import Comment, Release, SavedComment, Trait
 from grading.services.assignments import duplication
 from grading.services.marks.comments import bank, for_staff
 from grading.services.people import courses
-from grading.services.privacy import erasure
+from grading.services.privacy import erasure, personal_data
 from lsa_core import InputError
 from tests.grading.comments.commenting import comment, release, seen_by
 from tests.grading.factories import make_assignment, make_course, make_essay
@@ -78,6 +81,18 @@ def test_next_terms_copy_has_the_bank_once_and_no_students_name(assignment, essa
         ("Well put, [name].", made.traits.get()),
         ("Read Maria Edgeworth.", None),
     ]
+
+
+def test_the_data_download_has_released_comments_and_ones_own_bank(essay, teacher, student):
+    comment(essay, "axis", saved=bank.save(essay.assignment.course, "Which?", by=teacher))
+    release(essay)
+    comment(essay, "warm", "Not released")
+    theirs, teachers = (
+        json.loads(ZipFile(personal_data.archive(user)).read("data.json"))
+        for user in (student, teacher)
+    )
+    assert [each["text"] for each in theirs["essays"][0]["result"]["comments"]] == ["Which?"]
+    assert [each["text"] for each in teachers["saved_comments"]] == ["Which?"]
 
 
 def test_erasing_a_student_reaches_the_comments_on_their_work(assignment, essay, teacher, student):

@@ -58,6 +58,14 @@ def test_staffs_single_file_keeps_a_hidden_name_hidden(essay, assistant):
     assert "Maria" not in response["Content-Disposition"]
 
 
+def test_an_assistant_who_is_kept_blind_gets_no_file_with_the_models_score(essay, assistant):
+    release(essay)
+    essay.releases.update(automatic=True)
+    essay.assignment.blind_assistants = True
+    essay.assignment.save()
+    assert download(assistant, "word_file", essay).status_code == 404
+
+
 def test_the_class_has_a_file_for_each_released_mark(assignment, teacher, student):
     released = make_essay(assignment, "A form\x0cfeed and a bell\x07.", student)
     comment(released, "form\x0cfeed", "Odd")

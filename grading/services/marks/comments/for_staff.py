@@ -41,5 +41,6 @@ def of(essay: Essay, viewer: User) -> dict[str, Any]:
         "page": essay.get_absolute_url(),
         "sentences": sentence_spans(shown.text, language),
         "comments": comments,
+        "outdated": essay.releases.filter(withdrawn_at=None, comments_changed=True).exists(),
         "bank": saved_comments,
     }

@@ -55,8 +55,7 @@ class EssayComments extends HTMLElement {
 
   /** As the server has them, with the changes that are on their way. */
   get comments() {
-    const stored = newest(this.state, answers.get(this.state.essay)).comments;
-    const byKey = new Map(stored.map((comment) => [comment.key, comment]));
+    const byKey = new Map(this.#stored.comments.map((comment) => [comment.key, comment]));
     for (const { essay, fields, refusal } of outbox.waiting()) {
       if (essay !== this.state.essay) continue;
       const criterion = this.bank.find((saved) => saved.id === fields.saved)?.criterion;
@@ -70,7 +69,7 @@ class EssayComments extends HTMLElement {
   write({ key = newKey(), start, end, text, saved }, more = null) {
     const before = this.comments.find((each) => each.key === key);
     const was = before && !before.waiting ? before.text : "";
-    const keeping = before?.keep ? { keep: before.keep, criterion: before.criterion } : null;
+    const keeping = before?.keep ? { keep: before.keep, row: before.row } : null;
     this.#send({ key, start, end, quote: this.text.quote({ start, end }), text, was, saved: saved ?? "", ...keeping, ...more });
     this.querySelector("[data-comment-news]").textContent = `Comment ${before ? "changed" : "added"}: ${text}`;
   }
@@ -78,7 +77,9 @@ class EssayComments extends HTMLElement {
   erase(comment) {
     const next = this.#cardOf(comment.key)?.nextElementSibling?.dataset.key;
     const hadKeyboard = this.list.contains(document.activeElement);
-    this.#send({ key: comment.key, remove: "on" });
+    // A refused change is only given up: the comment beneath it may be someone else's newer one.
+    if (comment.refusal) outbox.drop(this.state.essay, comment.key);
+    else this.#send({ key: comment.key, remove: "on" });
     if (hadKeyboard) this.#focusCard(next);
     this.offerUndo("Comment deleted.", () => this.write(comment));
   }
@@ -106,6 +107,8 @@ class EssayComments extends HTMLElement {
     this.paintChosen();
     align(this.list, this.text);
     this.#sayWhatIsUnsaved();
+    const mayRelease = this.#stored.outdated && !comments.some((comment) => comment.waiting);
+    this.querySelector(".comment-outdated")?.toggleAttribute("hidden", !mayRelease);
   }
 
   paintChosen() {
@@ -133,6 +136,8 @@ class EssayComments extends HTMLElement {
     if (key && opener?.closest(".comment-card")) this.#focusCard(key);
     else (this.closest(".essay-pane") ?? this.closest("[tabindex]"))?.focus({ preventScroll: true });
   }
+
+  get #stored() { return newest(this.state, answers.get(this.state.essay)); }
 
   #send(fields) {
     const { essay, url, page } = this.state;

@@ -63,8 +63,8 @@ export class Composer {
     const { comment } = this;
     if (!comment) return;
     const text = saved?.text ?? this.box.value.trim();
-    const { keep, criterion } = this.form.elements;
-    const bank = saved ? { saved: saved.id } : keep.checked ? { keep: "on", criterion: criterion?.value ?? "" } : null;
+    const { keep, row } = this.form.elements;
+    const bank = saved ? { saved: saved.id } : keep.checked ? { keep: "on", row: row?.value ?? "" } : null;
     if (text && (text !== comment.text || bank || comment.refusal)) this.page.write({ ...comment, text }, bank);
     this.close();
   }

@@ -55,6 +55,11 @@ export class Outbox extends EventTarget {
     this.send();
   }
 
+  drop(essay, key) {
+    kept.delete(this.#nameOf({ essay, fields: { key } }));
+    this.dispatchEvent(new Event("change"));
+  }
+
   /** Settles when all has gone, or the rest has to wait. */
   send() {
     this.#sending ??= this.#sendAll().finally(() => { this.#sending = null; });

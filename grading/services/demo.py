@@ -42,7 +42,7 @@ RUBRIC = {
     ),
 }
 # Each: its criterion, its text, and by essay the words that it is on.
-SAVED_COMMENTS = (
+SAVED_COMMENTS: tuple[tuple[str, str, dict[str, str]], ...] = (
     ("Clarity", "A clear claim, right at the start.", {"S01": "The seasons come from the tilt"}),
     ("Science", "Good: you say how the tilt does it.", {"S01": "light arrives at a steeper angle"}),
     ("Evidence", "This rules out distance. Well chosen.", {"S02": "They are six months apart."}),

@@ -115,7 +115,7 @@ def test_upload_train_submit_review_and_release(site, visit, material):
     page.locator("#train").click()
     expect(page.locator("#next-step")).to_have_attribute("data-step", "collect")
     open_tab(page, "Model")
-    expect(page.locator("main")).to_contain_text(f"of {len(material.graded):,}")
+    expect(page.locator("main")).to_contain_text(f"on {len(material.graded):,} graded")
 
     student = visit(site.call(factories.make_member, course, name="Sample Writer"), phone=True)
     student.goto("/")

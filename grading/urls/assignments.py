@@ -1,11 +1,12 @@
 from django.urls import include, path
 
-from grading.views import assignments, encoder, model, rubric_grid
+from grading.views import assignments, encoder, model, rubric_grid, teaching
 
 of_assignment = [
     path("", assignments.hub, name="assignment"),
     path("settings/", assignments.settings, name="assignment_settings"),
     path("settings/rubric/", rubric_grid.for_stored, name="rubric"),
+    path("teach-next/", teaching.teach_next, name="teach_next"),
     path("copy/", assignments.copy, name="assignment_copy"),
     path("delete/", assignments.delete, name="assignment_delete"),
     path("train/", model.train, name="train"),

@@ -1,12 +1,13 @@
 from django.urls import include, path
 
-from grading.views import courses, people
+from grading.views import courses, people, teaching
 
 in_course = [
     path("", courses.course, name="course"),
     path("settings/", courses.course_settings, name="course_settings"),
     path("archive/", courses.archive, {"archived": True}, name="archive_course"),
     path("reopen/", courses.archive, {"archived": False}, name="reopen_course"),
+    path("progress/", teaching.course_progress, name="progress"),
     path("people/", people.people, name="people"),
     path("join-link/renew/", people.renew_join_link, name="renew_join_link"),
     path("join-link/close/", people.close_join_link, name="close_join_link"),
@@ -22,6 +23,7 @@ urlpatterns = [
     path("", courses.home, name="home"),
     path("courses/new/", courses.course_new, name="course_new"),
     path("courses/<int:course_id>/", include(in_course)),
+    path("students/<int:student_id>/progress/", teaching.student_progress, name="student_progress"),
     path("members/<int:membership_id>/", people.member, name="member"),
     path("members/<int:membership_id>/remove/", people.remove_member, name="remove_member"),
 ]

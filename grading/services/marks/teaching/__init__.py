@@ -1,0 +1,1 @@
+"""What the marking says about a class, and about each student."""

@@ -43,7 +43,9 @@ class Entry:
 
     @property
     def essay_id(self) -> int | None:
-        return self.mark.essay_id if self.mark else self.work and self.work.counting_id
+        if self.mark:
+            return self.mark.essay_id
+        return self.work.counting_id if self.work else None
 
     @property
     def late(self) -> bool:

@@ -64,5 +64,5 @@ def set_adjustment(
 def _found(
     request: SignedInRequest, assignment_id: int, student_id: int
 ) -> tuple[Assignment, Student]:
-    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
     return assignment, get_object_or_404(assignment.course.students, pk=student_id)

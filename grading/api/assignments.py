@@ -51,6 +51,8 @@ class StaffSettings(Output):
 class AssignmentOut(Output):
     id: int
     course_id: int
+    is_exam: bool = Field(description="Its questions are at `/exams/{id}`.")
+    exam_id: int | None = Field(description="The exam that it is a question of.")
     title: str
     prompt: str = Field(
         description="Like `traits`, empty for a student while it is closed and they have no essay."
@@ -77,7 +79,7 @@ def list_assignments(
 ) -> Page[AssignmentOut]:
     course = get_object_or_404(access.courses_of(request.user), pk=course_id)
     staff = _is_staff(request.user, course.pk)
-    found = _visible(request.user).filter(course=course)
+    found = _visible(request.user).filter(course=course, exam=None)
     return cursor.page(
         request, found, lambda assignment: _described(assignment, request.user, staff)
     )
@@ -119,8 +121,7 @@ def change_assignment(
     412 if the settings have changed since you read them."""
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
     answer = body.carry_over.model_dump() if body.carry_over else {}
-    # A proxy that compresses an answer marks its tag as weak.
-    last_seen = "" if etag == "*" else etag.removeprefix("W/").strip('"')
+    last_seen = version_in(etag)
     try:
         editing.change(assignment, settings_for(assignment, body), **answer, last_seen=last_seen)
     except editing.ChangedMeanwhile as conflict:
@@ -138,9 +139,14 @@ def change_assignment(
 @access.rule(Rule.INSTRUCTOR)
 def delete_assignment(request: SignedInRequest, assignment_id: int, title: str) -> None:
     """With all its essays, grades and models, for good. Give its `title` to confirm."""
-    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
     checked(DeleteForm({"title": title}, assignment))
     editing.delete(assignment)
+
+
+def version_in(etag: str) -> str:
+    # A proxy that compresses an answer marks its tag as weak.
+    return "" if etag == "*" else etag.removeprefix("W/").strip('"')
 
 
 def _visible(user: User) -> QuerySet[Assignment]:

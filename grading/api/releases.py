@@ -13,7 +13,7 @@ from grading.api.errors import refusing_with
 from grading.api.inputs import Input
 from grading.api.outputs import Count, Output
 from grading.api.paging import Cursor
-from grading.models import Assignment, Essay
+from grading.models import Assignment, Essay, State
 from grading.services.marks import dashboard, offers, releases, suggestions
 from grading.services.marks.result_parts import Point
 from grading.services.modelling import score_bar
@@ -78,17 +78,19 @@ def preview_release(
     ids, following = chosen.cut_list(request, preview.essay_ids)
     rows, scale = dashboard.rows(assignment, ids), assignment.scale
     offered = offers.for_essays(assignment, rows)
+    if assignment.is_exam and preview.scored:
+        suggestions.note_all_seen(request.user, assignment)
     suggestions.note_seen(request.user, (row for row in rows if not row.grade_id))
     return ReleasePreview.of(
         preview,
         left_out=_left_out(preview),
-        scores_barred=score_bar.why_scores_are_barred(assignment),
+        scores_barred="" if assignment.is_exam else score_bar.why_scores_are_barred(assignment),
         items=[
             ToRelease(
                 essay_id=row.pk,
                 student_id=None if assignment.hide_names else offer.work.student_id,
                 mark=essays.point(scale, offer.value),
-                automatic=not row.grade_id,
+                automatic=row.state != State.GRADED,
             )
             for row in rows
             for offer in offered.get(row.pk, [])
@@ -134,7 +136,7 @@ def withdraw_one(request: SignedInRequest, essay_id: int) -> Count:
 
 
 def _assignment(request: SignedInRequest, assignment_id: int) -> Assignment:
-    return get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    return get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
 
 
 def _essay(request: SignedInRequest, essay_id: int) -> Essay:

@@ -18,6 +18,8 @@ from grading.api import (
     domain_texts,
     errors,
     essays,
+    exam_submissions,
+    exams,
     exports,
     grades,
     imports,
@@ -33,6 +35,7 @@ PARTS = (
     *(courses, assignments, domain_texts, imports, training),
     *(submissions, adjustments, essays, corrections, authors, grades, releases, exports),
     comments,
+    *(exams, exam_submissions),
 )
 DESCRIPTION = """Make a token on [your API tokens page](/profile/api-tokens/), and send it as
 `Authorization: Bearer TOKEN`. It can do what its owner can do on the pages, and no more.

@@ -11,6 +11,7 @@ from grading.api.inputs import NO_NUL, Id, Input, Text, example, optional, probl
 from grading.forms.assignments import AssignmentForm
 from grading.forms.scales import ScaleFields
 from grading.models import Assignment, Trait
+from grading.services.assignments import exam_settings
 from grading.services.assignments.conversion import Way
 from grading.services.assignments.editing import Settings
 from lsa_core import InputError
@@ -119,6 +120,7 @@ class AssignmentChanges(AssignmentFields):
 def settings_for(assignment: Assignment, body: AssignmentFields) -> Settings:
     """Only what the body mentions. The assignment may be an unsaved one."""
     given = body.given("scale", "traits", "carry_over")
+    exam_settings.check_change(assignment, given)
     if "domain_text_ids" in given:
         given["domain_texts"] = given.pop("domain_text_ids")
     # A program states its scale, which therefore never follows from the rubric.

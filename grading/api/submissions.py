@@ -34,22 +34,25 @@ router = Router(tags=["Submissions"])
 MOST_AT_ONCE = 1000
 
 
-def _within_limit(text: str) -> str:
+def within_limit(text: str) -> str:
     check_essay_length(text)
     return text
 
 
-EssayText = Annotated[str, Field(min_length=1), AfterValidator(_within_limit)]
+EssayText = Annotated[str, Field(min_length=1), AfterValidator(within_limit)]
 Name = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
 
 
-class Handing(Input):
+class Keyed(Input):
     key: str = Field(
         "",
         max_length=100,
         pattern=NO_NUL,
         description="Any text of your own for this attempt. Sent again, it returns that attempt.",
     )
+
+
+class Handing(Keyed):
     any_length: bool = Field(False, description="Take it though it is outside the word limits.")
 
 
@@ -57,12 +60,15 @@ class NewSubmission(Handing):
     text: EssayText
 
 
-class ForStudent(Input):
-    model_config = example(external_id="007", name="Sample Student", text="The axis is tilted.")
-
+class StudentIn(Input):
     student_id: Id = optional("From the class list. Or else give `external_id`.")
     external_id: Name = Field("", description="The school's id. An unknown one adds a student.")
     name: Name = Field("", description="For a student who is added.")
+
+
+class ForStudent(StudentIn):
+    model_config = example(external_id="007", name="Sample Student", text="The axis is tilted.")
+
     text: EssayText
 
 
@@ -116,7 +122,7 @@ class SubmissionOut(Receipt):
 @access.rule(Rule.STUDENT)
 def get_terms(request: SignedInRequest, assignment_id: int) -> TermsOut:
     """What the assignment allows you, with any extension, and your mark."""
-    allowance = allowances.of(_set(request, assignment_id), request.user)
+    allowance = _allowance(request, assignment_id)
     marked = results.marked_attempt(allowance)
     return TermsOut.of(
         allowance, mark=marked and results.mark_of(marked), marked_essay_id=marked and marked.pk
@@ -129,7 +135,7 @@ def list_submissions(
     request: SignedInRequest, assignment_id: int, cursor: Query[Cursor]
 ) -> Page[Attempt]:
     """Your own attempts."""
-    attempts = allowances.of(_set(request, assignment_id), request.user).attempts
+    attempts = _allowance(request, assignment_id).attempts
     results.load_marks(attempts)
     return cursor.page(request, attempts, lambda own: Attempt.of(own, mark=results.mark_of(own)))
 
@@ -185,6 +191,11 @@ def request_review(request: SignedInRequest, essay_id: int, body: Review) -> Sub
     with refusing_with(HTTPStatus.CONFLICT):
         review_requests.ask(essay, **form.cleaned_data)
     return _described(request, essay_id)
+
+
+def _allowance(request: SignedInRequest, assignment_id: int) -> allowances.Allowance:
+    item = get_object_or_404(access.gradebook_items_set_for(request.user), pk=assignment_id)
+    return allowances.of(item, request.user)
 
 
 def _set(request: SignedInRequest, assignment_id: int) -> Assignment:

@@ -15,6 +15,7 @@ from grading.forms.text import LinesField
 from grading.models import Assignment, Course, DomainText, Trait
 from grading.services.assignments.conversion import Way
 from grading.services.assignments.editing import Settings, version_of
+from grading.services.assignments.exam_settings import SET_BY_EXAM
 from lsa_core import InputError, limits
 from lsa_core.scoring.levels import is_plain_sum
 from lsa_core.text.language import LANGUAGES
@@ -134,6 +135,8 @@ class AssignmentForm(ScaleFields):
         initial["overall"] = SUM if _follows_rubric(assignment, traits) else assignment.overall
         super().__init__(data, initial=initial)
         self.assignment = assignment
+        for name in SET_BY_EXAM if assignment.exam_id else ():
+            del self.fields[name]
         texts: Any = self.fields["domain_texts"]
         texts.queryset = assignment.course.domain_texts.only("title", "course")
         self.grid = RubricGrid.of(traits, data)
@@ -177,7 +180,8 @@ class AssignmentForm(ScaleFields):
 
     @property
     def settings(self) -> Settings:
-        fields = {name: self.cleaned_data[name] for name in (*FIELDS, "scale")}
+        fields = {name: self.cleaned_data[name] for name in FIELDS if name in self.fields}
+        fields["scale"] = self.cleaned_data["scale"]
         domain_texts = list(fields.pop("domain_texts"))
         return Settings(
             fields,

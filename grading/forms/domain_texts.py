@@ -23,7 +23,7 @@ class UsedByForm(forms.Form):
     def __init__(self, course: Course, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         field: Any = self.fields["used_by"]
-        field.queryset = course.assignments.order_by("-pk")
+        field.queryset = course.assignments.filter(is_exam=False).order_by("-pk")
 
     def choices(self, *, unticked: bool | None = None) -> dict[str, Any]:
         """As the services take them. `unticked` is `staff_only` when the box is left empty."""

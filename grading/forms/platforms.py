@@ -77,7 +77,7 @@ class AssignmentChoiceForm(forms.Form):
     def __init__(self, course: Course, *args: Any) -> None:
         super().__init__(*args)
         field: Any = self.fields["assignment"]
-        field.queryset = course.assignments.order_by("-pk")
+        field.queryset = course.assignments.filter(exam=None).order_by("-pk")
 
 
 class QuickAssignmentForm(forms.Form):

@@ -95,7 +95,7 @@ def open_assignment(launch: Launch, linked: PlatformCourse) -> Assignment | None
     if not message.custom.assignment:
         return None
     # A course copied on the platform keeps links to the old course's assignments.
-    ours = {str(assignment.pk): assignment for assignment in linked.course.assignments.all()}
+    ours = {str(one.pk): one for one in linked.course.assignments.filter(exam=None)}
     assignment = ours.get(message.custom.assignment)
     if assignment is None:
         raise InputError(

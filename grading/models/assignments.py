@@ -113,7 +113,12 @@ class Assignment(Scaled):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("assignment", args=[self.pk])
+        return reverse("exam" if self.is_exam else "assignment", args=[self.pk])
+
+    @property
+    def work_noun(self) -> str:
+        """What pages call the thing that a student hands in for it."""
+        return "exam" if self.is_exam else "answer" if self.exam_id else "essay"
 
     @property
     def questions(self) -> models.QuerySet["Assignment"]:

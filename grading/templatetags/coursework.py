@@ -12,6 +12,7 @@ from grading import access
 from grading.models import Assignment, Course, DomainText, User
 from grading.models.compiled import CompiledQuery
 from grading.services.essays import allowances, drafts, replies
+from grading.services.exams import reviews as exam_reviews
 from grading.services.marks import results
 from grading.services.marks.result_parts import Point, Result
 from lsa_core.scale import Scale
@@ -25,9 +26,10 @@ register.filter("marked_attempt", results.marked_attempt)
 @register.simple_tag
 def assignments_for(user: User, course: Course | None) -> list[dict[str, Any]]:
     """A course's assignments or, with none, those still to do anywhere. The next due is first."""
-    assignments = access.assignments_set_for(user).order_by("-pk")
+    assignments = access.gradebook_items_set_for(user).order_by("-pk")
     listed = allowances.for_each(assignments.filter(course=course) if course else assignments, user)
-    drafted = set(drafts.unsubmitted(user).values_list("assignment", flat=True))
+    unsubmitted = drafts.unsubmitted(user).values_list("assignment__exam", "assignment")
+    drafted = {exam_id or assignment_id for exam_id, assignment_id in unsubmitted}
     now = timezone.now()
     listed.sort(key=lambda own: (not own.to_do, own.due_at - now if own.due_at else timedelta.max))
     return [
@@ -40,6 +42,8 @@ def assignments_for(user: User, course: Course | None) -> list[dict[str, Any]]:
 @register.filter
 def reviews(own: allowances.Allowance) -> list[dict[str, Any]]:
     """The requests about all of a student's attempts, newest first, each with its `essay`."""
+    if own.assignment.is_exam:
+        return exam_reviews.shown(own)
     asked = [{**one, "essay": essay} for essay in own.attempts for one in replies.shown(essay)]
     return sorted(asked, key=lambda one: one["created_at"], reverse=True)
 

@@ -5,6 +5,7 @@ AREAS: list[str] = [
     "accounts",
     "administration",
     "assignments",
+    "exams",
     "courses",
     "school",
     "review",

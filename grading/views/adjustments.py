@@ -14,7 +14,7 @@ from grading.services.essays import adjustments
 
 @access.rule(Rule.INSTRUCTOR)
 def adjust(request: SignedInRequest, assignment_id: int, student_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
     student = get_object_or_404(assignment.course.students, pk=student_id)
     before = coursework.of(assignment, student.pk)
     essay = assignment.essays.filter(pk=before.counting_id or 0).first()

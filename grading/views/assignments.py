@@ -15,6 +15,7 @@ from grading.forms.assignments import AssignmentForm, CarryOverForm, CopyForm, D
 from grading.models import Assignment, Role
 from grading.services.assignments import duplication, editing, rescaling
 from grading.services.base import job_kinds, jobs, workers
+from grading.services.exams import progress, setting
 from grading.services.marks import next_step, suggestions
 from grading.views import refusals, rubric_grid
 
@@ -26,13 +27,15 @@ def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     if role not in access.STAFF_ROLES:
         # This is the address that a teacher sees, and so the one that they share.
         return redirect("student_assignment", assignment.pk)
+    if assignment.is_exam:
+        return redirect(assignment)
     now = next_step.situation(assignment, request.user)
     context = {
         "assignment": assignment,
         "now": now,
         "count": now.counts.by_state,
         "stages": next_step.STAGES,
-        "step_template": f"assignments/steps/{now.step}.html",
+        "step_template": _step_template(assignment, now),
         "teaches": role == Role.INSTRUCTOR,
         "no_worker": now.is_changing and workers.unattended_queues(),
         "scoring": jobs.latest(job_kinds.SCORE, assignment) if now.unscored else None,
@@ -50,7 +53,7 @@ def new(request: SignedInRequest, course_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals.on_form(form):
             make = partial(editing.create, course, form.settings)
-            return redirect(editing.create_once(course, _save_key(request), make))
+            return redirect(editing.create_once(course, save_key(request), make))
     context = {"course": course, "form": form, "grid_url": reverse("new_rubric", args=[course.pk])}
     context |= rubric_grid.starting_points(request.user, form.assignment)
     return render(request, "assignments/new.html", context)
@@ -70,7 +73,7 @@ def settings(request: SignedInRequest, assignment_id: int) -> HttpResponse:
                     form.settings,
                     *CarryOverForm(data).answer,
                     last_seen=form.cleaned_data["last_seen"],
-                    save_key=_save_key(request),
+                    save_key=save_key(request),
                 )
             except rescaling.ChoiceNeeded as asked:
                 context["question"] = asked
@@ -88,12 +91,13 @@ def settings(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 
 @access.rule(Rule.INSTRUCTOR)
 def copy(request: SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
     form = CopyForm(request.POST or None, assignment, access.courses_taught_by(request.user))
     if form.is_valid():
         with refusals.on_form(form):
-            make = partial(duplication.copy, assignment, by=request.user, **form.cleaned_data)
-            made = editing.create_once(form.cleaned_data["course"], _save_key(request), make)
+            copier = setting.copy if assignment.is_exam else duplication.copy
+            make = partial(copier, assignment, by=request.user, **form.cleaned_data)
+            made = editing.create_once(form.cleaned_data["course"], save_key(request), make)
             messages.success(
                 request, "This is the copy. Set its due date and open it to students in Settings."
             )
@@ -104,7 +108,7 @@ def copy(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 
 @access.rule(Rule.INSTRUCTOR)
 def delete(request: SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
     form = DeleteForm(request.POST or None, assignment)
     if form.is_valid():
         with refusals.on_form(form):
@@ -120,6 +124,12 @@ def delete(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     return render(request, "assignments/delete.html", context)
 
 
-def _save_key(request: SignedInRequest) -> str:
+def _step_template(assignment: Assignment, now: next_step.Situation) -> str:
+    if assignment.exam_id and now.step in progress.SETTLED:
+        return "exams/_question_step.html"
+    return f"assignments/steps/{now.step}.html"
+
+
+def save_key(request: SignedInRequest) -> str:
     """The same only for one page sent twice unchanged, since each page has its own CSRF token."""
     return hashlib.sha256(f"{request.path}?{request.POST.urlencode()}".encode()).hexdigest()

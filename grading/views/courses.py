@@ -18,10 +18,11 @@ from grading.views import refusals
 
 @access.rule(access.Rule.SIGNED_IN)
 def home(request: access.SignedInRequest) -> HttpResponse:
+    listed = Count("assignments", filter=Q(assignments__exam=None))
     mine = (
         access.courses_of(request.user)
         .filter(memberships__user=request.user)
-        .annotate(role=F("memberships__role"), assignment_count=Count("assignments"))
+        .annotate(role=F("memberships__role"), assignment_count=listed)
         .order_by("-created_at")
     )
     staffed = access.assignments_staffed_by(request.user)
@@ -62,7 +63,8 @@ def course(request: access.SignedInRequest, course_id: int) -> HttpResponse:
         readings = access.domain_texts_readable_by(request.user).filter(course=course)
         shown = {"course": course, "has_readings": readings.exists()}
         return render(request, "courses/for_student.html", shown)
-    essays = access.essays_staffed_by(request.user).filter(assignment__course=course, counts=True)
+    handed_in = access.essays_staffed_by(request.user) | access.scripts_staffed_by(request.user)
+    essays = handed_in.filter(assignment__course=course, counts=True, script=None)
     counted = essays.values("assignment").annotate(
         total=Count("pk"),
         released=Count("pk", filter=Q(state=State.RELEASED)),
@@ -70,11 +72,14 @@ def course(request: access.SignedInRequest, course_id: int) -> HttpResponse:
         requested=Count("pk", filter=Q(state=State.REQUESTED)),
     )
     by_assignment = {counts["assignment"]: counts for counts in counted}
-    assignments = access.assignments_staffed_by(request.user).filter(course=course).order_by("-pk")
+    assignments = access.gradebook_items_staffed_by(request.user).filter(course=course)
     context = {
         "course": course,
         "teaches": role == Role.INSTRUCTOR,
-        "rows": [(assignment, by_assignment.get(assignment.pk)) for assignment in assignments],
+        "rows": [
+            (assignment, by_assignment.get(assignment.pk))
+            for assignment in assignments.order_by("-pk")
+        ],
     }
     return render(request, "courses/for_staff.html", context)
 

@@ -80,7 +80,9 @@ def essays(request: SignedInRequest, assignment_id: int) -> HttpResponse:
 
 @access.rule(Rule.STAFF)
 def missing(request: SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(
+        access.gradebook_items_staffed_by(request.user), pk=assignment_id
+    )
     students = dashboard.not_submitted(assignment)
     page = Paginator(students, PAGE_SIZE).get_page(request.GET.get("page"))
     adjustments = dashboard.adjustments_of(assignment, list(page))

@@ -13,6 +13,7 @@ from grading.access import Rule, SignedInRequest
 from grading.forms.exports import FillForm, packed, unpacked
 from grading.forms.percentages import PercentagesForm
 from grading.models import Assignment
+from grading.services.exams import answer_results
 from grading.services.exports import class_exports, gradebooks
 from grading.services.marks import percentages, releases, results, student_marks, suggestions
 from grading.services.modelling import score_bar
@@ -27,7 +28,7 @@ MOST_CHOICES = 100
 
 
 def _assignment(request: SignedInRequest, assignment_id: int) -> Assignment:
-    return get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    return get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
 
 
 def _download(file: IO[bytes], assignment: Assignment, ending: str) -> FileResponse:
@@ -49,7 +50,7 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "form": form,
         "percentages_known": percentages.are_known(assignment),
         "unreleased": len(releases.preview(assignment).essay_ids),
-        "barred": score_bar.why_scores_are_barred(assignment),
+        "barred": not assignment.is_exam and score_bar.why_scores_are_barred(assignment),
         "spoils_blind": suggestions.are_worth_hiding(assignment, request.user),
     }
     return render(request, "exports/overview.html", context)
@@ -93,6 +94,8 @@ def sheets(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "sheets": [(essay, results.result_of(essay)) for essay in found],
         "current_tab": "exports",
     }
+    if assignment.is_exam:
+        context["answers"] = answer_results.of_each(assignment, found)
     return render(request, "exports/sheets.html", context)
 
 

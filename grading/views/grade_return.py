@@ -61,7 +61,7 @@ def disconnect(request: access.SignedInRequest, course_id: int) -> HttpResponse:
 
 
 def _taught(request: access.SignedInRequest, assignment_id: int) -> Assignment:
-    return get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    return get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
 
 
 def _summary(column: GradeColumn) -> dict[str, object]:

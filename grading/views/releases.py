@@ -16,12 +16,13 @@ from grading.services.marks import dashboard, next_step, offers, releases, secon
 from grading.services.modelling import blind_checks, score_bar
 from grading.views import refusals
 from grading.views.dashboard import PAGE_SIZE
+from grading.views.exams import marking
 from lsa_core import InputError
 
 
 @access.rule(Rule.INSTRUCTOR)
 def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
     with_scores = "grades_only" not in request.GET
     if request.method == "POST":
         with refusals.as_message(request):
@@ -29,6 +30,8 @@ def release(request: SignedInRequest, assignment_id: int) -> HttpResponse:
             release_previewed(request, assignment, with_scores=with_scores, only_outdated=outdated)
             return HttpResponseRedirect(_way_back(request, assignment))
         return redirect(request.get_full_path())
+    if assignment.is_exam:
+        return marking.release_preview(request, assignment, with_scores)
     # A preview made now would be out of date before anyone had read it.
     if with_scores and "now" not in request.GET:
         now = next_step.situation(assignment, request.user)
@@ -72,10 +75,10 @@ def release_previewed(request: SignedInRequest, assignment: Assignment, **which:
 @access.rule(Rule.INSTRUCTOR)
 @require_POST
 def withdraw(request: SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
     count = releases.withdraw(assignment, by=request.user)
     messages.success(request, f"Withdrew {count} mark{pluralize(count)} from students' sight.")
-    return redirect("dashboard", assignment.pk)
+    return redirect("exam_scripts" if assignment.is_exam else "dashboard", assignment.pk)
 
 
 @access.rule(Rule.INSTRUCTOR)
@@ -97,6 +100,7 @@ def release_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
 @require_POST
 def withdraw_essay(request: SignedInRequest, essay_id: int) -> HttpResponse:
     essay = get_object_or_404(access.essays_taught_by(request.user), pk=essay_id)
-    releases.withdraw(essay.assignment, [essay.pk], by=request.user)
-    messages.success(request, "The student can no longer see this mark.")
+    with refusals.as_message(request):
+        releases.withdraw(essay.assignment, [essay.pk], by=request.user)
+        messages.success(request, "The student can no longer see this mark.")
     return redirect(essay)

@@ -51,7 +51,10 @@ def editor(request: access.SignedInRequest, assignment_id: int) -> HttpResponse:
 @access.rule(access.Rule.STUDENT)
 @require_POST
 def save_draft(request: access.SignedInRequest, assignment_id: int) -> HttpResponse:
-    assignment = _assignment(request, assignment_id)
+    return keep_draft(request, _assignment(request, assignment_id))
+
+
+def keep_draft(request: access.SignedInRequest, assignment: Assignment) -> HttpResponse:
     form = DraftForm(request.POST)
     if not form.is_valid():
         return HttpResponse(status=HTTPStatus.BAD_REQUEST)
@@ -120,9 +123,13 @@ def _act(request: access.SignedInRequest, assignment: Assignment, form: EditorFo
     return _received(request, submissions.submit(assignment, request.user, given["text"]))
 
 
-def _received(request: access.SignedInRequest, essay: Essay) -> HttpResponse:
+def tell_if_repeated(request: access.SignedInRequest, essay: Essay) -> None:
     if timezone.now() - essay.submitted_at > MOMENT:
         messages.info(request, f"Nothing has changed since attempt {essay.attempt}, so it stands.")
+
+
+def _received(request: access.SignedInRequest, essay: Essay) -> HttpResponse:
+    tell_if_repeated(request, essay)
     return redirect("result", essay.pk)
 
 

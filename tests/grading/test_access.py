@@ -22,6 +22,8 @@ from grading.services.marks import releases
 from grading.services.marks.comments import bank, writing
 from grading.services.people import invitations
 from tests.grading.api_client import Caller, send
+from tests.grading.exams.sitting import grade as grade_answers
+from tests.grading.exams.sitting import hand_in, make_exam
 from tests.grading.factories import (
     give_grade,
     instructor_of,
@@ -85,6 +87,13 @@ REQUESTS = {
     "change_comment": {"json": {"text": "New"}},
     "save_comment": {"json": {"text": "New"}},
     "change_saved_comment": {"json": {"text": "New"}},
+    "create_exam": {"json": {"title": "New", "questions": [{"prompt": "Why?", "marks": 2}]}},
+    "change_exam": {"json": {"title": "New"}},
+    "give_question": {"json": {"user_id": None}},
+    "confirm_blanks": {"json": {"token": "stale"}},
+    "submit_exam": {"json": {"answers": [{"question_id": 2**40, "text": "A new answer."}]}},
+    "submit_exams_in_bulk": {"json": {"scripts": [{"external_id": "7", "answers": []}]}},
+    "request_exam_review": {"json": {"question_ids": [1], "reason": "Please look again."}},
     "set_adjustment": {"json": {"note": "New"}},
 }
 
@@ -156,7 +165,15 @@ def world():
     linked = platform.courses.create(course=course)
     linked.columns.create(assignment=assignment, title=SCRIPT, problem=SCRIPT)
     Import.objects.create(assignment=assignment, created_by=instructor)
+    exam = make_exam(course, title=SCRIPT, prompt=SCRIPT)
+    exam.questions.update(prompt=SCRIPT)
+    script = hand_in(exam, [SCRIPT, SCRIPT], essay.student)
+    releases.release_one(grade_answers(script, 1, 1, comment=SCRIPT), by=instructor)
+    hand_in(exam, [SCRIPT, ""])
     ids = {
+        "exam": exam.pk,
+        "question": exam.questions[0].pk,
+        "script": script.pk,
         "course": course.pk,
         "essay": essay.pk,
         "grade": grade.pk,

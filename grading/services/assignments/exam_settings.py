@@ -10,7 +10,10 @@ from lsa_core import InputError
 from lsa_core.scale import MOST_POINTS, Scale
 
 # Each question holds a copy, so that code which reads them need not know of exams.
-SHARED = ("is_open", "due_at", "accepts_late", "attempts", "practice", "hide_names")
+SHARED = (
+    *("is_open", "due_at", "accepts_late", "attempts", "practice"),
+    *("hide_names", "blind_assistants"),
+)
 SET_BY_EXAM = ("title", *SHARED)
 LONGEST_TITLE = 185
 
@@ -23,7 +26,7 @@ def inherited(exam: Assignment, position: int) -> dict[str, Any]:
 def check_change(assignment: Assignment, fields: Mapping[str, Any]) -> None:
     stored = {name: getattr(assignment, name) for name in SET_BY_EXAM}
     if assignment.exam_id and any(fields.get(name, now) != now for name, now in stored.items()):
-        raise InputError("A question's title, dates, attempts and hiding of names are its exam's.")
+        raise InputError("A question's title, dates, attempts and blind grading are its exam's.")
 
 
 def follow(changed: Assignment) -> None:

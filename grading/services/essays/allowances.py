@@ -74,11 +74,14 @@ class Allowance:
         """Why this student cannot submit now, or nothing if they can."""
         if self.assignment.course.archived:
             return "This course has been archived, so it takes no more essays."
+        if not self.assignment.is_open and self.assignment.is_exam:
+            return "This exam is not open. Your instructor can open it."
         if not self.assignment.is_open:
             return "This assignment is not open for essays. Your instructor can open it."
         if self.past_due and not self.assignment.accepts_late:
             return (
-                "The due date has passed, and this assignment takes no late essays. "
+                "The due date has passed, and this assignment takes no late "
+                f"{self.assignment.work_noun}s. "
                 "Your instructor can give you an extension."
             )
         if self.attempts_left == 0:

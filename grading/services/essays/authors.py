@@ -14,7 +14,7 @@ def check_changeable(essay: Essay) -> None:
     if essay.student_id is None:
         raise InputError("An example from another class has no author here.")
     if essay.script_id:
-        raise InputError("This is one answer of an exam. Change the author of the whole script.")
+        raise InputError("This is one answer of an exam. Change whose the whole attempt is.")
     if essay.assignment.hide_names:
         raise InputError("Names are hidden. Show them under Settings to change an essay's author.")
 

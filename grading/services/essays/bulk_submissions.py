@@ -14,13 +14,17 @@ from lsa_core.files.people import Id, Source
 from lsa_core.text.length import count_words
 
 
-@dataclass(frozen=True)
-class Entry:
-    text: str
+@dataclass(frozen=True, kw_only=True)
+class Author:
     student_id: int | None = None
     external_id: str = ""
     # Used only for a student who is not on the class list yet.
     name: str = ""
+
+
+@dataclass(frozen=True)
+class Entry(Author):
+    text: str
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,7 @@ def store(assignment: Assignment, entries: Sequence[Entry]) -> list[Stored]:
     texts = [printable(entry.text) for entry in entries]
     problems = {n: "There are no words in it." for n, t in enumerate(texts) if not count_words(t)}
     with locks.locked_with_course(assignment) as current:
-        authors = _authors(current, entries, problems)
-        if problems:
-            raise Unusable(dict(sorted(problems.items())))
-        if new_students := {id(one): one for one in authors if one.pk is None}:
-            Student.objects.bulk_create(new_students.values())
-            namesakes.tell_apart(current.course_id)
+        authors = students_for(current, entries, problems)
         earlier = current.essays.filter(student__in=authors).order_by("pk")
         known = {
             (essay.student_id, essay.digest): essay
@@ -64,8 +63,21 @@ def store(assignment: Assignment, entries: Sequence[Entry]) -> list[Stored]:
     return [Stored(essay.pk, student.pk, is_new) for essay, student, is_new in found]
 
 
+def students_for(
+    locked: Assignment, entries: Sequence[Author], problems: dict[int, str]
+) -> list[Student]:
+    """With the course locked too. New ones are added, unless any entry has a problem."""
+    authors = _authors(locked, entries, problems)
+    if problems:
+        raise Unusable(dict(sorted(problems.items())))
+    if new_students := {id(one): one for one in authors if one.pk is None}:
+        Student.objects.bulk_create(new_students.values())
+        namesakes.tell_apart(locked.course_id)
+    return authors
+
+
 def _authors(
-    assignment: Assignment, entries: Sequence[Entry], problems: dict[int, str]
+    assignment: Assignment, entries: Sequence[Author], problems: dict[int, str]
 ) -> list[Student]:
     """One for each usable entry, unsaved if they are new."""
     by_pk, by_id, by_platform_id = {}, defaultdict(list), defaultdict(list)

@@ -19,14 +19,16 @@ def why_not(essay: Essay) -> str:
     if not essay.counts:
         return "Only the attempt that counts can be reviewed."
     if essay.release_id is None and not essay.assignment.practice:
-        return "You can ask for a review once this essay's mark is released."
+        return (
+            f"You can ask for a review once this {essay.assignment.work_noun}'s mark is released."
+        )
     if essay.open_request() or replies.unsent(essay):
         return "You have already asked for a review of this essay, and it is waiting for a person."
     return ""
 
 
-def ask(essay: Essay, reason: str) -> ReviewRequest:
-    """`essay` is as the author who asks has it.
+def ask(essay: Essay, reason: str, *, throttled: bool = True) -> ReviewRequest:
+    """`essay` is as the author who asks has it. A request about several answers is throttled once.
 
     Asking twice in the same words, as a double click does, makes one request.
     """
@@ -43,7 +45,8 @@ def ask(essay: Essay, reason: str) -> ReviewRequest:
             return repeated
         if refusal := why_not(essay):
             raise InputError(refusal)
-        throttle.spend(REQUESTS, essay.student_id)
+        if throttled:
+            throttle.spend(REQUESTS, essay.student_id)
         request = essay.requests.create(reason=reason)
         # Whoever it was shared out to has finished with it, and may not be able to answer.
         Essay.objects.filter(pk=essay.pk).update(grader=None)

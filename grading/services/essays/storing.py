@@ -123,7 +123,7 @@ def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
 
 def remove_one(essay: Essay) -> None:
     if essay.script_id:
-        raise InputError("This is one answer of an exam. Only the whole script can be deleted.")
+        raise InputError("This is one answer of an exam. Delete the student's whole attempt.")
     with locks.locked(essay.assignment) as assignment:
         if assignment.essays.filter(pk=essay.pk, release__isnull=False).exists():
             raise InputError("This essay's mark has been released. Withdraw it first.")

@@ -17,7 +17,10 @@ from lsa_core.scale import Scale
 
 MOST_QUESTIONS = 50
 # An exam's `prompt` is its instructions.
-FIELDS = ("title", "prompt", "is_open", "due_at", "accepts_late", "attempts", "hide_names")
+FIELDS = (
+    *("title", "prompt", "is_open", "due_at", "accepts_late", "attempts"),
+    *("hide_names", "blind_assistants"),
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,9 @@ def change(
             raise editing.ChangedMeanwhile(
                 "The exam was changed after you read it, so your changes are not saved."
             )
+        if questions is None and removed:
+            staying = current.questions.exclude(pk__in=removed)
+            questions = [Question(one.prompt, one.scale, one.pk) for one in staying]
         if questions is not None:
             _save_questions(current, questions, removed)
         editing.change(current, editing.Settings(fields))
@@ -90,7 +96,7 @@ def copy(
 
 
 def _new_exam(course: Course, fields: Mapping[str, Any]) -> Assignment:
-    own = {"attempts": 1, **fields, "is_exam": True, "proofreading": False}
+    own = {"attempts": 1, "is_open": False, **fields, "is_exam": True, "proofreading": False}
     return editing.create(course, editing.Settings(own))
 
 

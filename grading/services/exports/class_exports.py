@@ -20,6 +20,8 @@ from lsa_core.files.tables.spreadsheets import Cell
 from lsa_core.scale import Scale
 
 LONGEST_FILE_NAME = 60
+OF_EACH_QUESTION = ("mark", "grade", "score", "comment")
+NOT_OF_A_TOTAL = ("grade", "score", "score low", "score high", "comment")
 
 
 @dataclass(frozen=True)
@@ -55,13 +57,37 @@ def rows(assignment: Assignment) -> list[StudentRow]:
         essay = essays.get(work.counting_id or 0)
         offer = None
         if essay and essay.pk in ready and not work.excused:
-            told = work.is_told(essay.pk, essay.grade_id, essay.held)
+            # A script is ready only if something of it is new, perhaps in one answer alone.
+            told = not assignment.is_exam and work.is_told(essay.pk, essay.grade_id, essay.held)
             offer = None if told else offers.to(work, essay)
         found.append(StudentRow(student, work, essay, student_marks.of(work), offer))
     return found
 
 
 def table(assignment: Assignment) -> list[list[Cell]]:
+    header, lines = _by_student(assignment)
+    if assignment.is_exam:
+        return _with_questions(assignment, header, lines)
+    return [header, *lines.values()]
+
+
+def _with_questions(
+    exam: Assignment, header: list[Cell], lines: dict[int, list[Cell]]
+) -> list[list[Cell]]:
+    """What is graded and commented on is each question, so those columns come once for each."""
+    kept = [at for at, name in enumerate(header) if name not in NOT_OF_A_TOTAL]
+    names = [header[at] for at in kept]
+    joined = {pk: [line[at] for at in kept] for pk, line in lines.items()}
+    for question in exam.questions:
+        their_header, theirs = _by_student(question)
+        wanted = [their_header.index(name) for name in OF_EACH_QUESTION]
+        names += [f"question {question.position} {name}" for name in OF_EACH_QUESTION]
+        for pk, line in joined.items():
+            line += [theirs[pk][at] if pk in theirs else None for at in wanted]
+    return [names, *joined.values()]
+
+
+def _by_student(assignment: Assignment) -> tuple[list[Cell], dict[int, list[Cell]]]:
     traits = list(assignment.traits.all())
     scale = assignment.scale
     header: list[Cell] = [
@@ -71,7 +97,8 @@ def table(assignment: Assignment) -> list[list[Cell]]:
         *(f"{trait.name} comment" for trait in traits),
         "to release",
     ]
-    return [header, *(_cells(row, scale, traits, len(header)) for row in rows(assignment))]
+    width = len(header)
+    return header, {row.student.pk: _cells(row, scale, traits, width) for row in rows(assignment)}
 
 
 def sheet_essays(assignment: Assignment, marks: list[tuple[Coursework, Release]]) -> list[Essay]:

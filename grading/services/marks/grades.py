@@ -79,7 +79,7 @@ def give(
         essay_state.refresh(assignment, [essay.pk])
         # An instructor's answer reaches the student at once; an assistant's awaits a release.
         if request and grade.role == Role.INSTRUCTOR and essay.state != State.EXCUSED:
-            releases.release_one(essay, by=by)
+            releases.release_reply(essay, by=by)
         versions.retrain_after_pause(assignment)
     return grade
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from grading.models import Assessment, Assignment, Essay, Release, State, User
 from grading.services.base import bulk, coursework, essay_state, job_kinds, jobs, locks
-from grading.services.marks import offers
+from grading.services.marks import exam_readiness, offers
 from grading.services.marks.comments import released as released_comments
 from grading.services.marks.corrections import showing
 from grading.services.modelling import score_bar
@@ -46,6 +46,8 @@ class Preview:
 def preview(
     assignment: Assignment, *, with_scores: bool = True, only_outdated: bool = False
 ) -> Preview:
+    if assignment.is_exam:
+        return _preview_totals(assignment, with_scores, only_outdated)
     unreleased = assignment.essays.filter(counts=True).exclude(state=State.RELEASED)
     if only_outdated:
         unreleased = unreleased.filter(outdated=True)
@@ -63,13 +65,10 @@ def preview(
             grade_ids.append(grade)
         else:
             assessment_ids.append(assessment)
-    adjusted = assignment.adjustments.filter(Q(penalty__gt=0) | Q(excused=True))
-    works = coursework.of_students(assignment, adjusted.values_list("student", flat=True))
-    penalties = [(pk, work.penalty, work.excused) for pk, work in works.items() if work.attempts]
     given = (
         grade_ids,
         assessment_ids,
-        penalties,
+        _penalties(assignment),
         released_comments.versions(assignment, essay_ids),
     )
     return Preview(
@@ -81,6 +80,26 @@ def preview(
     )
 
 
+def _preview_totals(exam: Assignment, with_scores: bool, only_outdated: bool) -> Preview:
+    parts = [preview(question, with_scores=with_scores) for question in exam.questions]
+    ready_answers = {pk for part in parts for pk in part.essay_ids}
+    ready = exam_readiness.of(exam, ready_answers, only_outdated=only_outdated)
+    given = (ready.script_ids, [part.token for part in parts], _penalties(exam))
+    return Preview(
+        essay_ids=ready.script_ids,
+        graded=len(ready.script_ids) - ready.scored,
+        scored=ready.scored,
+        left_out=ready.left_out,
+        token=hashlib.sha256(repr(given).encode()).hexdigest(),
+    )
+
+
+def _penalties(assignment: Assignment) -> list[tuple[int, float, bool]]:
+    adjusted = assignment.adjustments.filter(Q(penalty__gt=0) | Q(excused=True))
+    works = coursework.of_students(assignment, adjusted.values_list("student", flat=True))
+    return [(pk, work.penalty, work.excused) for pk, work in works.items() if work.attempts]
+
+
 def release_all(
     assignment: Assignment,
     *,
@@ -90,6 +109,7 @@ def release_all(
     only_outdated: bool = False,
 ) -> Preview:
     """Release what was previewed, once, or nothing if any of it has changed since."""
+    _check_is_whole(assignment)
     with locks.locked(assignment) as current:
         previewed = preview(current, with_scores=with_scores, only_outdated=only_outdated)
         if previewed.token != token:
@@ -126,7 +146,35 @@ def release_one(
         return _release(assignment, [essay], by)[0]
 
 
+def release_reply(essay: Essay, *, by: User) -> None:
+    """An instructor has answered a request. An exam's goes out once all of it is answered."""
+    with locks.locked(essay.assignment) as assignment:
+        if essay.script_id is None:
+            release_one(essay, by=by)
+            return
+        script = _with_marks(assignment.whole).get(pk=essay.script_id)
+        if exam_readiness.only_replies_are_new(script):
+            release_one(script, by=by)
+
+
 def why_not_releasable(essay: Essay) -> str:
+    if essay.script_id:
+        return exam_readiness.ONLY_WHOLE
+    if not essay.assignment.is_exam or essay.state == State.EXCUSED:
+        return _why_not_by_itself(essay)
+    answers = essay.answers.select_related("assignment__model").defer("text")
+    for answer in answers.exclude(state=State.RELEASED).order_by("assignment__position"):
+        if _why_not_by_itself(answer):
+            return f"Question {answer.assignment.position} needs a person's grade first."
+    return ""
+
+
+def _check_is_whole(assignment: Assignment) -> None:
+    if assignment.exam_id:
+        raise InputError(exam_readiness.ONLY_WHOLE)
+
+
+def _why_not_by_itself(essay: Essay) -> str:
     if essay.student_id is None:
         return "This is an example, so there is no student to release it to."
     if essay.state == State.EXCUSED:
@@ -145,18 +193,22 @@ def why_not_releasable(essay: Essay) -> str:
 
 def withdraw(assignment: Assignment, essay_ids: Sequence[int] | None = None, *, by: User) -> int:
     """Hide these essays' marks, or all, from students again. Returns how many there were."""
+    _check_is_whole(assignment)
     with locks.locked(assignment) as current:
         released = current.essays.filter(release__isnull=False)
         if essay_ids is not None:
             released = released.filter(pk__in=essay_ids)
         withdrawn = list(released.values_list("pk", flat=True))
-        Release.objects.filter(essay__in=released, withdrawn_at=None).update(
-            withdrawn_at=timezone.now(), withdrawn_by=by
-        )
+        written = Essay.objects.filter(script__in=released) if current.is_exam else released
+        for essays in {released, written}:
+            Release.objects.filter(essay__in=essays, withdrawn_at=None).update(
+                withdrawn_at=timezone.now(), withdrawn_by=by
+            )
         # Their scores stood still while released, and may be from an older model.
-        released.filter(problem="").update(needs_score=True)
+        written.filter(problem="").update(needs_score=True)
         essay_state.refresh(current, withdrawn)
-        jobs.request(job_kinds.SCORE, current)
+        for scored in current.questions if current.is_exam else [current]:
+            jobs.request(job_kinds.SCORE, scored)
     return len(withdrawn)
 
 
@@ -189,22 +241,46 @@ def _with_marks(assignment: Assignment) -> QuerySet[Essay]:
 def _release(
     assignment: Assignment, essays: Sequence[Essay], by: User, token: str = ""
 ) -> list[Release]:
+    ids = [essay.pk for essay in essays]
+    releases = _unsaved(assignment, essays, by, token)
+    written = Essay.objects.filter(pk__in=ids)
+    if assignment.is_exam:
+        _release_answers(assignment, releases, by)
+        written = Essay.objects.filter(script__in=ids)
+    Release.objects.bulk_create(releases, batch_size=500)
+    written.filter(assessment__isnull=False).update(needs_score=False)
+    essay_state.refresh(assignment, ids)
+    return releases
+
+
+def _release_answers(exam: Assignment, totals: list[Release], by: User) -> None:
+    """Every answer goes out with its total, which says of itself what they say together."""
+    parts: dict[int | None, list[tuple[int, Release]]] = {total.essay_id: [] for total in totals}
+    for question in exam.questions:
+        answers = list(_with_marks(question).filter(script__in=list(parts)))
+        for part in Release.objects.bulk_create(_unsaved(question, answers, by), batch_size=500):
+            parts[part.essay.script_id].append((question.position, part))
+    for total in totals:
+        own = parts[total.essay_id]
+        total.automatic = any(part.automatic for _, part in own)
+        total.comment = exam_readiness.joined_comments((at, part.comment) for at, part in own)
+
+
+def _unsaved(
+    assignment: Assignment, essays: Sequence[Essay], by: User, token: str = ""
+) -> list[Release]:
     offered = offers.for_essays(assignment, essays)
     together = {"by": by, "token": token, "created_at": timezone.now()}
     ids = [essay.pk for essay in essays]
     corrections = showing.to_release(assignment, ids)
     comments = released_comments.copies(ids)
-    releases = [
+    return [
         _recorded(
             essay, offer, **together, comments=comments[essay.pk], **corrections.get(essay.pk, {})
         )
         for essay in essays
         for offer in offered[essay.pk]
     ]
-    Release.objects.bulk_create(releases, batch_size=500)
-    Essay.objects.filter(pk__in=ids, assessment__isnull=False).update(needs_score=False)
-    essay_state.refresh(assignment, ids)
-    return releases
 
 
 def _recorded(essay: Essay, offer: offers.Offer, **fields: object) -> Release:

@@ -104,7 +104,8 @@ def note_seen(user: User, essays: Iterable[Essay]) -> None:
 
 def note_all_seen(user: User, assignment: Assignment) -> None:
     """For a file that has the whole class's scores."""
-    note_seen(user, assignment.essays.filter(counts=True).only("assignment", "assessment", "blind"))
+    for part in assignment.questions if assignment.is_exam else [assignment]:
+        note_seen(user, part.essays.filter(counts=True).only("assignment", "assessment", "blind"))
 
 
 def seen_by(user: User, essay_ids: Iterable[int]) -> set[int]:

@@ -69,7 +69,9 @@ def find(search: str) -> Found:
 
 def of_students(students: QuerySet[Student]) -> Preview:
     ids = set(students.values_list("pk", flat=True))
-    authors = coursework.authors_of(Essay.objects.filter(written_by(students))).values()
+    authors = coursework.authors_of(
+        Essay.objects.filter(written_by(students), script=None)
+    ).values()
     shared = sum(not ids.issuperset(own) for own in authors)
     return Preview(
         essays=len(authors) - shared,
@@ -83,7 +85,7 @@ def of_students(students: QuerySet[Student]) -> Preview:
 def of_course(course: Course) -> Preview:
     elsewhere = erasure.copies_of(course.students.all()).exclude(assignment__course=course)
     return Preview(
-        essays=Essay.objects.filter(assignment__course=course).count(),
+        essays=Essay.objects.filter(assignment__course=course, script=None).count(),
         shared_essays=0,
         losses=_losses(elsewhere),
         waiting_uploads=0,

@@ -122,6 +122,18 @@ export class DraftKeeper {
     return answer.state;
   }
 
+  /** Save as a submission is about to go. Any answer but "saved" means that it must not. */
+  async saveToSubmit() {
+    this.changed();
+    let state = await this.save();
+    if (state === "saved" && this.meetOtherCopies()) state = "conflict";
+    if (state !== "saved") {
+      this.submitFailed = true;
+      this.keepHere();
+    }
+    return state;
+  }
+
   /** Settle the first conflict by keeping "mine", the "other" or "both". */
   choose(kept) {
     const { text, revision, key } = this.rivals.shift();

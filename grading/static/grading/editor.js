@@ -1,10 +1,7 @@
 // The essay editor: its word count, its warnings, and sending it once.
 
 import { DraftKeeper, refreshToken } from "./drafts.js";
-
-const STATES = { saving: "Saving…", saved: "Draft saved" };
-// A longer delay overflows, and the timer fires at once.
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { resume, showDraftState, warnWhenDue } from "./draft_notices.js";
 
 const form = document.getElementById("editor");
 const { text, warned, file } = form.elements;
@@ -20,21 +17,8 @@ function showState(state, { message, words } = {}) {
     uncounted = allWords() - words;
     showLength();
   }
-  const said = STATES[state] ?? "Not saved";
-  document.getElementById("draft-state").textContent =
-    keeper.submitFailed && state === "saved" ? `${said}, but not submitted` : said;
   form.querySelector("[data-not-submitted]").hidden = !keeper.submitFailed || state === "gone";
-  if (message) form.querySelector("[data-refusal]").textContent = message;
-  if (state === "saving" && !form.querySelector("[data-trouble=conflict]:not([hidden])")) return;
-  for (const notice of form.querySelectorAll("[data-trouble]")) {
-    notice.hidden = notice.dataset.trouble !== state;
-  }
-  for (const kept of form.querySelectorAll("[data-kept]")) {
-    kept.textContent = keeper.keptHere
-      ? "Your text is kept in this browser."
-      : "Copy your text somewhere safe: this browser cannot keep it.";
-  }
-  if (keeper.rival) form.querySelector("[data-rival]").textContent = keeper.rival.text;
+  showDraftState(keeper, state, { message });
 }
 
 /** An essay is short until it is finished, so that is pointed out only on a request to submit. */
@@ -54,14 +38,6 @@ text.addEventListener("input", () => {
   keeper.changed();
   showLength();
 });
-
-for (const button of form.querySelectorAll("[data-choose]")) {
-  button.addEventListener("click", () => {
-    keeper.choose(button.dataset.choose);
-    showLength();
-    text.focus();
-  });
-}
 
 // Before the last attempt's confirmation, which listens on the document.
 form.addEventListener("submit", (event) => {
@@ -85,15 +61,11 @@ window.addEventListener("submit", async (event) => {
   event.preventDefault();
   sending = true;
   form.ariaBusy = "true";
-  keeper.changed();
-  let state = await keeper.save();
-  if (state === "saved" && keeper.meetOtherCopies()) state = "conflict";
+  const state = await keeper.saveToSubmit();
   if (state !== "saved") {
     sending = false;
     form.ariaBusy = null;
     if (file) file.value = "";
-    keeper.submitFailed = true;
-    keeper.keepHere();
     showState(state);
     form.querySelector(`[data-trouble=${state}]`).scrollIntoView({ block: "center" });
     return;
@@ -106,24 +78,5 @@ window.addEventListener("submit", async (event) => {
   setTimeout(() => { sending = false; }, 3000);
 });
 
-document.addEventListener("visibilitychange", () => keeper.save());
-window.addEventListener("pagehide", () => keeper.save());
-window.addEventListener("online", () => keeper.save());
-window.addEventListener("pageshow", (event) => event.persisted && location.reload());
-window.addEventListener("beforeunload", (event) => {
-  if (keeper.unsaved && !keeper.keptHere) event.preventDefault();
-});
-
-const untilDue = form.dataset.secondsLeft * 1000;
-const lateWarning = form.querySelector("[data-late-warning]");
-if (lateWarning && untilDue > 0 && untilDue < LONGEST_TIMER_MS) {
-  setTimeout(() => { lateWarning.hidden = false; }, untilDue);
-}
-
-if (form.querySelector("[data-trouble=conflict]:not([hidden])")) {
-  const rivalText = form.querySelector("[data-rival]").textContent;
-  keeper.meet({ text: rivalText, revision: form.elements.base.value });
-} else {
-  keeper.restore();
-}
-showLength();
+warnWhenDue(form);
+resume(keeper, () => showLength());

@@ -14,7 +14,7 @@ def make_exam(course=None, **fields):
         setting.Question("Why are there seasons?", Scale(0, 3)),
         setting.Question("Why is winter cold?", Scale(0, 2, 0.5)),
     ]
-    fields = {"title": "Sample exam", **fields}
+    fields = {"title": "Sample exam", "is_open": True, **fields}
     return setting.create(course or factories.make_course(), fields, questions)
 
 

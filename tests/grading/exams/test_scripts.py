@@ -61,9 +61,9 @@ def test_no_single_answer_can_be_added_deleted_or_given_to_another_student():
     for target in (exam, answer.assignment):
         with pytest.raises(InputError, match="whole exam"):
             make_essay(target)
-    with pytest.raises(InputError, match="whole script"):
+    with pytest.raises(InputError, match="whole attempt"):
         storing.remove_one(answer)
-    with pytest.raises(InputError, match="whole script"):
+    with pytest.raises(InputError, match="whole attempt"):
         authors.change(answer, [answer.student], by=instructor_of(exam))
     assert make_essay(answer.assignment, student=None).script is None
 

@@ -1,0 +1,79 @@
+"""Where an exam and each of its questions stand, and the one thing to do next."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from grading.models import Assignment, State, User
+from grading.services.exams import blanks
+from grading.services.marks import dashboard, next_step, releases
+
+# Steps at which a question has no answer that waits for staff or for its model.
+SETTLED = (
+    *(next_step.Step.UPLOAD, next_step.Step.COLLECT),
+    *(next_step.Step.RELEASE, next_step.Step.EXPORT),
+)
+
+
+class Step(StrEnum):
+    COLLECT = "collect"
+    GRADE = "grade"
+    BLANKS = "blanks"
+    RELEASE = "release"
+    EXPORT = "export"
+
+
+@dataclass(frozen=True)
+class QuestionProgress:
+    question: Assignment
+    now: next_step.Situation
+    releasable_scores: int
+
+    @property
+    def ready(self) -> int:
+        """The answers whose marks could go out, or have."""
+        count = self.now.counts.by_state
+        return count[State.GRADED] + count[State.RELEASED] + self.releasable_scores
+
+    @property
+    def total(self) -> int:
+        return self.now.counts.total - self.now.counts.by_state[State.EXCUSED]
+
+    @property
+    def is_settled(self) -> bool:
+        return self.ready >= self.total
+
+
+@dataclass(frozen=True)
+class Progress:
+    step: Step
+    counts: dashboard.StateCounts
+    questions: list[QuestionProgress]
+    # The viewer's own, if that has work left, and otherwise the first that has.
+    next_question: QuestionProgress | None
+    blanks: int
+    preview: releases.Preview
+
+
+def of(exam: Assignment, viewer: User) -> Progress:
+    questions = [
+        _of_question(question, viewer)
+        for question in exam.questions.select_related("course", "model", "grader")
+    ]
+    unsettled = [one for one in questions if not one.is_settled]
+    turn = {viewer.pk: 0, None: 1}
+    following = min(unsettled, key=lambda one: turn.get(one.question.grader_id, 2), default=None)
+    counts, preview = dashboard.state_counts(exam, viewer), releases.preview(exam)
+    blank = blanks.waiting(exam, viewer).count()
+    due = {
+        Step.COLLECT: not counts.total,
+        Step.GRADE: following,
+        Step.BLANKS: blank,
+        Step.RELEASE: preview.essay_ids or counts.to_review,
+    }
+    step = next((step for step in due if due[step]), Step.EXPORT)
+    return Progress(step, counts, questions, following, blank, preview)
+
+
+def _of_question(question: Assignment, viewer: User) -> QuestionProgress:
+    now = next_step.situation(question, viewer)
+    return QuestionProgress(question, now, (now.preview or releases.preview(question)).scored)

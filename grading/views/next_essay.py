@@ -43,7 +43,7 @@ def to_check(request: SignedInRequest, assignment: Assignment) -> HttpResponse |
 
 def round_of(request: SignedInRequest, assignment: Assignment) -> picks.Round:
     if "check" in request.GET:
-        return picks.Round(0, blind_checks.waiting(assignment).count(), is_check=True)
+        return picks.Round(0, blind_checks.left(assignment), is_check=True)
     return picks.round_of(assignment)
 
 

@@ -161,7 +161,9 @@ def test_an_unproven_model_s_scores_wait_for_a_blind_spot_check():
     instructor, _, path = people(assignment)
     assert instructor("GET", f"{path}/release")["scores_barred"]
     drawn = instructor("POST", f"{path}/spot-check")["waiting"]
-    assert [row["id"] for row in instructor.every(f"{path}/essays") if not row["score"]] == drawn
+    assert [row["id"] for row in instructor.every(f"{path}/essays") if not row["score"]] == sorted(
+        drawn
+    )
     assert len(drawn) == 10
     while waiting := instructor("GET", f"{path}/spot-check")["waiting"]:
         pk = waiting[0]

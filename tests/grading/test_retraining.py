@@ -79,8 +79,8 @@ def test_a_held_essays_grade_teaches_only_once_someone_says_so(client, assignmen
     assert assignment.versions.first().graded_count == 12
 
     client.force_login(instructor_of(assignment))
-    page = client.post(reverse("set_teaching", args=[grade.pk]), {"teaches": ""}, follow=True)
-    assert "Keep it from the model" in page.text
+    client.post(reverse("set_teaching", args=[grade.pk]), {"teaches": ""})
+    assert "Keep it from the model" in client.get(reverse("essay_details", args=[essay.pk])).text
     run_jobs(delayed=True)
     assert assignment.versions.first().graded_count == 13
 

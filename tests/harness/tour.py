@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
-from grading.models import Assignment, Essay, NearCopy, Role, State, User
+from grading.models import Assignment, Essay, ModelDetail, NearCopy, Role, State, User
 from grading.services import demo
 from grading.services.essays import drafts, submissions
 from grading.services.imports import lifecycle
@@ -85,6 +85,15 @@ def stops():
     }
 
 
+def _with_a_grade_out_of_line(course):
+    graded = course.assignments.get(due_at__isnull=False)
+    essay = graded.essays.filter(counts=True, state=State.GRADED).first()
+    like = list(graded.essays.filter(grade__value=4).values_list("pk", flat=True)[:3])
+    row = {"essay_id": essay.pk, "trait": None, "grade": essay.mark, "score": 4, "like": like}
+    ModelDetail.objects.filter(version=graded.model).update(out_of_line=[row])
+    return reverse("second_look", args=[graded.pk])
+
+
 def stops_that_change_the_course():
     """Pages of things that the sample course does not have until this makes them."""
     instructor = User.objects.get(username=demo.INSTRUCTOR)
@@ -110,6 +119,7 @@ def stops_that_change_the_course():
     )
     return {
         "saved_comment": (instructor, reverse("saved_comment", args=[practice.pk, saved.pk])),
+        "second_look_at_one": (instructor, _with_a_grade_out_of_line(course)),
         "import_preview": (instructor, upload(99).get_absolute_url()),
         "imported": (instructor, lifecycle.confirm(upload(3)).get_absolute_url()),
         "original": (instructor, reverse("original", args=[in_part.pk])),

@@ -135,7 +135,7 @@ def situation(assignment: Assignment, viewer: User) -> Situation:
 def _check(assignment: Assignment, counts: dashboard.StateCounts, viewer: User) -> Check:
     if (model := assignment.model) is None:
         return Check()
-    if drawn := blind_checks.waiting(assignment).count():
+    if drawn := blind_checks.left(assignment):
         return Check(drawn, is_drawn=True)
     would_save_work = 0 < model.more < counts.by_state[State.SCORED]
     if model.verdict != Verdict.UNPROVEN or not would_save_work:

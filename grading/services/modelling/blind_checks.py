@@ -38,8 +38,15 @@ def _picks(assignment: Assignment) -> QuerySet[Pick]:
 
 
 def waiting(assignment: Assignment) -> QuerySet[Essay]:
-    drawn = Essay.objects.filter(pk__in=_picks(assignment).values("essay"))
-    return drawn.filter(grade=None).order_by("pk")
+    """In the order drawn, since a check may end early and must still be a random sample."""
+    drawn = assignment.essays.filter(picks__reason=Grade.Reason.SPOT_CHECK, grade=None)
+    return drawn.order_by("picks__pk")
+
+
+def left(assignment: Assignment) -> int:
+    """Of those waiting, how many the verdict is likely to need."""
+    count = waiting(assignment).count()
+    return min(count, assignment.model.more or count) if assignment.model else count
 
 
 def next_for(assignment: Assignment, grader: User) -> Essay | None:

@@ -10,7 +10,7 @@ from grading.services.modelling import blind_checks
 from lsa_core.evaluation.agreement import share_within
 from lsa_core.evaluation.closeness import near_distance, near_words
 from lsa_core.evaluation.report import Report
-from lsa_core.evaluation.verdict import BlindGrade, decide
+from lsa_core.evaluation.verdict import BlindGrade, Verdict, decide
 
 
 def reconsider(assignment: Assignment, before: str = "") -> None:
@@ -97,7 +97,7 @@ def _judge(
     evidence = pooled(blind)
     decision = decide(evidence, class_scores, scale)
     # An essay whose score was once in view, and then hidden, can count against but never for.
-    if reminded != blind:
+    if reminded != blind and decision.verdict is not Verdict.NOT_USABLE:
         harsher = decide(pooled(reminded), class_scores, scale)
         if harsher.check_failed:
             evidence, decision = pooled(reminded), harsher

@@ -44,7 +44,7 @@ def _evaluate(scorer: EssayScorer, inputs: Inputs, progress: Progress) -> Report
         second_grades=second if inputs.second_grades else None,
         groups=groups if any(groups) else None,
         picked=np.array([essay.pk in inputs.picked for essay in inputs.graded]),
-        blind=[not grade.saw_score for grade in inputs.grades],
+        blind=[(grade.essay_id, grade.value) in inputs.blind for grade in inputs.grades],
         progress=progress,
     )
 

@@ -31,6 +31,8 @@ class Inputs:
     grades: list[Grade]
     second_grades: dict[int, float]
     picked: set[int]
+    # Each essay with a grade that it was given blind, which saving it again does not undo.
+    blind: set[tuple[int, float]]
     ungraded: list[Essay]
     domain_texts: dict[int, str]
 
@@ -67,6 +69,11 @@ def read(assignment: Assignment, settings: dict[str, Any], chosen: Chosen) -> In
         grades=[grades[chosen.grade_ids[pk]] for pk in graded],
         second_grades=dict(second.values_list("essay", "value")),
         picked=set(in_force.filter(reason=Grade.Reason.PICKED).values_list("essay", flat=True)),
+        blind={
+            (grade.essay_id, grade.value)
+            for grade in grades.values()
+            if not (grade.saw_score or grade.retracted_at or grade.reason == Grade.Reason.SECOND)
+        },
         ungraded=[essays[pk] for pk in chosen.ungraded_ids if pk in essays],
         domain_texts=dict(assignment.domain_texts.values_list("pk", "text")),
     )

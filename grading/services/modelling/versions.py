@@ -63,9 +63,7 @@ def sources_digest(assignment: Assignment, read_ids: Iterable[int]) -> str:
     sources = (
         ENGINE_VERSION,
         model_settings(assignment),
-        list(
-            graded.values_list("pk", "group", "grade__value", "grade__traits", "grade__saw_score")
-        ),
+        list(graded.values_list("pk", "group", "grade__value", "grade__traits")),
         list(earlier.values_list("pk", "student")),
         list(for_report.values_list("essay", "reason", "value")),
         list(assignment.domain_texts.values_list("pk")),

@@ -52,7 +52,7 @@ def _account(user: User) -> dict[str, Any]:
     listed = ("name", "other_names", "external_id", "other_ids", "email", "groups")
     adjustments = Adjustment.objects.filter(student__user=user)
     return {
-        "account": {name: getattr(user, name) for name in about},
+        "account": {name: getattr(user, name) for name in (*about, "marks_blind")},
         "school_accounts": list(user.identities.values("issuer", "subject")),
         "courses": list(user.memberships.values("course__title", "course__term", "role")),
         "class_lists": list(user.students.values("course__title", *listed)),

@@ -44,7 +44,7 @@ def test_a_large_class_is_led_through_just_the_blind_grades_that_clear_it(client
     while model_of(large_class).verdict == "unproven":
         asked = large_class.model.more
         page = client.post(reverse("blind_check", args=[large_class.pk]), follow=True)
-        assert f"at most {asked} to go" in page.text
+        assert f"about {asked} to go" in page.text
         while address(page) != large_class.get_absolute_url():
             assert page.context["suggestion"] is None
             assert score_bar.why_scores_are_barred(large_class)

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from grading.models import Assignment, Grade, Role, Sighting
+from grading.models import Grade, Role, Sighting
 from grading.services.assignments import duplication
 from grading.services.marks import grades, releases
 from grading.services.modelling import blind_checks
@@ -72,7 +72,8 @@ def test_a_large_classs_list_hides_unproven_suggestions_until_asked(client, monk
 
 def test_an_assistant_who_is_kept_blind_is_shown_no_score_by_any_road(client):
     assignment, (scored, graded, released) = scored_class(3, verdict="ready")
-    Assignment.objects.update(blind_assistants=True)
+    teacher = Caller(factories.instructor_of(assignment))
+    teacher("PATCH", f"assignments/{assignment.pk}", {"blind_assistants": True})
     factories.give_grade(graded, 3)
     releases.release_one(released, by=factories.instructor_of(assignment))
     client.force_login(assistant := factories.make_member(assignment.course, Role.ASSISTANT))

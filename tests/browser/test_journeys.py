@@ -127,7 +127,7 @@ def test_upload_train_submit_review_and_release(site, visit, material):
     open_tab(page, "Overview")
     expect(page.locator("#next-step")).not_to_have_attribute("data-step", "scoring")
     open_tab(page, "Essays")
-    score = page.locator("td[data-label=Score]").inner_text()
+    score = page.locator("td[data-label=Suggested]").inner_text()
     assert material.scale[0] <= int(score) <= material.scale[1]
     student.reload()
     expect(student.locator(".score")).to_have_count(0)

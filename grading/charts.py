@@ -90,7 +90,7 @@ def confusion(table: Confusion) -> Chart:
                 "count": count,
                 "shade": f"{0.12 + 0.43 * count / most:.2f}" if count else "0.04",
                 "agrees": row == column,
-                "words": f"Graded {table.labels[row]}, scored {table.labels[column]}: {count:,}",
+                "words": f"Graded {table.labels[row]}, suggested {table.labels[column]}: {count:,}",
             }
             for row, counts in enumerate(table.counts)
             for column, count in enumerate(counts)

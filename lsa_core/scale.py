@@ -173,7 +173,7 @@ def unrounded_total(
     floors = {t.name: min(t.scale.low, 0) if from_zero else t.scale.low for t in traits}
     span = sum(trait.weight * (trait.scale.high - floors[trait.name]) for trait in traits)
     if not span:
-        raise InputError("A weighted total needs at least one trait with a weight above zero.")
+        raise InputError("A weighted total needs at least one criterion with a weight above zero.")
     earned = sum(
         trait.weight * (np.asarray(grades[trait.name], dtype=float) - floors[trait.name])
         for trait in traits

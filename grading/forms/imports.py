@@ -47,7 +47,7 @@ class PurposeForm(forms.Form):
     examples = forms.TypedChoiceField(
         label="Whose essays are these?",
         choices=[
-            ("no", "This class's work, to score, review and export"),
+            ("no", "This class's work, to grade, review and export"),
             ("yes", "Examples from another class, only to train the model"),
         ],
         coerce=lambda answer: answer == "yes",

@@ -146,6 +146,10 @@ class RubricGrid:
     def _lines(self) -> list[list[Cell]]:
         return [self.headings, *(row.cells for row in self.rows)]
 
+    @property
+    def rows_with_levels(self) -> list[tuple[Row, list[Cell]]]:
+        return [(row, self._levels(row)) for row in self.rows]
+
     def _levels(self, row: Row) -> list[Cell]:
         if row.own_levels:
             return row.cells

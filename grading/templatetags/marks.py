@@ -18,6 +18,8 @@ TONES: dict[str, str] = {
     State.GRADED: "accent",
     State.RELEASED: "success",
 }
+# Exports keep the states' own labels, which programs read.
+STATE_NAMES: dict[str, str] = {State.WAITING: "No grade yet", State.SCORED: "Suggested"}
 
 register.filter("author", access.author_shown)
 register.filter("text_shown", anonymity.text_shown)
@@ -43,11 +45,16 @@ def between(low: float, high: float, scale: Scale) -> str:
 
 
 @register.filter
+def state_name(state: str) -> str:
+    return STATE_NAMES.get(state, State(state).label)
+
+
+@register.filter
 def tone(state: str) -> str:
     return TONES.get(state, "")
 
 
 @register.simple_tag
 def state_badge(essay: Essay) -> SafeString:
-    label = essay.get_state_display()
+    label = state_name(essay.state)
     return format_html('<span class="badge {}">{}</span>', tone(essay.state), label)

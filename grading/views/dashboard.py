@@ -63,7 +63,7 @@ def essays(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "with_scores": with_scores,
         "kept_blind": kept_blind,
         "counts": counts,
-        "states": [(*state, counts.by_state[state[0]]) for state in State.choices],
+        "states": [(state, counts.by_state[state]) for state in State.values],
         "page": page,
         "essays": rows,
         "chosen": {"show": show, "state": state, "q": search, "order": order},

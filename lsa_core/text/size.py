@@ -30,7 +30,7 @@ def check_characters(text: str, name: str = "The essay") -> None:
     _check([text], name, limits.ESSAY_CHARACTERS)
 
 
-def check_readings(texts: Sequence[str], name: str = "The domain text") -> None:
+def check_readings(texts: Sequence[str], name: str = "The reading") -> None:
     """One domain text, or all of those that one model reads."""
     _check(texts, name, limits.DOMAIN_TEXT_CHARACTERS)
     words, different = 0, set[str]()

@@ -45,7 +45,12 @@ def test_with_no_model_the_page_says_what_is_missing(client):
 def test_the_report_says_it_in_plain_words_before_any_figure(client, assignment):
     page = page_of(client, assignment).text
     assert 0 < page.index("Within one point of your grade for") < page.index("QWK")
-    for part in ("Length alone", "acceptance rules", "Essays by grade and score", "With 16:"):
+    for part in (
+        "Length alone",
+        "acceptance rules",
+        "Essays by grade and suggested grade",
+        "With 16:",
+    ):
         assert part in page
     assert page.count('<circle class="graded"') == 16
 

@@ -132,7 +132,7 @@ def test_a_neural_model_never_scores_without_the_encoder(client, assignment):
     essay.refresh_from_db()
     assert (essay.assessment, essay.needs_score) == (None, True)
     assert "could not be downloaded" in jobs.latest(job_kinds.SCORE, assignment).error
-    assert "cannot score new essays" in page(client, assignment)
+    assert "cannot suggest new grades" in page(client, assignment)
 
     old = assignment.model
     versions.train_now(assignment)

@@ -73,7 +73,7 @@ def test_how_the_score_was_made_is_one_click_from_the_essay(client):
     assert "Rounding" not in first
     shown = client.get(reverse("essay_details", args=[essay.pk]))
     assert shown.text.count(">cosine ") == 10
-    assert "Model version 1 scored it" in shown.text
+    assert "Model version 1 suggested" in shown.text
     total = sum(part.points for part in shown.context["parts"])
     assert total == pytest.approx(shown.context["essay"].assessment.score)
 

@@ -63,13 +63,15 @@ def test_staff_are_told_while_no_worker_is_alive(tmp_path):
         def page(cookies):
             return requests.get(site.url + course.get_absolute_url(), cookies=cookies).text
 
-        assert "Scoring and training are paused" in page(staff)
+        assert "Suggesting grades and training are paused" in page(staff)
         assert "paused" not in page(student)
         assert requests.get(f"{site.url}/readyz").status_code == 200
         worker = site.launch("worker", "--queue", "scoring")
         wait_until(lambda: "Training is paused" in page(staff), "the worker to be noticed")
         worker.terminate()
-        wait_until(lambda: "Scoring and training are" in page(staff), "its end to be noticed")
+        wait_until(
+            lambda: "Suggesting grades and training are" in page(staff), "its end to be noticed"
+        )
 
 
 def test_behind_an_https_proxy_the_deployment_check_is_clean(tmp_path):

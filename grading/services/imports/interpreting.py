@@ -167,8 +167,8 @@ class Stored:
             if found.grade not in (None, value):
                 label = self.assignment.scale.label
                 raise InputError(
-                    f"The grade is {label(found.grade)}, but its traits add up to {label(value)}. "
-                    "Correct one, or do not read the grade column."
+                    f"The grade is {label(found.grade)}, but its criteria add up to "
+                    f"{label(value)}. Correct one, or do not read the grade column."
                 )
             first = self.grading.setdefault(pk, row) if pk else row
             if (first.found.grade, first.found.traits) != (found.grade, found.traits):

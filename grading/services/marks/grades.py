@@ -165,7 +165,7 @@ def overall(assignment: Assignment, traits: Sequence[Trait], entry: Entry) -> fl
 def _trait_grades(traits: Sequence[Trait], entry: Entry) -> dict[str, float]:
     by_key = {trait.key: trait for trait in traits}
     if not entry.traits.keys() <= by_key.keys():
-        raise InputError("A grade is for a trait that this assignment's rubric does not have.")
+        raise InputError("A grade is for a criterion that this assignment's rubric does not have.")
     return {
         key: _point_of(by_key[key].scale, value, f"The grade for {by_key[key].name}")
         for key, value in entry.traits.items()

@@ -59,7 +59,7 @@ def _scores(essay: Essay, label: Label) -> Iterator[Event]:
         held = ", and held it" if score.held else ""
         yield Event(
             score.created_at,
-            f"Model version {score.model_number} scored it {value}{held}.",
+            f"Model version {score.model_number} suggested {value}{held}.",
         )
 
 

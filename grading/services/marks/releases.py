@@ -20,8 +20,8 @@ LEFT_OUT = {
     "held": "held for a person to grade",
     "requested": "waiting for an answer to the student's request",
     "spot_check": "set aside to be graded blind",
-    "unscored": "not scored yet",
-    "taught": "scored by a model that learned from a grade since taken back",
+    "unscored": "with no suggested grade yet",
+    "taught": "suggested by a model that learned from a grade since taken back",
     "barred": "with a suggested grade that cannot be released unread",
     "scores": "with a suggested grade, and none from a person",
     "excused": "excused",
@@ -116,7 +116,7 @@ def release_all(
             if done := _released_before(current, token):
                 return replace(done, left_out=previewed.left_out)
             raise InputError(
-                "Grades or scores changed after this preview was made, or comments did, so "
+                "Grades or suggestions changed after this preview was made, or comments did, so "
                 "nothing was released. Check the new preview, and release again."
             )
         for ids in bulk.chunks(previewed.essay_ids):
@@ -180,11 +180,13 @@ def _why_not_by_itself(essay: Essay) -> str:
     if essay.state == State.EXCUSED:
         return "This student is excused from the assignment."
     if essay.blind:
-        return "This essay is waiting for a person's grade, given without seeing its score."
+        return "This essay is waiting for a person's grade, given without seeing a suggestion."
     if essay.grade_id is None and essay.held:
-        return "This essay is held, so its score cannot be released. Give it your own grade."
+        return (
+            "This essay is held, so its suggested grade cannot be released. Give it your own grade."
+        )
     if essay.grade_id is None and (essay.assessment_id is None or essay.needs_copy_check):
-        return "This essay has no grade or score to release yet."
+        return "This essay has no grade or suggested grade to release yet."
     is_new_score = essay.grade_id is None and essay.state != State.RELEASED
     if is_new_score and score_bar.is_unusable(essay.assignment):
         return f"{score_bar.UNUSABLE} Give this essay your own grade."

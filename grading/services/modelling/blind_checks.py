@@ -76,7 +76,7 @@ def draw(assignment: Assignment, grader: User) -> None:
         if waiting(current).exists():
             return
         if model is None or not candidates(current).exists():
-            raise InputError("A blind check needs scored essays that nobody has graded yet.")
+            raise InputError("A blind check needs ungraded essays that have a suggested grade.")
         # The grade of an essay whose score was once in view can bar a model, but not clear it.
         is_cleared = model.verdict == ModelVersion.Verdict.READY
         pool = candidates(current) if is_cleared else unseen(current, grader)

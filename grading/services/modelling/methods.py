@@ -38,7 +38,7 @@ def note(assignment: Assignment) -> str:
     if assignment.method != NEURAL or not (reason := why_not_neural(assignment)):
         return ""
     if needs_readings(assignment.model) and not encoders.is_ready():
-        return f"The model in use is neural, so it cannot score new essays: {reason}"
+        return f"The model in use is neural, so it cannot suggest new grades: {reason}"
     return f"This assignment uses the full method in place of the neural one: {reason}"
 
 

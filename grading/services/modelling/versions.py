@@ -27,7 +27,7 @@ from lsa_core.version import READER_VERSION
 
 VERSIONS_KEPT = 8
 TRIES_FOR_AN_ESSAY = 6
-GIVEN_UP = "Scoring this essay failed several times, so it needs a person's grade."
+GIVEN_UP = "Suggesting a grade failed several times, so this essay needs a person's."
 
 
 def graded_essays(assignment: Assignment) -> QuerySet[Essay]:

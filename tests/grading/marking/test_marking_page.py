@@ -82,7 +82,7 @@ def test_a_blind_grader_is_shown_no_score_on_the_page_or_in_its_details(client):
     assignment = factories.trained_assignment(verdict="ready")
     [essay] = factories.scored_essays(assignment, 1)
     pages = [essay.get_absolute_url(), reverse("essay_details", args=[essay.pk])]
-    signs = ("Suggested grade", "suggested_value", "is likely", "scored it", "Release the")
+    signs = ("Suggested grade", "suggested_value", "is likely", "1 suggested", "Release the")
 
     def signs_seen_by(user):
         client.force_login(user)

@@ -99,6 +99,9 @@ def test_a_rubric_reads_the_same_however_it_is_laid_out_and_written(seed):
         (" | 3 | 2 | 1\nErrors | 0 | 1-2 | 3-4", "Errors: =3 =2 =1"),
         (" | A (90-100%) | B (80-89%)\nIdeas | Makes 3 points | Makes 2 points",
          "Ideas: A=90–100 B=80–89"),
+        ("Poor（1） | Good（5） | Criteria\na | b | Ideas（２０％）", "Ideas 20%: Good=5 Poor=1"),
+        ("Criteria | Standard | 2 | 1\nIdeas | W.9 | a | b", "Ideas: =2 =1"),
+        ("|Criteria|2|1|\r|-|-|-|\r|Ideas|a|b|", "Ideas: =2 =1"),
         ("Level | Points | Ideas\nGold | 5 | a\nTin | 1 | b", "Ideas: Gold=5 Tin=1"),
     ],
 )  # fmt: skip

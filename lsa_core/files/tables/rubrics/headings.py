@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 from lsa_core.files.tables.rubrics.criteria import Cell
 
@@ -60,7 +61,7 @@ _USUAL_CRITERION = _pattern(
 
 def level_in(heading: str) -> Cell:
     """Reads "Excellent (4)", "4 pts" and "9-10". Further lines that explain it are left out."""
-    lines = heading.split("\n")
+    lines = _narrow(heading).split("\n")
     for text in (" ".join(lines[:2]), lines[0]):
         for pattern in _HEADINGS if len(text) <= LONGEST_HEADING else ():
             found = pattern.fullmatch(text)
@@ -85,7 +86,7 @@ def points_in(text: str) -> Cell | None:
 
 def criterion_in(text: str) -> tuple[str, str]:
     """Its name, with any lines under it, and its weight: "Thesis (20%)" or "Style x2"."""
-    lines = text.split("\n")
+    lines = _narrow(text).split("\n")
     for number, line in enumerate(lines):
         if found := _WORTH.search(line):
             weight = (found["inside"] or found["after"] or found["out_of"]).strip()
@@ -112,6 +113,11 @@ def is_usual_criterion(name: str) -> bool:
 
 def is_short(text: str) -> bool:
     return len(text) <= LONGEST_HEADING and len(text.split()) <= MOST_HEADING_WORDS
+
+
+def _narrow(text: str) -> str:
+    """With full-width brackets, digits and signs as the usual ones."""
+    return unicodedata.normalize("NFKC", text)
 
 
 def _points(found: re.Match[str]) -> str:

@@ -87,7 +87,10 @@ def _without_margins(table: Rows) -> Rows:
 
 
 def _with_corner(table: Rows) -> Rows:
-    """An empty top left cell is easily lost in the copying, which shifts the headings."""
+    """With its corner at the top left. An empty one is easily lost in the copying."""
+    if _OF_CRITERIA.fullmatch(table[0][-1]) and not _is_corner(table[0][0]):
+        # Laid out from right to left.
+        return [row[::-1] for row in table]
     first, *others = table
     starts_with_level = _likeness_to_levels(["", *first[:2]]) >= BY_POINTS
     return [["", *first[:-1]], *others] if starts_with_level and not first[-1] else table

@@ -22,7 +22,7 @@ MOST_ROWS = 200
 MOST_COLUMNS = 60
 
 _HTML = re.compile(r"<table[\s>]", re.IGNORECASE)
-_MARKDOWN_RULE = re.compile(r"^[ |:]*-[-: ]*\|[-:| ]*\r?$", re.MULTILINE)
+_MARKDOWN_RULE = re.compile(r"^[ |:]*-[-: ]*\|[-:| ]*$", re.MULTILINE)
 _UNSEEN = (
     "//style | //script | //*[@hidden] | //*[contains(@class, 'screenreader-only')]"
     " | //*[contains(translate(@style, ' ', ''), 'display:none')]"
@@ -35,6 +35,7 @@ def tables_in(text: str) -> list[Rows]:
         raise InputError(
             f"That is past the limit of {MOST_CHARACTERS:,} characters. Copy the table alone."
         )
+    text = re.sub(r"\r\n?", "\n", text)
     data = BOM_UTF8 + text.encode(errors="replace")
     if _HTML.search(text):
         tables = _html_tables(data)

@@ -75,9 +75,7 @@ def _shared_levels(layout: Layout, notes: list[str]) -> dict[int, Cell]:
     levels = {at: headings.level_in(layout.header[at]) for at in layout.levels}
     lacking = [level.name for level in levels.values() if not level.points]
     if len(lacking) < len(levels):
-        if lacking:
-            notes.append(f"The level '{lacking[0]}' has no points. Give it some, or remove it.")
-        return levels
+        return _with_points(levels, notes)
     ranks = [rank for name in lacking if (rank := headings.rank(name)) is not None]
     best_first = len(ranks) < 2 or ranks[0] >= ranks[-1]
     if len(ranks) < 2 or ranks[0] == ranks[-1]:
@@ -89,6 +87,19 @@ def _shared_levels(layout: Layout, notes: list[str]) -> dict[int, Cell]:
         notes.append(f"The levels had no points, so they were given {len(levels)} down to 1.")
     in_order = list(levels)[:: -1 if best_first else 1]
     return {at: replace(levels[at], points=str(n)) for n, at in enumerate(in_order, 1)}
+
+
+def _with_points(levels: dict[int, Cell], notes: list[str]) -> dict[int, Cell]:
+    """Among headings with points, one with none is no level, unless it is named like one."""
+    kept = {}
+    for at, level in levels.items():
+        if not level.points and headings.rank(level.name) is None:
+            notes.append(f"The column '{level.name[:60]}' has no points, so it was left out.")
+            continue
+        if not level.points:
+            notes.append(f"The level '{level.name}' has no points. Give it some, or remove it.")
+        kept[at] = level
+    return kept
 
 
 def _own_levels(row: list[str], layout: Layout, notes: list[str]) -> list[Cell]:

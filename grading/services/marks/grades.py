@@ -196,7 +196,7 @@ def why_not_gradable(essay: Essay, by: User) -> str:
 
 
 def _is_own(essay: Essay, by: User) -> bool:
-    return Essay.objects.filter(access.own_work(by), pk=essay.pk).exists()
+    return essay.pk in access.own_essay_ids(by, essay.assignment_id)
 
 
 def _check_may_change(grade: Grade, by: User, act: str) -> None:

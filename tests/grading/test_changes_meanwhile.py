@@ -87,7 +87,7 @@ def test_no_score_outlives_its_scale_while_the_model_is_being_rebuilt():
     run_jobs(delayed=True)
     erasure.erase_students(Student.objects.filter(pk=erased.student_id))
     change(assignment, Settings({"scale": scales.Scale(0, 100)}), Way.CONVERT)
-    with pytest.raises(InputError, match="no grade or score"):
+    with pytest.raises(InputError, match="no grade or suggested grade"):
         releases.release_one(essay, by=instructor_of(assignment))
 
 

@@ -34,7 +34,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "grading.time_zones.middleware",
-    "grading.views.exams.detours.middleware",
+    "grading.views.exams.detours.Detours",
 ]
 
 API_ENABLED = environment.flag("GRADESERVER_API")

@@ -26,7 +26,8 @@ SHOWN_CHARACTERS = 40_000
 def course_texts(request: access.SignedInRequest, course_id: int) -> HttpResponse:
     course = _course(request, course_id)
     asked = request.GET.get("assignment", "")
-    suggested = course.assignments.filter(pk=asked) if asked.isdecimal() else course.assignments
+    usable = course.assignments.filter(is_exam=False)
+    suggested = usable.filter(pk=asked) if asked.isdecimal() else usable
     initial = {"used_by": suggested.order_by("-pk")[:1]}
     pasting = "text" in request.POST
     uploading = request.method == "POST" and not pasting

@@ -201,6 +201,8 @@ def address(route, ids):
 
 def visit(client, method, url, operation=""):
     """The response, and whether the request changed the product's data, which is then undone."""
+    # The log is bounded, and once full it would show no query of this request.
+    connection.queries_log.clear()
     cookies = deepcopy(client.cookies)
     with transaction.atomic():
         with CaptureQueriesContext(connection) as queries:

@@ -16,6 +16,7 @@ from grading.services.imports import lifecycle
 from grading.services.modelling import versions
 from grading.services.people import api_tokens
 from tests.grading import factories
+from tests.grading.exams.sitting import hand_in, make_exam
 from tests.harness.installation import Installation
 from tests.harness.servers import servers
 from tests.harness.waiting import wait_until
@@ -44,6 +45,9 @@ def set_up():
     factories.add_examples(assignment, factories.sample_rows()[:12])
     table = b"id,essay,grade\n1,A short sample essay.,3"
 
+    exam = make_exam(course, attempts=None)
+    script = hand_in(exam, student=student.students.get())
+
     def rows(title):
         text = f"The {title} essay."
         essay = factories.make_essay(assignment, text, student, file=ContentFile(text, "a.txt"))
@@ -52,6 +56,9 @@ def set_up():
             "course_id": course.pk,
             "assignment_id": assignment.pk,
             "essay_id": essay.pk,
+            "exam_id": exam.pk,
+            "question_id": exam.questions[0].pk,
+            "script_id": script.pk,
             "grade_id": factories.give_grade(essay, 3).pk,
             "import_id": upload.pk,
             "domaintext_id": domain_texts.add(

@@ -35,7 +35,7 @@ list.addEventListener("click", (event) => {
   if (move === "up") question.after(question.previousElementSibling);
   else question.before(question.nextElementSibling);
   renumber();
-  if (getComputedStyle(event.target).visibility === "hidden") field(question, "prompt").focus();
+  if (getComputedStyle(event.target).display === "none") field(question, "prompt").focus();
 });
 list.addEventListener("input", renumber);
 

@@ -4,12 +4,10 @@ Templates and platforms link to assignments' pages without asking what kind each
 answer 404 for an exam or a question that they are not for, and only then is this looked up.
 """
 
-from collections.abc import Callable
-from http import HTTPStatus
-
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
 
 from grading import access
 from grading.models import User
@@ -22,21 +20,17 @@ OF_THE_WHOLE = (
 IN_AN_EXAM = {"dashboard": "exam_scripts", "assignment_settings": "exam_settings"}
 
 
-def middleware(
-    get_response: Callable[[HttpRequest], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
-    def answer(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        if response.status_code != HTTPStatus.NOT_FOUND or request.method != "GET":
-            return response
+class Detours(MiddlewareMixin):
+    # Before the 404 page is drawn, which would use up the messages meant for the real one.
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         match, user = request.resolver_match, request.user
-        if match is None or match.namespace or not isinstance(user, User):
-            return response
-        if address := _instead(user, match.view_name, match.kwargs):
-            return redirect(f"{address}?{request.GET.urlencode()}".removesuffix("?"))
-        return response
-
-    return answer
+        if not isinstance(error, Http404) or request.method != "GET":
+            return None
+        if match and isinstance(user, User):
+            address = _instead(user, match.view_name, match.kwargs)
+            if address:
+                return redirect(f"{address}?{request.GET.urlencode()}".removesuffix("?"))
+        return None
 
 
 def _instead(user: User, page: str, ids: dict[str, int]) -> str | None:

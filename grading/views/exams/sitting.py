@@ -107,7 +107,16 @@ def _editor_page(
         }
         has_text = has_text or bool(initial["text"])
         form = DraftForm(initial=initial, auto_id=f"%s-{question.position}")
-        sections.append({"question": question, "form": form, "rival": rivals.get(question.pk)})
+        draft = drafts.of(question, request.user)
+        sections.append(
+            {
+                "question": question,
+                "form": form,
+                "rival": rivals.get(question.pk),
+                "draft": draft,
+                "overtaken": draft and draft.revision != saved.revision,
+            }
+        )
     context = {
         "assignment": exam,
         "allowance": allowances.of(exam, request.user),

@@ -124,6 +124,22 @@ def test_a_questions_links_to_release_and_export_lead_to_its_exam_and_cannot_be_
     assert "question 1" not in client.get(exam.course.get_absolute_url()).text
 
 
+def test_releasing_one_total_leads_back_to_that_students_exam_and_says_so():
+    exam = make_exam()
+    address = reverse("release_essay", args=[grade(hand_in(exam), 3, 1).pk])
+    page = signed_in(instructor_of(exam)).post(address, {"mark": 4, "named": "4"}, follow=True)
+    assert all(text in page.text for text in ("Released 4.", "Withdraw the release"))
+
+
+def test_a_draft_that_an_uploaded_attempt_overtook_is_still_shown():
+    exam = make_exam()
+    user = make_member(exam.course)
+    client, page = signed_in(user), reverse("exam_editor", args=[exam.pk])
+    client.post(page, typed(client, exam, ["My own words.", ""], intent=""))
+    hand_in(exam, student=user.students.get())
+    assert "My own words." in client.get(page).text
+
+
 def test_the_hub_leads_from_grading_through_blanks_and_release_to_export():
     exam = make_exam()
     client = signed_in(instructor_of(exam))

@@ -19,10 +19,12 @@ Every figure here is written by `python -m benchmarks`, which reads the public d
 # Each module has a TITLE and a `measure()` that returns its method and figures as Markdown.
 BENCHMARKS = (
     "accuracy",
+    "first_grades",
     "few_essays",
     "neural",
     "ablation",
     "verdicts",
+    "second_look",
     "tricks",
     "honest_forms",
     "proofreading",

@@ -14,6 +14,7 @@ from lsa_core.evaluation.agreement import qwk
 
 TITLE = "The first few grades"
 CLASS, SIZES, SEEDS = 30, (3, 5, 8), 20
+PICKS, NEW = 5, 200
 COLUMNS = ("QWK", "Classic", "Range holds the grade", "Range's width", "Held")
 
 
@@ -38,6 +39,14 @@ def trial(graded: GradedSet, method: str, seed: int) -> list[list[float]]:
     return figures
 
 
+def on_new_essays(graded: GradedSet, seed: int) -> float:
+    """The QWK of essays from outside the class. That of its own 25 is rough, and runs low."""
+    whole_class, new = np.split(shuffled(len(graded.essays), seed)[: CLASS + NEW], [CLASS])
+    picks = graded.picks("full", whole_class, PICKS)
+    scorer = graded.fit("full", whole_class[picks], graded.texts(np.delete(whole_class, picks)))
+    return qwk(graded.grades[new], scorer.predict(graded.texts(new)))
+
+
 def mean_of(graded: GradedSet, method: str = "full", seeds: int = SEEDS) -> Matrix:
     return np.mean([trial(graded, method, seed) for seed in range(seeds)], axis=0)
 
@@ -60,7 +69,9 @@ def measure() -> str:
         *rows("ELLIPSE, full method", [mean_of(learners)]),
         *rows("ELLIPSE, neural method", [mean_of(learners, "neural")]),
     ]
-    kappa, _, holds, *_ = np.mean(list(essays.values()), axis=0)[SIZES.index(5)]
+    samples = map(neural_sets.asap_sample, asap.PROMPTS)
+    new = np.mean([on_new_essays(each, seed) for each in samples for seed in range(SEEDS)])
+    kappa, _, holds, *_ = np.mean(list(essays.values()), axis=0)[SIZES.index(PICKS)]
     return f"""
 The picks of a class of {CLASS} are graded, and the figures are those of its other essays: means of
 {SEEDS} classes of each prompt of ASAP (Hewlett Foundation, 2012) and of ELLIPSE
@@ -68,7 +79,8 @@ The picks of a class of {CLASS} are graded, and the figures are those of its oth
 1, 3, 4 and 7, and on other short answers and ELLIPSE essays than these.
 The range's width is in standard deviations of the grades. "Held" is the share held for a person.
 
-From five picks, ASAP's QWK is {at_least(kappa, 0.69)}. The range holds the grade neither too
+From five picks, ASAP's QWK is {at_least(kappa, 0.69)} on the rest of the class, and
+{at_least(new, 0.69)} on {NEW} new essays. The range holds the grade neither too
 seldom, at {at_least(holds, 0.87, ".1%")}, nor too often, at {at_most(holds, 0.97, ".1%")}.
 
 {table(["Essays", "Picks", *COLUMNS], found)}

@@ -1,9 +1,9 @@
 """The usual rules for accepting an automated scorer (Williamson, Xi and Breyer, 2012)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lsa_core.evaluation.report import Report
-from lsa_core.evaluation.verdict import READY_QWK
+from lsa_core.evaluation.verdict import FEWEST_BLIND, READY_QWK
 
 LEAST_CORRELATION = 0.70
 MOST_BELOW_PEOPLE = 0.10
@@ -24,7 +24,7 @@ class Rule:
 
 def acceptance_rules(report: Report) -> list[Rule]:
     found = report.agreement
-    return [
+    rules = [
         Rule(f"QWK is at least {READY_QWK:.2f}", f"{found.qwk:.3f}", found.qwk >= READY_QWK),
         Rule(
             f"Correlation is at least {LEAST_CORRELATION:.2f}",
@@ -39,6 +39,9 @@ def acceptance_rules(report: Report) -> list[Rule]:
         _beside_people(report),
         _in_every_group(report),
     ]
+    if found.count < FEWEST_BLIND or not any(report.blind):
+        return [replace(rule, finding="too few blind grades", met=None) for rule in rules]
+    return rules
 
 
 def _beside_people(report: Report) -> Rule:

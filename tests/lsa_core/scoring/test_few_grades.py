@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from lsa_core import EssayScorer, InputError, Scale, Trait
+from lsa_core.evaluation.acceptance import acceptance_rules
 from lsa_core.evaluation.agreement import qwk
 from lsa_core.evaluation.cross_validation import evaluate, held_out_scores
 from lsa_core.evaluation.report import Report, Verdict
@@ -75,6 +76,7 @@ def test_the_report_on_a_few_grades_asks_for_more(picks, count, grades):
     report = evaluate(fitted(picks[:count], grades), picked=[True] * count)
     assert (report.verdict, report.agreement.count) == (Verdict.UNPROVEN, count)
     assert f"about {report.more} more" in report.verdict_sentence
+    assert {rule.outcome for rule in acceptance_rules(report)} == {"Unknown"}
     assert Report.from_dict(json.loads(json.dumps(report.to_dict(), allow_nan=False))) == report
 
 

@@ -6,6 +6,14 @@ from grading.models.essays import Draft, Essay, ReviewRequest, State, written_by
 from grading.models.grades import Grade, Pick, Release, Sighting, score_seen_by
 from grading.models.imports import DomainTextFile, Import, ImportFile
 from grading.models.jobs import Heartbeat, Job
+from grading.models.key_points import (
+    AnswerKey,
+    KeyPoint,
+    PointEvidence,
+    PointPassage,
+    SuggestedTicks,
+    Tick,
+)
 from grading.models.people import Course, Membership, Role, Student, User
 from grading.models.platforms import GradeColumn, Platform, PlatformCourse, SentGrade
 from grading.models.readings import Download, Proofreading, Reading, Unread

@@ -98,6 +98,9 @@ class Assignment(Scaled):
     label_percents = models.JSONField(default=dict, blank=True, help_text="For gradebooks.")
     hide_names = models.BooleanField(default=False)
     blind_assistants = models.BooleanField(default=False, help_text="They are shown no score.")
+    has_key_points = models.BooleanField(
+        default=False, editable=False, help_text="Spares the others every query about them."
+    )
     model = models.ForeignKey(
         "ModelVersion", models.SET_NULL, null=True, blank=True, related_name="+"
     )

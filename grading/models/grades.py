@@ -21,9 +21,10 @@ class Grade(models.Model):
     FROM_FILES = (Reason.UPLOADED, Reason.SECOND)
 
     class Carried(models.TextChoices):
-        """How a change of scale or rubric made this row from an earlier grade."""
+        """How a change of scale, rubric or key points made this row from an earlier grade."""
 
         CONVERTED = "converted"
+        RETOTALLED = "retotalled"
         # It lacks a trait of the new total, so it counts for nothing until a person finishes it.
         UNFINISHED = "unfinished"
 
@@ -31,6 +32,8 @@ class Grade(models.Model):
     value = models.FloatField()
     traits = models.JSONField(default=dict, blank=True)
     trait_comments = models.JSONField(default=dict, blank=True, help_text="By trait key.")
+    ticks = models.JSONField(default=dict, blank=True, help_text="By key point's key: a `Tick`.")
+    by_points = models.BooleanField(default=False, help_text="Its value is its ticks' total.")
     comment = models.TextField(blank=True)
     reason = models.CharField(max_length=16, choices=Reason)
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -96,6 +99,7 @@ class Release(models.Model):
     proofread = models.CharField(max_length=16, blank=True, help_text="How far, if at all.")
     corrections = models.JSONField(default=list, help_text="Each: start, end and kind.")
     comments = models.JSONField(default=list, help_text="On its words. Each is a `TextComment`.")
+    key_points = models.JSONField(default=list, help_text="Each is a `ShownPoint`, and its id.")
     comments_changed = models.BooleanField(default=False, help_text="Staff now have others.")
     token = models.CharField(max_length=64, blank=True, help_text="Of a bulk release's preview.")
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

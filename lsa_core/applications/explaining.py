@@ -1,32 +1,41 @@
-"""The passage of the readings that explains a key point, for a student who missed it."""
+"""The passage of a reading that explains a key point."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from lsa_core.applications.corpus import Corpus, Match
-from lsa_core.key_points.points import Point, wordings_of
+from lsa_core.applications.outline import Documents, document_passages
 from lsa_core.key_points.statements import statement
+from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
 
-# So many of the passages nearest in meaning are searched for the point's own terms.
-CANDIDATES = 20
-# A passage with less of the point's terms than this is only on the same subject.
-LEAST_SHARE = 0.45
-
-
-def explaining_passages(points: Sequence[Point], readings: Corpus) -> list[Match | None]:
-    """One for each point, or None where the readings do not explain it."""
-    return [_explaining(wordings_of(point), readings) for point in points]
+# Of each document, so many passages that are nearest in the space have their words compared.
+SHORTLIST = 20
+# A passage needs about half of a point's terms, or fewer if it is near in the space too.
+COSINE_WEIGHT, CLOSE_ENOUGH = 0.4, 0.55
 
 
-def _explaining(wordings: Sequence[str], readings: Corpus) -> Match | None:
-    language = readings.space.language_
-    sought = [statement(wording, language).terms for wording in wordings]
-    nearness = readings.index.match(wordings).max(axis=0)
-    matches = []
-    for number in np.argsort(-nearness, stable=True)[:CANDIDATES]:
-        passage = readings.passages[number]
-        share = max(map(statement(passage.with_heading, language).share_of, sought))
-        if share >= LEAST_SHARE:
-            matches.append(Match(passage, (share + float(nearness[number])) / 2))
-    return max(matches, key=lambda match: match.score, default=None)
+def explaining_passages(
+    points: Sequence[Sequence[str]], documents: Documents, language: str
+) -> list[dict[int, Match]]:
+    """For each point's wordings: by its number, the best passage of each document that has one."""
+    by_document = [document_passages([document]) for document in documents]
+    passages = [passage for own in by_document for passage in own]
+    starts = np.cumsum([0, *map(len, by_document)])
+    corpus = None
+    with suppress(NoSpaceError):
+        corpus = Corpus.of_passages(passages, SemanticSpace(discount_common=True))
+    found: list[dict[int, Match]] = []
+    for wordings in points:
+        cosines = corpus.index.match(wordings).max(axis=0) if corpus else np.zeros(len(passages))
+        sought = [statement(wording, language).terms for wording in wordings]
+        found.append({})
+        for document, own in enumerate(by_document):
+            near = cosines[starts[document] : starts[document + 1]].clip(min=0)
+            for at in np.argsort(-near, kind="stable")[:SHORTLIST]:
+                share = max(map(statement(own[at].with_heading, language).share_of, sought))
+                score, best = share + COSINE_WEIGHT * float(near[at]), found[-1].get(document)
+                if score > (best.score if best else CLOSE_ENOUGH):
+                    found[-1][document] = Match(own[at], score)
+    return found

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from grading.models import Assignment, Course, DomainText, DomainTextFile, Job
 from grading.services.assignments import editing
-from grading.services.base import job_kinds, jobs, locks, outages, uploads
+from grading.services.base import answer_keys, job_kinds, jobs, locks, outages, uploads
 from grading.services.essays import storing
 from grading.services.modelling import feedback
 from lsa_core import InputError
@@ -93,6 +93,7 @@ def change(
             _use(assignment, text, assignment in used_by)
             # Feedback names its readings by their titles.
             feedback.rebuild(assignment)
+            answer_keys.follow(assignment)
 
 
 def remove(text: DomainText) -> None:

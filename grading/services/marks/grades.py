@@ -1,14 +1,14 @@
 """People's grades."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.db.models import Q
 from django.utils import timezone
 
 from grading import access
 from grading.models import Assignment, Essay, Grade, ReviewRequest, Role, State, Trait, User
-from grading.services.base import essay_state, locks
+from grading.services.base import answer_keys, essay_state, locks
 from grading.services.essays import replies
 from grading.services.marks import releases, suggestions
 from grading.services.marks.rubric import Rubric
@@ -27,13 +27,14 @@ OWN_ESSAY = "This is your own essay, so someone else must grade it."
 
 @dataclass(frozen=True)
 class Entry:
-    """What a grader decided. Traits are by key; a weighted total needs no `value`."""
+    """What a grader decided. Traits and ticks are by key, and a total of them needs no `value`."""
 
     value: float | None = None
     traits: Mapping[str, float] = field(default_factory=dict)
     comment: str = ""
     reply: str = ""
     trait_comments: Mapping[str, str] = field(default_factory=dict)
+    ticks: answer_keys.Ticks = field(default_factory=dict)
 
 
 def latest_id(essay: Essay) -> int:
@@ -53,9 +54,12 @@ def give(
         if refusal := why_not_gradable(essay, by):
             raise InputError(refusal)
         traits = list(assignment.traits.all())
+        decided = answer_keys.decide(answer_keys.of(assignment), entry.ticks, entry.value)
         grade = Grade(
             essay=essay,
-            value=overall(assignment, traits, entry),
+            value=overall(assignment, traits, replace(entry, value=decided.value)),
+            ticks=decided.ticks,
+            by_points=decided.by_points,
             traits=_trait_grades(traits, entry),
             trait_comments=_trait_comments(traits, entry),
             comment=printable(entry.comment),
@@ -230,7 +234,7 @@ def _saved_already(grade: Grade, last_seen: int) -> Grade:
         change = "This essay's grade was taken back"
     elif all(
         getattr(other, at) == getattr(grade, at)
-        for at in ("by", "value", "traits", "trait_comments", "comment")
+        for at in ("by", "value", "traits", "trait_comments", "ticks", "comment")
     ):
         return other
     else:

@@ -86,6 +86,8 @@ def _given(grade: Grade, value: str) -> str:
     name = _name(grade.by)
     if grade.carried == Grade.Carried.CONVERTED:
         return f"{name}'s grade became {value} when the scale or rubric changed."
+    if grade.carried == Grade.Carried.RETOTALLED:
+        return f"{name}'s grade came to {value} when the key points changed."
     if grade.carried == Grade.Carried.UNFINISHED:
         return f"{name}'s grade was set aside, as it lacks a criterion of the new rubric."
     if grade.reason in Grade.FROM_FILES:

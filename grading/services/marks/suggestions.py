@@ -66,6 +66,12 @@ def _suggestion(essay: Essay) -> Suggestion | None:
     return Suggestion(found.score, found.low, found.high, traits)
 
 
+def hides_ticks(essay: Essay, user: User, *, picked: bool = False) -> bool:
+    """Suggested ticks do not come from the model, so its verdict has no bearing on them."""
+    prefers_blind = user.marks_blind and essay.grade_id is None
+    return picked or essay.blind or prefers_blind or is_kept_blind(essay.assignment, user)
+
+
 def is_kept_blind(assignment: Assignment, user: User) -> bool:
     return (
         assignment.blind_assistants
@@ -89,7 +95,11 @@ def prefer_blind(user: User, blind: bool) -> None:
 
 def note_seen(user: User, essays: Iterable[Essay]) -> None:
     """These essays' scores are being shown, except where there is none or it is set aside."""
-    shown = {essay.pk for essay in essays if essay.assessment_id and not essay.blind}
+    note_shown(user, {essay.pk for essay in essays if essay.assessment_id and not essay.blind})
+
+
+def note_shown(user: User, shown: set[int]) -> None:
+    """These essays' scores, or their suggested ticks, are being shown."""
     # Most have been seen before, and then a page need not wait for its turn to write.
     if rows := [Sighting(essay_id=pk, user=user) for pk in sorted(shown - seen_by(user, shown))]:
         try:

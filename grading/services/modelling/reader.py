@@ -17,28 +17,29 @@ _warmed_up: set[tuple[str, bool]] = set()
 
 
 def language_of(texts: Sequence[str]) -> str:
-    return _call(detect_language, texts)
+    return call(detect_language, texts)
 
 
 def load(language: str, *, encoder: bool) -> None:
     """Have all that these essays need in memory, for some minutes more."""
-    _call(_load, language, encoder)
+    call(_load, language, encoder)
 
 
 def read(texts: Sequence[str]) -> list[reading.Reading]:
-    return _call(reading.read, texts)
+    return call(reading.read, texts)
 
 
 def check_spelling(texts: Sequence[str], language: str) -> list[list[Correction]] | None:
     """None if the language has no word list."""
-    return _call(_check_spelling, texts, language)
+    return call(_check_spelling, texts, language)
 
 
 def stop() -> None:
     _process.unload()
 
 
-def _call(function: Callable[..., Result], *arguments: Any) -> Result:
+def call(function: Callable[..., Result], *arguments: Any) -> Result:
+    """The function's module must import no model of the database."""
     try:
         return _process().call(function, *arguments)
     except (ChildFailed, MemoryError):

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from grading.models import Assignment, DomainText, Essay, Job, Proofreading, Unread
 from grading.models.compiled import CompiledQuery
-from grading.services.base import job_kinds, jobs, locks
+from grading.services.base import answer_keys, job_kinds, jobs, locks
 from grading.services.modelling import encoders, methods
 from lsa_core.version import READER_VERSION
 
@@ -23,6 +23,7 @@ BETWEEN_WARMINGS = timedelta(minutes=1)
 
 def add_new(locked: Assignment, essays: Sequence[Essay]) -> None:
     """Examples have no author to show errors to, so only the neural method has them read."""
+    answer_keys.follow(locked, awaited=locked.practice and len(essays) <= FEW)
     if not all(essay.student_id for essay in essays) and not scores_by_readings(locked):
         essays = [essay for essay in essays if essay.student_id]
     _add(locked, [essay.pk for essay in essays], awaited=len(essays) <= FEW)
@@ -58,6 +59,7 @@ def _last_warming(assignment: Assignment) -> QuerySet[Job, datetime]:
 
 def follow(assignment: Assignment) -> None:
     """Call this after any change that might bear on what is found. Kept readings are used again."""
+    answer_keys.follow(assignment)
     if not assignment.is_exam and _behind(assignment).exists():
         with locks.locked(assignment) as current:
             _add(current, _behind(current).filter(unread=None).values_list("pk", flat=True))

@@ -20,7 +20,7 @@ from grading.models import (
     ModelVersion,
     Release,
 )
-from grading.services.base import essay_state, job_kinds, jobs, locks
+from grading.services.base import answer_keys, essay_state, job_kinds, jobs, locks
 from grading.services.modelling import blind_evidence, methods, reading_queue
 from lsa_core import ENGINE_VERSION, InputError, limits
 from lsa_core.version import READER_VERSION
@@ -107,6 +107,7 @@ def retrain_after_pause(assignment: Assignment) -> None:
     verdict does not wait for that.
     """
     blind_evidence.reconsider(assignment)
+    answer_keys.follow_grades(assignment)
     if not assignment.model_pinned and not why_not_trainable(assignment) and _is_due(assignment):
         jobs.request(job_kinds.TRAIN, assignment, delay=pause(assignment))
 

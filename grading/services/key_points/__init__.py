@@ -1,0 +1,1 @@
+"""Finding an answer key's points in the answers: `examining` → `judging` → `suggested`."""

@@ -1,0 +1,71 @@
+"""Which answers are checked for key points, by what means, and how far that has got."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+
+from grading.models import Assignment, Download, Essay, Job, PointEvidence
+from grading.services.base import job_kinds, jobs
+from grading.services.base.answer_keys import Key
+from grading.services.modelling import encoders, methods
+from lsa_core.key_points.evidence import stamp
+from lsa_core.text.language import LANGUAGES
+
+# Examples only teach, and more than these teach nothing more.
+MOST_EXAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Standing:
+    answers: int
+    # Those with every point looked for, by the best means that the site has.
+    checked: int
+    is_under_way: bool
+    failure: str
+    why_words: str
+
+
+def answers(assignment: Assignment) -> QuerySet[Essay]:
+    """One that is blank, or could not be read whole, is left for a person."""
+    examples = assignment.essays.filter(student=None).order_by("pk").values("pk")[:MOST_EXAMPLES]
+    return assignment.essays.filter(Q(student__isnull=False) | Q(pk__in=examples), problem="")
+
+
+def stamps(key: Key) -> dict[int, str]:
+    """By point: what its evidence must have been gathered for."""
+    prompt, language = key.assignment.prompt, methods.language_of(key.assignment)
+    return {point.pk: stamp(point.wordings, prompt, language) for point in key.points}
+
+
+def why_words(assignment: Assignment) -> str:
+    """For staff, if points are found by their words alone."""
+    if (language := methods.language_of(assignment)) != "en":
+        why = f"the language model reads only English, and this is {LANGUAGES[language]}"
+    elif not settings.NEURAL:
+        why = "the language model is turned off on this site"
+    elif (download := encoders.best_download()) and download.state == Download.State.DONE:
+        return ""
+    else:
+        why = "the language model has not been downloaded yet"
+    return (
+        f"Points are found by their words and related words only, since {why}. "
+        "A right answer in other words may be missed, and a wrong one credited."
+    )
+
+
+def standing(key: Key) -> Standing:
+    assignment, why = key.assignment, why_words(key.assignment)
+    kinds = (job_kinds.EXAMINE, job_kinds.EXAMINE_AWAITED, job_kinds.JUDGE)
+    latest = [job for kind in kinds if (job := jobs.latest(kind, assignment))]
+    unfinished = PointEvidence.objects.filter(point__assignment=assignment, neural=False)
+    checked = answers(assignment).filter(
+        suggested_ticks__findings__has_keys=[point.key for point in key.points]
+    )
+    return Standing(
+        answers=answers(assignment).count(),
+        checked=(checked if why else checked.exclude(pk__in=unfinished.values("essay"))).count(),
+        is_under_way=any(job.is_open for job in latest),
+        failure=next((job.error for job in latest if job.state == Job.State.FAILED), ""),
+        why_words=why,
+    )

@@ -1,0 +1,1 @@
+"""Key points as graders and students have them."""

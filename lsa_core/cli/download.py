@@ -1,4 +1,4 @@
-"""Fetch the pretrained models that proofreading and the neural method need."""
+"""Fetch the pretrained models that proofreading, key points and the neural method use."""
 
 import argparse
 

@@ -19,6 +19,8 @@ _DENIALS = """
 DENIALS = frozenset(_DENIALS.split())
 # "Not only" and "no matter" deny nothing.
 UNDO_A_DENIAL = frozenset({"only", "just", "matter", "doubt"})
+# A denial reaches past these, as in "not true that".
+TRUTHS = frozenset({"true", "case"})
 NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
 # Any word on one side of a line is the opposite of any on the other.

@@ -9,13 +9,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lsa_core.arrays import Mask
 from lsa_core.errors import InputError
-from lsa_core.key_points import overlap
+from lsa_core.key_points import meaning, overlap
 from lsa_core.key_points.points import Objection, Point, wordings_of
+from lsa_core.neural.entailment import WIDTH
 
 # Raised whenever the same answer and point would give other evidence.
-EVIDENCE_VERSION = 1
-MEANING_SIGNALS, VECTOR_SIZE = 16, 384
+EVIDENCE_VERSION = 2
 OBJECTIONS = (None, Objection.LIST, Objection.BOTH_WAYS)
 
 Evidence = bytes
@@ -32,10 +33,10 @@ RECORD = np.dtype(
         # The sentence to show. It is empty only if the answer has no words.
         ("start", "<i4"),
         ("end", "<i4"),
-        ("overlap", "<f4", len(overlap.SIGNALS)),
-        ("meaning", "<f4", MEANING_SIGNALS),
+        ("overlap", "<f4", overlap.SIGNALS),
+        ("meaning", "<f4", meaning.SIGNALS),
         ("sketch", "<f2", overlap.SKETCH_SIZE),
-        ("vector", "<f2", VECTOR_SIZE),
+        ("vector", "<f2", WIDTH),
     ]
 )
 
@@ -44,6 +45,10 @@ def stamp(point: Point, prompt: str, language: str) -> str:
     """64 characters. Kept evidence is good for as long as its answer and this stay the same."""
     described = json.dumps([EVIDENCE_VERSION, wordings_of(point), prompt, language])
     return hashlib.sha256(described.encode()).hexdigest()
+
+
+def has_words(records: Records) -> Mask:
+    return records["end"] > records["start"]
 
 
 def as_records(evidence: Sequence[Evidence]) -> Records:

@@ -1,21 +1,29 @@
 """Gathering the evidence on one point, which is all the costly work."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
 from lsa_core.errors import InputError
-from lsa_core.key_points import objections, overlap
+from lsa_core.key_points import meaning, overlap
+from lsa_core.key_points.both_ways import opposite_clause
 from lsa_core.key_points.evidence import EVIDENCE_VERSION, OBJECTIONS, RECORD, Evidence
-from lsa_core.key_points.locating import in_sentences, locate
+from lsa_core.key_points.locating import Answer, in_sentences, locate
 from lsa_core.key_points.points import Objection, Point, wordings_of
 from lsa_core.key_points.statements import Statement, statement
+from lsa_core.key_points.term_lists import is_a_list
 from lsa_core.neural.catalog import ENTAILMENT_MODEL
+from lsa_core.neural.entailment import Entailment, entailment
+from lsa_core.neural.runtime import on_every_core
 from lsa_core.progress import Progress, silent
 from lsa_core.space.semantic_space import SemanticSpace
 from lsa_core.text.language import LANGUAGES
 from lsa_core.text.size import check_essay_length
 from lsa_core.text.words import as_texts
+
+# Progress is told after this many.
+_ANSWERS_AT_ONCE = 64
 
 
 def can_read_meaning(language: str) -> bool:
@@ -40,31 +48,46 @@ def examine(
     check_essay_length(prompt, "The prompt")
     if language not in LANGUAGES:
         raise InputError(f"The language must be a code such as 'en', not {language!r}.")
+    if neural and language != "en":
+        raise InputError(f"In {LANGUAGES[language]}, key points can only be found by their words.")
     wordings = [statement(wording, language) for wording in wordings_of(point)]
     asked = statement(prompt, language)
-    return [_examine(answer, wordings, asked, language, space) for answer in answers]
+    found: dict[str, Evidence] = {}
+    distinct = list(dict.fromkeys(answers))
+    for start in range(0, len(distinct), _ANSWERS_AT_ONCE):
+        progress("Checking key points", start / len(distinct))
+        some = distinct[start : start + _ANSWERS_AT_ONCE]
+        model = entailment() if neural else None
+        work = partial(_examine, wordings, asked, model, space)
+        read = [in_sentences(answer, language) for answer in some]
+        # Only the model's work leaves Python's lock free for another core.
+        found |= zip(some, on_every_core(work, read) if model else map(work, read), strict=True)
+    return [found[answer] for answer in answers]
 
 
 def _examine(
-    text: str,
     wordings: list[Statement],
     prompt: Statement,
-    language: str,
+    model: Entailment | None,
     space: SemanticSpace | None,
+    answer: Answer,
 ) -> Evidence:
     record = np.zeros((), RECORD)
-    record["version"] = EVIDENCE_VERSION
-    answer = in_sentences(text, language)
+    record["version"], record["neural"] = EVIDENCE_VERSION, model is not None
     if not answer.sentences:
         return record.tobytes()
     place = locate(answer, wordings, prompt, space)
     passage, span = answer.passage(place.first, place.last), answer.spans[place.likeliest]
-    if objections.is_a_list(passage, wordings, prompt, language):
+    if is_a_list(passage, wordings, prompt):
         record["objection"] = OBJECTIONS.index(Objection.LIST)
-    elif opposite := objections.opposite_clause(answer, place, wordings):
+    elif opposite := opposite_clause(answer, place, wordings, model):
         record["objection"], span = OBJECTIONS.index(Objection.BOTH_WAYS), opposite
     record["start"], record["end"] = span
-    each = np.array([overlap.signals(passage, wording, prompt, space) for wording in wordings])
-    record["overlap"] = each[each[:, :4].sum(axis=1).argmax()]
+    # The model's weights were fitted without a space, and it knows more than one does.
+    record["overlap"], nearest = overlap.signals(
+        passage, wordings, prompt, None if model else space
+    )
     record["sketch"] = overlap.sketch(passage)
+    if model:
+        record["meaning"], record["vector"] = meaning.signals(passage, wordings, nearest, model)
     return record.tobytes()

@@ -10,7 +10,8 @@ from scipy.special import expit
 from lsa_core.arrays import Matrix, Vector, even_sample
 from lsa_core.errors import InputError
 from lsa_core.key_points import learning
-from lsa_core.key_points.evidence import OBJECTIONS, Evidence, Records, as_records
+from lsa_core.key_points.covariance import Placed
+from lsa_core.key_points.evidence import OBJECTIONS, Evidence, Records, as_records, has_words
 from lsa_core.key_points.marking import Scheme
 from lsa_core.key_points.points import Finding, Objection, Status
 from lsa_core.key_points.prior import Prior, shipped
@@ -18,98 +19,118 @@ from lsa_core.scale import Scale
 
 # Learning costs the cube of the answers that it learns from, and gains little past this many.
 MOST_TAUGHT = 600
+# The prior is never surer than these log-odds, so that ticks can overturn it.
+SUREST = 6
+# The log-odds of an answer that meets an objection.
+OBJECTED = -4
 
 # A row for each answer, and in it an item for each point.
 EvidenceTable = Sequence[Sequence[Evidence]]
 Ticks = Sequence[Sequence[bool | None] | None]
+Grades = Sequence[float | None]
 
 
 @dataclass(frozen=True)
-class _Lesson:
-    records: Records
+class _Learned:
+    """Of one point."""
+
+    classmates: Records | None
+    taught: Placed
     weights: Vector
 
 
 class Judge:
-    """Fit it to the whole class, graded or not. `scheme` and `scale` say what grades mean."""
+    """Fit it to the whole class, graded or not. Without a `scale`, grades are marks."""
 
     def __init__(
         self, scheme: Scheme | None = None, scale: Scale | None = None, prior: Prior | None = None
     ) -> None:
         self.scheme, self.scale, self.prior = scheme, scale, prior or shipped()
-        self._lessons: list[_Lesson] = []
+        self._learned: list[_Learned] = []
 
     def fit(
-        self,
-        evidence: EvidenceTable,
-        ticks: Ticks | None = None,
-        grades: Sequence[float | None] | None = None,
+        self, evidence: EvidenceTable, ticks: Ticks | None = None, grades: Grades | None = None
     ) -> Self:
         """A tick, an answer's row of them, or a grade is None where no person has given it."""
-        columns = _columns(evidence)
-        if not columns:
+        self._learned = []
+        if not (columns := self._columns(evidence)):
             return self
-        ticked = _tick_matrix(ticks, len(evidence), len(columns))
-        given = np.array([None] * len(evidence) if grades is None else grades, dtype=float)
-        seen = np.flatnonzero(~np.isnan(ticked).all(axis=1) | ~np.isnan(given))
-        seen = seen[even_sample(len(seen), MOST_TAUGHT)]
-        taught = [
-            learning.Taught(self._log_odds(each[seen]), _covariance(each[seen], each[seen]), own)
-            for each, own in zip(columns, ticked[seen].T, strict=True)
+        scheme = self.scheme or Scheme([1] * len(columns))
+        ticked = tick_matrix(ticks, len(evidence), len(columns))
+        marks = scheme.marks_for(grades, len(evidence), self.scale)
+        seen = ~np.isnan(ticked).all(axis=1) | ~np.isnan(marks)
+        # A blank answer's zero says nothing of how the teacher reads.
+        chosen = np.flatnonzero(seen & has_words(columns[0]))
+        chosen = chosen[even_sample(len(chosen), MOST_TAUGHT)]
+        # Few hold a misconception, so the class says nothing of how one is usually worded.
+        classes = [
+            c if worth >= 0 else None for c, worth in zip(columns, scheme.worths, strict=True)
         ]
-        if self.scheme and self.scale:
-            marks = self.scheme.marks_for(given[seen], self.scale)
-            worths = np.array(self.scheme.worths)
-            weights = learning.from_ticks_and_marks(taught, worths, marks, self.scheme.full_marks)
-        else:
-            weights = [learning.from_ticks(point) for point in taught]
-        self._lessons = [_Lesson(r[seen], w) for r, w in zip(columns, weights, strict=True)]
+        placed = [self._placed(own[chosen], c) for own, c in zip(columns, classes, strict=True)]
+        taught = [
+            learning.Taught(each.log_odds.astype(float), each.covariance(each), own)
+            for each, own in zip(placed, ticked[chosen].T, strict=True)
+        ]
+        weights = learning.from_ticks_and_marks(taught, scheme, marks[chosen])
+        self._learned = [_Learned(*each) for each in zip(classes, placed, weights, strict=True)]
         return self
 
     def probabilities(self, evidence: EvidenceTable) -> Matrix:
         """That each answer (row) makes each point (column)."""
-        return np.array([self._chances(*each) for each in enumerate(_columns(evidence))]).T
+        if not (columns := self._columns(evidence)):
+            return np.zeros((len(evidence), len(self.scheme.worths) if self.scheme else 0))
+        return np.column_stack([self._chances(*each) for each in enumerate(columns)])
 
     def check(self, evidence: EvidenceTable) -> list[list[Finding]]:
-        by_point = [self._findings(*each) for each in enumerate(_columns(evidence))]
+        by_point = [self._findings(*each) for each in enumerate(self._columns(evidence))]
         return [list(row) for row in zip(*by_point, strict=True)]
 
-    def _log_odds(self, records: Records) -> Vector:
-        return np.where(records["objection"], -4, self.prior.log_odds(records, "made"))
+    def _columns(self, evidence: EvidenceTable) -> list[Records]:
+        counts = {len(row) for row in evidence} | ({len(self._learned)} - {0})
+        if len(counts | ({len(self.scheme.worths)} if self.scheme else set())) > 1:
+            raise InputError(
+                "Each answer needs evidence on each key point, and each point a worth."
+            )
+        return [as_records(column) for column in zip(*evidence, strict=True)]
+
+    def _placed(self, records: Records, classmates: Records | None) -> Placed:
+        log_odds = self.prior.made(records, classmates).clip(-SUREST, SUREST)
+        return Placed.of(records, np.where(records["objection"], OBJECTED, log_odds), self.prior)
 
     def _chances(self, point: int, records: Records) -> Vector:
-        log_odds = self._log_odds(records)
-        if self._lessons:
-            lesson = self._lessons[point]
-            log_odds += _covariance(records, lesson.records) @ lesson.weights
-        return expit(log_odds) * (records["end"] > records["start"])
+        learned = self._learned[point] if self._learned else None
+        placed = self._placed(records, learned.classmates if learned else None)
+        correction = placed.covariance(learned.taught) @ learned.weights if learned else 0.0
+        return expit(placed.log_odds + correction) * has_words(records)
 
     def _findings(self, point: int, records: Records) -> list[Finding]:
-        against = self.prior.log_odds(records, "contradicted") > 0
+        against = (self.prior.contradicted(records) > 0) & has_words(records)
         fields = (records[name].tolist() for name in ("start", "end", "neural", "objection"))
         found = []
-        for chance, denies, start, end, neural, code in zip(
+        for chance, contradicts, start, end, neural, code in zip(
             self._chances(point, records).tolist(), against, *fields, strict=True
         ):
-            objection = None if chance >= 0.5 else OBJECTIONS[code]
-            denies = objection == Objection.BOTH_WAYS if objection else denies and end > start
-            unmade = Status.CONTRADICTED if denies else Status.MISSING
-            status = Status.MADE if chance >= 0.5 else unmade
+            if chance >= 0.5:
+                found.append(Finding(Status.MADE, chance, start, end, neural))
+                continue
+            if objection := OBJECTIONS[code]:
+                contradicts = objection == Objection.BOTH_WAYS
+            status = Status.CONTRADICTED if contradicts else Status.MISSING
             found.append(Finding(status, chance, start, end, neural, objection))
         return found
 
 
-def _covariance(first: Records, second: Records) -> Matrix:
-    return 1 + 4 * first["sketch"].astype(float) @ second["sketch"].astype(float).T
-
-
-def _columns(evidence: EvidenceTable) -> list[Records]:
-    return [as_records(column) for column in zip(*evidence, strict=True)]
-
-
-def _tick_matrix(ticks: Ticks | None, answers: int, points: int) -> Matrix:
+def tick_matrix(ticks: Ticks | None, answers: int, points: int) -> Matrix:
+    """1, 0 or NaN for each answer (row) and point (column)."""
     if ticks is None:
         return np.full((answers, points), np.nan)
     if len(ticks) != answers:
-        raise InputError(f"There are {answers:,} answers, but ticks for {len(ticks):,}.")
-    return np.array([[None] * points if row is None else row for row in ticks], dtype=float)
+        raise InputError(f"The answers number {answers:,}, but the rows of ticks {len(ticks):,}.")
+    rows = [[None] * points if row is None else row for row in ticks]
+    for number, row in enumerate(rows, 1):
+        if np.shape(row) != (points,) or any(tick not in (True, False, None) for tick in row):
+            raise InputError(
+                f"The ticks of answer {number} must be a list with True, False or None for each "
+                f"key point, of which there are {points}."
+            )
+    return np.array(rows, dtype=float).reshape(answers, points)

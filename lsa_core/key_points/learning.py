@@ -12,7 +12,8 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.special import expit
 
-from lsa_core.arrays import Matrix, Vector
+from lsa_core.arrays import Indices, Matrix, Vector
+from lsa_core.key_points.marking import Scheme
 
 STEPS = 5
 # No observation is taken as certain, which also keeps a step from overshooting.
@@ -47,15 +48,14 @@ def from_ticks(point: Taught) -> Vector:
     return weights
 
 
-def from_ticks_and_marks(
-    points: Sequence[Taught], worths: Vector, marks: Vector, full_marks: float
-) -> list[Vector]:
+def from_ticks_and_marks(points: Sequence[Taught], scheme: Scheme, marks: Vector) -> list[Vector]:
     """As `from_ticks` for each point. `marks` is NaN for an answer with no grade."""
     weights = [from_ticks(point) for point in points]
     ticks = np.array([point.ticks for point in points])
     graded = np.flatnonzero(~np.isnan(marks) & np.isnan(ticks).any(axis=0))
     if not len(graded):
         return weights
+    worths, full_marks = np.array(scheme.worths), scheme.full_marks
     ticks, marks = ticks[:, graded], marks[graded]
     given = [_given_ticks(*each, graded) for each in zip(points, weights, strict=True)]
     log_odds = np.array([each.log_odds for each in given])
@@ -84,12 +84,12 @@ class _GivenTicks:
 
     log_odds: Vector
     covariance: Matrix
-    ticked: np.ndarray
+    ticked: Indices
     # How much each ticked answer (row) tells of each graded one.
     explained: Matrix
 
 
-def _given_ticks(point: Taught, weights: Vector, graded: np.ndarray) -> _GivenTicks:
+def _given_ticks(point: Taught, weights: Vector, graded: Indices) -> _GivenTicks:
     ticked = np.flatnonzero(~np.isnan(point.ticks))
     log_odds = point.log_odds + point.covariance @ weights
     noise = np.diag(1 / _slopes(expit(log_odds[ticked])))

@@ -15,8 +15,9 @@ from lsa_core.space.semantic_space import SemanticSpace
 from lsa_core.text.length import WORD, count_words
 from lsa_core.text.sentences import Span, sentence_spans
 
-# An answer of up to this many words is read whole.
-SHORT_ANSWER_WORDS = 30
+# An answer of up to this many words is read whole, as it may put the point in words of its own,
+# unless some of its sentences have this share of the point's.
+SHORT_ANSWER_WORDS, FOUND = 30, 0.6
 # Sentences are added to a passage up to this many words, and a longer sentence is cut.
 PASSAGE_WORDS = 50
 # A shorter text has no title page or references to leave out.
@@ -31,7 +32,6 @@ _REFERS_BACK = frozenset({"it", "its", "it's", "this", "that", "they", "these", 
 
 @dataclass(frozen=True)
 class Answer:
-    text: str
     language: str
     spans: list[Span]
     sentences: list[Statement]
@@ -52,14 +52,15 @@ class Place:
     last: int
 
 
-@lru_cache(64)
+# Each point asks for the same answers in turn.
+@lru_cache(512)
 def in_sentences(text: str, language: str) -> Answer:
     argument = body(text)[0] if count_words(text) > ESSAY_WORDS else text
     whole = sentence_spans(argument, language)
     spans = [part for span in whole for part in _cut(argument, *span)]
     read = [(span, statement(argument[span[0] : span[1]], language)) for span in spans]
     read = [(span, sentence) for span, sentence in read if sentence.words]
-    return Answer(text, language, [span for span, _ in read], [each for _, each in read])
+    return Answer(language, [span for span, _ in read], [each for _, each in read])
 
 
 def locate(
@@ -85,9 +86,11 @@ def locate(
         placed = (space.transform([each.text for each in some]) for some in (sentences, wordings))
         likeness += cosines(*placed) / 2
     likeliest, nearest = map(int, np.unravel_index(likeness.argmax(), likeness.shape))
-    if sum(len(each.words) for each in sentences) <= SHORT_ANSWER_WORDS:
+    place = _widened(answer, likeliest, sought[nearest])
+    is_short = sum(len(each.words) for each in sentences) <= SHORT_ANSWER_WORDS
+    if is_short and answer.passage(place.first, place.last).share_of(sought[nearest]) < FOUND:
         return Place(likeliest, 0, len(sentences) - 1)
-    return _widened(answer, likeliest, sought[nearest])
+    return place
 
 
 def trigram_cosine(first: Statement, second: Statement) -> float:

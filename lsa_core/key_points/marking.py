@@ -56,9 +56,22 @@ class Scheme:
         capped = np.minimum(earned[..., among].sum(axis=-1), self.marks(among))
         return self._on_scale(np.maximum(capped + earned[..., ~among].sum(axis=-1), 0), scale)
 
-    def marks_for(self, grades: Vector, scale: Scale) -> Vector:
-        """The marks that grades on this scale stand for."""
-        return (grades - scale.low) / (scale.high - scale.low) * self.full_marks
+    def marks_for(
+        self, grades: Sequence[float | None] | None, answers: int, scale: Scale | None
+    ) -> Vector:
+        """The marks that grades stand for, and NaN for None. Without a scale they are marks."""
+        if grades is None:
+            return np.full(answers, np.nan)
+        if len(grades) != answers:
+            raise InputError(f"The answers number {answers:,}, but the grades {len(grades):,}.")
+        try:
+            given = np.array(grades, dtype=float)
+        except (TypeError, ValueError) as error:
+            raise InputError("Each grade must be a number, or None.") from error
+        low, high = (scale.low, scale.high) if scale else (0, self.full_marks)
+        if len(outside := given[(given < low) | (given > high)]):
+            raise InputError(f"The grade {outside[0]:g} is not between {low:g} and {high:g}.")
+        return (given - low) / (high - low) * self.full_marks
 
     def _on_scale(self, marks: Vector, scale: Scale) -> Vector:
         return scale.low + (scale.high - scale.low) * marks / self.full_marks

@@ -7,56 +7,61 @@ import numpy as np
 
 from lsa_core.arrays import Vector
 from lsa_core.key_points.locating import trigram_cosine
-from lsa_core.key_points.statements import Statement, opposed
+from lsa_core.key_points.statements import Statement, reverses
 from lsa_core.space.cosine import unit_rows
 from lsa_core.space.semantic_space import SemanticSpace
 
-SIGNALS = (
-    "recall",
-    "recall beyond the prompt",
-    "precision",
-    "trigram cosine",
-    "recall of word pairs",
-    "cosine in the space",
-    "only repeats the prompt",
-    "denied",
-    "reversed",
-    "reversed and alike",
-    "other numbers",
-    "length",
-    "length of the wording",
-)
+# The first of a wording's signals are measures of likeness.
+LIKENESSES = 6
+SIGNALS = 2 * LIKENESSES + 13
+# The places of the signals that say that the passage turns the wording round, or denies its terms.
+REVERSED, DISPUTED = 8, 10
 SKETCH_SIZE = 256
+# A longer passage is no likelier to make a point.
+FULL_LENGTH = 25
 
 
 def signals(
+    passage: Statement, wordings: list[Statement], prompt: Statement, space: SemanticSpace | None
+) -> tuple[Vector, int]:
+    """Those of the nearest wording, and the best likenesses of any. Also which is the nearest."""
+    each = np.array([_compared(passage, wording, prompt, space) for wording in wordings])
+    nearest = int(each[:, :LIKENESSES].sum(axis=1).argmax())
+    best = each[:, :LIKENESSES].max(axis=0)
+    # With more wordings, one is likelier to be near by chance.
+    return np.concatenate([each[nearest], best, [np.log(len(wordings))]]), nearest
+
+
+def _compared(
     passage: Statement, wording: Statement, prompt: Statement, space: SemanticSpace | None
-) -> Vector:
-    """In the order of SIGNALS."""
+) -> list[float]:
     recall = passage.share_of(wording.terms)
     supplied = passage.terms_beyond(prompt)
     extra, lacking = passage.terms_beyond(wording), wording.terms_beyond(passage)
-    denied = bool(passage.denials) != bool(wording.denials)
-    # "Not open" is "closed".
-    is_reversed = denied != bool(opposed(extra, lacking))
-    precision = wording.share_of(supplied or passage.terms)
-    return np.array(
-        [
-            recall,
-            passage.share_of(wording.terms_beyond(prompt) or wording.terms),
-            precision,
-            trigram_cosine(passage, wording),
-            len(passage.pairs & wording.pairs) / len(wording.pairs) if wording.pairs else recall,
-            _cosine(passage, wording, space),
-            1 - sum(supplied.values()) / sum(passage.terms.values()),
-            denied,
-            is_reversed,
-            is_reversed * max(recall, wording.share_of(passage.terms)),
-            any(map(str.isdigit, extra)) and any(map(str.isdigit, lacking)),
-            np.log(len(passage.words)),
-            np.log(len(wording.words)),
-        ]
-    )
+    is_reversed = reverses(passage, wording)
+    denials = passage.denials_about(wording) + wording.denials_about(passage)
+    shared = {term: weight for term, weight in wording.terms.items() if term in passage.terms}
+    disputed = sum(w for term, w in shared.items() if term in passage.denied ^ wording.denied)
+    return [
+        recall,
+        passage.share_of(wording.terms_beyond(prompt) or wording.terms),
+        wording.share_of(supplied or passage.terms),
+        trigram_cosine(passage, wording),
+        len(passage.pairs & wording.pairs) / len(wording.pairs) if wording.pairs else recall,
+        _cosine(passage, wording, space),
+        1 - sum(supplied.values()) / sum(passage.terms.values()),
+        bool(passage.denials) != bool(wording.denials),
+        is_reversed,
+        is_reversed * max(recall, wording.share_of(passage.terms)),
+        disputed > 0,
+        disputed / (sum(shared.values()) or 1),
+        denials % 2,
+        denials % 2 * recall**2,
+        passage.denials != wording.denials,
+        any(map(str.isdigit, extra)) and any(map(str.isdigit, lacking)),
+        np.log(min(len(passage.words), FULL_LENGTH)),
+        np.log(min(len(wording.words), FULL_LENGTH)),
+    ]
 
 
 def sketch(passage: Statement) -> Vector:

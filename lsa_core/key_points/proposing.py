@@ -3,8 +3,7 @@
 import re
 
 from lsa_core import limits
-from lsa_core.key_points.statements import Statement, statement
-from lsa_core.text.language import detect_language
+from lsa_core.key_points.statements import Statement, language_of, statement
 from lsa_core.text.sentences import sentence_spans
 from lsa_core.text.size import check_essay_length
 
@@ -35,7 +34,7 @@ _VERB = re.compile(
 def propose(model_answer: str, language: str | None = None) -> list[str]:
     """A point for each idea in it, in order, for the teacher to edit."""
     check_essay_length(model_answer, "The model answer")
-    language = language or detect_language(model_answer)
+    language = language or language_of([model_answer])
     text = _MARKS.sub("", _BULLET.sub("\n\n", model_answer))
     proposed: dict[tuple[str, ...], str] = {}
     for start, end in sentence_spans(text, language):

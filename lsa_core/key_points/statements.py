@@ -1,6 +1,7 @@
 """A stretch of an answer, or a wording of a point, as the words that it is compared by."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise, zip_longest
@@ -11,13 +12,18 @@ from rapidfuzz.distance import OSA
 from lsa_core.key_points import english
 from lsa_core.text.cleaning import clean
 from lsa_core.text.frequency import content_weights, rarities
+from lsa_core.text.language import SAMPLE_CHARACTERS, detect_language
 from lsa_core.text.stems import stems
 from lsa_core.text.words import words
 
 # Even a common word, such as "more" or "one", may be what a point is about.
 LEAST_WEIGHT = 0.3
+# A denial bears on the next few terms.
+DENIAL_REACH = 3
 # In a language other than English, linking words are taken to be its hundred or so commonest.
 LINKING_RARITY = 2.9
+# The rarity that is given to a word on no list.
+UNLISTED = 7
 # The commonest ways to say "not". A language that is missing here learns them from ticks.
 DENIALS = {
     "af": "nie geen nooit", "ar": "لا ليس ليست لم لن", "ca": "no mai", "da": "ikke ingen aldrig",
@@ -29,15 +35,20 @@ DENIALS = {
     "vi": "không", "zh": "不 没 没有 不是 不会 不能",
 }  # fmt: skip
 
+_CLAUSE_END = re.compile(
+    r"[.;:!?]\s|[。；]|\s(?=(?:because|so|but|and|since|then|if|when|while)\s)"
+)
+
 
 @dataclass(frozen=True)
 class Statement:
     text: str
+    language: str
     words: list[str]
     stems: list[str]
-    # For each word: whether it only holds the sentence together, as "of" does.
+    # For each word: whether it only holds the sentence together, as "of" does, or denies.
     linking: list[bool]
-    denials: int
+    denying: list[bool]
     # The stem of each other word, with how much it says.
     terms: dict[str, float]
     # The stems of words that are too rare to be on the language's list, and may be misspelt.
@@ -51,6 +62,56 @@ class Statement:
     @cached_property
     def pairs(self) -> frozenset[tuple[str, str]]:
         return frozenset(pairwise(stem for stem in self.stems if stem in self.terms))
+
+    @cached_property
+    def clauses(self) -> list["Statement"]:
+        parts = [statement(text, self.language) for text in _CLAUSE_END.split(self.text)]
+        return [part for part in parts if part.words]
+
+    @cached_property
+    def denied(self) -> frozenset[str]:
+        """The terms that come soon after a denial in their clause, and nowhere else."""
+        under: set[str] = set()
+        outside: set[str] = set()
+        for clause in self.clauses if self.denials else ():
+            reach = 0
+            for word, stem, denies in zip(clause.words, clause.stems, clause.denying, strict=True):
+                if denies:
+                    reach = 0 if reach == DENIAL_REACH else DENIAL_REACH
+                elif stem in self.terms and not (reach and word in english.TRUTHS):
+                    (under if reach else outside).add(stem)
+                    reach = max(reach - 1, 0)
+        return frozenset(under - outside)
+
+    def denials_about(self, other: "Statement") -> int:
+        """Those in its clauses that have most to do with the other. The rest deny something else."""
+        if not self.denials:
+            return 0
+        shares = [clause.share_of(other.terms) for clause in self.clauses]
+        related = zip(self.clauses, shares, strict=True)
+        return sum(clause.denials for clause, share in related if share >= max(shares) / 2)
+
+    @property
+    def denials(self) -> int:
+        return sum(self.denying)
+
+    @cached_property
+    def directions(self) -> frozenset[tuple[str, str]]:
+        """The terms on which "from … to …" and "… than …" turn, where the two sides differ."""
+        found = set()
+        for opening, turning in (("from", "to"), ("from", "into"), ("", "than")):
+            if turning not in self.words or (opening and opening not in self.words):
+                continue
+            start = self.words.index(opening) if opening else 0
+            turn = len(self.words) - 1 - self.words[::-1].index(turning)
+            before, after = self.stems[start:turn], self.stems[turn:]
+            sides = [
+                next((stem for stem in side if stem in self.terms and stem not in other), "")
+                for side, other in ((before, after), (after, before))
+            ]
+            if all(sides):
+                found.add((sides[0], sides[1]))
+        return frozenset(found)
 
     def has(self, term: str) -> bool:
         return term in self.terms or any(_misspells(own, term) for own in self.unlisted)
@@ -78,7 +139,33 @@ def statement(text: str, language: str) -> Statement:
     # A point may be no more than "A" or "No".
     terms = {stemmed[at]: weights[at] for at in telling or range(len(found))}
     unlisted = frozenset(stemmed[at] for at in telling if np.isnan(rarity[at]))
-    return Statement(text, found, stemmed, linking, sum(denying), terms, unlisted)
+    return Statement(text, language, found, stemmed, linking, denying, terms, unlisted)
+
+
+def language_of(texts: Sequence[str]) -> str:
+    """Its letters alone take a short key, such as "Osmosis moves water", for other languages."""
+    language, opening = detect_language(texts), words(" ".join(texts)[:SAMPLE_CHARACTERS])
+    if language == "en" or not "".join(opening).isascii():
+        return language
+    rarity = [
+        np.nan_to_num(rarities(opening, each), nan=UNLISTED).sum() for each in ("en", language)
+    ]
+    knows_it = np.count_nonzero(~np.isnan(rarities(opening, "en"))) > len(opening) / 2
+    return "en" if knows_it and rarity[0] <= rarity[1] else language
+
+
+def reverses(first: Statement, second: Statement) -> bool:
+    """Whether one denies the other or turns it round. "Not open" is "closed", and does neither."""
+    swapped = opposed(first.terms_beyond(second), second.terms_beyond(first))
+    # "The shorter, the higher" is "the longer, the lower".
+    turns = min(len({one for one, _ in swapped}), len({other for _, other in swapped}))
+    denied = first.denials_about(second) + second.denials_about(first)
+    return (denied + turns + runs_backwards(first, second)) % 2 == 1
+
+
+def runs_backwards(first: Statement, second: Statement) -> bool:
+    """As "from low to high" does against "from high to low"."""
+    return any((end, start) in second.directions for start, end in first.directions)
 
 
 def opposed(first: Iterable[str], second: Iterable[str]) -> list[tuple[str, str]]:

@@ -103,7 +103,8 @@ ENTAILMENT_MODEL = Pretrained(
     conversion=1,
 )
 
-MODELS = (LANGUAGE_MODEL,)
+# The site proofreads as soon as it has the first, whatever becomes of the others.
+MODELS = (LANGUAGE_MODEL, ENTAILMENT_MODEL)
 
 
 def models_folder() -> Path:

@@ -13,22 +13,26 @@ from lsa_core.neural.catalog import ENTAILMENT_MODEL
 
 WIDTH = 384
 # The vectors after this many layers are given out.
-LAYERS = (0, 2, 4, 6, 8, 10, 11)
+LAYERS = (0, 4, 8, 10, 11)
+# At the first few of those, the pieces of the two texts are matched with each other.
+MATCHED_LAYERS = 3
+# The worst matched fifth of a hypothesis shows what the premise leaves out.
+WORST_SHARE = 0.2
 # Of a pair of texts, which is about 100 words.
 MOST_PIECES = 128
-VERDICTS = ("contradiction", "entailment", "neutral")
+CONTRADICTION, ENTAILMENT, NEUTRAL = range(3)
 
-_START, _SEPARATOR = 1, 2
+_START, _SEPARATOR, _UNKNOWN = 1, 2, 3
 
 
 @dataclass(frozen=True)
 class Inference:
-    # The log-probability of each of the VERDICTS.
+    # The log-probabilities of CONTRADICTION, ENTAILMENT and NEUTRAL.
     verdict: Vector
-    # At each of the LAYERS: the vector of the whole pair, and those of each text's pieces.
-    whole: Matrix
-    premise: Matrix
-    hypothesis: Matrix
+    # How well the texts' pieces match: for the hypothesis, for the premise, and at the worst.
+    matches: Vector
+    # What the model made of the pair, shortly before it was narrowed down to the verdict.
+    vector: Vector
 
 
 class PairPieces:
@@ -59,15 +63,28 @@ class Entailment:
         pieces = self.pieces.pair(premise, hypothesis)
         *layers, verdict = self._session.run(None, {"pieces": pieces})
         vectors, between = np.concatenate(layers), np.argmax(pieces[0] == _SEPARATOR)
-        texts = vectors[:, 1:between], vectors[:, between + 1 : -1]
-        return Inference(verdict[0], vectors[:, 0], *texts)
+        first, second = vectors[:, 1:between], vectors[:, between + 1 : -1]
+        summary = vectors[-1, 0] + first[-2].mean(axis=0) + second[-2].mean(axis=0)
+        return Inference(verdict[0], _matches(first, second), summary)
+
+
+def _matches(premise: Matrix, hypothesis: Matrix) -> Vector:
+    """From each piece's cosine with the nearest of the other text (Zhang and others, 2020)."""
+    first, second = (
+        each[:MATCHED_LAYERS] / np.linalg.norm(each[:MATCHED_LAYERS], axis=2, keepdims=True)
+        for each in (premise, hypothesis)
+    )
+    cosines = first @ second.transpose(0, 2, 1)
+    found, used = cosines.max(axis=1), cosines.max(axis=2)
+    worst = np.quantile(found, WORST_SHARE, axis=1)
+    return np.concatenate([found.mean(axis=1), used.mean(axis=1), worst])
 
 
 def _pieces_of(tokenizer: Any, text: str) -> tuple[int, ...]:
     valid = text.encode(errors="replace").decode()
     found = tokenizer.encode(valid, add_special_tokens=False, encode_special_tokens=True)
     # The vocabulary itself has "[SEP]", by which an answer could pass for two texts.
-    return tuple(piece for piece in found.ids if piece > _SEPARATOR)
+    return tuple(piece for piece in found.ids if piece > _SEPARATOR) or (_UNKNOWN,)
 
 
 entailment = runtime.KeptWhileUsed(lambda: Entailment(ENTAILMENT_MODEL.checked_folder()))

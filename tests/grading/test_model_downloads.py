@@ -2,6 +2,7 @@
 
 import multiprocessing
 import shutil
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -82,6 +83,29 @@ def test_with_no_network_it_says_so_once_and_notices_a_copied_folder(
     keeper.look()
     assert (readiness[0], readiness[1], readiness[-1]) == (True, False, True)
     assert caplog.messages == [warning]
+
+
+def test_proofreading_neither_waits_for_the_second_model_nor_fails_with_it(
+    hub, monkeypatch, caplog
+):
+    second = replace(TINY, conversion=2)
+    monkeypatch.setattr(catalog, "MODELS", (TINY, second))
+    monkeypatch.setattr(downloading, "FIRST_WAIT_SECONDS", 0)
+    changes = []
+
+    def on_change():
+        changes.append((encoders.is_ready(), second.is_intact()))
+        hub.fault = "blocked"
+
+    keeper = downloading.Keeper(on_change)
+    keeper.look()
+    assert (changes, encoders.is_ready(), second.is_present()) == ([(True, False)], True, False)
+    [warning] = caplog.messages
+    assert "key points are found by their words" in warning
+    for _ in range(3):
+        hub.fault = None
+        keeper.look()
+    assert changes[-1] == (True, True)
 
 
 def test_a_folder_that_cannot_be_written_to_is_named(keeper):

@@ -84,7 +84,7 @@ class Statement:
         return frozenset(under - outside)
 
     def denials_about(self, other: "Statement") -> int:
-        """Those in its clauses that have most to do with the other. The rest deny something else."""
+        """Those in the clauses that have most to do with the other. The rest are beside it."""
         if not self.denials:
             return 0
         shares = [clause.share_of(other.terms) for clause in self.clauses]

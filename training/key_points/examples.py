@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from benchmarks.semeval import Question
 from lsa_core.key_points.evidence import Records, as_records
 from lsa_core.key_points.examining import examine
-from lsa_core.text.sentences import sentence_spans
-from training.key_points.negation import negated
+from training.key_points.negation import is_one_claim, negated
 
 DENIALS_OF_A_QUESTION, STRAYS_OF_A_QUESTION = 8, 12
 
@@ -38,11 +37,10 @@ def _examined(question: Question, everything: Sequence[Question], neural: bool) 
         return as_records(found)
 
     chance = random.Random(question.name)
-    # In a longer answer, another sentence may still make the point.
     deniable = [
         number
         for number, answer in enumerate(question.answers)
-        if question.correct[number] and len(sentence_spans(answer)) == 1 and negated(answer)
+        if question.correct[number] and is_one_claim(answer) and negated(answer)
     ]
     chosen = chance.sample(deniable, min(len(deniable), DENIALS_OF_A_QUESTION))
     strays = [

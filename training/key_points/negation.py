@@ -4,10 +4,20 @@ import re
 
 from lemminflect import getAllLemmas
 
+from lsa_core.text.sentences import sentence_spans
+
 _AUXILIARY = r"is|are|was|were|has|have|can|could|will|would|should|must|does|do|did"
 _DENIED = re.compile(rf"\b(?:({_AUXILIARY}|wo|ca)(?: not\b|n'?t\b)|(can)not\b)", re.IGNORECASE)
 _AFFIRMED = re.compile(rf"\b({_AUXILIARY})\b(?= )", re.IGNORECASE)
+# "Not only" denies nothing.
+_SECOND_CLAUSE = re.compile(r"\b(?:[Ii]f|[Ww]hen)\b| (?:because|so|but|since|only)\b")
 _BEFORE_A_NOUN = {"the", "a", "an", "of", "in", "to", "two", "both", "more", "all", "and", "its"}
+
+
+def is_one_claim(answer: str) -> bool:
+    """In a longer answer the negation may fall on an aside, and leave the point made."""
+    is_simple = not _SECOND_CLAUSE.search(answer) and len(_AFFIRMED.findall(answer)) < 2
+    return is_simple and len(sentence_spans(answer)) == 1
 
 
 def negated(claim: str) -> str | None:

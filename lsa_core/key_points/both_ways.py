@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from lsa_core.key_points import english
 from lsa_core.key_points.locating import Answer, Place, in_sentences
 from lsa_core.key_points.statements import Statement, opposed, reverses, runs_backwards, statement
 from lsa_core.neural.entailment import CONTRADICTION, Entailment
@@ -42,8 +43,9 @@ _RETRACTION = re.compile(
 @dataclass(frozen=True)
 class _Clause:
     said: Statement
-    # That of its sentence.
+    # The span and the number of its sentence.
     span: Span
+    sentence: int
 
 
 def opposite_clause(
@@ -60,7 +62,9 @@ def opposite_clause(
     start, end = answer.spans[place.first][0], answer.spans[place.last][1]
     for claim in [clause for clause in about if start <= clause.span[0] < end][:MOST_CLAIMS]:
         for other in about:
-            if other is claim or not _are_opposites(claim.said, other.said, model):
+            if not _may_be_compared(claim, other) or not _are_opposites(
+                claim.said, other.said, model
+            ):
                 continue
             nearest = max(wordings, key=lambda wording: claim.said.share_of(wording.terms))
             if not _has_both(nearest, model):
@@ -69,14 +73,21 @@ def opposite_clause(
 
 
 def _clauses(answer: Answer) -> Iterator[_Clause]:
-    for span, sentence in zip(answer.spans, answer.sentences, strict=True):
+    for number, sentence in enumerate(answer.sentences):
         for text in _CLAUSE_END.split(sentence.text):
             if (said := statement(text, answer.language)).words:
-                yield _Clause(said, span)
+                yield _Clause(said, answer.spans[number], number)
 
 
 def _is_about(clause: Statement, wording: Statement) -> bool:
     return max(clause.share_of(wording.terms), wording.share_of(clause.terms)) >= ABOUT_THE_POINT
+
+
+def _may_be_compared(first: _Clause, second: _Clause) -> bool:
+    """Sentences apart, "it" may stand for two things."""
+    opening = {word for each in (first, second) for word in each.said.words[:3]}
+    is_near = abs(first.sentence - second.sentence) <= 1
+    return first is not second and (is_near or opening.isdisjoint(english.PRONOUNS))
 
 
 def _are_opposites(first: Statement, second: Statement, model: Entailment | None) -> bool:

@@ -11,6 +11,7 @@ _LINKING = """
     through via across between about also too very really actually just however
 """
 LINKING_WORDS = ARTICLES | frozenset(_LINKING.split())
+PRONOUNS = frozenset({"it", "its", "it's", "this", "that", "they", "these", "he", "she"})
 
 _DENIALS = """
     not no never none neither nor nothing nobody nowhere cannot without false untrue

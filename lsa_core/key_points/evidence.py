@@ -16,7 +16,8 @@ from lsa_core.key_points.points import Objection, Point, wordings_of
 from lsa_core.neural.entailment import WIDTH
 
 # Raised whenever the same answer and point would give other evidence.
-EVIDENCE_VERSION = 2
+EVIDENCE_VERSION = 3
+MOST_TERMS = 16
 OBJECTIONS = (None, Objection.LIST, Objection.BOTH_WAYS)
 
 Evidence = bytes
@@ -33,6 +34,10 @@ RECORD = np.dtype(
         # The sentence to show. It is empty only if the answer has no words.
         ("start", "<i4"),
         ("end", "<i4"),
+        # The nearest wording's terms as hashes, their weights, and whether the passage uses each.
+        ("terms", "<u4", MOST_TERMS),
+        ("weights", "<f2", MOST_TERMS),
+        ("used", "?", MOST_TERMS),
         ("overlap", "<f4", overlap.SIGNALS),
         ("meaning", "<f4", meaning.SIGNALS),
         ("sketch", "<f2", overlap.SKETCH_SIZE),

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from functools import partial
+from zlib import crc32
 
 import numpy as np
 
 from lsa_core.errors import InputError
 from lsa_core.key_points import meaning, overlap
 from lsa_core.key_points.both_ways import opposite_clause
-from lsa_core.key_points.evidence import EVIDENCE_VERSION, OBJECTIONS, RECORD, Evidence
+from lsa_core.key_points.evidence import EVIDENCE_VERSION, MOST_TERMS, OBJECTIONS, RECORD, Evidence
 from lsa_core.key_points.locating import Answer, in_sentences, locate
 from lsa_core.key_points.points import Objection, Point, wordings_of
 from lsa_core.key_points.statements import Statement, statement
@@ -88,6 +89,10 @@ def _examine(
         passage, wordings, prompt, None if model else space
     )
     record["sketch"] = overlap.sketch(passage)
+    terms = sorted(wordings[nearest].terms.items(), key=lambda term: -term[1])[:MOST_TERMS]
+    for at, (term, weight) in enumerate(terms):
+        record["terms"][at], record["weights"][at] = crc32(term.encode()), weight
+        record["used"][at] = passage.has(term)
     if model:
         record["meaning"], record["vector"] = meaning.signals(passage, wordings, nearest, model)
     return record.tobytes()

@@ -1,6 +1,6 @@
 """From kept evidence and the teacher's ticks to findings. It is quick, and needs no encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +11,7 @@ from lsa_core.arrays import Matrix, Vector, even_sample
 from lsa_core.errors import InputError
 from lsa_core.key_points import learning
 from lsa_core.key_points.covariance import Placed
+from lsa_core.key_points.distinction import borrowed_credit
 from lsa_core.key_points.evidence import OBJECTIONS, Evidence, Records, as_records, has_words
 from lsa_core.key_points.marking import Scheme
 from lsa_core.key_points.points import Finding, Objection, Status
@@ -66,7 +67,7 @@ class Judge:
         classes = [
             c if worth >= 0 else None for c, worth in zip(columns, scheme.worths, strict=True)
         ]
-        placed = [self._placed(own[chosen], c) for own, c in zip(columns, classes, strict=True)]
+        placed = self._placed([records[chosen] for records in columns], classes)
         taught = [
             learning.Taught(each.log_odds.astype(float), each.covariance(each), own)
             for each, own in zip(placed, ticked[chosen].T, strict=True)
@@ -79,10 +80,12 @@ class Judge:
         """That each answer (row) makes each point (column)."""
         if not (columns := self._columns(evidence)):
             return np.zeros((len(evidence), len(self.scheme.worths) if self.scheme else 0))
-        return np.column_stack([self._chances(*each) for each in enumerate(columns)])
+        return np.column_stack(self._chances(columns))
 
     def check(self, evidence: EvidenceTable) -> list[list[Finding]]:
-        by_point = [self._findings(*each) for each in enumerate(self._columns(evidence))]
+        if not (columns := self._columns(evidence)):
+            return []
+        by_point = map(self._findings, columns, self._chances(columns))
         return [list(row) for row in zip(*by_point, strict=True)]
 
     def _columns(self, evidence: EvidenceTable) -> list[Records]:
@@ -93,22 +96,30 @@ class Judge:
             )
         return [as_records(column) for column in zip(*evidence, strict=True)]
 
-    def _placed(self, records: Records, classmates: Records | None) -> Placed:
-        log_odds = self.prior.made(records, classmates).clip(-SUREST, SUREST)
-        return Placed.of(records, np.where(records["objection"], OBJECTED, log_odds), self.prior)
+    def _placed(self, columns: list[Records], classes: Sequence[Records | None]) -> list[Placed]:
+        placed = []
+        for records, classmates, borrowed in zip(
+            columns, classes, borrowed_credit(columns), strict=True
+        ):
+            log_odds = (self.prior.made(records, classmates) - borrowed).clip(-SUREST, SUREST)
+            log_odds[records["objection"] > 0] = OBJECTED
+            placed.append(Placed.of(records, log_odds, self.prior))
+        return placed
 
-    def _chances(self, point: int, records: Records) -> Vector:
-        learned = self._learned[point] if self._learned else None
-        placed = self._placed(records, learned.classmates if learned else None)
-        correction = placed.covariance(learned.taught) @ learned.weights if learned else 0.0
-        return expit(placed.log_odds + correction) * has_words(records)
+    def _chances(self, columns: list[Records]) -> list[Vector]:
+        classes = [each.classmates for each in self._learned] or [None] * len(columns)
+        placed = self._placed(columns, classes)
+        log_odds = [each.log_odds.astype(float) for each in placed]
+        for own, each, learned in zip(log_odds, placed, self._learned, strict=False):
+            own += each.covariance(learned.taught) @ learned.weights
+        return [expit(own) * has_words(each) for own, each in zip(log_odds, columns, strict=True)]
 
-    def _findings(self, point: int, records: Records) -> list[Finding]:
+    def _findings(self, records: Records, chances: Vector) -> list[Finding]:
         against = (self.prior.contradicted(records) > 0) & has_words(records)
         fields = (records[name].tolist() for name in ("start", "end", "neural", "objection"))
         found = []
         for chance, contradicts, start, end, neural, code in zip(
-            self._chances(point, records).tolist(), against, *fields, strict=True
+            chances.tolist(), against, *fields, strict=True
         ):
             if chance >= 0.5:
                 found.append(Finding(Status.MADE, chance, start, end, neural))
@@ -128,7 +139,8 @@ def tick_matrix(ticks: Ticks | None, answers: int, points: int) -> Matrix:
         raise InputError(f"The answers number {answers:,}, but the rows of ticks {len(ticks):,}.")
     rows = [[None] * points if row is None else row for row in ticks]
     for number, row in enumerate(rows, 1):
-        if np.shape(row) != (points,) or any(tick not in (True, False, None) for tick in row):
+        is_a_row = isinstance(row, Sized) and len(row) == points
+        if not is_a_row or any(tick not in (True, False, None) for tick in row):
             raise InputError(
                 f"The ticks of answer {number} must be a list with True, False or None for each "
                 f"key point, of which there are {points}."

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from lsa_core.key_points.english import PRONOUNS
 from lsa_core.key_points.statements import Statement, statement
 from lsa_core.screening.boilerplate import body
 from lsa_core.space.cosine import cosines
@@ -27,7 +28,6 @@ PROMPT_WORD_SHARE = 0.4
 # What a neighbouring sentence must add of a point, to be read with the likeliest one.
 WORTH_ADDING = 0.15
 _PAUSE = re.compile(r"[,;:.，；]|\s(?=(?:and|but|then|so)\s)")
-_REFERS_BACK = frozenset({"it", "its", "it's", "this", "that", "they", "these", "he", "she"})
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def _widened(answer: Answer, likeliest: int, terms: dict[str, float]) -> Place:
                 continue
             passage = answer.passage(*wider)
             if len(passage.words) <= PASSAGE_WORDS:
-                explains = wider[0] == likeliest - 1 < first and now.words[0] in _REFERS_BACK
+                explains = wider[0] == likeliest - 1 < first and now.words[0] in PRONOUNS
                 gains[wider] = passage.share_of(terms) - now.share_of(terms) + explains
         if max(gains.values(), default=0) < WORTH_ADDING:
             return Place(likeliest, first, last)

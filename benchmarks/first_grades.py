@@ -40,7 +40,7 @@ def trial(graded: GradedSet, method: str, seed: int) -> list[list[float]]:
 
 
 def on_new_essays(graded: GradedSet, seed: int) -> float:
-    """The QWK of essays from outside the class. That of its own 25 is rough, and runs low."""
+    """The QWK of essays from outside the class. That of its own 25 is rough."""
     whole_class, new = np.split(shuffled(len(graded.essays), seed)[: CLASS + NEW], [CLASS])
     picks = graded.picks("full", whole_class, PICKS)
     scorer = graded.fit("full", whole_class[picks], graded.texts(np.delete(whole_class, picks)))

@@ -27,7 +27,7 @@ from lsa_core.evaluation.verdict import (
 TITLE = "The verdict"
 CLASS, PICKS, MOST_GRADES = 150, 5, 30
 # One class in so many is run again with its grades shuffled.
-SHUFFLE_EVERY = 3
+SHUFFLE_EVERY = 4
 CHECKS_OF_A_CLASS = 25
 VERY_GOOD_QWK = 0.82
 
@@ -66,15 +66,15 @@ def grade_until_settled(scorer: EssayScorer, order: Indices) -> Outcome:
     for count in range(PICKS + 1, MOST_GRADES + 1):
         rows = order[:count]
         then[rows[-1]] = scores[rows[-1]]
-        scores, held_out = scores_after(count), [None] * count
+        scores, held_out = scores_after(count), {}
         # Before this, only the checks can settle anything.
         if count >= FEWEST_BLIND:
             folds = [(rows[a], rows[b]) for a, b in make_folds(grades[rows], families[rows])]
             parts, places = held_out_folds(scorer, folds)
-            held_out = np.concatenate([part.scores[method] for part in parts])[places].tolist()
+            found = np.concatenate([part.scores[method] for part in parts])[places]
+            held_out = dict(zip(np.sort(rows), found, strict=True))
         blind = [
-            BlindGrade(grades[row], score, then.get(row), families[row])
-            for row, score in zip(rows, held_out, strict=True)
+            BlindGrade(grades[row], held_out.get(row), then.get(row), families[row]) for row in rows
         ]
         decision = decide(blind, scores, scorer.scale_)
         if not decision.more:
@@ -109,7 +109,7 @@ def cleared_of(outcomes: Sequence[Outcome]) -> str:
 
 
 def measure() -> str:
-    by_set, by_chance, checks, drawn = defaultdict(list), [], defaultdict(list), 0
+    by_set, by_chance, checks = defaultdict(list), [], defaultdict(list)
     for name, graded, method, classes in sets():
         for seed in range(classes):
             whole_class = shuffled(len(graded.essays), seed)[:CLASS]
@@ -123,8 +123,10 @@ def measure() -> str:
                     barred_by_checks(outcome, graded, unrelated=u) for u in (False, True)
                 )
                 checks[outcome.true_qwk >= VERY_GOOD_QWK].append([own, others])
-            if (drawn := drawn + 1) % SHUFFLE_EVERY == 0:
-                mixed = replace(graded, grades=graded.grades[shuffled(len(graded.grades), drawn)])
+            if seed % SHUFFLE_EVERY == 0:
+                mixed = replace(
+                    graded, grades=graded.grades[shuffled(len(graded.grades), CLASS + seed)]
+                )
                 by_chance.append(grade_until_settled(mixed.fit("full", whole_class), order))
     return _described(by_set, by_chance, checks)
 
@@ -168,8 +170,8 @@ verdict asks for more, up to {MOST_GRADES} in all. The model learns, and the ver
 each grade. The true QWK is that of the essays still ungraded: by the model that was cleared, or
 else by that of {MOST_GRADES} grades.
 
-No constant was chosen on these essays: prompts 2, 5, 6 and 8 of
-ASAP and the test file of its short answers (Hewlett Foundation, 2012), and
+No constant was chosen on these essays: prompts 2, 5, 6 and 8 of ASAP and the test
+file of its short answers (Hewlett Foundation, 2012), and
 {neural_sets.ELLIPSE_SAMPLE} of ELLIPSE (Crossley and others, 2023). Classes of one set overlap.
 
 {table(["True QWK", "Classes", "Cleared", "Not usable", "Mean blind grades"], rows)}

@@ -18,6 +18,7 @@ SUBCOMMANDS = (
     "score",
     "evaluate",
     "pick",
+    "points",
     "proofread",
     "download",
     "space.coverage",

@@ -102,7 +102,14 @@ def _are_opposites(first: Statement, second: Statement, model: Entailment | None
         return _swaps_for_an_opposite(first, second, {*own, *others}, model)
     left, right = own.keys() - turned, others.keys() - {other for _, other in swapped}
     shared = len(first.terms) - len(own)
-    return changes == 1 and not (left and right) and shared > max(len(left), len(right))
+    # A denial is often cut short: "The bulb lights. It does not light."
+    is_curt = (first.denials and not left) or (second.denials and not right)
+    is_the_same = shared > len(left | right) or (is_curt and 2 * shared > len(left | right))
+    if changes == 1 and not (left and right) and is_the_same:
+        return True
+    # In other words, the two must at least have one subject, and the model must agree.
+    has_one_subject = all(_subject(one) in other.terms for one, other in _both_ways(first, second))
+    return bool(model and changes == 1 and has_one_subject and _clash(first, second, model))
 
 
 def _setting(clause: Statement) -> set[str]:
@@ -115,13 +122,23 @@ def _swaps_for_an_opposite(
     first: Statement, second: Statement, swapped: set[str], model: Entailment
 ) -> bool:
     """For opposites that are on no list. The clauses differ in one term, and not their subject."""
-    subjects = {next(iter(each.terms)) for each in (first, second)}
+    subjects = {_subject(first), _subject(second)}
     if len(first.terms) < 3 or subjects & swapped or min(map(len, swapped)) < 3:
         return False
-    return not _ADDITION.search(f"{first.text} {second.text}") and all(
-        np.exp(model.infer(one.text, other.text).verdict[CONTRADICTION]) > SURE
-        for one, other in ((first, second), (second, first))
-    )
+    return not _ADDITION.search(f"{first.text} {second.text}") and _clash(first, second, model)
+
+
+def _subject(clause: Statement) -> str:
+    return next(iter(clause.terms))
+
+
+def _both_ways(first: Statement, second: Statement) -> list[tuple[Statement, Statement]]:
+    return [(first, second), (second, first)]
+
+
+def _clash(first: Statement, second: Statement, model: Entailment) -> bool:
+    verdicts = (model.infer(a.text, b.text).verdict for a, b in _both_ways(first, second))
+    return all(np.exp(verdict[CONTRADICTION]) > SURE for verdict in verdicts)
 
 
 def _has_both(wording: Statement, model: Entailment | None) -> bool:

@@ -12,7 +12,7 @@ from lsa_core.key_points.evidence import Records
 from lsa_core.key_points.meaning import ENTAILED
 
 # The log-odds that are lost by a passage which has all of the shared terms and none of the others.
-PENALTY = 6
+PENALTY = 4
 
 
 def borrowed_credit(columns: Sequence[Records]) -> list[Vector]:

@@ -1,5 +1,7 @@
 """The English words that hold a sentence together, deny it, or turn it round."""
 
+import re
+
 from lsa_core.text.stems import stems
 
 ARTICLES = frozenset({"a", "an", "the"})
@@ -22,6 +24,8 @@ DENIALS = frozenset(_DENIALS.split())
 UNDO_A_DENIAL = frozenset({"only", "just", "matter", "doubt"})
 # A denial reaches past these, as in "not true that".
 TRUTHS = frozenset({"true", "case"})
+# This denies all the rest of its sentence.
+CALLED_FALSE = re.compile(r"(?:n't|\bnot) (?:true|the case) that\b|\b(?:false|untrue) that\b")
 NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
 # Any word on one side of a line is the opposite of any on the other.

@@ -24,6 +24,9 @@ MOST_TAUGHT = 600
 SUREST = 6
 # The log-odds of an answer that meets an objection.
 OBJECTED = -4
+# A grade counts the points that are made. Many faint chances would add up to marks that no tick
+# shows, so where grades teach, the log-odds are multiplied by up to this: by half after a few.
+SHARPEST, FEW_GRADES = 3, 5
 
 # A row for each answer, and in it an item for each point.
 EvidenceTable = Sequence[Sequence[Evidence]]
@@ -48,12 +51,13 @@ class Judge:
     ) -> None:
         self.scheme, self.scale, self.prior = scheme, scale, prior or shipped()
         self._learned: list[_Learned] = []
+        self._sharpness = 1.0
 
     def fit(
         self, evidence: EvidenceTable, ticks: Ticks | None = None, grades: Grades | None = None
     ) -> Self:
         """A tick, an answer's row of them, or a grade is None where no person has given it."""
-        self._learned = []
+        self._learned, self._sharpness = [], 1.0
         if not (columns := self._columns(evidence)):
             return self
         scheme = self.scheme or Scheme([1] * len(columns))
@@ -68,8 +72,11 @@ class Judge:
             c if worth >= 0 else None for c, worth in zip(columns, scheme.worths, strict=True)
         ]
         placed = self._placed([records[chosen] for records in columns], classes)
+        if len(columns) > 1:
+            only_graded = np.isnan(ticked[chosen]).all(axis=1).sum()
+            self._sharpness += (SHARPEST - 1) * float(only_graded / (len(chosen) + FEW_GRADES))
         taught = [
-            learning.Taught(each.log_odds.astype(float), each.covariance(each), own)
+            learning.Taught(self._sharpness * each.log_odds, each.covariance(each), own)
             for each, own in zip(placed, ticked[chosen].T, strict=True)
         ]
         weights = learning.from_ticks_and_marks(taught, scheme, marks[chosen])
@@ -109,7 +116,7 @@ class Judge:
     def _chances(self, columns: list[Records]) -> list[Vector]:
         classes = [each.classmates for each in self._learned] or [None] * len(columns)
         placed = self._placed(columns, classes)
-        log_odds = [each.log_odds.astype(float) for each in placed]
+        log_odds = [self._sharpness * each.log_odds.astype(float) for each in placed]
         for own, each, learned in zip(log_odds, placed, self._learned, strict=False):
             own += each.covariance(learned.taught) @ learned.weights
         return [expit(own) * has_words(each) for own, each in zip(log_odds, columns, strict=True)]

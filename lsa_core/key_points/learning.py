@@ -20,6 +20,8 @@ STEPS = 5
 LEAST_SLOPE = 0.05
 # The standard deviation of a grade about its points' total, as a share of full marks.
 GRADE_NOISE = 0.1
+# Whole steps would swing between explaining the grades by one point and by another.
+GRADE_STEPS, GRADE_STEP = 6, 0.5
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,10 @@ def from_ticks_and_marks(points: Sequence[Taught], scheme: Scheme, marks: Vector
     given = [_given_ticks(*each, graded) for each in zip(points, weights, strict=True)]
     log_odds = np.array([each.log_odds for each in given])
     corrections = np.zeros_like(log_odds)
-    for _ in range(STEPS):
+    shares = np.zeros_like(log_odds)
+    for _ in range(GRADE_STEPS):
         chances = np.where(np.isnan(ticks), expit(log_odds + corrections), ticks)
-        slopes = worths[:, None] * _slopes(chances) * np.isnan(ticks)
+        slopes = worths[:, None] * chances * (1 - chances)
         # Full marks may hide points past the cap, and no marks a further misconception.
         errors = marks - worths @ chances
         errors[(marks >= full_marks) & (errors < 0) | (marks <= 0) & (errors > 0)] = 0
@@ -70,7 +73,8 @@ def from_ticks_and_marks(points: Sequence[Taught], scheme: Scheme, marks: Vector
         for slope, each in zip(slopes, given, strict=True):
             system += slope[:, None] * each.covariance * slope
         targets = errors + (slopes * corrections).sum(axis=0)
-        shares = slopes * cho_solve(cho_factor(system, check_finite=False), targets)
+        solved = cho_solve(cho_factor(system, check_finite=False), targets)
+        shares += GRADE_STEP * (slopes * solved - shares)
         corrections = np.array([g.covariance @ s for g, s in zip(given, shares, strict=True)])
     for own, each, share in zip(weights, given, shares, strict=True):
         own[graded] += share

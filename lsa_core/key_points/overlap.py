@@ -19,6 +19,8 @@ REVERSED, DISPUTED = 8, 10
 SKETCH_SIZE = 256
 # A longer passage is no likelier to make a point.
 FULL_LENGTH = 25
+# In a small space even unrelated texts lie close, so it has only this share of the cosine.
+SPACE_SHARE = 0.2
 
 
 def signals(
@@ -84,4 +86,6 @@ def _cosine(passage: Statement, wording: Statement, space: SemanticSpace | None)
     of_words = min(float(shared / (lengths[0] * lengths[1])), 1)
     if space is None:
         return of_words
-    return max(of_words, (of_words + space.similarity(passage.text, wording.text)) / 2)
+    return max(
+        of_words, of_words + SPACE_SHARE * (space.similarity(passage.text, wording.text) - of_words)
+    )

@@ -19,6 +19,9 @@ WEIGHTS = Path(__file__).with_name("weights") / "prior.npz"
 WHOLE_CLASS = 20
 # Answers may be read likeliest first, so their mean misleads until nearly all have been.
 READ_SHARE = 0.9
+# A class that all learned one wrong phrase is more alike than any that the weights have seen, so
+# the class may move the log-odds no further than this.
+MOST_MOVED = 0.75
 # Added to the log-odds that a claim is not denied, so that only a likely denial withdraws credit.
 BENEFIT_OF_THE_DOUBT = 0.3
 
@@ -91,7 +94,8 @@ class Prior:
             if len(read) >= max(READ_SHARE * len(written), 1):
                 both = np.hstack([class_inputs(records, read, neural), own])
                 share = min(len(read) / WHOLE_CLASS, 1)
-                log_odds += share * (self._apply("in_class", neural, both) - log_odds)
+                moved = self._apply("in_class", neural, both) - log_odds
+                log_odds += share * moved.clip(-MOST_MOVED, MOST_MOVED)
         return np.minimum(log_odds, self._apply("undenied", neural, own) + BENEFIT_OF_THE_DOUBT)
 
     def _apply(self, regression: str, neural: bool, inputs: Matrix) -> Vector:

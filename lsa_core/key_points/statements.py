@@ -10,6 +10,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from lsa_core.key_points import english
+from lsa_core.key_points.english import CALLED_FALSE
 from lsa_core.text.cleaning import clean
 from lsa_core.text.frequency import content_weights, rarities
 from lsa_core.text.language import SAMPLE_CHARACTERS, detect_language
@@ -32,12 +33,11 @@ DENIALS = {
     "hi": "नहीं", "hu": "nem nincs", "id": "tidak bukan", "it": "non mai", "ja": "ない ません",
     "nl": "niet geen nooit", "no": "ikke ingen aldri", "pl": "nie", "pt": "não nunca", "ro": "nu",
     "ru": "не нет", "sv": "inte ingen aldrig", "tr": "değil yok", "uk": "не немає",
-    "vi": "không", "zh": "不 没 没有 不是 不会 不能",
+    "vi": "không", "zh": "不 没 沒",
 }  # fmt: skip
 
-_CLAUSE_END = re.compile(
-    r"[.;:!?]\s|[。；]|\s(?=(?:because|so|but|and|since|then|if|when|while)\s)"
-)
+_SENTENCE_END = re.compile(r"[.;:!?]\s|[。；]")
+_JOINT = re.compile(r"\s(?=(?:because|so|but|and|since|then|if|when|while)\s)")
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,12 @@ class Statement:
 
     @cached_property
     def clauses(self) -> list["Statement"]:
-        parts = [statement(text, self.language) for text in _CLAUSE_END.split(self.text)]
+        texts = [
+            text
+            for sentence in _SENTENCE_END.split(self.text)
+            for text in ([sentence] if CALLED_FALSE.search(sentence) else _JOINT.split(sentence))
+        ]
+        parts = [statement(text, self.language) for text in texts]
         return [part for part in parts if part.words]
 
     @cached_property
@@ -74,10 +79,10 @@ class Statement:
         under: set[str] = set()
         outside: set[str] = set()
         for clause in self.clauses if self.denials else ():
-            reach = 0
+            reach, most = 0, len(clause.words) if CALLED_FALSE.search(clause.text) else DENIAL_REACH
             for word, stem, denies in zip(clause.words, clause.stems, clause.denying, strict=True):
                 if denies:
-                    reach = 0 if reach == DENIAL_REACH else DENIAL_REACH
+                    reach = 0 if reach == most or reach > DENIAL_REACH else most
                 elif stem in self.terms and not (reach and word in english.TRUTHS):
                     (under if reach else outside).add(stem)
                     reach = max(reach - 1, 0)
@@ -186,7 +191,8 @@ def _undoes(stem: str, base: str) -> bool:
 def _denying(found: list[str], language: str) -> list[bool]:
     if language != "en":
         denials = words(DENIALS.get(language, ""))
-        return [word in denials for word in found]
+        # Chinese joins its denials to the word after them.
+        return [word in denials or (language == "zh" and word[0] in denials) for word in found]
     return [
         (word in english.DENIALS or word.endswith("n't")) and then not in english.UNDO_A_DENIAL
         for word, then in zip_longest(found, found[1:])

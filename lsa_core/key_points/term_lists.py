@@ -35,7 +35,9 @@ def is_a_list(passage: Statement, wordings: list[Statement], prompt: Statement) 
 def _is_a_run_of_terms(passage: Statement, wordings: list[Statement]) -> bool:
     if any(_bare(passage) in _bare(wording) for wording in wordings):
         return False
-    linking = sum(passage.linking) / len(passage.words)
+    # A list that is made by striking out small words tends to keep "does".
+    kept = sum(word in ("do", "does", "did") for word in passage.words if passage.language == "en")
+    linking = (sum(passage.linking) - kept) / len(passage.words)
     if len(passage.words) >= LONG_RUN_WORDS and not linking:
         return True
     only_the_keys = not passage.terms_beyond(*wordings)
@@ -45,11 +47,11 @@ def _is_a_run_of_terms(passage: Statement, wordings: list[Statement]) -> bool:
 def _asks_for_names(wording: Statement, passage: Statement, prompt: Statement) -> bool:
     """A point may itself be a name or a list, as in "The gases are nitrogen and oxygen"."""
     if len(wording.words) < 3:
-        return True
+        return passage.share_of(wording.terms) == 1
     first, *rest = _parts(_CHOICE_END, wording) or [wording]
-    if not rest or any(len(choice.terms) > 2 for choice in rest):
+    if not rest or not all(map(_is_a_name, rest)):
         return False
-    if not any(first.linking) and len(first.words) < 3 and not any(any(c.linking) for c in rest):
+    if _is_a_name(first):
         return True
     names = {term for choice in rest for term in choice.terms} | {list(first.terms)[-1]}
     return names.issuperset(passage.terms) or names.issuperset(wording.terms_beyond(prompt))
@@ -58,6 +60,11 @@ def _asks_for_names(wording: Statement, passage: Statement, prompt: Statement) -
 def _parts(ends: re.Pattern[str], whole: Statement) -> list[Statement]:
     parts = (statement(text, whole.language) for text in ends.split(whole.text))
     return [part for part in parts if part.words]
+
+
+def _is_a_name(item: Statement) -> bool:
+    linking = {word for word, links in zip(item.words, item.linking, strict=True) if links}
+    return len(item.terms) <= 2 and linking <= english.ARTICLES
 
 
 def _is_two_terms(item: Statement) -> bool:

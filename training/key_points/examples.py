@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from benchmarks.semeval import Question
 from lsa_core.key_points.evidence import Records, as_records
 from lsa_core.key_points.examining import examine
-from training.key_points.negation import is_one_claim, negated
+from training.key_points.negation import called_false, is_one_claim, negated
 
 DENIALS_OF_A_QUESTION, STRAYS_OF_A_QUESTION = 8, 12
 
@@ -43,6 +43,7 @@ def _examined(question: Question, everything: Sequence[Question], neural: bool) 
         if question.correct[number] and is_one_claim(answer) and negated(answer)
     ]
     chosen = chance.sample(deniable, min(len(deniable), DENIALS_OF_A_QUESTION))
+    claims = [question.answers[number] for number in chosen]
     strays = [
         answer
         for other in everything
@@ -53,15 +54,14 @@ def _examined(question: Question, everything: Sequence[Question], neural: bool) 
     strays = chance.sample(strays, min(len(strays), STRAYS_OF_A_QUESTION))
     denials = [each for each in map(negated, strays) if each and " not " in each]
     asides = [
-        _joined(question.answers[number], denial, chance)
-        for number, denial in zip(chosen, denials, strict=False)
+        _joined(claim, denial, chance) for claim, denial in zip(claims, denials, strict=False)
     ]
     key = question.references[0]
     return Examined(
         question,
         evidence(question.answers),
         chosen,
-        evidence([negated(question.answers[number]) for number in chosen]),
+        evidence([*map(negated, claims), *map(called_false, claims[-2:])]),
         evidence(strays),
         evidence(asides),
         evidence([key, *filter(None, [negated(key)])]),

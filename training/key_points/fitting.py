@@ -47,7 +47,7 @@ def fit(examples: Sequence[Examined]) -> Prior:
         for neural in (False, True):
             weights[name_of(regression, neural)] = _regression(regression, batches, neural)
     answers = np.concatenate([each.answers for each in examples])
-    weights["spreads"] = signals(answers, neural=True).std(axis=0)
+    weights["spreads"] = signals(answers, neural=True).std(axis=0).clip(min=0.01)
     weights["vector_spread"] = np.linalg.norm(answers["vector"].astype(np.float32).std(axis=0))
     return Prior(weights)
 

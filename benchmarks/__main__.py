@@ -28,6 +28,7 @@ BENCHMARKS = (
     "tricks",
     "honest_forms",
     "proofreading",
+    "key_points",
     "feedback",
     "applications",
     "space_speed",

@@ -12,8 +12,9 @@ from lsa_core.version import READER_VERSION
 KEPT = Path(tempfile.gettempdir()) / f"gradeserver-benchmark-readings-{READER_VERSION}.sqlite3"
 
 
-def readings_of(texts: Sequence[str]) -> dict[str, Reading]:
-    with closing(sqlite3.connect(KEPT, timeout=60)) as kept:
+def readings_of(texts: Sequence[str], *, correct: bool = False) -> dict[str, Reading]:
+    path = KEPT.with_suffix(".corrected.sqlite3") if correct else KEPT
+    with closing(sqlite3.connect(path, timeout=60)) as kept:
         kept.execute("CREATE TABLE IF NOT EXISTS readings (text TEXT PRIMARY KEY, reading BLOB)")
         found = {
             text: Reading.from_bytes(data)
@@ -21,7 +22,7 @@ def readings_of(texts: Sequence[str]) -> dict[str, Reading]:
             for (data,) in kept.execute("SELECT reading FROM readings WHERE text = ?", [text])
         }
         unread = list(set(texts) - found.keys())
-        new = dict(zip(unread, read(unread, correct=False), strict=True))
+        new = dict(zip(unread, read(unread, correct=correct), strict=True))
         with kept:
             rows = ((text, reading.to_bytes()) for text, reading in new.items())
             kept.executemany("INSERT OR IGNORE INTO readings VALUES (?, ?)", rows)

@@ -17,6 +17,8 @@ class CommentForm(forms.Form):
 
     key = forms.CharField(max_length=LONGEST_KEY)
     remove = forms.BooleanField(required=False)
+    # It is about a suggestion's dismissal, which `remove` undoes.
+    dismiss = forms.BooleanField(required=False)
     start = forms.IntegerField(required=False, min_value=0)
     end = forms.IntegerField(required=False, min_value=0)
     quote = forms.CharField(required=False, strip=False)

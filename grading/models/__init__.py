@@ -1,5 +1,5 @@
 from grading.models.assignments import Adjustment, Assignment, DomainText, ScaleChange, Trait
-from grading.models.comments import Comment, SavedComment
+from grading.models.comments import Comment, DismissedSuggestion, SavedComment
 from grading.models.credentials import ApiToken, Identity, OneTimeLink, Tally
 from grading.models.dismissals import Dismissal
 from grading.models.essays import Draft, Essay, ReviewRequest, State, written_by

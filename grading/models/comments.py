@@ -39,6 +39,7 @@ class Comment(models.Model):
     text = models.TextField()
     saved = models.ForeignKey(SavedComment, models.SET_NULL, null=True, related_name="uses")
     adapted = models.BooleanField(default=False, help_text="Reworded for this essay alone.")
+    teaches = models.BooleanField(default=True, help_text="Not once its saved comment is deleted.")
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now)
@@ -46,3 +47,19 @@ class Comment(models.Model):
     class Meta:
         ordering = ["start", "end", "pk"]
         constraints = [models.UniqueConstraint(fields=["essay", "key"], name="commented_once")]
+
+
+class DismissedSuggestion(models.Model):
+    """A comment was suggested on these words, and refused. No other suggestion is stored."""
+
+    essay = models.ForeignKey(Essay, models.CASCADE, related_name="dismissed_suggestions")
+    key = models.CharField(max_length=LONGEST_KEY, help_text="Makes a repeated request store one.")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    saved = models.ForeignKey(SavedComment, models.CASCADE, null=True, related_name="+")
+    wording = models.CharField(max_length=64, help_text="A digest of the comment's words.")
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["essay", "key"], name="refused_once")]

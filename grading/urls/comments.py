@@ -10,5 +10,6 @@ of_assignment = [
 urlpatterns = [
     path("assignments/<int:assignment_id>/", include(of_assignment)),
     path("essays/<int:essay_id>/comments/", comments.essay_comments, name="essay_comments"),
+    path("essays/<int:essay_id>/suggested/", comments.suggestions, name="suggested_comments"),
     path("essays/<int:essay_id>/feedback.docx", word_files.of_essay, name="word_file"),
 ]

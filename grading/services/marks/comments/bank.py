@@ -122,10 +122,11 @@ def change(
 
 
 def delete(saved: SavedComment, *, by: User) -> None:
-    """Its uses stay on their essays."""
+    """Its uses stay on their essays, but it is suggested no more."""
     _check_may_change(saved, by)
     with transaction.atomic():
         locks.lock_whole_courses([saved.course_id])
+        Comment.objects.filter(saved=saved).update(teaches=False)
         SavedComment.objects.filter(pk=saved.pk).delete()
 
 

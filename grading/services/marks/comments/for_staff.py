@@ -38,6 +38,7 @@ def of(essay: Essay, viewer: User) -> dict[str, Any]:
     return {
         **{"at": at, "user": viewer.pk, "essay": essay.pk, "assignment": assignment.pk},
         "url": reverse("essay_comments", args=[essay.pk]),
+        "suggestions": reverse("suggested_comments", args=[essay.pk]),
         "page": essay.get_absolute_url(),
         "sentences": sentence_spans(shown.text, language),
         "comments": comments,

@@ -36,9 +36,9 @@ def put(essay: Essay, entry: Entry, *, by: User, was: str = "") -> Comment:
     """
     with locks.locked(essay.assignment) as assignment:
         essay = locks.present(assignment.essays.all(), essay)
-        _check_not_own(assignment, [essay.pk], by)
+        check_not_own(assignment, [essay.pk], by)
         places.check(essay.text, entry.start, entry.end)
-        text, saved = _wording(assignment, entry.text, entry.saved)
+        text, saved = wording(assignment, entry.text, entry.saved)
         if comment := essay.comments.filter(key=entry.key).first():
             _check_may_change(assignment, comment, by)
             if was and comment.text not in (was, text):
@@ -76,10 +76,10 @@ def add_to_many(
     """
     added = 0
     with locks.locked(assignment) as current:
-        text, saved = _wording(current, text, saved)
+        text, saved = wording(current, text, saved)
         adapted, wanted = saved is not None and text != saved.text, dict(spans)
         for ids in bulk.chunks(wanted):
-            _check_not_own(current, ids, by)
+            check_not_own(current, ids, by)
             comments = []
             for essay in current.essays.filter(pk__in=ids).exclude(comments__key=key):
                 if essay.text.strip():
@@ -96,7 +96,7 @@ def remove(essay: Essay, key: str, *, by: User) -> None:
     """It is no error if the comment has gone already."""
     with locks.locked(essay.assignment) as assignment:
         if comment := Comment.objects.filter(essay=essay, key=key).first():
-            _check_not_own(assignment, [essay.pk], by)
+            check_not_own(assignment, [essay.pk], by)
             _check_may_change(assignment, comment, by)
             comment.delete()
             released.compare(assignment, [essay.pk])
@@ -116,7 +116,7 @@ def cleaned(text: str) -> str:
     return text
 
 
-def _wording(
+def wording(
     assignment: Assignment, text: str, saved: SavedComment | None
 ) -> tuple[str, SavedComment | None]:
     """The words stand even if the saved comment has just been deleted."""
@@ -125,7 +125,7 @@ def _wording(
     return text, saved and in_bank.filter(pk=saved.pk).first()
 
 
-def _check_not_own(assignment: Assignment, essay_ids: Sequence[int], by: User) -> None:
+def check_not_own(assignment: Assignment, essay_ids: Sequence[int], by: User) -> None:
     if assignment.essays.filter(access.own_work(by), pk__in=essay_ids).exists():
         raise InputError(OWN_ESSAY)
 

@@ -7,6 +7,7 @@ import { Composer } from "./composer.js";
 import { align, card } from "./margin.js";
 import { newKey, Outbox } from "./outbox.js";
 import { byKeyboard, byPointer } from "./selecting.js";
+import { Suggestions } from "./suggestions.js";
 import { EssayText } from "./text.js";
 
 const UNDO_MS = 10_000;
@@ -34,6 +35,7 @@ class EssayComments extends HTMLElement {
     this.list = this.querySelector(".comment-cards");
     this.composer = new Composer(this, this.querySelector(".composer"));
     this.leaving = new AbortController();
+    this.suggestions = new Suggestions(this, this.leaving.signal);
     this.#readText();
     this.#listen(this.leaving.signal);
     this.draw();
@@ -57,7 +59,7 @@ class EssayComments extends HTMLElement {
   get comments() {
     const byKey = new Map(this.#stored.comments.map((comment) => [comment.key, comment]));
     for (const { essay, fields, refusal } of outbox.waiting()) {
-      if (essay !== this.state.essay) continue;
+      if (essay !== this.state.essay || fields.dismiss) continue;
       const criterion = this.bank.find((saved) => saved.id === fields.saved)?.criterion;
       if (fields.remove) byKey.delete(fields.key);
       else byKey.set(fields.key, { criterion, ...byKey.get(fields.key), ...fields, changeable: true, waiting: true, refusal });
@@ -70,16 +72,24 @@ class EssayComments extends HTMLElement {
     const before = this.comments.find((each) => each.key === key);
     const was = before && !before.waiting ? before.text : "";
     const keeping = before?.keep ? { keep: before.keep, row: before.row } : null;
-    this.#send({ key, start, end, quote: this.text.quote({ start, end }), text, was, saved: saved ?? "", ...keeping, ...more });
-    this.querySelector("[data-comment-news]").textContent = `Comment ${before ? "changed" : "added"}: ${text}`;
+    this.send({ key, start, end, quote: this.text.quote({ start, end }), text, was, saved: saved ?? "", ...keeping, ...more });
+    this.say(`Comment ${before ? "changed" : "added"}: ${text}`);
   }
+
+  send(fields) {
+    const { essay, url, page } = this.state;
+    outbox.put({ essay, url, page, fields });
+  }
+
+  /** To a screen reader. */
+  say(news) { this.querySelector("[data-comment-news]").textContent = news; }
 
   erase(comment) {
     const next = this.#cardOf(comment.key)?.nextElementSibling?.dataset.key;
     const hadKeyboard = this.list.contains(document.activeElement);
     // A refused change is only given up: the comment beneath it may be someone else's newer one.
     if (comment.refusal) outbox.drop(this.state.essay, comment.key);
-    else this.#send({ key: comment.key, remove: "on" });
+    else this.send({ key: comment.key, remove: "on" });
     if (hadKeyboard) this.#focusCard(next);
     this.offerUndo("Comment deleted.", () => this.write(comment));
   }
@@ -98,7 +108,7 @@ class EssayComments extends HTMLElement {
   draw() {
     const { comments } = this;
     const focused = this.list.contains(document.activeElement) && document.activeElement.closest("li").dataset.key;
-    this.list.replaceChildren(...comments.map((comment) => card(this, comment)));
+    this.list.replaceChildren(...comments.map((comment) => card(this, comment)), ...this.suggestions.cards());
     this.dispatchEvent(new Event("comments:drawn", { bubbles: true }));
     this.list.append(...[...this.list.children].sort((a, b) => a.span.start - b.span.start));
     this.querySelector(".comment-hint").hidden = this.list.children.length > 0;
@@ -106,6 +116,7 @@ class EssayComments extends HTMLElement {
     this.text.paint("comment", comments);
     this.paintChosen();
     align(this.list, this.text);
+    this.suggestions.point();
     this.#sayWhatIsUnsaved();
     const mayRelease = this.#stored.outdated && !comments.some((comment) => comment.waiting);
     this.querySelector(".comment-outdated")?.toggleAttribute("hidden", !mayRelease);
@@ -139,11 +150,6 @@ class EssayComments extends HTMLElement {
 
   get #stored() { return newest(this.state, answers.get(this.state.essay)); }
 
-  #send(fields) {
-    const { essay, url, page } = this.state;
-    outbox.put({ essay, url, page, fields });
-  }
-
   #cardOf(key) { return [...this.list.children].find((each) => each.dataset.key === key); }
 
   #focusCard(key) {
@@ -153,7 +159,11 @@ class EssayComments extends HTMLElement {
   #readText() {
     this.text = new EssayText(this.querySelector("#text .essay"), this.state.sentences);
     this.watcher?.disconnect();
-    this.watcher = new ResizeObserver(() => requestAnimationFrame(() => align(this.list, this.text)));
+    this.watcher = new ResizeObserver(() => requestAnimationFrame(() => {
+      if (!this.isConnected) return;
+      align(this.list, this.text);
+      this.suggestions.point();
+    }));
     this.watcher.observe(this.querySelector("#text"));
   }
 

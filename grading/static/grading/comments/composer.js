@@ -4,7 +4,8 @@ import { Choices, make, matching, placeBy } from "./choices.js";
 import { kept } from "./outbox.js";
 
 export class Composer {
-  /** The comment being written: its span and, unless it is new, its key and text. */
+  /** The comment being written: its span and, unless it is new, its key and text.
+   * A suggestion that is being reworded has those in `offered`. */
   comment = null;
 
   constructor(page, form) {
@@ -17,7 +18,7 @@ export class Composer {
     form.addEventListener("keydown", (event) => this.#pressed(event));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.finish();
+      this.finish(null, true);
     });
     form.elements.cancel.addEventListener("click", () => this.cancel());
     form.elements.erase.addEventListener("click", () => {
@@ -58,14 +59,15 @@ export class Composer {
     this.open(draft.comment, { typed: draft.typed });
   }
 
-  /** Keeps whatever has been written, and closes. */
-  finish(saved = null) {
+  /** Keeps whatever has been written, and closes. A suggestion's own words must be `asked` for. */
+  finish(saved = null, asked = false) {
     const { comment } = this;
     if (!comment) return;
     const text = saved?.text ?? this.box.value.trim();
     const { keep, row } = this.form.elements;
     const bank = saved ? { saved: saved.id } : keep.checked ? { keep: "on", row: row?.value ?? "" } : null;
-    if (text && (text !== comment.text || bank || comment.refusal)) this.page.write({ ...comment, text }, bank);
+    const before = asked ? comment.text : (comment.offered?.text ?? comment.text);
+    if (text && (text !== before || bank || comment.refusal)) this.page.write({ key: comment.offered?.key, ...comment, text }, bank);
     this.close();
   }
 
@@ -123,7 +125,7 @@ export class Composer {
       // With Ctrl, the page goes on to save the grade.
       if (!event.ctrlKey && !event.metaKey) event.preventDefault();
       if (event.altKey) this.form.elements.keep.checked = true;
-      this.finish(this.choices.chosen);
+      this.finish(this.choices.chosen, true);
     } else if (numbered && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
       this.finish(numbered);

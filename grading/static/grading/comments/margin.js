@@ -5,15 +5,18 @@ import { make } from "./choices.js";
 const GAP = 6;
 const LONGEST_QUOTE = 80;
 
+export function quoteOf(page, span) {
+  const words = [...page.text.quote(span)];
+  return make("q", { textContent: words.slice(0, LONGEST_QUOTE).join("") + (words.length > LONGEST_QUOTE ? "…" : ""), dir: "auto" });
+}
+
 export function card(page, comment) {
-  const words = [...page.text.quote(comment)];
-  const quote = words.slice(0, LONGEST_QUOTE).join("") + (words.length > LONGEST_QUOTE ? "…" : "");
   const unsaved = comment.refusal ? `Not saved. ${comment.refusal}` : comment.waiting && page.outbox.trouble && "Not saved yet";
   const about = [comment.criterion, comment.author].filter(Boolean).join(" · ");
   const body = make(
     comment.changeable ? "button" : "div",
     { className: "comment-body", ...(comment.changeable ? { type: "button", title: "Edit" } : { tabIndex: 0 }) },
-    make("q", { textContent: quote, dir: "auto" }),
+    quoteOf(page, comment),
     make("span", { textContent: comment.text, dir: "auto" }),
     about && make("small", { textContent: about }),
     unsaved && make("small", { textContent: unsaved, className: "unsaved" }),

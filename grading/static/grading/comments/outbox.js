@@ -99,7 +99,7 @@ export class Outbox extends EventTarget {
     const answer = response.status === 404 ? null : await response.json();
     const name = this.#nameOf(change);
     if (kept.get(name)?.stamp === change.stamp) {
-      if (answer?.refusal && !change.fields.remove) kept.set(name, { ...change, refusal: answer.refusal });
+      if (answer?.refusal && !change.fields.remove && !change.fields.dismiss) kept.set(name, { ...change, refusal: answer.refusal });
       else kept.delete(name);
     }
     if (answer) this.dispatchEvent(new CustomEvent("answer", { detail: answer }));

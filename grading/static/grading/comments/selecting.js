@@ -5,6 +5,12 @@ const ARROWS = {
   ArrowRight: ["words", true], ArrowLeft: ["words", false],
 };
 
+/** Whether a key is meant for something else than the comments. */
+export function isTyping({ target, defaultPrevented, ctrlKey, metaKey, altKey }) {
+  const box = target.closest("textarea, select, input:not([type=radio], [type=checkbox]), dialog, [popover]");
+  return Boolean(box) || defaultPrevented || ctrlKey || metaKey || altKey;
+}
+
 export function byPointer(page, signal) {
   const button = page.querySelector("[data-comment-on-selection]");
   const on = (name, handler) => document.addEventListener(name, handler, { signal });
@@ -89,8 +95,7 @@ export function byKeyboard(page, signal) {
   }, { signal });
 
   document.addEventListener("keydown", (event) => {
-    const typing = event.target.closest("textarea, select, input:not([type=radio], [type=checkbox]), dialog, [popover]");
-    if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isTyping(event)) return;
     if (event.key === "m") begin();
     else if (event.key === "n" || event.key === "p") page.goToCard(event.key === "n" ? 1 : -1);
     else return;

@@ -1,0 +1,1 @@
+"""Suggests a teacher's comments at places like those where they were used."""

@@ -1,0 +1,74 @@
+from playwright.sync_api import expect
+
+from grading.models import Comment, DismissedSuggestion, Essay
+from grading.services.marks.comments import bank
+from tests.grading.comments.commenting import comment
+from tests.harness import marking
+from tests.harness.browser import assert_accessible
+from tests.harness.waiting import wait_until
+
+LAPTOP = {"width": 1366, "height": 768}
+THESIS = "I believe that the tilt makes the seasons."
+SAVED = {THESIS: "A clear thesis.", "very": "Find a stronger word.", "stuff": "Say what you mean."}
+# Longer than a card must have been in sight.
+A_GLANCE = 400
+
+
+def text(number):
+    filling = "\n\n".join(f"On day {day} the light came at a new angle." for day in range(30))
+    return (
+        f"Seasons puzzle class {number}. {THESIS}\n\nSummer is very warm, as the sun is high.\n\n"
+        f"{filling}\n\nThat is the stuff of the seasons."
+    )
+
+
+def commented_class():
+    assignment, teacher, essays = marking.class_to_mark(map(text, range(6)))
+    for words, advice in SAVED.items():
+        saved = bank.save(assignment.course, advice, by=teacher)
+        for essay in essays[:3]:
+            comment(essay, words, saved=saved)
+    return assignment, teacher, essays[3:]
+
+
+def stored(essay):
+    found = Comment.objects.filter(essay=essay)
+    return {essay.text[each.start : each.end]: each.text for each in found}
+
+
+def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(site, visit):
+    assignment, teacher, (essay, other, _) = site.call(commented_class)
+    marking.with_suggestions(site, assignment, marking.sample_examples())
+    page = visit(teacher, viewport=LAPTOP)
+    page.goto(essay.get_absolute_url())
+    cards = page.locator(".comment-card.suggestion")
+    expect(cards).to_have_count(3)
+    assert_accessible(page)
+    # The third is below the screen, so the third key only brings it into sight.
+    for left in (2, 1, 1, 0):
+        page.wait_for_timeout(A_GLANCE)
+        page.keyboard.press("y")
+        expect(cards).to_have_count(left)
+    page.keyboard.press("Enter")
+    page.wait_for_url(lambda url: not url.endswith(essay.get_absolute_url()))
+    assert site.call(stored, essay) == SAVED
+    assert len(site.call(lambda: Essay.objects.get(pk=essay.pk).grade.traits)) == 4
+
+    page.goto(other.get_absolute_url())
+    expect(cards).to_have_count(3)
+    page.wait_for_timeout(A_GLANCE)
+    page.keyboard.press("x")
+    expect(cards).to_have_count(2)
+    page.get_by_role("button", name="Undo").click()
+    expect(cards).to_have_count(3)
+    cards.last.get_by_role("button", name="Dismiss").click()
+    # Opening one to reword it, and going elsewhere, does not take it.
+    cards.first.get_by_title("Reword").click()
+    page.locator("h1").click()
+    cards.nth(1).get_by_title("Reword").click()
+    page.get_by_label("What to tell the student").fill("How warm?")
+    page.keyboard.press("Enter")
+    expect(cards).to_have_count(1)
+    wait_until(lambda: page.evaluate("1") and site.call(stored, other), "the reworded comment")
+    assert site.call(stored, other) == {"very": "How warm?"}
+    assert site.call(lambda: DismissedSuggestion.objects.count()) == 1

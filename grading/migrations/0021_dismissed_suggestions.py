@@ -7,32 +7,71 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('grading', '0020_key_points'),
+        ("grading", "0020_key_points"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='comment',
-            name='teaches',
-            field=models.BooleanField(default=True, help_text='Not once its saved comment is deleted.'),
+            model_name="comment",
+            name="teaches",
+            field=models.BooleanField(
+                default=True, help_text="Not once its saved comment is deleted."
+            ),
         ),
         migrations.CreateModel(
-            name='DismissedSuggestion',
+            name="DismissedSuggestion",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(help_text='Makes a repeated request store one.', max_length=64)),
-                ('start', models.PositiveIntegerField()),
-                ('end', models.PositiveIntegerField()),
-                ('wording', models.CharField(help_text="A digest of the comment's words.", max_length=64)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('essay', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='dismissed_suggestions', to='grading.essay')),
-                ('saved', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='grading.savedcomment')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="Makes a repeated request store one.", max_length=64
+                    ),
+                ),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                (
+                    "wording",
+                    models.CharField(help_text="A digest of the comment's words.", max_length=64),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "essay",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dismissed_suggestions",
+                        to="grading.essay",
+                    ),
+                ),
+                (
+                    "saved",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="grading.savedcomment",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('essay', 'key'), name='refused_once')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("essay", "key"), name="refused_once")
+                ],
             },
         ),
     ]

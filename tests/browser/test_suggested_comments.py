@@ -1,8 +1,11 @@
+import re
+
 from playwright.sync_api import expect
 
 from grading.models import Comment, DismissedSuggestion, Essay
 from grading.services.marks.comments import bank
 from tests.grading.comments.commenting import comment
+from tests.grading.factories import sample_rows
 from tests.harness import marking
 from tests.harness.browser import assert_accessible
 from tests.harness.waiting import wait_until
@@ -14,16 +17,14 @@ SAVED = {THESIS: "A clear thesis.", "very": "Find a stronger word.", "stuff": "S
 A_GLANCE = 400
 
 
-def text(number):
-    filling = "\n\n".join(f"On day {day} the light came at a new angle." for day in range(30))
-    return (
-        f"Seasons puzzle class {number}. {THESIS}\n\nSummer is very warm, as the sun is high.\n\n"
-        f"{filling}\n\nThat is the stuff of the seasons."
-    )
+def text(row):
+    """Taller than the screen, with two places to comment on at its top and one at its end."""
+    paragraphs = re.sub(r"\b(very|stuff) ", "", row["text"]).replace(". ", ".\n\n\n\n")
+    return f"{THESIS} It is very odd.\n\n{paragraphs} That is the stuff of it."
 
 
 def commented_class():
-    assignment, teacher, essays = marking.class_to_mark(map(text, range(6)))
+    assignment, teacher, essays = marking.class_to_mark(map(text, sample_rows()[24:34]))
     for words, advice in SAVED.items():
         saved = bank.save(assignment.course, advice, by=teacher)
         for essay in essays[:3]:
@@ -37,10 +38,13 @@ def stored(essay):
 
 
 def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(site, visit):
-    assignment, teacher, (essay, other, _) = site.call(commented_class)
-    marking.with_suggestions(site, assignment, marking.sample_examples())
+    assignment, teacher, unmarked = site.call(commented_class)
+    scored = marking.with_suggestions(site, assignment, marking.sample_examples())
+    suggested = [each for each in scored if each in unmarked and not each.blind]
+    essay, other, *_ = sorted(suggested, key=lambda each: -each.text.count("\n"))
     page = visit(teacher, viewport=LAPTOP)
     page.goto(essay.get_absolute_url())
+    first = page.url
     cards = page.locator(".comment-card.suggestion")
     expect(cards).to_have_count(3)
     assert_accessible(page)
@@ -50,7 +54,7 @@ def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(s
         page.keyboard.press("y")
         expect(cards).to_have_count(left)
     page.keyboard.press("Enter")
-    page.wait_for_url(lambda url: not url.endswith(essay.get_absolute_url()))
+    expect(page).not_to_have_url(first)
     assert site.call(stored, essay) == SAVED
     assert len(site.call(lambda: Essay.objects.get(pk=essay.pk).grade.traits)) == 4
 

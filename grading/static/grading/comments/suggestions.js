@@ -8,6 +8,7 @@ import { isTyping } from "./selecting.js";
 
 // A key that comes sooner after a card became the next one was not meant for it.
 const SEEN_MS = 300;
+const FEW_LETTERS = 20;
 
 const overlap = (a, b) => a.start < b.end && b.start < a.end;
 
@@ -43,7 +44,7 @@ export class Suggestions {
       const body = make(
         "button", { type: "button", className: "comment-body", title: "Reword it before adding it", onclick: () => this.#reword(suggestion) },
         make("small", { textContent: "Suggested" }),
-        quoteOf(this.page, suggestion),
+        quoteInContext(this.page, suggestion),
         make("span", { textContent: suggestion.text, dir: "auto" }),
       );
       const choices = make(
@@ -129,6 +130,16 @@ export class Suggestions {
     if (this.page.list.contains(document.activeElement)) this.page.takeKeyboardBack();
     act();
   }
+}
+
+/** A word alone is too little to judge by, where the card is not beside it. */
+function quoteInContext(page, span) {
+  if (span.end - span.start > FEW_LETTERS) return quoteOf(page, span);
+  const { text } = page;
+  const start = text.words.findLast((word) => word.end <= span.start)?.start ?? span.start;
+  const end = text.words.filter((word) => word.start >= span.end).slice(0, 2).at(-1)?.end ?? span.end;
+  const words = make("b", { textContent: text.quote(span) });
+  return make("q", { dir: "auto" }, text.quote({ start, end: span.start }), words, text.quote({ start: span.end, end }));
 }
 
 /** Whether the comment's own words are on the screen, with nothing over them. */

@@ -31,7 +31,7 @@ def suggest(
     text_of = np.repeat(np.arange(len(parts)), [len(part.spans) for part in parts])
     vectors = standardised(np.concatenate([part.vectors for part in (*parts, own)]))
     terms = sparse.vstack([part.terms for part in (*parts, own)], format="csr")
-    is_read = vectors.any(axis=1)
+    is_read = np.count_nonzero(vectors, axis=1) > 0
 
     def likeness(rows: Sequence[int], columns: Sequence[int] | slice) -> Matrix:
         wording = (terms[columns] @ terms[rows].T).toarray().T

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 import numpy as np
 from scipy import sparse
 
-from lsa_core.arrays import Matrix, Vector
+from lsa_core.arrays import Mask, Matrix, Vector
 from lsa_core.commenting.history import FEWEST_USES, Habit, Marked, Suggestion
 from lsa_core.commenting.texts import Extent, Passages, Text, standardised
 
@@ -90,7 +90,7 @@ def _centred(vectors: Matrix) -> Matrix:
     return centred
 
 
-def _bar(scores: Sequence[Vector], used: Sequence[Vector]) -> float:
+def _bar(scores: Sequence[Vector], used: Sequence[Mask]) -> float:
     """The least score at which to offer an essay's first passage, from each essay's own."""
     best = np.array([each.max() for each in scores])
     right = np.array([has[each.argmax()] for each, has in zip(scores, used, strict=True)])

@@ -8,7 +8,6 @@ from tests.grading.comments.commenting import comment
 from tests.grading.factories import sample_rows
 from tests.harness import marking
 from tests.harness.browser import assert_accessible
-from tests.harness.waiting import wait_until
 
 LAPTOP = {"width": 1366, "height": 768}
 THESIS = "I believe that the tilt makes the seasons."
@@ -73,6 +72,9 @@ def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(s
     page.get_by_label("What to tell the student").fill("How warm?")
     page.keyboard.press("Enter")
     expect(cards).to_have_count(1)
-    wait_until(lambda: page.evaluate("1") and site.call(stored, other), "the reworded comment")
+    # Accepting the suggested grades leaves the last comment untaken.
+    second = page.url
+    page.keyboard.press("Enter")
+    expect(page).not_to_have_url(second)
     assert site.call(stored, other) == {"very": "How warm?"}
     assert site.call(lambda: DismissedSuggestion.objects.count()) == 1

@@ -13,17 +13,19 @@ from grading.services.marks import student_marks, suggestions
 
 @access.rule(Rule.AUTHOR_OR_STAFF)
 def of_essay(request: SignedInRequest, essay_id: int) -> FileResponse:
-    essay = get_object_or_404(access.essays_readable_by(request.user), pk=essay_id)
-    is_author = access.essays_written_by(request.user).filter(pk=essay_id).exists()
-    if is_author:
-        essay = student_marks.as_seen_by(essay, request.user)
-    # An essay under review is to be graded with no earlier mark in view.
-    if essay.release is None or (essay.blind and not is_author):
+    """An essay's, or an exam script's with all its answers."""
+    user = request.user
+    own = access.essays_written_by(user) | access.scripts_written_by(user)
+    staffed = access.essays_staffed_by(user).filter(script=None) | access.scripts_staffed_by(user)
+    essay = get_object_or_404(own | staffed, pk=essay_id)
+    if is_author := own.filter(pk=essay_id).exists():
+        essay = student_marks.as_seen_by(essay, user)
+    if essay.release is None:
         raise Http404
-    if essay.release.automatic and not is_author:
-        if suggestions.is_kept_blind(essay.assignment, request.user):
-            raise Http404
-        suggestions.note_seen(request.user, [essay])
+    hides_score = essay.release.automatic and suggestions.is_kept_blind(essay.assignment, user)
+    # An essay under review is to be graded with no earlier mark in view.
+    if not is_author and (essay.blind or hides_score):
+        raise Http404
     name = str(essay.student) if is_author else access.author_shown(essay)
     data = word_files.document(essay, name, for_staff=not is_author)
     stem = " ".join(map(class_exports.file_name, (essay.assignment.title, name)))
@@ -32,6 +34,6 @@ def of_essay(request: SignedInRequest, essay_id: int) -> FileResponse:
 
 @access.rule(Rule.INSTRUCTOR)
 def of_class(request: SignedInRequest, assignment_id: int) -> FileResponse:
-    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    assignment = get_object_or_404(access.gradebook_items_taught_by(request.user), pk=assignment_id)
     name = f"{class_exports.file_name(assignment.title)} feedback.zip".strip()
     return FileResponse(word_files.archive(assignment), as_attachment=True, filename=name)

@@ -1,8 +1,9 @@
-"""A released mark and its essay as a Word file, with the comments in its margin."""
+"""A released mark and its essay, or an exam's answers, as a Word file, with margin comments."""
 
 import re
 import tempfile
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from io import BytesIO
@@ -16,6 +17,8 @@ from docx.text.run import Run
 
 from grading.models import Assignment, Essay
 from grading.services.base import bulk
+from grading.services.base.exam_parts import BLANK
+from grading.services.exams import answer_results
 from grading.services.exports import class_exports
 from grading.services.marks import results, student_marks
 from grading.services.marks.comments import places, released
@@ -27,43 +30,66 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def document(essay: Essay, name: str, *, for_staff: bool = False) -> bytes:
-    """The essay must be released, and as one of its authors has it."""
-    text, comments = essay.text, released.of(essay)
-    if for_staff:
-        shown = places.ShownText(essay)
-        spans = [(each, shown.shown(each.start, each.end)) for each in comments]
-        text = shown.text
-        comments = [replace(each, start=start, end=end) for each, (start, end) in spans]
-    made = docx.Document()
-    about = made.core_properties
-    about.author, about.comments, about.title = AUTHOR, "", _xml(essay.assignment.title)
-    made.add_heading(about.title, 1)
-    made.add_paragraph(_xml(name))
-    if mark := results.mark_of(essay):
-        _add_mark(made, mark)
-    made.add_heading("Your essay", 2)
-    _add_essay(made, text, comments)
-    output = BytesIO()
-    made.save(output)
-    return output.getvalue()
+    """The essay or script must be released, and as one of its authors has it."""
+    return _document(essay, _answers(essay.assignment, [essay])[essay.pk], name, for_staff)
 
 
 def archive(assignment: Assignment) -> IO[bytes]:
     """A file for each student who has a mark, to hand back. So it has names, as the sheets do."""
     marks = student_marks.of_class(assignment)
     width, output = len(str(len(marks))), tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    essays = (
-        essay
-        for at in bulk.chunks(range(len(marks)))
-        for essay in class_exports.sheet_essays(assignment, [marks[each] for each in at])
-    )
     with ZipFile(output, "w") as files:
-        for number, essay in enumerate(essays, 1):
-            name = str(essay.student)
-            stem = f"{number:0{width}} {class_exports.file_name(name)}".strip()
-            files.writestr(f"{stem}.docx", document(essay, name))
+        for places_in_class in bulk.chunks(range(len(marks))):
+            essays = class_exports.sheet_essays(assignment, [marks[at] for at in places_in_class])
+            answers = _answers(assignment, essays)
+            for number, essay in enumerate(essays, places_in_class[0] + 1):
+                name = str(essay.student)
+                stem = f"{number:0{width}} {class_exports.file_name(name)}".strip()
+                files.writestr(f"{stem}.docx", _document(essay, answers[essay.pk], name, False))
     output.seek(0)
     return output
+
+
+def _answers(assignment: Assignment, essays: Sequence[Essay]) -> dict[int | None, list[Essay]]:
+    """By script. An essay has none."""
+    found = defaultdict(list)
+    for answer in answer_results.own_answers(assignment, essays) if assignment.is_exam else ():
+        found[answer.script_id].append(answer)
+    return found
+
+
+def _document(essay: Essay, answers: list[Essay], name: str, for_staff: bool) -> bytes:
+    made = docx.Document()
+    about = made.core_properties
+    about.author, about.comments, about.title = AUTHOR, "", _xml(essay.assignment.title)
+    made.add_heading(about.title, 1)
+    made.add_paragraph(_xml(name))
+    if not essay.assignment.is_exam:
+        _add_marked_work(made, essay, for_staff)
+    elif total := results.mark_of(essay):
+        made.add_heading(f"Your total: {_in_words(total)}", 2)
+        if total.penalty:
+            made.add_paragraph(f"Your answers earned {total.before_penalty}, before a penalty.")
+    for answer in answers:
+        made.add_heading(f"Question {answer.assignment.position}", 1)
+        made.add_paragraph(_xml(answer.assignment.prompt))
+        _add_marked_work(made, answer, for_staff)
+    output = BytesIO()
+    made.save(output)
+    return output.getvalue()
+
+
+def _add_marked_work(made: Document, essay: Essay, for_staff: bool) -> None:
+    text, comments = essay.text, released.of(essay)
+    if for_staff:
+        shown = places.ShownText(essay)
+        spans = [(each, shown.shown(each.start, each.end)) for each in comments]
+        text = shown.text
+        comments = [replace(each, start=start, end=end) for each, (start, end) in spans]
+    if mark := results.mark_of(essay):
+        _add_mark(made, mark)
+    made.add_heading(f"Your {essay.assignment.work_noun}", 2)
+    _add_essay(made, "You left this blank." if essay.problem == BLANK else text, comments)
 
 
 def _add_mark(made: Document, mark: Mark) -> None:

@@ -15,7 +15,7 @@ from grading.models import User
 # Pages that are the exam's, though a question's pages link to them.
 OF_THE_WHOLE = (
     *("release", "missing", "adjustment", "exports", "feedback_sheets", "grade_return"),
-    "assignment_copy",
+    *("export_word_files", "assignment_copy"),
 )
 IN_AN_EXAM = {"dashboard": "exam_scripts", "assignment_settings": "exam_settings"}
 

@@ -4,7 +4,10 @@ from zipfile import ZipFile
 
 from django.urls import reverse
 
+from grading.services.essays import adjustments
+from grading.services.marks import releases
 from tests.grading.comments.commenting import comment, release
+from tests.grading.exams import sitting
 from tests.grading.factories import make_essay
 from tests.grading.roads import signed_in
 
@@ -74,3 +77,32 @@ def test_the_class_has_a_file_for_each_released_mark(assignment, teacher, studen
     files = ZipFile(BytesIO(download(teacher, "export_word_files", assignment).getvalue()))
     assert files.namelist() == ["1 Maria Sample.docx"]
     assert margin(files.read("1 Maria Sample.docx")) == [("form feed", "Odd")]
+
+
+def test_an_exams_file_has_its_total_and_every_answer_as_released(assignment, teacher, student):
+    exam = sitting.make_exam(assignment.course)
+    script = sitting.hand_in(exam, [sitting.ANSWERS[0], ""], student.students.get())
+    answer = sitting.answers_of(script)[0]
+    comment(answer, "axis", "Which?")
+    adjustments.adjust(exam, script.student, by=teacher, penalty=0.5)
+    sitting.grade(script, 3, 0)
+    assert download(student, "word_file", script).status_code == 302
+    releases.release_one(script, by=teacher)
+    comment(answer, "tilted", "Not released")
+    sitting.grade(script, 1)
+
+    files = ZipFile(BytesIO(download(teacher, "export_word_files", exam).getvalue()))
+    own, staffs = (download(who, "word_file", script).getvalue() for who in (student, teacher))
+    for data in (own, staffs, files.read("1 Maria Sample.docx")):
+        assert margin(data) == [("axis", "Which?")]
+        body = ElementTree.fromstring(ZipFile(BytesIO(data)).read("word/document.xml"))
+        lines = ["".join(each.itertext()) for each in body.iter(f"{W}p")]
+        assert lines[2:] == [
+            *("Your total: 2.5 out of 5", "Your answers earned 3, before a penalty."),
+            *("Question 1", "Why are there seasons?", "Your mark: 3 out of 3"),
+            *("Your answer", sitting.ANSWERS[0]),
+            *("Question 2", "Why is winter cold?", "Your mark: 0 out of 2"),
+            *("Your answer", "You left this blank."),
+        ]
+    for who in (student, teacher):
+        assert download(who, "word_file", answer).status_code == 404

@@ -115,7 +115,8 @@ def _refresh(assignment: Assignment, ids: list[int], behind: dict[int, list[Cour
 
 @CompiledQuery
 def _as_stored(ids: list[int]) -> QuerySet[Essay, Any]:
-    essays = Essay.objects.filter(pk__in=ids).select_for_update(of=["self"])
+    # With `no_key`, a page that notes a sighting does not wait for these rows, or deadlock.
+    essays = Essay.objects.filter(pk__in=ids).select_for_update(of=["self"], no_key=True)
     scored = ("assessment__score", "assessment__held", "assessment__doubt")
     return essays.values_list("id", "problem", *scored, *DERIVED, named=True)
 

@@ -258,5 +258,5 @@ def _save(
 
 @CompiledQuery
 def _still_waiting(ids: list[int]) -> QuerySet[Essay, int]:
-    waiting = Essay.objects.filter(pk__in=ids, needs_score=True).select_for_update()
+    waiting = Essay.objects.filter(pk__in=ids, needs_score=True).select_for_update(no_key=True)
     return waiting.values_list("pk", flat=True)

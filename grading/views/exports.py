@@ -51,7 +51,7 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "percentages_known": percentages.are_known(assignment),
         "unreleased": len(releases.preview(assignment).essay_ids),
         "barred": not assignment.is_exam and score_bar.why_scores_are_barred(assignment),
-        "spoils_blind": suggestions.are_worth_hiding(assignment, request.user),
+        "spoils_blind": suggestions.would_export_spoil_blind_grades(assignment, request.user),
     }
     return render(request, "exports/overview.html", context)
 

@@ -54,6 +54,7 @@ def details(request: SignedInRequest, essay_id: int) -> HttpResponse:
     if not essay.blind:
         context["history"] = history.of(essay, with_scores=not opening.blind)
     if essay.assessment and not opening.blind:
+        suggestions.note_seen(request.user, [essay])
         context |= _evidence(essay, essay.assessment, request.user)
     in_drawer = "HX-Request" in request.headers
     return render(request, "review/_details.html" if in_drawer else "review/details.html", context)

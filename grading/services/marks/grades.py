@@ -214,7 +214,9 @@ def _record_circumstances(grade: Grade, by: User, *, requested: bool, picked: bo
     essay, assessment = grade.essay, grade.essay.assessment
     grade.reason = _reason(essay, requested=requested, picked=picked)
     grade.teaches = would_teach(essay)
-    grade.saw_score = bool(suggestions.seen_by(by, [essay.pk]))
+    # The grade that they started from may be a suggestion that someone else accepted.
+    start = None if essay.blind else starting_point(essay, by)
+    grade.saw_score = bool((start and start.saw_score) or suggestions.seen_by(by, [essay.pk]))
     if assessment and not assessment.learned_from and not essay.held:
         grade.score_then = assessment.score
 

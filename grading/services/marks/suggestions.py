@@ -2,6 +2,7 @@
 
 Only a grade given blind is evidence for the model, so whatever shows staff an essay's score,
 be it a page, a list, an export or the API, says so to `note_seen`.
+`test_every_road` tries each route, and fails for one that does not.
 """
 
 from collections.abc import Iterable, Mapping
@@ -41,13 +42,16 @@ class Opening:
 
 
 def open_for(essay: Essay, user: User, *, picked: bool = False) -> Opening:
-    """For a page that is about to be shown, since it notes that the score has been in view."""
+    """For a marking page that is about to be shown, since it notes that the score has been in view.
+
+    That page has no score once the essay is graded, so a slip can be corrected and stay blind.
+    """
     ungraded, model = essay.grade_id is None, essay.assignment.model
     # An unusable score would only mislead, and blind grades are how the model can recover.
     unusable = ungraded and model is not None and model.verdict == ModelVersion.Verdict.NOT_USABLE
     must = picked or essay.blind or unusable or is_kept_blind(essay.assignment, user)
     blind = must or (user.marks_blind and ungraded)
-    if not blind:
+    if ungraded and not blind:
         note_seen(user, [essay])
     return Opening(
         blind=blind,
@@ -88,6 +92,15 @@ def are_worth_hiding(assignment: Assignment, user: User) -> bool:
     return model.verdict == ModelVersion.Verdict.NOT_USABLE
 
 
+def would_export_spoil_blind_grades(assignment: Assignment, user: User) -> bool:
+    """A table of marks has every score, and an exam's has those of all its questions."""
+    return any(part.model and are_worth_hiding(part, user) for part in _scored_parts(assignment))
+
+
+def _scored_parts(assignment: Assignment) -> Iterable[Assignment]:
+    return assignment.questions.select_related("model") if assignment.is_exam else [assignment]
+
+
 def prefer_blind(user: User, blind: bool) -> None:
     user.marks_blind = blind
     user.save(update_fields=["marks_blind"])
@@ -114,7 +127,7 @@ def note_shown(user: User, shown: set[int]) -> None:
 
 def note_all_seen(user: User, assignment: Assignment) -> None:
     """For a file that has the whole class's scores."""
-    for part in assignment.questions if assignment.is_exam else [assignment]:
+    for part in _scored_parts(assignment):
         note_seen(user, part.essays.filter(counts=True).only("assignment", "assessment", "blind"))
 
 

@@ -111,9 +111,31 @@ def test_a_slip_corrected_blind_is_the_evidence_and_a_change_after_seeing_the_sc
     save(client, client.get(f"{essay.get_absolute_url()}?picked&check"), 5)
     assert model_of(assignment).evidence["near"] == near + 1
     assert graders.compare(assignment)[0].against_model == graders.Lean(-1, 1)
+    client.get(reverse("essay_details", args=[essay.pk]))
     save(client, client.get(essay.get_absolute_url()), 1)
     assert model_of(assignment).evidence["near"] == near + 1
     assert assignment.model.evidence["agreement"]["count"] == 13
+
+
+def test_one_who_marks_blind_can_correct_a_slip_with_change_it(client):
+    assignment, [essay] = scored_class(1)
+    client.force_login(teacher := factories.instructor_of(assignment))
+    suggestions.prefer_blind(teacher, True)
+    Assessment.objects.filter(essay=essay).update(score=6)
+    near = model_of(assignment).evidence["near"]
+    after = save(client, client.get(essay.get_absolute_url()), 1)
+    assert f'<a href="{essay.get_absolute_url()}">Change it</a>' in after.text
+    save(client, client.get(essay.get_absolute_url()), 6)
+    assert model_of(assignment).evidence["near"] == near + 1
+
+
+def test_a_suggestion_that_another_accepted_is_no_evidence_when_a_blind_assistant_saves_it(client):
+    assignment, [essay] = scored_class(1, blind_assistants=True)
+    accepted = factories.give_grade(essay, essay.mark)
+    client.force_login(factories.make_member(assignment.course, Role.ASSISTANT))
+    save(client, client.get(essay.get_absolute_url()), f"{accepted.value:g}")
+    assert essay.grades.count() == 2
+    assert model_of(assignment).evidence["agreement"]["count"] == 12
 
 
 def test_one_kind_of_models_scores_are_no_evidence_for_another():

@@ -27,6 +27,7 @@ from grading.models import (
     Essay,
     Grade,
     Import,
+    KeyPoint,
     Membership,
     NearCopy,
     Role,
@@ -254,6 +255,11 @@ def author_shown(essay: Essay) -> str:
 
 def grades_staffed_by(user: User) -> QuerySet[Grade]:
     return Grade.objects.filter(essay__in=essays_staffed_by(user))
+
+
+def key_points_staffed_by(user: User) -> QuerySet[KeyPoint]:
+    points = KeyPoint.objects.filter(assignment__course_id__in=_course_ids(user, *STAFF_ROLES))
+    return points.select_related("assignment__course")
 
 
 def comments_staffed_by(user: User) -> QuerySet[Comment]:

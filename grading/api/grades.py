@@ -15,8 +15,9 @@ from grading.api.errors import Refusal, refusing_with
 from grading.api.inputs import Input, example, optional, problems_of
 from grading.api.outputs import Output
 from grading.api.paging import Cursor, Page
+from grading.forms import ticks
 from grading.forms.review import GradeForm
-from grading.models import Assignment, Essay, Grade, ModelVersion, Role
+from grading.models import Assignment, Essay, Grade, ModelVersion, Role, Tick
 from grading.services.marks import grades, second_look
 from grading.services.modelling import blind_checks
 from lsa_core.evaluation.agreement import Agreement
@@ -32,9 +33,10 @@ class NewGrade(Input):
     model_config = example(last_seen=0, value=4, comment="Clearly argued.")
 
     last_seen: StrictInt = Field(description="The essay's `last_grade_id` when you read it.")
-    value: Written = optional("Leave it out where the overall grade is the traits' total.")
+    value: Written = optional("Leave it out where the overall grade is a total of traits or ticks.")
     traits: dict[str, Written] = Field({}, description="By name.")
     trait_comments: dict[str, str] = Field({}, description="For the student, by trait's name.")
+    ticks: dict[str, Tick] = Field({}, description="By key point's id.")
     comment: str = optional("For the student.")
     reply: str = optional("Needed to answer a student's request for a review.")
 
@@ -48,6 +50,8 @@ class GradeOut(Output):
     value: float = Field(description="On the scale that the assignment had at the time.")
     traits: dict[str, float]
     trait_comments: dict[str, str]
+    ticks: dict[str, Tick] = Field(description="By key point's id.")
+    by_points: bool = Field(description="Its value is its ticks' total, and follows their worths.")
     comment: str
     reason: Grade.Reason
     by: str | None
@@ -186,7 +190,9 @@ def _trait_names(essay: Essay) -> dict[str, str]:
 
 def _entry(essay: Essay, body: NewGrade, names: dict[str, str]) -> grades.Entry:
     fields: dict[str, str] = {}
-    given = body.given("traits", "trait_comments")
+    given = body.given("traits", "trait_comments", "ticks")
+    fields |= {f"ticks.{at}": ticks.PREFIX + at for at in body.ticks}
+    given |= {f"ticks.{at}": tick for at, tick in body.ticks.items()}
     for place, prefix in (("traits", "trait"), ("trait_comments", "comment")):
         fields |= {f"{place}.{name}": f"{prefix}_{key}" for key, name in names.items()}
         given |= {f"{place}.{name}": value for name, value in getattr(body, place).items()}
@@ -194,7 +200,9 @@ def _entry(essay: Essay, body: NewGrade, names: dict[str, str]) -> grades.Entry:
     form = GradeForm(essay, typed)
     places = {field: place for place, field in fields.items()}
     problems = [
-        (name, "This essay takes no such field.") for name in typed if name not in form.fields
+        (places.get(name, name), "This essay takes no such field.")
+        for name in typed
+        if name not in form.fields
     ]
     problems += [(places.get(name, name), message) for name, message in problems_of(form)]
     # A retry of an answer to a request has a reply too many, but the conflict is the real news.

@@ -23,6 +23,7 @@ from grading.api import (
     exports,
     grades,
     imports,
+    key_points,
     releases,
     submissions,
     training,
@@ -36,6 +37,7 @@ PARTS = (
     *(submissions, adjustments, essays, corrections, authors, grades, releases, exports),
     comments,
     *(exams, exam_submissions),
+    key_points,
 )
 DESCRIPTION = """Make a token on [your API tokens page](/profile/api-tokens/), and send it as
 `Authorization: Bearer TOKEN`. It can do what its owner can do on the pages, and no more.

@@ -8,10 +8,11 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from grading.forms import grade_rows
+from grading.forms import grade_rows, ticks
 from grading.forms.assignments import DueField
 from grading.forms.text import LinesField
 from grading.models import Adjustment, Assignment, Essay, Grade, Trait
+from grading.services.base import answer_keys
 from grading.services.marks import grades, running_total
 from grading.services.marks.rubric import Rubric
 from grading.services.marks.running_total import RunningTotal
@@ -65,7 +66,14 @@ class GradeForm(forms.Form):
                 max_length=LONGEST_COMMENT,
                 widget=forms.Textarea({"rows": 2, "data-criterion": trait.key, "dir": "auto"}),
             )
-        if not totalled:
+        self.key = answer_keys.of(assignment)
+        self.ticks_give_grade = self.key is not None and self.key.sets_grade
+        if self.key:
+            self.fields |= ticks.fields(self.key)
+        if self.ticks_give_grade:
+            label = "Or give a grade yourself"
+            self.fields["value"] = GradeField(assignment.scale, label=label, required=False)
+        elif not totalled:
             label = "Overall grade" if self.traits else "Grade"
             self.fields["value"] = GradeField(assignment.scale, label=label)
         request = grades.request_to_answer(essay)
@@ -79,20 +87,24 @@ class GradeForm(forms.Form):
                 help_text=request.reply and "The student has not seen it yet. Check that it fits.",
             )
         scales = json.dumps(versions.model_settings(assignment)["scales"], sort_keys=True)
+        scales += self.key.meaning if self.key else ""
         self.initial = {"last_seen": grades.latest_id(essay), "scales": scales}
         if start:
             self.initial["comment"] = start.comment
             self.initial |= {f"comment_{key}": text for key, text in start.trait_comments.items()}
             if not essay.blind:
                 traits = {f"trait_{key}": value for key, value in start.traits.items()}
-                self.initial |= {"value": start.value, **traits}
+                by_hand = None if start.by_points and self.ticks_give_grade else start.value
+                self.initial |= {"value": by_hand, **traits}
+                self.initial |= ticks.initial(self.key, start.ticks) if self.key else {}
 
     def clean(self) -> None:
         if self.cleaned_data.get("scales", "") not in ("", self.initial["scales"]):
             # They have now been told, so saving again is a choice.
             self.data["scales"] = self.initial["scales"]  # type: ignore[index]
+            changed = "scale, rubric or key points" if self.key else "scale or rubric"
             raise forms.ValidationError(
-                "The scale or rubric changed while you had this essay open, so your grade is "
+                f"The {changed} changed while you had this essay open, so your grade is "
                 "not saved yet. Check it, and save again."
             )
 
@@ -104,7 +116,7 @@ class GradeForm(forms.Form):
             field, comment = self[f"trait_{trait.key}"], self[f"comment_{trait.key}"]
             rows.append(grade_rows.row(field, trait.scale, suggested, trait, comment))
         if "value" in self.fields:
-            suggested = suggestion.value if suggestion else None
+            suggested = suggestion.value if suggestion and not self.ticks_give_grade else None
             rows.append(grade_rows.row(self["value"], self.rubric.scale, suggested))
         return rows
 
@@ -115,23 +127,33 @@ class GradeForm(forms.Form):
             value=data.get("value"),
             traits={key: value for key, value in traits.items() if value is not None},
             trait_comments={key: data[f"comment_{key}"] for key in traits},
+            ticks=ticks.given(self.key, data) if self.key else {},
             comment=data["comment"],
             reply=data.get("reply", ""),
         )
 
 
 def with_suggestions_accepted(sent: QueryDict) -> QueryDict:
-    """A row that was left alone takes the suggestion that the page showed, and never a newer."""
+    """A row that was left alone takes the suggestion that the page showed, and never a newer.
+
+    Not so a key point beside a grade that is given by hand, which may well be against its tick.
+    """
     data = sent.copy()
+    by_hand = "ticks_give_grade" in sent and sent.get("value", "").strip()
     for name in sent:
         row = name.removeprefix("suggested_")
-        if row != name and not data.get(row, "").strip():
+        is_overruled = by_hand and row.startswith(ticks.PREFIX)
+        if row != name and not data.get(row, "").strip() and not is_overruled:
             data[row] = sent.get(name, "")
     return data
 
 
-def total_so_far(rubric: Rubric, typed: Mapping[str, Any]) -> RunningTotal | None:
+def total_so_far(
+    rubric: Rubric, typed: Mapping[str, Any], answer_key: answer_keys.Key | None = None
+) -> RunningTotal | None:
     """What is not a grade, as while it is being typed, counts as not yet given."""
+    if answer_key and answer_key.sets_grade:
+        return ticks.total_so_far(answer_key, typed)
     given = {}
     for key, trait in rubric.summed.items():
         with suppress(InputError):

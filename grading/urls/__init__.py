@@ -10,6 +10,7 @@ AREAS: list[str] = [
     "school",
     "review",
     "comments",
+    "key_points",
     "uploads",
     "student",
     "exports",

@@ -11,6 +11,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.review import total_so_far
 from grading.models import Assessment, Essay, User
+from grading.services.base import answer_keys
 from grading.services.marks import anonymity, evidence, history, pile, suggestions
 from grading.services.marks.rubric import Rubric
 from grading.views.in_place import in_place
@@ -40,7 +41,7 @@ def skip(request: SignedInRequest, essay_id: int) -> HttpResponse:
 def total(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     """The page asks, and does no sums of its own, so it always agrees with what is saved."""
     assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
-    so_far = total_so_far(Rubric.of(assignment), request.GET)
+    so_far = total_so_far(Rubric.of(assignment), request.GET, answer_keys.of(assignment))
     return render(request, "review/_total.html", {"total": so_far})
 
 

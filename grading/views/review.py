@@ -13,12 +13,15 @@ from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.access import Rule, SignedInRequest
+from grading.forms import ticks
+from grading.forms.grade_rows import Row
 from grading.forms.review import GradeForm, total_so_far, with_suggestions_accepted
 from grading.models import Essay, Grade, State, User
 from grading.models.compiled import CompiledQuery
 from grading.services.base import coursework
 from grading.services.essays import attempts, storing
 from grading.services.marks import dashboard, evidence, grades, offers, releases
+from grading.services.marks.key_points import for_staff
 from grading.services.marks.suggestions import Suggestion
 from grading.services.modelling import picks
 from grading.views import corrections, next_essay, refusals
@@ -57,9 +60,10 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     text_only = picked or essay.blind
     counts = dashboard.state_counts(essay.assignment, request.user)
     to_mark = counts.total - counts.by_state[State.EXCUSED]
+    panel = for_staff.open_for(form.key, essay, request.user, picked=picked) if form.key else None
     context = {
         **text,
-        **_rubric(form, None if start else opening.suggestion),
+        **_rubric(form, None if start else opening.suggestion, panel),
         "text_only": text_only,
         "asked": essay.open_request(),
         "unfinished": start and start.carried == Grade.Carried.UNFINISHED,
@@ -156,14 +160,20 @@ def _saved(essay: Essay, grade: Grade, way_back: str) -> str:
     )
 
 
-def _rubric(form: GradeForm, suggestion: Suggestion | None) -> dict[str, Any]:
+def _rubric(
+    form: GradeForm, suggestion: Suggestion | None, panel: for_staff.Panel | None
+) -> dict[str, Any]:
     rows = form.rows(suggestion)
-    suggested = {row.field.name: row.suggested for row in rows if row.suggested}
-    chosen = {row.field.name: row.field.value() for row in rows if row.field.value()}
+    point_rows = ticks.rows(form, form.key, panel) if form.key and panel else []
+    every_row: list[Row | ticks.Row] = [*point_rows, *rows]
+    suggested = {row.field.name: row.suggested for row in every_row if row.suggested}
+    chosen = {row.field.name: row.field.value() for row in every_row if row.field.value()}
     offered = total_so_far(form.rubric, suggested)
     return {
         "form": form,
         "rows": rows,
+        "panel": panel,
+        "point_rows": point_rows,
         "is_described": any(row.is_described for row in rows),
         "suggestion": suggestion,
         # A total is suggested as its criteria are, so that accepting them gives just that.
@@ -171,7 +181,7 @@ def _rubric(form: GradeForm, suggestion: Suggestion | None) -> dict[str, Any]:
             offered.low if offered and not offered.left else suggestion and suggestion.value
         ),
         "accepts": bool(suggested.keys() - chosen.keys()),
-        "total": total_so_far(form.rubric, suggested | chosen),
+        "total": total_so_far(form.rubric, suggested | chosen, form.key),
     }
 
 

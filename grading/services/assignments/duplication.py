@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from grading.models import Assignment, Course, DomainText, Essay, Grade, User
-from grading.services.assignments import editing
+from grading.services.assignments import editing, key_editing
 from grading.services.essays import storing
 from grading.services.marks import anonymity, grades
 from grading.services.marks.comments import bank
@@ -35,9 +35,10 @@ def copy(
         made = editing.create(course, settings)
         dismissals.copy(source, made)
         bank.copy(source.course, made, by=by)
+        points = key_editing.copy(source, made)
         if with_essays:
             keys = {old.key: new.key for old, new in zip(traits, made.traits.all(), strict=True)}
-            _copy_graded(source, made, keys, by)
+            _copy_graded(source, made, keys, points, by)
             if not versions.why_not_trainable(made):
                 versions.train_now(made)
     return made
@@ -65,7 +66,9 @@ def _example(essay: Essay, names: Names) -> Essay:
     )
 
 
-def _copy_graded(source: Assignment, made: Assignment, keys: dict[str, str], by: User) -> None:
+def _copy_graded(
+    source: Assignment, made: Assignment, keys: dict[str, str], points: dict[str, str], by: User
+) -> None:
     """Essays become examples: their text and grades, with no name, file or comment."""
     # One for each author: as examples, a student's attempts would be evidence for each other.
     graded = versions.graded_essays(source).select_related("grade").order_by("counts", "pk")
@@ -90,6 +93,8 @@ def _copy_graded(source: Assignment, made: Assignment, keys: dict[str, str], by:
                 essay=example_of[grade.essay_id],
                 value=grade.value,
                 traits={keys[key]: value for key, value in grade.traits.items() if key in keys},
+                ticks={points[key]: tick for key, tick in grade.ticks.items() if key in points},
+                by_points=grade.by_points and bool(points),
                 reason=grade.reason if grade.reason in lasting else Grade.Reason.UPLOADED,
                 by=by,
                 saw_score=grade.saw_score,

@@ -7,6 +7,8 @@ from fractions import Fraction
 from math import lcm
 from typing import Self
 
+from django.db import transaction
+
 from grading.models import AnswerKey, Assignment, KeyPoint
 from grading.services.assignments import editing, key_totals, rescaling
 from grading.services.assignments.conversion import Way
@@ -14,7 +16,7 @@ from grading.services.assignments.key_totals import Effect
 from grading.services.base import answer_keys, locks
 from grading.services.base.answer_keys import Key
 from grading.services.modelling import versions
-from lsa_core import InputError
+from lsa_core import InputError, limits
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.key_points.marking import Scheme
 from lsa_core.key_points.points import as_points
@@ -118,6 +120,17 @@ def save(
     return effect
 
 
+def preview(assignment: Assignment, draft: Draft) -> tuple[Effect, str]:
+    """What saving would do, and the token that it needs, if any."""
+    with transaction.atomic():
+        try:
+            effect = save(Assignment.objects.get(pk=assignment.pk), draft)
+        except PreviewNeeded as needed:
+            return needed.effect, needed.token
+        transaction.set_rollback(True)
+    return effect or Effect([], 0, 0, 0, 0), ""
+
+
 def copy(source: Assignment, made: Assignment) -> dict[str, str]:
     """Returns each new point's key, by the old one's. The next class is not shown them."""
     if (key := answer_keys.of(source)) is None:
@@ -145,6 +158,8 @@ def _checked(draft: Draft) -> Draft:
             raise InputError(f"Key point {at + 1} must be worth from 0.01 to {MOST_MARKS} marks.")
         if texts[at] in texts[:at] or (point.id and point.id in ids[:at]):
             raise InputError(f"Key point {at + 1} repeats an earlier one. Remove one of them.")
+    if draft.cap is not None and draft.cap > limits.KEY_POINTS:
+        raise InputError(f"The cap can be at most {limits.KEY_POINTS}, as a key's points can.")
     checked = replace(draft, points=points, model_answer=printable(draft.model_answer))
     # It refuses what no total can be made of.
     _ = checked.scheme

@@ -22,7 +22,8 @@ from grading.services.exams import answer_results
 from grading.services.exports import class_exports
 from grading.services.marks import results, student_marks
 from grading.services.marks.comments import places, released
-from grading.services.marks.result_parts import Mark, Place, Source, TextComment
+from grading.services.marks.key_points import for_students as key_points
+from grading.services.marks.result_parts import Mark, Place, ShownPoint, Source, TextComment
 
 AUTHOR = "Instructor"
 _LINE = re.compile(r"[^\r\n]+")
@@ -88,6 +89,7 @@ def _add_marked_work(made: Document, essay: Essay, for_staff: bool) -> None:
         comments = [replace(each, start=start, end=end) for each, (start, end) in spans]
     if mark := results.mark_of(essay):
         _add_mark(made, mark)
+    _add_key_points(made, key_points.of(essay)[0])
     made.add_heading(f"Your {essay.assignment.work_noun}", 2)
     _add_essay(made, "You left this blank." if essay.problem == BLANK else text, comments)
 
@@ -106,6 +108,20 @@ def _add_mark(made: Document, mark: Mark) -> None:
         paragraph.add_run(_xml(f"{trait.name}: {given}")).bold = True
         for more in filter(None, (trait.description, trait.comment)):
             paragraph.add_run(_xml(f"\n{more}"))
+
+
+def _add_key_points(made: Document, points: Sequence[ShownPoint]) -> None:
+    if points:
+        made.add_heading("Key points", 2)
+    for point in points:
+        paragraph = made.add_paragraph(style="List Bullet")
+        if status := "misconception" if point.misconception else point.status:
+            paragraph.add_run(
+                f"{status.capitalize()}{' (automatic)' * point.automatic}: "
+            ).bold = True
+        paragraph.add_run(_xml(point.text))
+        if passage := point.explanation:
+            paragraph.add_run(_xml(f"\nFrom {passage.title}: {passage.text}")).italic = True
 
 
 def _add_essay(made: Document, text: str, comments: Sequence[TextComment]) -> None:

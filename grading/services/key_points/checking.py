@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
-from grading.models import Assignment, Download, Essay, Job, PointEvidence
+from grading.models import Assignment, Essay, Job, PointEvidence
 from grading.services.base import job_kinds, jobs
 from grading.services.base.answer_keys import Key
 from grading.services.modelling import encoders, methods
@@ -44,13 +44,22 @@ def why_words(assignment: Assignment) -> str:
         why = f"the language model reads only English, and this is {LANGUAGES[language]}"
     elif not settings.NEURAL:
         why = "the language model is turned off on this site"
-    elif (download := encoders.best_download()) and download.state == Download.State.DONE:
+    elif encoders.is_ready() and not _workers_lack_the_model(assignment):
         return ""
     else:
         why = "the language model has not been downloaded yet"
     return (
         f"Points are found by their words and related words only, since {why}. "
         "A right answer in other words may be missed, and a wrong one credited."
+    )
+
+
+def _workers_lack_the_model(assignment: Assignment) -> bool:
+    """It comes after the language model, and workers tell of it only by what they have read."""
+    evidence = PointEvidence.objects.filter(point__assignment=assignment)
+    under_way = assignment.jobs.filter(kind=job_kinds.EXAMINE.name, state__in=Job.OPEN)
+    return (
+        not evidence.filter(neural=True).exists() and evidence.exists() and not under_way.exists()
     )
 
 

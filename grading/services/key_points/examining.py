@@ -19,6 +19,7 @@ from grading.services.key_points import checking, in_the_reader, key_changes
 from grading.services.key_points.in_the_reader import Setting
 from grading.services.modelling import encoders, methods, reader, reading, reading_queue
 from lsa_core import InputError
+from lsa_core.key_points.examining import can_read_meaning
 from lsa_core.key_points.judging import Judge
 from lsa_core.neural.catalog import ModelsMissing
 from lsa_core.progress import Progress
@@ -40,30 +41,39 @@ def run(job: Job, progress: Progress) -> None:
     if (key := answer_keys.of(assignment)) is None:
         return
     awaited = job.kind == job_kinds.EXAMINE_AWAITED.name
-    neural = methods.language_of(assignment) == "en" and encoders.is_here()
+    neural = can_read_meaning(methods.language_of(assignment)) and encoders.is_here()
+    try:
+        failed = _examine_some(key, awaited=awaited, neural=neural)
+    except ModelsMissing:
+        # Its files are damaged. Their keeper asks for another job once they are mended.
+        failed = _examine_some(key, awaited=awaited, neural=False)
+    finally:
+        answer_keys.follow_grades(assignment)
+    if not awaited:
+        key_changes.follow(key)
+    if failed:
+        raise InputError("Some answers could not be checked for key points. Tick those by hand.")
+
+
+def _examine_some(key: Key, *, awaited: bool, neural: bool) -> list[Pair]:
+    """Asks for another job if any are left. Returns those whose answer kills the reader."""
     lacking, by_words = _owed(key)
-    words_first = not awaited and len(lacking) > BATCH
+    words_first = neural and not awaited and len(lacking) > BATCH
     if awaited:
         newest = sorted({pk for pk, _ in lacking})[-reading_queue.FEW :]
         pairs = [pair for pair in lacking if pair[0] in newest]
     else:
         pairs = lacking + (_in_turn(key, by_words) if neural and not words_first else [])
-    try:
-        done, failed = _examine(key, pairs, neural=neural and not words_first)
-    except ModelsMissing:
-        # The job that follows goes by words, and the keeper asks for another once they are mended.
-        encoders.report_damage()
-        answer_keys.follow(assignment)
-        return
-    finally:
-        answer_keys.follow_grades(assignment)
-    owed = len(lacking) + (len(by_words) + words_first * len(lacking) if neural else 0)
-    if done + len(failed) < owed and (done or awaited):
-        answer_keys.follow(assignment)
-    if not awaited:
-        key_changes.follow(key)
-    if failed:
-        raise InputError("Some answers could not be checked for key points. Tick those by hand.")
+    if not pairs and not awaited:
+        return []
+    prompt, language = key.assignment.prompt, methods.language_of(key.assignment)
+    background = () if neural else _background(key)
+    setting = Setting(prompt, language, neural and not words_first, background)
+    done, failed = _examine(key, setting, pairs)
+    owed = len(lacking) + len(by_words) * neural
+    if (done and words_first) or (done + len(failed) < owed and (done or awaited)):
+        answer_keys.follow(key.assignment)
+    return failed
 
 
 def _owed(key: Key) -> tuple[list[Pair], list[Pair]]:
@@ -101,15 +111,8 @@ def _in_turn(key: Key, pairs: list[Pair]) -> list[Pair]:
     return sorted(pairs, key=lambda pair: (-chances.get(pair, -1), pair[0] in graded))
 
 
-def _examine(key: Key, pairs: list[Pair], *, neural: bool) -> tuple[int, list[Pair]]:
-    """Returns how many were done in the time, and those whose answer kills the reader."""
-    if not pairs:
-        return 0, []
-    assignment = key.assignment
-    language = methods.language_of(assignment)
-    for_good = bool(checking.why_words(assignment))
-    background = _background(key) if for_good and not neural else ()
-    setting = Setting(assignment.prompt, language, neural, background)
+def _examine(key: Key, setting: Setting, pairs: list[Pair]) -> tuple[int, list[Pair]]:
+    """Returns how many were done in the time, and those that failed."""
     batches = deque(pairs[at : at + BATCH] for at in range(0, len(pairs), BATCH))
     done, failed, until = 0, [], time.monotonic() + SECONDS_FOR_A_JOB
     while batches and (not done or time.monotonic() < until):

@@ -18,6 +18,8 @@ class Event:
     comment: str = ""
     # Each: the criterion's name, and what was written on it.
     trait_comments: Sequence[tuple[str, str]] = ()
+    # Each: a key point, and its tick.
+    ticks: Sequence[tuple[str, str]] = ()
 
 
 def of(essay: Essay, *, with_scores: bool = True) -> list[Event]:
@@ -68,6 +70,7 @@ def _grades(essay: Essay, label: Label) -> Iterator[Event]:
     # A change of scale replaces grades, which is not a person taking them back.
     replaced_at = {grade.created_at for grade in grades if grade.carried}
     names = {trait.key: trait.name for trait in essay.assignment.traits.all()}
+    points = list(essay.assignment.key_points.all()) if essay.assignment.has_key_points else []
     for grade in grades:
         on_traits = {} if grade.carried else grade.trait_comments
         value = label(grade.value, grade.created_at)
@@ -77,6 +80,7 @@ def _grades(essay: Essay, label: Label) -> Iterator[Event]:
             None if grade.retracted_at else grade,
             "" if grade.carried else grade.comment,
             [(names.get(key, "A former criterion"), text) for key, text in on_traits.items()],
+            [(point.text, grade.ticks[point.key]) for point in points if point.key in grade.ticks],
         )
         if grade.retracted_at and grade.retracted_at not in replaced_at:
             yield Event(grade.retracted_at, f"The grade {value} was taken back.")

@@ -156,8 +156,10 @@ def _before_suggestions(
     if counts.total and not counts.to_review:
         # Nothing waits for a score, so the marks need not wait for a model.
         return None
+    # Key points are ticked from the first answer, so those need no blind round to start with.
+    is_first_round = graded < picks.FIRST_ROUND and not assignment.has_key_points
     # A handful of essays can have no model, whichever of them are graded first.
-    left = picks.round_of(assignment).left if graded < picks.FIRST_ROUND else 0
+    left = picks.round_of(assignment).left if is_first_round else 0
     if left and versions.class_essays(assignment).count() >= limits.FEWEST_GRADED_ESSAYS:
         return Step.GRADE
     if assignment.model:

@@ -9,10 +9,11 @@ from django.db.models import Case, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from grading.models import Assessment, Assignment, Essay, Release, State, User
-from grading.services.base import bulk, coursework, essay_state, job_kinds, jobs, locks
+from grading.services.base import answer_keys, bulk, coursework, essay_state, job_kinds, jobs, locks
 from grading.services.marks import exam_readiness, offers
 from grading.services.marks.comments import released as released_comments
 from grading.services.marks.corrections import showing
+from grading.services.marks.key_points import for_students as key_points
 from grading.services.modelling import score_bar
 from lsa_core import InputError
 
@@ -20,6 +21,7 @@ LEFT_OUT = {
     "held": "held for a person to grade",
     "requested": "waiting for an answer to the student's request",
     "spot_check": "set aside to be graded blind",
+    "new_point": "graded before a key point was added, and not yet checked for it",
     "unscored": "with no suggested grade yet",
     "taught": "suggested by a model that learned from a grade since taken back",
     "barred": "with a suggested grade that cannot be released unread",
@@ -222,7 +224,12 @@ def _outcome(assignment: Assignment, with_scores: bool) -> Case:
     barred = score_bar.why_scores_are_barred(assignment)
     scored = Value("barred" if barred else "score" if with_scores else "scores")
     current = Assessment.objects.filter(model=assignment.model_id or 0)
+    key = answer_keys.of(assignment)
+    new_point = (
+        [When(key.awaiting_ticks, state=State.GRADED, then=Value("new_point"))] if key else []
+    )
     return Case(
+        *new_point,
         When(state=State.GRADED, then=Value("grade")),
         When(state__in=(State.HELD, State.REQUESTED, State.EXCUSED), then="state"),
         When(blind=True, then=Value("spot_check")),
@@ -276,9 +283,15 @@ def _unsaved(
     ids = [essay.pk for essay in essays]
     corrections = showing.to_release(assignment, ids)
     comments = released_comments.copies(ids)
+    points = key_points.copies(assignment, essays)
     return [
         _recorded(
-            essay, offer, **together, comments=comments[essay.pk], **corrections.get(essay.pk, {})
+            essay,
+            offer,
+            **together,
+            comments=comments[essay.pk],
+            key_points=points.get(essay.pk, []),
+            **corrections.get(essay.pk, {}),
         )
         for essay in essays
         for offer in offered[essay.pk]

@@ -126,6 +126,36 @@ class TextComment:
 
 
 @dataclass(frozen=True)
+class Explanation:
+    """A passage of a reading that students may read."""
+
+    reading_id: int
+    title: str
+    section: str
+    text: str
+
+
+@dataclass(frozen=True)
+class ShownPoint:
+    """A key point. A misconception is listed only if the essay has it."""
+
+    text: str
+    misconception: bool
+    # The marks that it earns or costs, if the points give the grade.
+    worth: float | None
+    # It is one of several, of which so many count.
+    cap: int | None
+    # "made", "missing" or "contradicted". None if it was not ticked.
+    status: str | None
+    # No person gave the status. With `by_words`, it was not even read for its meaning.
+    automatic: bool
+    by_words: bool
+    # The student's sentence that shows it, if that is known.
+    sentence: str
+    explanation: Explanation | None
+
+
+@dataclass(frozen=True)
 class Result:
     status: Status
     mark: Mark | None
@@ -142,6 +172,18 @@ class Result:
     feedback_coming: bool
     # In the order of the text.
     comments: list[TextComment]
+    key_points: list[ShownPoint]
     proofreading: Proofread | None
     # Each: reason, created_at, reply, closed_at.
     requests: list[Mapping[str, Any]]
+
+    @property
+    def key_points_cap(self) -> int | None:
+        return next((point.cap for point in self.key_points if point.cap), None)
+
+    @property
+    def key_points_note(self) -> str:
+        if not any(point.automatic for point in self.key_points):
+            return ""
+        how = ", from your words alone" if any(p.by_words for p in self.key_points) else ""
+        return f"A computer gave the automatic ticks{how}, and they can be wrong."

@@ -10,6 +10,7 @@ from grading.services.essays import allowances, replies
 from grading.services.marks import influences, student_marks
 from grading.services.marks.comments import released as released_comments
 from grading.services.marks.corrections import for_students
+from grading.services.marks.key_points import for_students as key_points
 from grading.services.marks.result_parts import (
     Mark,
     Point,
@@ -64,6 +65,7 @@ def result_of(essay: Essay) -> Result:
     feedback = getattr(essay, "feedback", None) if shown else None
     found = feedback.data if feedback else {}
     proofread = for_students.of(essay)
+    points, points_coming = key_points.of(essay)
     return Result(
         status=_status(essay, mark, assessment),
         mark=mark,
@@ -73,8 +75,9 @@ def result_of(essay: Essay) -> Result:
         coverage=found.get("coverage", []),
         readings=found.get("readings", []),
         has_feedback=feedback is not None,
-        feedback_coming=shown and feedback is None and essay.needs_feedback,
+        feedback_coming=points_coming or (shown and feedback is None and essay.needs_feedback),
         comments=released_comments.of(essay),
+        key_points=points,
         proofreading=proofread,
         requests=replies.shown(essay),
     )

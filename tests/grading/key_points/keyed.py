@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from grading.models import DomainText
 from grading.services.assignments import key_editing
 from grading.services.assignments.key_editing import Draft, Point
 from grading.services.base import answer_keys
@@ -16,6 +17,17 @@ MYTH = "The salt dissolves the cell walls."
 POINTS = (Point(OSMOSIS), Point(SALT), Point(PRESSURE))
 RIGHT = f"{OSMOSIS} {SALT} {PRESSURE}"
 WRONG = "Carrots are orange and grow under the ground."
+ON_SALT = (
+    "Salt water has a higher concentration of dissolved particles than the sap inside the cells, "
+    "and the larger that difference is, the faster the change comes about."
+)
+READING = f"""# Solutions
+
+{ON_SALT}
+
+# Roots
+
+A root grows downwards, anchors the plant in the soil, and stores sugar for the following spring."""
 TICKS = {"y": "made", "n": "missing", "x": "contradicted"}
 
 
@@ -24,6 +36,15 @@ def keyed_assignment(points=POINTS, course=None, key=None, **fields):
     assignment = make_assignment(course, **fields)
     key_editing.save(assignment, Draft(points, **(key or {})))
     return assignment
+
+
+def add_reading(assignment, text=READING, staff_only=False):
+    reading = DomainText.objects.create(
+        course=assignment.course, title="Plant cells", text=text, staff_only=staff_only
+    )
+    assignment.domain_texts.add(reading)
+    answer_keys.follow(assignment)
+    return reading
 
 
 def checked_answer(assignment, text=RIGHT, user=None):

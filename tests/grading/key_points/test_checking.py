@@ -158,3 +158,21 @@ def test_another_language_works_on_words_and_says_so():
     found = suggestion(checked_answer(assignment, point))
     assert (found.total, found.by_words) == (1, True)
     assert "this is German" in checking.why_words(assignment)
+
+
+def test_the_encoder_reads_a_new_point_in_the_ticked_answers_likeliest_first(
+    neural, examined, monkeypatch
+):
+    assignment = keyed_assignment([Point(OSMOSIS)])
+    ungraded, unlikely, likely = (make_essay(assignment, text) for text in (MYTH, WRONG, RIGHT))
+    for answer in (unlikely, likely):
+        tick(answer, "n")
+    run_jobs()
+    assert not suggestion(ungraded).by_words
+    monkeypatch.setattr(examining, "BATCH", 1)
+    examined.clear()
+    change_key(assignment, Point(SALT))
+    run_jobs()
+    assert examined[3:] == [(SALT, text) for text in (RIGHT, WRONG, MYTH)]
+    assert not suggestion(likely).by_words
+    assert checking.why_words(assignment) == ""

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from grading import access
 from grading.models import Assignment, Essay, State, User
+from grading.services.base import answer_keys
 from grading.services.marks import anonymity, suggestions
 from grading.services.marks.corrections import showing
 from grading.services.marks.result_parts import Check
-from grading.services.marks.teaching import patterns, spread
+from grading.services.marks.teaching import key_points, patterns, spread
 from grading.services.marks.teaching.patterns import Pattern
 from grading.services.marks.teaching.spread import Spread
 
@@ -26,6 +27,7 @@ class ClassSummary:
     weakest: Spread | None
     errors: list[Pattern]
     comments: list[Pattern]
+    points: key_points.PointsSummary | None
 
 
 def of(assignment: Assignment, viewer: User) -> ClassSummary:
@@ -40,6 +42,7 @@ def of(assignment: Assignment, viewer: User) -> ClassSummary:
     marks = _marks(assignment, essays, viewer)
     criteria = spread.by_criterion(assignment, marks)
     checks = [showing.check_of(essay) for essay in essays]
+    key = answer_keys.of(assignment)
     return ClassSummary(
         handed_in=counting.count(),
         read=len(essays),
@@ -49,6 +52,7 @@ def of(assignment: Assignment, viewer: User) -> ClassSummary:
         weakest=spread.weakest(criteria),
         errors=patterns.errors(assignment, essays),
         comments=patterns.comments(essays),
+        points=key_points.of(key, essays, viewer) if key else None,
     )
 
 

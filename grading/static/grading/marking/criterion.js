@@ -11,8 +11,11 @@ export class Criterion {
     this.box = element.querySelector("[data-labels]");
     this.bands = [...element.querySelectorAll("[data-covers]")];
     this.comment = element.querySelector(".row-comment");
-    this.suggestion = element.querySelector("[data-suggestion]")?.value ?? "";
     this.keys = this.box ? JSON.parse(this.box.dataset.labels) : this.radios.map((one) => one.dataset.keys);
+  }
+
+  get suggestion() {
+    return this.element.querySelector("[data-suggestion]:enabled")?.value ?? "";
   }
 
   get value() {

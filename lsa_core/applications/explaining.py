@@ -14,6 +14,8 @@ from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
 SHORTLIST = 20
 # A passage needs about half of a point's terms, or fewer if it is near in the space too.
 COSINE_WEIGHT, CLOSE_ENOUGH = 0.4, 0.55
+# The space places a point by the terms that it knows, which misleads if they are fewer than this.
+KNOWN_ENOUGH = 2 / 3
 
 
 def explaining_passages(
@@ -26,10 +28,13 @@ def explaining_passages(
     corpus = None
     with suppress(NoSpaceError):
         corpus = Corpus.of_passages(passages, SemanticSpace(discount_common=True))
+    known = set(corpus.space.terms_.names if corpus else ())
     found: list[dict[int, Match]] = []
     for wordings in points:
         cosines = corpus.index.match(wordings).max(axis=0) if corpus else np.zeros(len(passages))
         sought = [statement(wording, language).terms for wording in wordings]
+        if max(_share_known(terms, known) for terms in sought) < KNOWN_ENOUGH:
+            cosines = np.zeros(len(passages))
         found.append({})
         for document, own in enumerate(by_document):
             near = cosines[starts[document] : starts[document + 1]].clip(min=0)
@@ -39,3 +44,7 @@ def explaining_passages(
                 if score > (best.score if best else CLOSE_ENOUGH):
                     found[-1][document] = Match(own[at], score)
     return found
+
+
+def _share_known(terms: dict[str, float], known: set[str]) -> float:
+    return sum(weight for term, weight in terms.items() if term in known) / sum(terms.values())

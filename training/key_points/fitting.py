@@ -19,6 +19,9 @@ SIGNAL_PENALTY, CLASS_PENALTY, VECTOR_PENALTY = 15, 25, 1500
 WEIGHTS = {"correct": 1.25, "contradictory": 2, "incorrect": 1}
 # Of the made-up answers, beside a real one.
 MADE_UP_WEIGHT = 0.15
+# Words alone cannot tell a right answer in other words from a sentence on another point, and most
+# of a long answer's sentences are on another point.
+STRAY_WEIGHT = 1.5
 # Negations are easily told apart, so that regression needs less holding back.
 DENIAL_EASE = 5
 # There are fewer of them than of right answers.
@@ -43,8 +46,8 @@ def fit(examples: Sequence[Examined]) -> Prior:
     }
     weights = {}
     for regression, batches_of in regressions.items():
-        batches = [batch for each in examples for batch in batches_of(each) if len(batch.records)]
         for neural in (False, True):
+            batches = [b for each in examples for b in batches_of(each, neural) if len(b.records)]
             weights[name_of(regression, neural)] = _regression(regression, batches, neural)
     answers = np.concatenate([each.answers for each in examples])
     weights["spreads"] = signals(answers, neural=True).std(axis=0).clip(min=0.01)
@@ -52,23 +55,24 @@ def fit(examples: Sequence[Examined]) -> Prior:
     return Prior(weights)
 
 
-def _right_or_wrong(each: Examined) -> Iterator[_Batch]:
+def _right_or_wrong(each: Examined, neural: bool) -> Iterator[_Batch]:
     weights = np.array([WEIGHTS[label] for label in each.question.labels])
     yield _Batch(each.answers, each.question.correct, weights, each.answers)
     yield _Batch(each.key[:1], True, 2 * MADE_UP_WEIGHT, each.answers)
     yield _Batch(each.asides, True, MADE_UP_WEIGHT, each.answers)
-    for wrong in (each.key[1:], each.denials, each.strays):
+    for wrong in (each.key[1:], each.denials):
         yield _Batch(wrong, False, MADE_UP_WEIGHT, each.answers)
+    yield _Batch(each.strays, False, MADE_UP_WEIGHT if neural else STRAY_WEIGHT, each.answers)
 
 
-def _right_or_negated(each: Examined) -> Iterator[_Batch]:
+def _right_or_negated(each: Examined, neural: bool) -> Iterator[_Batch]:
     for right in (each.answers[each.question.correct], each.key[:1], each.asides):
         yield _Batch(right, True, 1, each.answers)
     for negated in (each.denials, each.key[1:]):
         yield _Batch(negated, False, NEGATED_WEIGHT, each.answers)
 
 
-def _contradictory_or_missing(each: Examined) -> Iterator[_Batch]:
+def _contradictory_or_missing(each: Examined, neural: bool) -> Iterator[_Batch]:
     wrong = ~each.question.correct
     yield _Batch(
         each.answers[wrong], each.question.labels[wrong] == "contradictory", 1, each.answers

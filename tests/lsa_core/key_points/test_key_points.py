@@ -136,7 +136,8 @@ def test_a_plain_grade_goes_to_the_point_that_could_have_earned_it():
     vague = [f"{OSMOSIS} {text}." for text in VAGUE] * 3
     points = KeyPoints([OSMOSIS, PUMPS], scale=Scale(0, 10), neural=False)
     new = "The cell burns ATP to shove sodium out with a pump."
-    assert points.fit(ungraded=slang + vague).check([new])[0][1].status == "missing"
+    points.fit(slang + vague, grades=[5] * 30)
+    assert points.check([new])[0][1].status == "missing"
     points.fit(slang + vague, grades=[10] * 15 + [5] * 15)
     [findings] = points.check([new])
     assert ([each.status for each in findings], points.total(findings)) == (["missing", "made"], 5)

@@ -1,0 +1,1 @@
+"""Grading like answers a screenful at a time."""

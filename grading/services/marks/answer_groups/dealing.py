@@ -1,0 +1,156 @@
+"""Dealing each grader their next group, which is then kept from the others."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from grading.models import AnswerGroup, Assignment, GroupedAnswer, Tick, User
+from grading.services.base import answer_keys, bulk, locks
+from grading.services.key_points import judging
+from grading.services.marks import suggestions
+from grading.services.marks.answer_groups import waiting
+from grading.services.modelling import versions
+from lsa_core.grouping import groups
+from lsa_core.grouping.answers import Graded, Group, Key, Verdict, Waiting
+
+# More points can be ticked in so many ways that the groups would be small.
+FEW_POINTS = 4
+# Each may lose all its answers to a colleague who asked at the same moment.
+TRIES = 5
+
+
+def deal(assignment: Assignment, user: User, by_ticks: bool | None = None) -> AnswerGroup | None:
+    """The group that this grader has open, or else a new one. None if no answer is left for one.
+
+    Unless told, it groups as their last group did.
+    """
+    key, blind = answer_keys.of(assignment), is_blind(assignment, user)
+    if by_ticks is None:
+        by_ticks = _usually_by_ticks(assignment, user, key)
+    terms = {
+        "by_ticks": by_ticks and key is not None and key.sets_grade,
+        "blind": blind,
+        "meaning": meaning(assignment, key),
+    }
+    if group := _still_open(assignment, user, terms):
+        return group
+    for _ in range(TRIES):
+        # No lock is held while the engine thinks.
+        if (found := _next(assignment, user, key, **terms)) is None:
+            break
+        members = {pk: card for card, ids in enumerate(found.cards) for pk in ids}
+        with locks.locked(assignment) as current:
+            example = current.essays.filter(pk=found.example or 0).only("pk").first()
+            group = _still_open(current, user, terms) or put_on_screen(
+                current, user, members, suggested=found.suggested, example=example, **terms
+            )
+        if group:
+            return group
+    return None
+
+
+def put_on_screen(
+    assignment: Assignment, user: User, members: dict[int, int], **fields: Any
+) -> AnswerGroup | None:
+    """Of a locked assignment. `members` has each answer's card; those no longer free are left."""
+    if not (free := free_among(assignment, user, members)):
+        return None
+    _open(assignment, user).delete()
+    group = AnswerGroup.objects.create(assignment=assignment, by=user, **fields)
+    rows = (GroupedAnswer(group=group, essay_id=pk, card=members[pk]) for pk in sorted(free))
+    GroupedAnswer.objects.bulk_create(rows, batch_size=500)
+    if group.suggested is not None:
+        suggestions.note_shown(user, free)
+    return group
+
+
+def put_back(assignment: Assignment, user: User) -> None:
+    """Let colleagues have the group that this grader has open."""
+    with locks.locked(assignment) as current:
+        _open(current, user).delete()
+
+
+def free_among(assignment: Assignment, user: User, essay_ids: Iterable[int]) -> set[int]:
+    free = waiting.answers(assignment, user).values_list("pk", flat=True)
+    return {pk for ids in bulk.chunks(essay_ids) for pk in free.filter(pk__in=ids)}
+
+
+def is_blind(assignment: Assignment, user: User) -> bool:
+    """Then even who shares a group must not tell what the computer would give."""
+    return user.marks_blind or suggestions.is_kept_blind(assignment, user)
+
+
+def meaning(assignment: Assignment, key: answer_keys.Key | None) -> str:
+    """Changes whenever the same grade or ticks would come to mean something else."""
+    points = key and [key.meaning, [(point.pk, point.version) for point in key.points]]
+    described = json.dumps([versions.model_settings(assignment)["scales"], points], sort_keys=True)
+    return hashlib.sha256(described.encode()).hexdigest()
+
+
+def _open(assignment: Assignment, user: User) -> QuerySet[AnswerGroup]:
+    return assignment.answer_groups.filter(by=user, closed_at=None)
+
+
+def _usually_by_ticks(assignment: Assignment, user: User, key: answer_keys.Key | None) -> bool:
+    if key is None:
+        return False
+    last = assignment.answer_groups.filter(by=user).last()
+    if last and last.meaning == meaning(assignment, key):
+        return last.by_ticks
+    return len(key.points) <= FEW_POINTS
+
+
+def _still_open(assignment: Assignment, user: User, terms: dict[str, Any]) -> AnswerGroup | None:
+    """An open group only ever loses answers, so an older page of it has shown all that it has."""
+    if not _open(assignment, user).exists():
+        return None
+    with locks.locked(assignment) as current:
+        if group := _open(current, user).filter(**terms).first():
+            ids = set(group.members.values_list("essay", flat=True))
+            if free := free_among(current, user, ids):
+                group.members.filter(essay__in=ids - free).delete()
+                group.shown_at = timezone.now()
+                group.save(update_fields=["shown_at"])
+                return group
+        _open(current, user).delete()
+    return None
+
+
+def _next(
+    assignment: Assignment,
+    user: User,
+    key: answer_keys.Key | None,
+    *,
+    by_ticks: bool,
+    blind: bool,
+    meaning: str,
+) -> Group | None:
+    ruled_out: defaultdict[int, list[Verdict]] = defaultdict(list)
+    rejected = waiting.taken_out(assignment).filter(group__meaning=meaning)
+    for pk, given in rejected.values_list("essay", "group__given"):
+        ruled_out[pk].append(tuple(given) if isinstance(given, list) else given)
+    rows = waiting.answers(assignment, user).values_list("pk", "text")
+    answers = [Waiting(pk, text, ruled_out.get(pk, ())) for pk, text in rows]
+    if blind or not answers:
+        return groups.next_group(answers, [], assignment.scale)
+    points = key and Key(key.scheme, partial(judging.evidence, key), key.sets_grade)
+    graded = _graded(assignment, key)
+    return groups.next_group(answers, graded, assignment.scale, points, by_ticks=by_ticks)
+
+
+def _graded(assignment: Assignment, key: answer_keys.Key | None) -> list[Graded]:
+    teaching = assignment.essays.filter(grade__teaches=True, problem="")
+    short = teaching.filter(word_count__lte=waiting.MOST_WORDS).order_by("-grade")
+    # Identical answers teach as one, so more are read than will teach.
+    latest = short.values_list("pk", "text", "grade__value", "grade__ticks")[: 4 * groups.MOST_TAUGHT]
+    keys = [point.key for point in key.points] if key else []
+    return [
+        Graded(pk, text, value, [ticks[at] == Tick.MADE if at in ticks else None for at in keys])
+        for pk, text, value, ticks in list(latest)[::-1]
+    ]

@@ -1,0 +1,144 @@
+"""Giving a group its grade, and undoing that."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from grading import access
+from grading.models import AnswerGroup, Assignment, Grade, GroupedAnswer, Role, User
+from grading.services.base import answer_keys, locks
+from grading.services.marks import grades
+from grading.services.marks.answer_groups import dealing
+from lsa_core import InputError
+
+GONE = "That group was no longer open, so nothing was saved."
+CHANGED = "The scale, rubric or key points changed while that group was open, so nothing was saved."
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`entry` is for every card but the exceptions, which are named by their cards' numbers."""
+
+    entry: grades.Entry
+    taken_out: Collection[int] = ()
+    own_grades: Mapping[int, float] = field(default_factory=dict)
+
+    def entry_for(self, card: int) -> grades.Entry | None:
+        if card in self.own_grades:
+            return grades.Entry(self.own_grades[card])
+        return None if card in self.taken_out else self.entry
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How many answers went each way."""
+
+    together: int
+    # The grade that those were given.
+    value: float | None
+    own_grades: int
+    taken_out: int
+    # They were graded, held, replaced by a later attempt or given to a colleague meanwhile.
+    passed_over: int
+
+
+@dataclass(frozen=True)
+class Undone:
+    taken_back: int
+    # Someone has since changed, confirmed or released their grades.
+    standing: int
+
+
+def open_group(assignment: Assignment, group_id: int, user: User) -> AnswerGroup:
+    """One that has its grade already is returned too, so that a repeat is no error."""
+    group = assignment.answer_groups.filter(pk=group_id, by=user, undone=False).first()
+    if group is None:
+        raise InputError(GONE)
+    if group.meaning != dealing.meaning(assignment, answer_keys.of(assignment)):
+        raise InputError(CHANGED)
+    return group
+
+
+def give(group: AnswerGroup, decision: Decision, *, by: User) -> Outcome:
+    """It replaces no grade. Sent twice, as by a double click, it is recorded once."""
+    with locks.locked(group.assignment) as assignment:
+        group, key = open_group(assignment, group.pk, by), answer_keys.of(assignment)
+        members = list(group.members.select_related("grade"))
+        if group.closed_at:
+            _check_is_a_repeat(members, decision)
+            return _outcome(members)
+        free = dealing.free_among(assignment, by, (member.essay_id for member in members))
+        entries = {one.essay_id: decision.entry_for(one.card) for one in members}
+        chosen = {pk: entry for pk, entry in entries.items() if entry and pk in free}
+        given = grades.give_together(assignment, chosen, by=by)
+        for member in members:
+            member.grade = given.get(member.essay_id)
+            member.taken_out = entries[member.essay_id] is not decision.entry
+        GroupedAnswer.objects.bulk_update(members, ["grade", "taken_out"], batch_size=200)
+        if grade := shared_grade(members):
+            group.given = key.made(grade.ticks) if key and group.by_ticks else grade.value
+        group.closed_at = timezone.now()
+        group.save(update_fields=["given", "closed_at"])
+    return _outcome(members)
+
+
+def undoable(assignment: Assignment, user: User) -> QuerySet[AnswerGroup]:
+    """The latest first. An instructor may undo anyone's."""
+    closed = assignment.answer_groups.filter(closed_at__isnull=False, undone=False)
+    if access.role_in(assignment.course_id, user) != Role.INSTRUCTOR:
+        closed = closed.filter(by=user)
+    return closed.order_by("-closed_at", "-pk")
+
+
+def undo(assignment: Assignment, group_id: int, *, by: User) -> Undone:
+    """Take back a group's grades, and put its answers on this grader's screen again."""
+    with locks.locked(assignment) as current:
+        if (group := undoable(current, by).filter(pk=group_id).first()) is None:
+            raise InputError("That group has been undone already, or is not yours to undo.")
+        given = Grade.objects.filter(pk__in=group.members.values("grade"))
+        taken_back = grades.retract_untouched(current, given, by=by)
+        standing = group.members.filter(grade__isnull=False, essay__grade__isnull=False).count()
+        # Where every grade stands, so does what the group says of its exceptions.
+        if taken_back or not standing:
+            group.undone = True
+            group.save(update_fields=["undone"])
+            same = ("by_ticks", "blind", "meaning", "suggested", "example_id")
+            members = dict(group.members.values_list("essay", "card"))
+            if group.blind == dealing.is_blind(current, by):
+                fields = {name: getattr(group, name) for name in same}
+                dealing.put_on_screen(current, by, members, redoes=group, **fields)
+    return Undone(taken_back, standing)
+
+
+def shared_grade(members: Collection[GroupedAnswer]) -> Grade | None:
+    return next((one.grade for one in members if one.grade and not one.taken_out), None)
+
+
+def _check_is_a_repeat(members: list[GroupedAnswer], decision: Decision) -> None:
+    for member in members:
+        entry, grade = decision.entry_for(member.card), member.grade
+        is_same = member.taken_out == (entry is not decision.entry)
+        if entry and grade:
+            is_same &= entry.value in (None, grade.value) and entry.comment.strip() == grade.comment
+            is_same &= (entry.traits, entry.ticks) == (grade.traits, grade.ticks)
+        if not is_same:
+            raise InputError(
+                "You graded that group in another window, so this was not saved. "
+                "Undo it to grade it again."
+            )
+
+
+def _outcome(members: list[GroupedAnswer]) -> Outcome:
+    def count(*, taken_out: bool, graded: bool) -> int:
+        return sum((one.taken_out, bool(one.grade)) == (taken_out, graded) for one in members)
+
+    grade = shared_grade(members)
+    return Outcome(
+        together=count(taken_out=False, graded=True),
+        value=grade.value if grade else None,
+        own_grades=count(taken_out=True, graded=True),
+        taken_out=count(taken_out=True, graded=False),
+        passed_over=count(taken_out=False, graded=False),
+    )

@@ -1,0 +1,122 @@
+"""A group as its grader sees it, and the groups that they may undo."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from string import ascii_uppercase
+from typing import Any
+
+from django.db.models import Count, Min, Q
+from django.db.models.functions import Left
+
+from grading import access
+from grading.models import AnswerGroup, Assignment, Essay, Grade, Tick, User
+from grading.services.base import answer_keys
+from grading.services.key_points import suggested
+from grading.services.marks import anonymity
+from grading.services.marks.answer_groups import deciding
+
+MOST_LISTED, OPENING_CHARACTERS = 100, 160
+# To mark more of an answer than this would point to nothing.
+MOST_MARKED = 0.8
+
+
+@dataclass(frozen=True)
+class Card:
+    number: int
+    # Identical answers, of which the first is shown.
+    essays: list[Essay]
+    # For `highlighting.marked`: the hidden names, and the sentences that make a point.
+    stretches: list[dict[str, Any]]
+    # The suggested tick of each key point, if all have been looked for.
+    ticks: list[str]
+
+    @property
+    def letter(self) -> str:
+        return ascii_uppercase[self.number]
+
+
+@dataclass(frozen=True)
+class Earlier:
+    id: int
+    by: User
+    when: datetime
+    graded: int
+    # The grade that its answers shared, on the scale as it was, if that is still the scale.
+    value: float | None
+    # Of one of them, to know it by. With names hidden there is none.
+    opening: str
+
+
+def cards(group: AnswerGroup, key: answer_keys.Key | None) -> list[Card]:
+    members = dict(group.members.values_list("essay", "card"))
+    essays = group.assignment.essays.filter(groupings__group=group).select_related("student")
+    identical: defaultdict[int, list[Essay]] = defaultdict(list)
+    for essay in anonymity.with_authors(essays.order_by("pk")):
+        identical[members[essay.pk]].append(essay)
+    firsts = [own[0].pk for own in identical.values()]
+    found = suggested.of_essays(key, firsts) if key and group.suggested is not None else {}
+    return [
+        _card(group, number, own, found.get(own[0].pk)) for number, own in sorted(identical.items())
+    ]
+
+
+def example(group: AnswerGroup, viewer: User) -> Essay | None:
+    """A like answer that has the suggested grade, while it still has."""
+    if group.example_id is None:
+        return None
+    essays = group.assignment.essays.exclude(access.kept_from(viewer)).select_related("grade")
+    return essays.filter(pk=group.example_id, grade__value=group.suggested, blind=False).first()
+
+
+def before_undoing(group: AnswerGroup) -> tuple[Grade | None, dict[int, Grade | None]]:
+    """What was decided of a group that is shown again: its grade, and its exceptions' by card."""
+    members = list(group.redoes.members.select_related("grade")) if group.redoes else []
+    return deciding.shared_grade(members), {one.card: one.grade for one in members if one.taken_out}
+
+
+def earlier(assignment: Assignment, viewer: User, meaning: str) -> list[Earlier]:
+    seen = ~Q(members__essay__in=list(access.own_essay_ids(viewer, assignment.pk)))
+    shared = Q(members__taken_out=False)
+    groups = list(
+        deciding.undoable(assignment, viewer)
+        .select_related("by")
+        .annotate(
+            graded=Count("members__grade"),
+            value=Min("members__grade__value", filter=shared & seen),
+            first=Min("members__essay", filter=shared & seen),
+        )[:MOST_LISTED]
+    )
+    firsts = assignment.essays.filter(pk__in=[group.first for group in groups if group.first])
+    openings = firsts.values_list("pk", Left("text", OPENING_CHARACTERS))
+    known = {} if assignment.hide_names else dict(openings)
+    return [
+        Earlier(
+            group.pk,
+            group.by,
+            group.closed_at or group.shown_at,
+            group.graded,
+            group.value if group.meaning == meaning else None,
+            known.get(group.first, ""),
+        )
+        for group in groups
+    ]
+
+
+def _card(
+    group: AnswerGroup, number: int, essays: list[Essay], found: suggested.Suggested | None
+) -> Card:
+    text, stretches, ticks = essays[0].text, anonymity.hidden_names(essays[0]), []
+    if found and found.is_complete:
+        for at, point in enumerate(found.key.points):
+            finding = found.findings[point.key]
+            tick = finding.status.value
+            # The group has learned from the last grade, which the stored ticks may not have yet.
+            if isinstance(group.suggested, list | tuple) and group.suggested[at] != (tick == Tick.MADE):
+                tick = Tick.MADE if group.suggested[at] else Tick.MISSING
+            ticks.append(str(tick))
+            if tick == Tick.MADE and finding.end - finding.start < MOST_MARKED * len(text):
+                kind = "warning" if point.is_misconception else "success"
+                place = {"start": finding.start, "end": finding.end}
+                stretches.append({**place, "kind": kind, "message": point.text})
+    return Card(number, essays, stretches, ticks)

@@ -1,0 +1,157 @@
+"""Grading like answers a screenful at a time."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from grading import access
+from grading.access import Rule, SignedInRequest
+from grading.forms.answer_groups import GroupForm, WhichGroupForm
+from grading.forms.review import with_suggestions_accepted
+from grading.models import AnswerGroup, Assignment
+from grading.services.base import answer_keys
+from grading.services.key_points import checking
+from grading.services.marks import suggestions
+from grading.services.marks.answer_groups import dealing, deciding, showing, waiting
+from grading.services.marks.comments import bank
+from grading.views import refusals
+
+WAYS = {"points": True, "grade": False}
+
+
+@access.rule(Rule.STAFF)
+@never_cache
+def grade_in_groups(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = _assignment(request, assignment_id)
+    if request.method != "POST":
+        group = dealing.deal(assignment, request.user, WAYS.get(request.GET.get("by", "")))
+        return _page(request, assignment, group)
+    with refusals.as_message(request):
+        group = deciding.open_group(assignment, _group_id(request), request.user)
+        form = _form(group, with_suggestions_accepted(request.POST))
+        if form.is_valid():
+            with refusals.on_form(form):
+                _give(request, group, form)
+        if form.errors and not group.closed_at and group.members.exists():
+            return _page(request, assignment, group, form)
+        for error in form.non_field_errors():
+            messages.error(request, str(error))
+    return redirect("answer_groups", assignment.pk)
+
+
+@access.rule(Rule.STAFF)
+@require_POST
+def undo(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = _assignment(request, assignment_id)
+    with refusals.as_message(request):
+        undone = deciding.undo(assignment, _group_id(request), by=request.user)
+        if undone.taken_back or not undone.standing:
+            messages.success(request, f"Undone: {_some(undone.taken_back, 'grade')} taken back.")
+        if undone.standing:
+            messages.warning(
+                request,
+                f"Left as they are, having been changed, confirmed or released since: "
+                f"{_some(undone.standing, 'grade')}.",
+            )
+    return redirect("answer_groups", assignment.pk)
+
+
+@access.rule(Rule.STAFF)
+@require_POST
+def stop(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    assignment = _assignment(request, assignment_id)
+    dealing.put_back(assignment, request.user)
+    return redirect(assignment.whole)
+
+
+@access.rule(Rule.STAFF)
+def total_of_ticks(request: SignedInRequest, assignment_id: int) -> HttpResponse:
+    """What the ticks on the page add up to, so that no script has to know the marking scheme."""
+    assignment, label = _assignment(request, assignment_id), ""
+    if key := answer_keys.of(assignment):
+        made = [f"point_{point.key}" in request.GET for point in key.points]
+        label = assignment.scale.label(key.scheme.total(made, assignment.scale))
+    return HttpResponse(label, content_type="text/plain; charset=utf-8")
+
+
+def _assignment(request: SignedInRequest, assignment_id: int) -> Assignment:
+    return get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+
+
+def _group_id(request: SignedInRequest) -> int:
+    form = WhichGroupForm(request.POST)
+    return form.cleaned_data["group"] if form.is_valid() else 0
+
+
+def _form(group: AnswerGroup, data: Any = None) -> GroupForm:
+    return GroupForm(group, sorted(set(group.members.values_list("card", flat=True))), data)
+
+
+def _give(request: SignedInRequest, group: AnswerGroup, form: GroupForm) -> None:
+    decision = form.decision()
+    outcome = deciding.give(group, decision, by=request.user)
+    said = []
+    if outcome.value is not None:
+        grade = group.assignment.scale.label(outcome.value)
+        said.append(f"Gave {grade} to {_some(outcome.together, 'answer')}.")
+    if outcome.own_grades:
+        said.append(f"Graded {_some(outcome.own_grades, 'exception')}.")
+    if outcome.taken_out:
+        said.append(f"Took out {outcome.taken_out} for later.")
+    if said:
+        messages.success(request, " ".join(said))
+    if outcome.passed_over:
+        messages.warning(
+            request,
+            f"{_some(outcome.passed_over, 'answer')} did not get your grade: graded, held, "
+            "replaced by a later attempt or passed to a colleague while the group was open.",
+        )
+    if form.cleaned_data["keep_comment"] and decision.entry.comment.strip():
+        with refusals.as_message(request):
+            bank.save(group.assignment.course, decision.entry.comment, by=request.user)
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count} {noun}{pluralize(count)}"
+
+
+def _page(
+    request: SignedInRequest,
+    assignment: Assignment,
+    group: AnswerGroup | None,
+    form: GroupForm | None = None,
+) -> HttpResponse:
+    user, key = request.user, answer_keys.of(assignment)
+    meaning = group.meaning if group else dealing.meaning(assignment, key)
+    earlier = showing.earlier(assignment, user, meaning)
+    context = {
+        "assignment": assignment,
+        "group": group,
+        "key": key,
+        "left": waiting.left(assignment, user),
+        "earlier": earlier,
+        "last": next((each for each in earlier if each.by == user), None),
+    }
+    if group:
+        form, example = form or _form(group), showing.example(group, user)
+        cards = showing.cards(group, key)
+        context |= {
+            "form": form,
+            "cards": [(card, *form.exception_fields(card.number)) for card in cards],
+            "answers": sum(len(card.essays) for card in cards),
+            "example": example,
+            "rows": form.rows(example.grade if example else None),
+            "ticks": [(point, form[f"point_{point.key}"]) for point in form.points],
+            "kept_blind": group.blind and suggestions.is_kept_blind(assignment, user),
+            "why_words": key and not group.blind and checking.why_words(assignment),
+            "bank": [
+                {"id": saved.pk, "text": saved.text, "criterion": ""}
+                for saved in bank.of(assignment, user)
+            ],
+        }
+    return render(request, "answer_groups/page.html", context)

@@ -39,7 +39,9 @@ def measure() -> str:
         groups, exceptions = np.sum([actions(each) for each in questions], axis=0) / answers
         keyless = np.sum([actions(each, with_key=False) for each in questions]) / answers
         figure = targets.at_most(groups + exceptions, target)
-        rows.append([name, f"{answers:,}", f"{groups:.3f}", f"{exceptions:.3f}", figure, f"{keyless:.3f}"])
+        rows.append(
+            [name, f"{answers:,}", f"{groups:.3f}", f"{exceptions:.3f}", figure, f"{keyless:.3f}"]
+        )
     header = ["Data", "Answers", "Groups", "Exceptions", "Actions for each answer", "With no key"]
     return (
         "A simulated grader starts with no grades. They are shown up to twelve different answers "
@@ -71,7 +73,9 @@ def actions(question: Question, with_key: bool = True) -> tuple[int, int]:
             given = max(shown.values(), key=list(shown.values()).count)
         for at, grade in shown.items():
             exceptions += grade != given
-            graded.append(Graded(at, waiting.pop(at).text, grade, ticks if grade == given else None))
+            graded.append(
+                Graded(at, waiting.pop(at).text, grade, ticks if grade == given else None)
+            )
     return on_groups, exceptions
 
 

@@ -1,3 +1,4 @@
+from grading.models.answer_groups import AnswerGroup, GroupedAnswer, on_another_screen
 from grading.models.assignments import Adjustment, Assignment, DomainText, ScaleChange, Trait
 from grading.models.comments import Comment, DismissedSuggestion, SavedComment
 from grading.models.credentials import ApiToken, Identity, OneTimeLink, Tally

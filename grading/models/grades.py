@@ -17,6 +17,7 @@ class Grade(models.Model):
         SPOT_CHECK = "spot_check", "Random check"
         REVIEW = "review", "Review"
         REQUEST = "request", "Student's request"
+        GROUP = "group", "In a group"
 
     FROM_FILES = (Reason.UPLOADED, Reason.SECOND)
 
@@ -40,7 +41,7 @@ class Grade(models.Model):
     role = models.CharField(max_length=16, choices=Role, default=Role.INSTRUCTOR)
     teaches = models.BooleanField(default=True, help_text="The model learns from it.")
     carried = models.CharField(max_length=16, choices=Carried, blank=True)
-    saw_score = models.BooleanField(default=False, help_text="Ever, and by any road.")
+    saw_score = models.BooleanField(default=False, help_text="Ever, by any road; or in a group.")
     kept = models.BooleanField(default=False, help_text="It was confirmed at a second look.")
     score_then = models.FloatField(
         null=True, help_text="The score from a model that had not learned from this essay."

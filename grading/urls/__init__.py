@@ -9,6 +9,7 @@ AREAS: list[str] = [
     "courses",
     "school",
     "review",
+    "answer_groups",
     "comments",
     "key_points",
     "uploads",

@@ -29,7 +29,9 @@ def cosines(texts: Sequence[str]) -> Matrix:
         if length >= SHORTEST_RUN:
             firsts = owners[: len(hashes)]
             runs = hashing.scrambled(hashes) >> np.uint64(64 - RUN_BITS)
-            found.append((firsts.astype(np.uint64) << hashing.HALF | runs)[firsts == owners[length - 1 :]])
+            found.append(
+                (firsts.astype(np.uint64) << hashing.HALF | runs)[firsts == owners[length - 1 :]]
+            )
     rows, runs = hashing.halves(hashing.distinct(np.concatenate(found)))
     rarities = 1 + np.log(len(texts) / np.bincount(runs)[runs])
     # With signs, runs that share a column cancel out on average.

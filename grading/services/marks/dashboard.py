@@ -18,6 +18,7 @@ from grading.models import (
     State,
     Student,
     User,
+    on_another_screen,
     written_by,
 )
 from grading.models.compiled import CompiledQuery
@@ -131,6 +132,7 @@ def queue(assignment: Assignment, grader: User) -> QuerySet[Essay]:
     others = assignment.course.memberships.filter(role__in=access.STAFF_ROLES).exclude(user=grader)
     waiting = assignment.essays.filter(listed=True, state__in=essay_state.TO_REVIEW)
     waiting = waiting.exclude(pk__in=access.own_essay_ids(grader, assignment.pk))
+    waiting = waiting.exclude(on_another_screen(assignment, grader))
     if access.role_in(assignment.course_id, grader) != Role.INSTRUCTOR:
         waiting = waiting.exclude(state=State.REQUESTED, grade__role=Role.INSTRUCTOR)
     return waiting.exclude(grader__in=others.values("user")).order_by(*ORDERS["queue"])

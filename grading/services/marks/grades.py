@@ -2,12 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from grading import access
-from grading.models import Assignment, Essay, Grade, ReviewRequest, Role, State, Trait, User
+from grading.models import (
+    Assignment,
+    Essay,
+    Grade,
+    Release,
+    ReviewRequest,
+    Role,
+    State,
+    Trait,
+    User,
+)
 from grading.services.base import answer_keys, essay_state, locks
 from grading.services.essays import replies
 from grading.services.marks import releases, suggestions
@@ -53,19 +64,9 @@ def give(
         essay = locks.present(assignment.essays.select_related("assessment", "grade"), essay)
         if refusal := why_not_gradable(essay, by):
             raise InputError(refusal)
-        traits = list(assignment.traits.all())
-        decided = answer_keys.decide(answer_keys.of(assignment), entry.ticks, entry.value)
-        grade = Grade(
-            essay=essay,
-            value=overall(assignment, traits, replace(entry, value=decided.value)),
-            ticks=decided.ticks,
-            by_points=decided.by_points,
-            traits=_trait_grades(traits, entry),
-            trait_comments=_trait_comments(traits, entry),
-            comment=printable(entry.comment),
-            by=by,
-            role=access.role_in(assignment.course_id, by) or Role.ASSISTANT,
-        )
+        traits, key = list(assignment.traits.all()), answer_keys.of(assignment)
+        role = access.role_in(assignment.course_id, by) or Role.ASSISTANT
+        grade = Grade(essay=essay, by=by, role=role, **_checked(assignment, traits, key, entry))
         if last_seen is not None and last_seen != latest_id(essay):
             return _saved_already(grade, last_seen)
         request = request_to_answer(essay)
@@ -86,6 +87,29 @@ def give(
             releases.release_reply(essay, by=by)
         versions.retrain_after_pause(assignment)
     return grade
+
+
+def give_together(
+    assignment: Assignment, entries: Mapping[int, Entry], *, by: User
+) -> dict[int, Grade]:
+    """Record the grades of a group of like answers, by their ids. Any that has one is passed over.
+
+    Each is swayed by the others, so none is blind, whether or not a grade was suggested.
+    """
+    with locks.locked(assignment) as current:
+        traits, key = list(current.traits.all()), answer_keys.of(current)
+        role = access.role_in(current.course_id, by) or Role.ASSISTANT
+        how = {"by": by, "role": role, "reason": Grade.Reason.GROUP, "saw_score": True}
+        ungraded = current.essays.filter(grade=None).exclude(access.own_work(by))
+        given = {}
+        for pk, essay in ungraded.select_related("assessment").in_bulk(list(entries)).items():
+            decided = _checked(current, traits, key, entries[pk])
+            circumstances = {"teaches": would_teach(essay), "score_then": _score_then(essay)}
+            given[pk] = Grade(essay=essay, **how, **decided, **circumstances)
+        Grade.objects.bulk_create(given.values(), batch_size=500)
+        essay_state.refresh(current, given)
+        versions.retrain_after_pause(current)
+    return given
 
 
 def request_to_answer(essay: Essay) -> ReviewRequest | None:
@@ -154,6 +178,28 @@ def retract(grade: Grade, *, by: User) -> None:
             versions.retrain_after_pause(assignment)
 
 
+def retract_untouched(assignment: Assignment, grades: QuerySet[Grade], *, by: User) -> int:
+    """Take back those that nobody has since followed with another, confirmed, released or asked
+    to have reviewed. Returns how many."""
+    with locks.locked(assignment) as current:
+        later = Grade.objects.filter(essay=OuterRef("essay"), pk__gt=OuterRef("pk"))
+        shown = Release.objects.filter(grade=OuterRef("pk"), withdrawn_at=None)
+        asked = ReviewRequest.objects.filter(essay=OuterRef("essay"), closed_at=None)
+        untouched = grades.filter(
+            *(~Exists(rows) for rows in (later.filter(retracted_at=None), shown, asked)),
+            essay__assignment=current,
+            retracted_at=None,
+            kept=False,
+        ).exclude(essay__in=list(access.own_essay_ids(by, current.pk)))
+        if access.role_in(current.course_id, by) != Role.INSTRUCTOR:
+            untouched = untouched.filter(by=by)
+        essay_ids = list(untouched.values_list("essay", flat=True))
+        untouched.update(retracted_at=timezone.now())
+        essay_state.refresh(current, essay_ids)
+        versions.retrain_after_pause(current)
+    return len(essay_ids)
+
+
 def overall(assignment: Assignment, traits: Sequence[Trait], entry: Entry) -> float:
     """The overall grade of an entry, once all of it is known to be on its scales."""
     given, rubric = _trait_grades(traits, entry), Rubric.of(assignment, traits)
@@ -164,6 +210,21 @@ def overall(assignment: Assignment, traits: Sequence[Trait], entry: Entry) -> fl
         also = f" There is also no grade for {', '.join(lacking)}." if lacking else ""
         raise InputError(f"Give an overall grade on the scale of {assignment.scale}.{also}")
     return _point_of(assignment.scale, entry.value, "The grade")
+
+
+def _checked(
+    assignment: Assignment, traits: Sequence[Trait], key: answer_keys.Key | None, entry: Entry
+) -> dict[str, Any]:
+    """The fields of a `Grade` that an entry decides."""
+    decided = answer_keys.decide(key, entry.ticks, entry.value)
+    return {
+        "value": overall(assignment, traits, replace(entry, value=decided.value)),
+        "ticks": decided.ticks,
+        "by_points": decided.by_points,
+        "traits": _trait_grades(traits, entry),
+        "trait_comments": _trait_comments(traits, entry),
+        "comment": printable(entry.comment),
+    }
 
 
 def _trait_grades(traits: Sequence[Trait], entry: Entry) -> dict[str, float]:
@@ -211,14 +272,18 @@ def _check_may_change(grade: Grade, by: User, act: str) -> None:
 
 
 def _record_circumstances(grade: Grade, by: User, *, requested: bool, picked: bool) -> None:
-    essay, assessment = grade.essay, grade.essay.assessment
+    essay = grade.essay
     grade.reason = _reason(essay, requested=requested, picked=picked)
     grade.teaches = would_teach(essay)
     # The grade that they started from may be a suggestion that someone else accepted.
     start = None if essay.blind else starting_point(essay, by)
     grade.saw_score = bool((start and start.saw_score) or suggestions.seen_by(by, [essay.pk]))
-    if assessment and not assessment.learned_from and not essay.held:
-        grade.score_then = assessment.score
+    grade.score_then = _score_then(essay)
+
+
+def _score_then(essay: Essay) -> float | None:
+    found = essay.assessment
+    return found.score if found and not found.learned_from and not essay.held else None
 
 
 def _reason(essay: Essay, *, requested: bool, picked: bool) -> Grade.Reason:

@@ -97,6 +97,8 @@ def _given(grade: Grade, value: str) -> str:
     if grade.reason in Grade.FROM_FILES:
         second = "second " if grade.reason == Grade.Reason.SECOND else ""
         return f"{name} uploaded the {second}grade {value}."
+    if grade.reason == Grade.Reason.GROUP:
+        return f"{name} graded it {value} in a group of like answers, and so not blind."
     sight = "after seeing the suggested grade" if grade.saw_score else "blind"
     return f"{name} graded it {value}, {sight} ({grade.get_reason_display().lower()})."
 

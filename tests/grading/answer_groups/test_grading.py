@@ -85,7 +85,9 @@ def test_answers_that_need_a_look_of_their_own_are_in_no_group():
     give_grade(graded, 1)
     drawn.picks.create(reason=Grade.Reason.SPOT_CHECK)
     essay_state.refresh(assignment)
-    Essay.objects.filter(pk=shared_out.pk).update(grader=make_member(assignment.course, Role.ASSISTANT))
+    Essay.objects.filter(pk=shared_out.pk).update(
+        grader=make_member(assignment.course, Role.ASSISTANT)
+    )
     assert essays_in(dealing.deal(assignment, teacher)) == [plain]
 
 

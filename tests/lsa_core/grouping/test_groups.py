@@ -20,7 +20,9 @@ SAYINGS = ("Carrots are orange and grow underground", POINTS[0], " ".join(POINTS
 def class_of(size, seed=0):
     """Each answer's grade is its id's remainder by three."""
     chance = random.Random(seed)
-    return [Waiting(at, f"{SAYINGS[at % 3]} See page {chance.randrange(10**6)}") for at in range(size)]
+    return [
+        Waiting(at, f"{SAYINGS[at % 3]} See page {chance.randrange(10**6)}") for at in range(size)
+    ]
 
 
 def key_for(answers, **options):

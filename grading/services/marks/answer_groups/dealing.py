@@ -148,7 +148,9 @@ def _graded(assignment: Assignment, key: answer_keys.Key | None) -> list[Graded]
     teaching = assignment.essays.filter(grade__teaches=True, problem="")
     short = teaching.filter(word_count__lte=waiting.MOST_WORDS).order_by("-grade")
     # Identical answers teach as one, so more are read than will teach.
-    latest = short.values_list("pk", "text", "grade__value", "grade__ticks")[: 4 * groups.MOST_TAUGHT]
+    latest = short.values_list("pk", "text", "grade__value", "grade__ticks")[
+        : 4 * groups.MOST_TAUGHT
+    ]
     keys = [point.key for point in key.points] if key else []
     return [
         Graded(pk, text, value, [ticks[at] == Tick.MADE if at in ticks else None for at in keys])

@@ -112,7 +112,9 @@ def _card(
             finding = found.findings[point.key]
             tick = finding.status.value
             # The group has learned from the last grade, which the stored ticks may not have yet.
-            if isinstance(group.suggested, list | tuple) and group.suggested[at] != (tick == Tick.MADE):
+            if isinstance(group.suggested, list | tuple) and group.suggested[at] != (
+                tick == Tick.MADE
+            ):
                 tick = Tick.MADE if group.suggested[at] else Tick.MISSING
             ticks.append(str(tick))
             if tick == Tick.MADE and finding.end - finding.start < MOST_MARKED * len(text):

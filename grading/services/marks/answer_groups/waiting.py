@@ -58,14 +58,17 @@ def answers(assignment: Assignment, user: User) -> QuerySet[Essay]:
         read_in_part=False,
         word_count__lte=MOST_WORDS,
     )
-    unfinished = Grade.objects.filter(essay__assignment=assignment, carried=Grade.Carried.UNFINISHED)
+    unfinished = Grade.objects.filter(
+        essay__assignment=assignment, carried=Grade.Carried.UNFINISHED
+    )
     misfits = (
         taken_out(assignment)
         .values("essay")
         .annotate(times=Count("pk"), for_good=Count("pk", filter=Q(group__given__isnull=True)))
         .filter(Q(times__gte=MOST_TAKINGS_OUT) | Q(for_good__gt=0))
     )
-    apart = Q(pk__in=unfinished.values("essay")) | Q(pk__in=misfits.values("essay")) | Q(text="")
+    blank = Q(word_count=0, text__regex=r"^\s*$")
+    apart = Q(pk__in=unfinished.values("essay")) | Q(pk__in=misfits.values("essay")) | blank
     return plain.exclude(apart).order_by("pk")
 
 

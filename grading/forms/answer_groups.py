@@ -55,24 +55,27 @@ class GroupForm(forms.Form):
             if fits:
                 self.fields[f"own_{card}"] = GradeField(scale, required=False)
         if not self.is_bound:
-            self._fill_in()
+            self.initial = self._start()
 
-    def _fill_in(self) -> None:
+    def _start(self) -> dict[str, Any]:
+        """The suggested ticks or, after an undoing, all that had been entered."""
+        initial: dict[str, Any] = {}
         before, exceptions = showing.before_undoing(self.group)
         made = self.group.suggested if isinstance(self.group.suggested, list | tuple) else []
         if before:
             made = self.key.made(before.ticks) if self.key else []
-            self.initial |= {"value": before.value, "comment": before.comment}
-            self.initial |= {f"trait_{key}": value for key, value in before.traits.items()}
-        self.initial |= {f"point_{p.key}": tick for p, tick in zip(self.points, made, strict=False)}
+            initial |= {"value": before.value, "comment": before.comment}
+            initial |= {f"trait_{key}": value for key, value in before.traits.items()}
+        initial |= {f"point_{p.key}": tick for p, tick in zip(self.points, made, strict=False)}
         for card, own in exceptions.items():
-            self.initial |= {f"out_{card}": True, f"own_{card}": own and own.value}
+            initial |= {f"out_{card}": True, f"own_{card}": own and own.value}
+        return initial
 
     def rows(self, example: Grade | None) -> list[grade_rows.Row]:
         """Criteria are suggested as they were given to the `example`, a like answer."""
-        rows = []
+        rows, given = [], example.traits if example else {}
         for trait in self.traits:
-            field, suggested = self[f"trait_{trait.key}"], example and example.traits.get(trait.key)
+            field, suggested = self[f"trait_{trait.key}"], given.get(trait.key)
             described = grade_rows.row(field, trait.scale, suggested, trait)
             plain = grade_rows.row(field, trait.scale, suggested)
             rows.append(plain if described.has_box else described)

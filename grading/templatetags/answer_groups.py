@@ -3,7 +3,16 @@
 from django import template
 
 from grading.services.marks.answer_groups import waiting
+from grading.services.marks.next_step import Situation, Step
 
 register = template.Library()
 
+# Steps at which answers wait for grades, which groups are the quickest way to give.
+GRADING = (Step.GRADE, Step.TRAIN, Step.TRAINING, Step.SCORING, Step.CHECK, Step.MARK)
+
 register.simple_tag(waiting.offer, name="groups_offer")
+
+
+@register.simple_tag
+def groups_lead(offer: waiting.Offer | None, now: Situation) -> bool:
+    return bool(offer and offer.answers) and now.step in GRADING and not now.check.is_drawn

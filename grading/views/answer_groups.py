@@ -129,7 +129,7 @@ def _page(
     user, key = request.user, answer_keys.of(assignment)
     meaning = group.meaning if group else dealing.meaning(assignment, key)
     earlier = showing.earlier(assignment, user, meaning)
-    context = {
+    context: dict[str, Any] = {
         "assignment": assignment,
         "group": group,
         "key": key,

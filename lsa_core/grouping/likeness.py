@@ -22,16 +22,14 @@ def cosines(texts: Sequence[str]) -> Matrix:
     """Between every two texts. A run weighs more the fewer of them have it."""
     padded = [f" {wording_of(text).casefold()} " for text in texts]
     letters = np.frombuffer("".join(padded).encode("utf-32-le", "replace"), "<u4").astype(np.uint64)
-    owners = np.repeat(np.arange(len(texts), dtype=np.uint32), [len(each) for each in padded])
+    owners = np.repeat(np.arange(len(texts), dtype=np.uint64), [len(each) for each in padded])
     found, hashes = [], letters
     for length in range(2, LONGEST_RUN + 1):
         hashes = hashing.joined(hashes[:-1], letters[length - 1 :])
         if length >= SHORTEST_RUN:
-            firsts = owners[: len(hashes)]
-            runs = hashing.scrambled(hashes) >> np.uint64(64 - RUN_BITS)
-            found.append(
-                (firsts.astype(np.uint64) << hashing.HALF | runs)[firsts == owners[length - 1 :]]
-            )
+            firsts, lasts = owners[: len(hashes)], owners[length - 1 :]
+            bits = hashing.scrambled(hashes) >> np.uint64(64 - RUN_BITS)
+            found.append((firsts << hashing.HALF | bits)[firsts == lasts])
     rows, runs = hashing.halves(hashing.distinct(np.concatenate(found)))
     rarities = 1 + np.log(len(texts) / np.bincount(runs)[runs])
     # With signs, runs that share a column cancel out on average.

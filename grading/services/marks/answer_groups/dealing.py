@@ -33,7 +33,7 @@ def deal(assignment: Assignment, user: User, by_ticks: bool | None = None) -> An
     key, blind = answer_keys.of(assignment), is_blind(assignment, user)
     if by_ticks is None:
         by_ticks = _usually_by_ticks(assignment, user, key)
-    terms = {
+    terms: dict[str, Any] = {
         "by_ticks": by_ticks and key is not None and key.sets_grade,
         "blind": blind,
         "meaning": meaning(assignment, key),
@@ -134,12 +134,13 @@ def _next(
     ruled_out: defaultdict[int, list[Verdict]] = defaultdict(list)
     rejected = waiting.taken_out(assignment).filter(group__meaning=meaning)
     for pk, given in rejected.values_list("essay", "group__given"):
-        ruled_out[pk].append(tuple(given) if isinstance(given, list) else given)
+        if given is not None:
+            ruled_out[pk].append(tuple(given) if isinstance(given, list) else given)
     rows = waiting.answers(assignment, user).values_list("pk", "text")
     answers = [Waiting(pk, text, ruled_out.get(pk, ())) for pk, text in rows]
     if blind or not answers:
         return groups.next_group(answers, [], assignment.scale)
-    points = key and Key(key.scheme, partial(judging.evidence, key), key.sets_grade)
+    points = Key(key.scheme, partial(judging.evidence, key), key.sets_grade) if key else None
     graded = _graded(assignment, key)
     return groups.next_group(answers, graded, assignment.scale, points, by_ticks=by_ticks)
 

@@ -37,6 +37,7 @@ from grading.models import (
     written_by,
 )
 from grading.models.compiled import CompiledQuery
+from grading.models.imports import imported_to
 
 # A page answers with a response, and an operation of the API with its data.
 View = Callable[..., Any]
@@ -239,7 +240,7 @@ def domain_texts_taught_by(user: User) -> QuerySet[DomainText]:
 
 
 def imports_taught_by(user: User) -> QuerySet[Import]:
-    imports = Import.objects.filter(assignment__course_id__in=_course_ids(user, Role.INSTRUCTOR))
+    imports = Import.objects.filter(imported_to(_course_ids(user, Role.INSTRUCTOR)))
     return imports.select_related("assignment__course", "created_by")
 
 

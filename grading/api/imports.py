@@ -2,10 +2,11 @@
 
 from datetime import datetime
 from http import HTTPStatus
+from typing import Annotated
 
 from django.shortcuts import get_object_or_404
 from ninja import File, Form, Query, Router, UploadedFile
-from pydantic import Field, StrictInt
+from pydantic import Field, StrictBool, StrictFloat, StrictInt
 
 from grading import access
 from grading.access import Rule, SignedInRequest
@@ -13,9 +14,10 @@ from grading.api.errors import MOST_PROBLEMS, Problem, Refusal, refusing_with
 from grading.api.inputs import Id, Input, Text, optional
 from grading.api.outputs import Output, Work, one_of
 from grading.api.paging import Cursor, Page
-from grading.models import Import
-from grading.services.imports import lifecycle, planning
+from grading.models import Assignment, Import
+from grading.services.imports import exam_columns, lifecycle, planning
 from grading.services.imports.attribution import Author
+from grading.services.imports.exam_planning import ExamPlan, ScriptRow
 from grading.services.imports.interpreting import Row
 from lsa_core import InputError
 from lsa_core.files import found
@@ -23,6 +25,17 @@ from lsa_core.files import found
 router = Router(tags=["Uploads"])
 
 WORDS_SHOWN = 20
+
+
+class ColumnChoice(Input):
+    column: StrictInt = Field(description="Of the answers, as the preview lists it.")
+    question_id: Id | None = optional("In an exam that exists. Null leaves the column out.")
+    use: StrictBool = optional("False leaves the column out.")
+    prompt: Text = optional("For a new exam, like `marks` and `step`.")
+    marks: StrictFloat = optional()
+    step: StrictFloat = optional()
+    marks_column: StrictInt | None = optional("Null takes no marks from the file.")
+    keep_zeros: StrictBool = optional("Its `unsure_zeros` are marks that a person gave.")
 
 
 class Corrections(Input):
@@ -34,6 +47,25 @@ class Corrections(Input):
         "By row's place, or a member's: a student's id, or null if new."
     )
     left_out: list[Text] = optional("Names of documents.")
+    title: Annotated[Text, Field(max_length=200)] = optional("Of a new exam.")
+    questions: list[ColumnChoice] = optional("For an exam. What is left out stays as it is.")
+
+
+class AnswerColumnOut(Output):
+    column: int
+    header: str
+    use: bool
+    unwritten: str = Field(description="Why it was not taken for a written question.")
+    question_id: int | None
+    is_guess: bool = Field(description="You must choose its `question_id` before you confirm.")
+    prompt: str
+    marks: float
+    marks_are_guessed: bool = Field(description="The file does not say what it is worth.")
+    step: float
+    marks_column: int | None
+    unsure_zeros: int = Field(description="Read as ungraded, unless you set `keep_zeros`.")
+    keep_zeros: bool
+    problem: str
 
 
 class TableOut(Output):
@@ -46,12 +78,15 @@ class TableOut(Output):
 class UploadPreview(Output):
     counts: dict[str, int]
     tables: list[TableOut]
+    questions: list[AnswerColumnOut] = Field(description="Empty unless it is an exam's upload.")
+    looks_like_exam: bool = Field(description="It has several written answers in each row.")
     notes: list[str]
     problems: list[Problem] = Field(description=f"The first {MOST_PROBLEMS}.")
 
 
 class UploadSummary(Output):
     id: int
+    assignment_id: int | None = Field(description="Null until a new exam is made.")
     title: str
     state: str = one_of(Import.State)
     examples: bool
@@ -84,6 +119,7 @@ class RowOut(Output):
     existing_essay_id: int | None
     beginning: str
     grade: float | None
+    marks: list[float | None] = Field(description="For an exam: of each column that is used.")
     problem: str
 
 
@@ -92,7 +128,8 @@ class RowOut(Output):
 def list_uploads(
     request: SignedInRequest, assignment_id: int, cursor: Query[Cursor]
 ) -> Page[UploadSummary]:
-    assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
+    taught = Assignment.objects.filter(course__in=access.courses_taught_by(request.user))
+    assignment = get_object_or_404(taught, pk=assignment_id)
     return cursor.page(request, assignment.imports.all(), UploadSummary.of)
 
 
@@ -110,6 +147,26 @@ def upload_essays(
     return _described(lifecycle.start(assignment, files, by=request.user, examples=examples))
 
 
+@router.post("/courses/{int:course_id}/exams/uploads", response={201: UploadOut})
+@access.rule(Rule.INSTRUCTOR)
+def upload_new_exam(
+    request: SignedInRequest, course_id: int, files: File[list[UploadedFile]]
+) -> UploadOut:
+    """A table with a column for each answer, or a quiz's export. Confirming makes the exam."""
+    course = get_object_or_404(access.courses_taught_by(request.user), pk=course_id)
+    return _described(lifecycle.start(course, files, by=request.user))
+
+
+@router.post("/exams/{int:exam_id}/uploads", response={201: UploadOut})
+@access.rule(Rule.INSTRUCTOR)
+def upload_answers(
+    request: SignedInRequest, exam_id: int, files: File[list[UploadedFile]]
+) -> UploadOut:
+    """The same into an exam that exists. The preview matches columns to its questions."""
+    exam = get_object_or_404(access.exams_taught_by(request.user), pk=exam_id)
+    return _described(lifecycle.start(exam, files, by=request.user))
+
+
 @router.get("/uploads/{int:import_id}", response=UploadOut)
 @access.rule(Rule.INSTRUCTOR)
 def get_upload(request: SignedInRequest, import_id: int) -> UploadOut:
@@ -122,7 +179,8 @@ def correct_upload(request: SignedInRequest, import_id: int, body: Corrections) 
     source = _taught(request, import_id)
     previewed = source.state == Import.State.PREVIEW
     with refusing_with(HTTPStatus.UNPROCESSABLE_ENTITY if previewed else HTTPStatus.CONFLICT):
-        lifecycle.revise(source, **body.given())
+        questions = {one.column: one.given("column") for one in body.questions or ()}
+        lifecycle.revise(source, **body.given("questions"), questions=questions)
     return _described(source)
 
 
@@ -186,19 +244,31 @@ def _taught(request: SignedInRequest, import_id: int) -> Import:
 
 def _plan(source: Import) -> planning.Plan:
     with refusing_with(HTTPStatus.CONFLICT):
-        return planning.plan(source)
+        return lifecycle.plan_of(source)
 
 
 def _described(source: Import) -> UploadOut:
     preview = None
     if source.state == Import.State.PREVIEW:
-        plan = _plan(source)
-        preview = UploadPreview.of(
-            plan,
-            tables=[TableOut.of(s.table, columns=s.columns, rivals=s.rivals) for s in plan.sheets],
-            problems=list(map(_problem, plan.problems[:MOST_PROBLEMS])),
-        )
+        preview = _preview(_plan(source))
     return UploadOut.of(source, job=lifecycle.job_of(source), preview=preview)
+
+
+def _preview(plan: planning.Plan) -> UploadPreview:
+    tables = [TableOut.of(s.table, columns=s.columns, rivals=s.rivals) for s in plan.sheets]
+    problems, parts = list(map(_problem, plan.problems[:MOST_PROBLEMS])), []
+    if isinstance(plan, ExamPlan):
+        arranged = plan.arrangement
+        tables = [TableOut.of(arranged.tables[0], columns=arranged.layout.who, rivals={})]
+        problems = [Problem(place="questions", message=why) for why in plan.obstacles] or problems
+        parts = arranged.parts
+        written = len(arranged.layout.written)
+    else:
+        written = exam_columns.written_questions([sheet.table for sheet in plan.sheets])
+    questions = [AnswerColumnOut.of(part, unwritten=part.asked.unwritten) for part in parts]
+    return UploadPreview.of(
+        plan, tables=tables, problems=problems, questions=questions, looks_like_exam=written > 1
+    )
 
 
 def _problem(problem: found.Problem) -> Problem:
@@ -222,6 +292,7 @@ def _row(row: Row) -> RowOut:
         student_id=author.student.pk if author and author.student else None,
         members=list(map(_member, row.authors or ())) if row.is_by_group else [],
         suggested_student_id=author.suggestion.pk if author and author.suggestion else None,
+        marks=[one.mark for one in row.answers] if isinstance(row, ScriptRow) else [],
         existing_essay_id=row.existing_id,
         beginning=" ".join(row.found.text.split(maxsplit=WORDS_SHOWN)[:WORDS_SHOWN]),
         problem=row.problem or row.found.failure or row.found.unread,

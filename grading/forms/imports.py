@@ -60,6 +60,21 @@ class UploadForm(PurposeForm):
     files = FilesField(label="Drop files here, or choose them")  # type: ignore[assignment]
 
 
+class ExamUploadForm(forms.Form):
+    files = FilesField(label="Drop the file here, or choose it")  # type: ignore[assignment]
+
+
+def column_field(label: str, header: Sequence[str], initial: int | None) -> forms.Field:
+    return forms.TypedChoiceField(
+        label=label,
+        choices=[("", "None"), *((i, text[:60]) for i, text in enumerate(header))],
+        coerce=int,
+        empty_value=None,
+        required=False,
+        initial=initial,
+    )
+
+
 class ColumnsForm(forms.Form):
     """Which column of one table holds what."""
 
@@ -70,16 +85,9 @@ class ColumnsForm(forms.Form):
         self.sheet = sheet
         labels = ROLE_LABELS | {trait_role(name): name for name in traits}
         self.roles = {f"role{number}": role for number, role in enumerate(labels)}
-        choices = [("", "None"), *((i, text[:60]) for i, text in enumerate(sheet.table.header))]
         for name, role in self.roles.items():
-            self.fields[name] = forms.TypedChoiceField(
-                label=labels[role],
-                choices=choices,
-                coerce=int,
-                empty_value=None,
-                required=False,
-                initial=sheet.columns.get(role) if sheet.columns else None,
-            )
+            chosen = sheet.columns.get(role) if sheet.columns else None
+            self.fields[name] = column_field(labels[role], sheet.table.header, chosen)
 
     def main_fields(self) -> list[forms.BoundField]:
         return [self[name] for name, role in self.roles.items() if self._is_main(role)]

@@ -1,5 +1,8 @@
 """Files of essays and domain texts on their way in."""
 
+from typing import Any, cast
+from zoneinfo import ZoneInfo
+
 from django.db import models
 from django.urls import reverse
 
@@ -22,7 +25,9 @@ class Import(models.Model):
 
     BUSY = (State.READING, State.STORING, State.UNDOING)
 
-    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="imports")
+    # An import that makes a new exam has its `course`, and no `assignment` until it is stored.
+    assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="imports")
+    course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="exam_imports")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     title = models.CharField(max_length=255, blank=True)
@@ -33,6 +38,7 @@ class Import(models.Model):
     columns = models.JSONField(default=dict, help_text="Chosen, by table; null leaves one out.")
     authors = models.JSONField(default=dict, help_text="Chosen students, by place; null is new.")
     left_out = models.JSONField(default=list, help_text="Names of documents.")
+    exam_choices = models.JSONField(default=dict, help_text="Its title, and questions by column.")
     skip_problems = models.BooleanField(default=False)
     outcome = models.JSONField(default=dict, help_text="Counts of what it added and skipped.")
     new_student_ids = models.JSONField(default=list, help_text="What an undo takes off the list.")
@@ -46,6 +52,26 @@ class Import(models.Model):
     @property
     def is_busy(self) -> bool:
         return self.state in self.BUSY
+
+    @property
+    def target(self) -> Assignment:
+        """For an exam that is yet to be made, a stand-in that has no questions and no essays."""
+        if self.assignment is None and self.course is not None:
+            return Assignment(pk=0, course=self.course, is_exam=True)
+        return cast(Assignment, self.assignment)
+
+    @property
+    def is_of_exam(self) -> bool:
+        return self.target.is_exam
+
+    @property
+    def clock(self) -> ZoneInfo:
+        """A platform writes times by the clock of whoever downloads them."""
+        return ZoneInfo((self.created_by and self.created_by.time_zone) or "UTC")
+
+
+def imported_to(courses: models.QuerySet[Any, Any]) -> models.Q:
+    return models.Q(assignment__course__in=courses) | models.Q(course__in=courses)
 
 
 class Upload(models.Model):

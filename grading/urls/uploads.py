@@ -5,6 +5,7 @@ from grading.views import authors, class_lists, domain_texts, imports
 in_course = [
     path("texts/", domain_texts.course_texts, name="domain_texts"),
     path("texts/dismiss/", domain_texts.dismiss_problems, name="dismiss_text_problems"),
+    path("exams/import/", imports.import_new_exam, name="import_new_exam"),
     path("class-list/", class_lists.class_list, name="class_list"),
     path("class-list/add/", class_lists.add_list, name="add_class_list"),
     path("class-list/options/", class_lists.student_options, name="student_options"),
@@ -27,6 +28,7 @@ in_text = [
 urlpatterns = [
     path("courses/<int:course_id>/", include(in_course)),
     path("assignments/<int:assignment_id>/upload/", imports.import_essays, name="import_essays"),
+    path("exams/<int:exam_id>/upload/", imports.import_answers, name="import_answers"),
     path("imports/<int:import_id>/", include(in_import)),
     path("essays/<int:essay_id>/author/", authors.change_author, name="change_author"),
     path("texts/<int:domaintext_id>/", include(in_text)),

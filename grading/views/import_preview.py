@@ -6,13 +6,16 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from grading import access
 from grading.forms.class_lists import Chooser
+from grading.forms.exam_imports import ArrangementForm
 from grading.forms.imports import ColumnsForm, PurposeForm
 from grading.models import Import
-from grading.services.imports import attribution, lifecycle, planning
+from grading.services.imports import attribution, exam_columns, lifecycle, planning
 from grading.services.imports.attribution import Author
+from grading.services.imports.exam_planning import ExamPlan
 from grading.services.imports.interpreting import Row
 from grading.services.imports.planning import Sheet
 from lsa_core import InputError
@@ -31,14 +34,36 @@ def respond(request: access.SignedInRequest, source: Import) -> HttpResponse:
         messages.error(request, str(refusal))
         if request.method == "POST":
             return redirect(request.get_full_path())
-        return redirect("import_essays", source.assignment_id)
+        return redirect(upload_page(source))
+
+
+def upload_page(source: Import) -> str:
+    if source.assignment is None:
+        return reverse("import_new_exam", args=[source.course_id])
+    return reverse(
+        "import_answers" if source.is_of_exam else "import_essays", args=[source.assignment_id]
+    )
+
+
+def frame(source: Import) -> dict[str, object]:
+    """What every page of an import needs."""
+    return {
+        "source": source,
+        "assignment": source.assignment,
+        "course": source.target.course,
+        "upload_url": upload_page(source),
+        "current_tab": "import_answers" if source.is_of_exam else "import_essays",
+    }
 
 
 def _corrected(request: access.SignedInRequest, source: Import) -> HttpResponse:
-    reshaped = _revise(source, request.POST)
+    if "as_exam" in request.POST:
+        lifecycle.make_exam(source)
+        return redirect(source)
+    reshaped = (_revise_exam if source.is_of_exam else _revise)(source, request.POST)
     if "confirm" in request.POST and reshaped:
         messages.info(request, "The preview has changed. Check it, and then import.")
-    elif "confirm" in request.POST and any(row.has_guess for row in planning.plan(source).rows):
+    elif "confirm" in request.POST and any(row.has_guess for row in lifecycle.plan_of(source).rows):
         messages.info(request, "There are more guesses. Check them, and then import.")
         return redirect(source)
     elif "confirm" in request.POST:
@@ -50,23 +75,26 @@ def _corrected(request: access.SignedInRequest, source: Import) -> HttpResponse:
 
 
 def _shown(request: access.SignedInRequest, source: Import) -> HttpResponse:
-    plan = planning.plan(source)
+    plan = lifecycle.plan_of(source)
     page = Paginator(sorted(plan.rows, key=_need_of_a_look), PAGE_SIZE).get_page(
         request.GET.get("page")
     )
-    chooser = Chooser(source.assignment.course)
-    context = {
-        "assignment": source.assignment,
-        "current_tab": "import_essays",
-        "source": source,
+    chooser = Chooser(source.target.course)
+    context = frame(source) | {
         "plan": plan,
         "problems": plan.problems[:PROBLEMS_SHOWN],
-        "purpose": PurposeForm(initial={"examples": "yes" if source.examples else "no"}),
-        "tables": _column_forms(source, plan.sheets, None),
         "page": page,
         "rows": [(row, [_offer(each, chooser) for each in row.authors or ()]) for row in page],
         "chooser": chooser,
-        "traits": list(source.assignment.traits.all()),
+    }
+    if isinstance(plan, ExamPlan):
+        context["form"] = ArrangementForm(None, plan.arrangement)
+        return render(request, "imports/exam_preview.html", context)
+    context |= {
+        "purpose": PurposeForm(initial={"examples": "yes" if source.examples else "no"}),
+        "tables": _column_forms(source, plan.sheets, None),
+        "traits": list(source.target.traits.all()),
+        "questions_found": exam_columns.written_questions([one.table for one in plan.sheets]),
     }
     return render(request, "imports/preview.html", context)
 
@@ -82,6 +110,33 @@ def _revise(source: Import, posted: QueryDict) -> bool:
     examples = purpose.cleaned_data["examples"]
     other_columns = any(columns[sheet.table.name] != sheet.columns for sheet in sheets)
     reshaped = other_columns or examples != source.examples or left_out != set(source.left_out)
+    lifecycle.revise(
+        source,
+        examples=examples,
+        columns=columns,
+        authors={} if other_columns else _chosen_authors(posted),
+        left_out=left_out,
+    )
+    return reshaped
+
+
+def _revise_exam(source: Import, posted: QueryDict) -> bool:
+    arrangement = exam_columns.arrange(source)
+    form = ArrangementForm(posted, arrangement)
+    if not form.is_valid():
+        raise InputError(form.first_error())
+    other_students = form.who != arrangement.layout.who
+    lifecycle.revise(
+        source,
+        title=form.cleaned_data.get("title"),
+        columns={arrangement.tables[0].name: form.who},
+        questions=form.choices(confirmed="confirm" in posted),
+        authors={} if other_students else _chosen_authors(posted),
+    )
+    return other_students or form.changes_what_is_read(skipping="skip_problems" in posted)
+
+
+def _chosen_authors(posted: QueryDict) -> dict[str, int | None]:
     # A guess is saved only once a person has changed it, or has moved on from its page.
     accepted = set(posted.getlist("suggested")) if {"confirm", "page"} & posted.keys() else ()
     choices = zip(*map(posted.getlist, ("place", "shown", "student")), strict=False)
@@ -92,18 +147,11 @@ def _revise(source: Import, posted: QueryDict) -> bool:
     }
     if place := posted.get("group"):
         authors |= attribution.as_a_group(place)
-    lifecycle.revise(
-        source,
-        examples=examples,
-        columns=columns,
-        authors={} if other_columns else authors,
-        left_out=left_out,
-    )
-    return reshaped
+    return authors
 
 
 def _column_forms(source: Import, sheets: list[Sheet], data: QueryDict | None) -> list[ColumnsForm]:
-    traits = [trait.name for trait in source.assignment.traits.all()]
+    traits = [trait.name for trait in source.target.traits.all()]
     return [ColumnsForm(sheet, traits, data, f"table{n}") for n, sheet in enumerate(sheets)]
 
 

@@ -71,6 +71,8 @@ REQUESTS = {
     "change_domain_text": {"json": {"title": "New"}},
     "upload_domain_texts": {"files": {"files": ("new.txt", b"A new reading.")}},
     "upload_essays": {"files": {"files": TABLE}},
+    "upload_new_exam": {"files": {"files": TABLE}},
+    "upload_answers": {"files": {"files": TABLE}},
     "correct_upload": {"json": {"examples": True}},
     "submit": {"json": {"text": "A new essay."}},
     "submit_file": {"files": {"file": ("new.txt", b"A new essay.")}},

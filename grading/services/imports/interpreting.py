@@ -1,8 +1,11 @@
 """What each row of an import means, given the essays and grades that are already there."""
 
 from collections import defaultdict, deque
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+
+from django.db.models import QuerySet
 
 from grading.models import Essay, Grade, Import, Student
 from grading.services.essays import storing
@@ -53,6 +56,42 @@ class Row:
         return self.existing_id is None and not self.problem
 
 
+class StoredGrades:
+    """The grades that these essays have now, and those that files have given them."""
+
+    def __init__(self, essays: QuerySet[Essay]) -> None:
+        graded = essays.filter(grade__isnull=False)
+        rows = graded.values_list("pk", "grade__value", "grade__traits")
+        self.now = {pk: (value, traits) for pk, value, traits in rows}
+        uploaded = Grade.objects.filter(
+            essay__in=essays, reason__in=Grade.FROM_FILES, retracted_at=None
+        ).values_list("essay", "reason", "value", "traits")
+        self.uploaded = {(pk, reason): (value, traits) for pk, reason, value, traits in uploaded}
+
+    def has(self, essay_id: int, value: float, traits: dict[str, float]) -> bool:
+        """The same file again must not undo a correction that was made by hand since."""
+        from_file = self.uploaded.get((essay_id, Grade.Reason.UPLOADED))
+        return (value, traits) in (self.now.get(essay_id), from_file)
+
+
+class Attempts:
+    """Holds an upload to one row for each attempt of a student."""
+
+    def __init__(self, handed_in_before: Container[object]) -> None:
+        self.handed_in_before = handed_in_before
+        self.seen: dict[tuple[int, str], Row] = {}
+
+    def add(self, row: Row) -> None:
+        for student in row.students:
+            row.follows_attempt |= student.pk in self.handed_in_before
+            first = self.seen.setdefault((id(student), row.found.attempt), row)
+            if first is not row:
+                raise InputError(
+                    f"{student} is also the author of {first.found.place}. Leave one out, choose "
+                    "another student, or number them in a column headed 'attempt'."
+                )
+
+
 # Equal texts this long are one essay. Shorter ones, such as "I don't know", need not be.
 DISTINCTIVE_LENGTH = 200
 
@@ -61,7 +100,7 @@ class Stored:
     """The assignment's essays and grades as they are, which each row is set against in turn."""
 
     def __init__(self, source: Import) -> None:
-        self.assignment = source.assignment
+        self.assignment = source.target
         self.traits = list(self.assignment.traits.all())
         # An essay's author is a student's key or, for an example, its id.
         self.by_author: defaultdict[tuple[object, str], list[int]] = defaultdict(list)
@@ -70,9 +109,7 @@ class Stored:
         # What tells an essay with no known author: its file's name, if any, and its text.
         self.unsigned: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
         self.of_other_purpose: set[str] = set()
-        self.graded: dict[int, tuple[float, dict[str, float]]] = {}
         self.grading: dict[int, Row] = {}
-        self.seen: dict[tuple[int, str], Row] = {}
         partners = defaultdict(list)
         shared = Essay.partners.through.objects.filter(essay__assignment=self.assignment)
         for pk, student in shared.values_list("essay", "student"):
@@ -82,7 +119,7 @@ class Stored:
             .order_by("pk")
             .values_list(
                 *("pk", "student_id", "source_id", "external_id", "file_name", "digest", "counts"),
-                *("file_digest", "grade__value", "grade__traits"),
+                "file_digest",
                 named=True,
             )
         ):
@@ -96,14 +133,8 @@ class Stored:
                     self.counting[author] = essay.pk
             if source.examples or (essay.source_id and not essay.external_id):
                 self.unsigned[essay.file_name, essay.digest].append(essay.pk)
-            if essay.grade__value is not None:
-                self.graded[essay.pk] = essay.grade__value, essay.grade__traits
-        uploaded = Grade.objects.filter(
-            essay__assignment=self.assignment,
-            reason__in=(Grade.Reason.UPLOADED, Grade.Reason.SECOND),
-            retracted_at=None,
-        ).values_list("essay", "reason", "value", "traits")
-        self.uploaded = {(pk, reason): (value, traits) for pk, reason, value, traits in uploaded}
+        self.grades = StoredGrades(Essay.objects.filter(assignment=self.assignment))
+        self.attempts = Attempts(self.counting)
 
     def place(self, row: Row) -> None:
         """Find the essay that the row repeats or grades, if there is one."""
@@ -125,14 +156,7 @@ class Stored:
                     "This row has no essay, and none here is by this student. "
                     "Choose the essay column, or the student, or upload their essay first."
                 )
-        for student in row.students:
-            row.follows_attempt |= student.pk in self.counting
-            first = self.seen.setdefault((id(student), found.attempt), row)
-            if first is not row:
-                raise InputError(
-                    f"{student} is also the author of {first.found.place}. Leave one out, choose "
-                    "another student, or number them in a column headed 'attempt'."
-                )
+        self.attempts.add(row)
 
     def _repeated(self, row: Row, author: object) -> int | None:
         found, digest = row.found, storing.digest(row.found.text)
@@ -175,11 +199,7 @@ class Stored:
                 raise InputError(
                     f"{first.found.place} gives the same essay another grade. Keep one of the two."
                 )
-            # The same file again must not undo a correction that was made by hand since.
-            if (value, by_key) not in (
-                self.graded.get(pk),
-                self.uploaded.get((pk, Grade.Reason.UPLOADED)),
-            ):
-                row.grade, row.replaces_grade = grades.Entry(value, by_key), pk in self.graded
-        if self.uploaded.get((pk, Grade.Reason.SECOND), (None,))[0] != found.second_grade:
+            if not self.grades.has(pk, value, by_key):
+                row.grade, row.replaces_grade = grades.Entry(value, by_key), pk in self.grades.now
+        if self.grades.uploaded.get((pk, Grade.Reason.SECOND), (None,))[0] != found.second_grade:
             row.second_grade = found.second_grade

@@ -5,17 +5,26 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from tempfile import TemporaryFile
+from typing import Any
 
 from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
-from grading.models import Assignment, Import, ImportFile, Job, User
+from grading.models import Assignment, Course, Import, ImportFile, Job, User
 from grading.services.base import job_kinds, jobs, outages, uploads
-from grading.services.imports import planning, saving, undoing
+from grading.services.imports import (
+    exam_columns,
+    exam_planning,
+    exam_saving,
+    planning,
+    saving,
+    undoing,
+)
 from lsa_core import InputError
 from lsa_core.files.tables.columns import Columns
 from lsa_core.files.uploads.contents import read_contents
+from lsa_core.files.uploads.scripts import answer_tables
 from lsa_core.progress import Progress, silent
 
 State = Import.State
@@ -25,9 +34,13 @@ KEEP_UNFINISHED = timedelta(days=7)
 
 
 def start(
-    assignment: Assignment, files: Sequence[File], *, by: User, examples: bool = False
+    into: Assignment | Course, files: Sequence[File], *, by: User, examples: bool = False
 ) -> Import:
-    """Keep the files and read them. Nothing joins the assignment until `confirm`."""
+    """Keep the files and read them. Nothing joins the assignment until `confirm`.
+
+    Given a course, it makes a new exam there.
+    """
+    imports = into.exam_imports if isinstance(into, Course) else into.imports
     uploads.check(files)
     kept = [ImportFile() for _ in files]
     with outages.leaving_no_files():
@@ -36,7 +49,7 @@ def start(
         quick = uploads.are_quick_to_read(kept)
         title = kept[0].name[-200:] + f" and {len(kept) - 1:,} more" * (len(kept) > 1)
         with transaction.atomic():
-            source = assignment.imports.create(created_by=by, title=title, examples=examples)
+            source = imports.create(created_by=by, title=title, examples=examples)
             for upload in kept:
                 upload.source = source
             ImportFile.objects.bulk_create(kept, batch_size=500)
@@ -51,12 +64,15 @@ def revise(
     columns: Mapping[str, Columns | None] | None = None,
     authors: Mapping[str, int | None] | None = None,
     left_out: Collection[str] | None = None,
+    title: str | None = None,
+    questions: Mapping[int, Mapping[str, Any]] | None = None,
 ) -> None:
     """Correct the preview.
 
     `columns` has each role's column by table, or None to leave a table out. `authors` has a
     student's id, or None for a new student, by an essay's place, with "#2" and so on after it
-    for a group's further members. `left_out` names documents.
+    for a group's further members. `left_out` names documents. For an exam, `questions` has by
+    column the fields of its `exam_columns.Part` that a person has chosen.
     """
     with transaction.atomic():
         _lock(source, State.PREVIEW)
@@ -65,8 +81,29 @@ def revise(
         source.columns |= columns or {}
         source.authors |= authors or {}
         source.left_out = source.left_out if left_out is None else sorted(left_out)
+        if source.is_of_exam and source.examples:
+            raise InputError("An exam takes its class's answers. Upload examples to each question.")
+        if source.is_of_exam or title or questions:
+            source.exam_choices = exam_columns.with_choices(source, title, questions or {})
         source.error = ""
         source.save()
+
+
+def make_exam(source: Import) -> None:
+    """Read it as a whole exam: a new one, or the one to whose question it was uploaded."""
+    with transaction.atomic():
+        _lock(source, State.PREVIEW)
+        if not source.is_of_exam:
+            answer_tables(planning.contents_of(source))
+            exam = source.target.exam
+            source.course, source.assignment = None if exam else source.target.course, exam
+            source.examples, source.error = False, ""
+            source.columns, source.authors, source.left_out = {}, {}, []
+            source.save()
+
+
+def plan_of(source: Import) -> planning.Plan:
+    return exam_planning.plan(source) if source.is_of_exam else planning.plan(source)
 
 
 def confirm(source: Import, *, skip_problems: bool = False) -> Import:
@@ -95,7 +132,7 @@ def is_confirmed(source: Import) -> bool:
 
 def _begin_storing(source: Import, skip_problems: bool) -> bool:
     """Whether it is quick to store."""
-    plan = planning.plan(source)
+    plan = plan_of(source)
     plan.check(skip_problems)
     quick = (
         len(plan.rows) <= QUICK_ESSAYS
@@ -116,7 +153,7 @@ def undo(source: Import, *, with_later_grades: bool = False) -> Import:
         undoing.check(source, with_later_grades)
         source.state, source.error = State.UNDOING, ""
         source.save()
-        quick = source.essays.count() <= QUICK_ESSAYS
+        quick = source.essays.filter(script=None).count() <= QUICK_ESSAYS
         _request(source, quick)
     return _advanced(source, quick)
 
@@ -169,7 +206,7 @@ def _advance(source: Import, progress: Progress) -> None:
     begun = State(source.state)
     steps = {
         State.READING: (_read, State.FAILED),
-        State.STORING: (saving.store, State.PREVIEW),
+        State.STORING: (exam_saving.store if source.is_of_exam else saving.store, State.PREVIEW),
         State.UNDOING: (undoing.undo, State.DONE),
     }
     if begun not in steps:
@@ -188,6 +225,8 @@ def _read(source: Import, progress: Progress) -> None:
     only = contents.pieces[0] if len(contents.pieces) == 1 and not contents.tables else None
     if only and only.failure and not only.origin:
         raise InputError(f"{only.name}: {only.failure}")
+    if source.is_of_exam:
+        answer_tables(contents)
     # Piece by piece, since as one string it could take four times its size.
     pieces = json.JSONEncoder(default=vars, ensure_ascii=False).iterencode(contents)
     with outages.leaving_no_files(), TemporaryFile() as stored:

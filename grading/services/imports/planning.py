@@ -55,6 +55,10 @@ class Plan:
             "problems": len(self.problems),
         }
 
+    @property
+    def graded_after(self) -> int:
+        return self.graded_before + self.counts["grades"] - self.counts["replaced"]
+
     def check(self, skip_problems: bool) -> None:
         for sheet in self.sheets:
             for role, rivals in sheet.rivals.items():
@@ -67,10 +71,7 @@ class Plan:
             )
         if not any(not row.problem for row in self.rows):
             raise InputError("There is no essay or grade here to import.")
-        if (
-            self.graded_before + self.counts["grades"] - self.counts["replaced"]
-            > limits.GRADED_ESSAYS
-        ):
+        if self.graded_after > limits.GRADED_ESSAYS:
             raise InputError(
                 f"This would pass the limit of {limits.GRADED_ESSAYS:,} graded essays "
                 "in one assignment. Import fewer."
@@ -95,7 +96,7 @@ def check_choices(
     source: Import, columns: Mapping[str, Columns | None], authors: Mapping[str, int | None]
 ) -> None:
     headers = {table.name: table.header for table in contents_of(source).tables} if columns else {}
-    roles = {*Role, *(trait_role(trait.name) for trait in source.assignment.traits.all())}
+    roles = {*Role, *(trait_role(trait.name) for trait in source.target.traits.all())}
     for name, chosen in columns.items():
         if name not in headers:
             raise InputError(f"This upload has no table named '{name}'.")
@@ -103,14 +104,14 @@ def check_choices(
             if role not in roles or not 0 <= index < len(headers[name]):
                 raise InputError(f"{name} has no column {index} to read as '{role}'.")
     students = set(
-        Student.objects.filter(course=source.assignment.course_id).values_list("pk", flat=True)
+        Student.objects.filter(course=source.target.course_id).values_list("pk", flat=True)
     )
     if not students.issuperset(filter(None, authors.values())):
         raise InputError("One of the chosen students is not on this course's class list.")
 
 
 def plan(source: Import) -> Plan:
-    assignment, contents = source.assignment, contents_of(source)
+    assignment, contents = source.target, contents_of(source)
     traits = [trait.for_engine() for trait in assignment.traits.all()]
     sheets = sheets_of(source, contents.tables)
     columns = {sheet.table.name: sheet.columns for sheet in sheets if sheet.columns is not None}
@@ -135,11 +136,11 @@ def plan(source: Import) -> Plan:
 
 
 def sheets_of(source: Import, tables: list[Table]) -> list[Sheet]:
-    traits = [trait.name for trait in source.assignment.traits.all()]
+    traits = [trait.name for trait in source.target.traits.all()]
     likely = {table.name for table in tables_to_read(tables)}
     sheets = []
     for table in tables:
-        guess = guess_columns(table.header, table.rows, traits, scale=source.assignment.scale)
+        guess = guess_columns(table.header, table.rows, traits, scale=source.target.scale)
         unsettled = table.name in likely and table.name not in source.columns
         columns = guess.columns if unsettled else source.columns.get(table.name)
         columns = columns and with_own_grade(columns, table.header, table.rows)

@@ -1,5 +1,6 @@
 """Storing a confirmed import, in one transaction."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 from io import BytesIO
@@ -10,7 +11,7 @@ from zoneinfo import ZoneInfo
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from grading.models import Essay, Grade, Import, Signature, Student
+from grading.models import Assignment, Essay, Grade, Import, Signature, Student
 from grading.services.base import locks, namesakes, outages, uploads
 from grading.services.essays import attempts, storing
 from grading.services.imports import attribution, planning
@@ -28,26 +29,26 @@ def store(source: Import, progress: Progress) -> None:
         originals = _copy_originals(source, progress)
         progress("Saving the essays", 0.7)
         # Uploads to two assignments of one course must not both add the same student.
-        with locks.locked_with_course(source.assignment) as assignment:
-            if (
-                not Import.objects.select_for_update()
-                .filter(pk=source.pk, state=source.state)
-                .exists()
-            ):
-                raise InputError("This import has been stored already.")
-            source.assignment = assignment
+        with locks.locked_with_course(source.target) as assignment:
+            claim(source, assignment)
             plan = planning.plan(source)
             plan.check(source.skip_problems)
             rows = [row for row in plan.rows if not row.problem]
             source.outcome = plan.counts
-            source.new_student_ids = _add_students(rows)
+            source.new_student_ids = add_students(rows)
             namesakes.tell_apart(assignment.course_id)
             added = _add_essays(source, rows, originals)
-            _add_signatures(rows, added)
+            add_signatures(rows, added)
             _add_grades(source, rows, added)
-            _finish(source)
+            finish(source)
     for unused in originals.values():
         unused.file.delete(save=False)
+
+
+def claim(source: Import, locked: Assignment) -> None:
+    if not Import.objects.select_for_update().filter(pk=source.pk, state=source.state).exists():
+        raise InputError("This import has been stored already.")
+    source.assignment = locked
 
 
 def _copy_originals(source: Import, progress: Progress) -> dict[str, Essay]:
@@ -88,15 +89,13 @@ def _as_one_file(files: dict[str, bytes]) -> tuple[str, bytes]:
     return "files.zip", packed.getvalue()
 
 
-def _add_students(rows: list[Row]) -> list[int]:
+def add_students(rows: Sequence[Row]) -> list[int]:
     authors = (student for row in rows if row.is_new for student in row.students)
     new = {id(student): student for student in authors if student.pk is None}
     return [student.pk for student in Student.objects.bulk_create(new.values(), batch_size=500)]
 
 
 def _add_essays(source: Import, rows: list[Row], originals: dict[str, Essay]) -> dict[str, Essay]:
-    # A platform names its files by the clock of whoever downloads them.
-    zone = ZoneInfo((source.created_by and source.created_by.time_zone) or "UTC")
     added = {}
     for row in (row for row in rows if row.is_new):
         found = row.found
@@ -111,20 +110,20 @@ def _add_essays(source: Import, rows: list[Row], originals: dict[str, Essay]) ->
         if row.author:
             essay.group_name = (found.name if unnamed else found.team)[:200]
         essay.group, essay.marked_late = found.group[:200], found.late
-        handed_in = _time(found.attempt, zone)
+        handed_in = _time(found.attempt, source.clock)
         essay.dated, essay.submitted_at = bool(handed_in), handed_in or essay.submitted_at
     if added:
         partners = [row.students[1:] for row in rows if row.is_new]
-        storing.store(source.assignment, list(added.values()), partners)
+        storing.store(source.target, list(added.values()), partners)
     # An older download, imported after a newer one, must not become the attempt that counts.
     older = [added[row.found.place] for row in rows if row.is_new and row.follows_attempt]
     attempts.renumber(
-        source.assignment, [essay.student_id for essay in older if essay.dated and essay.student_id]
+        source.target, [essay.student_id for essay in older if essay.dated and essay.student_id]
     )
     return added
 
 
-def _add_signatures(rows: list[Row], added: dict[str, Essay]) -> None:
+def add_signatures(rows: Sequence[Row], added: dict[str, Essay]) -> None:
     signatures = [
         attribution.signature(added[row.found.place], author, row.found)
         for row in rows
@@ -156,15 +155,15 @@ def _add_grades(source: Import, rows: list[Row], added: dict[str, Essay]) -> Non
         if row.second_grade is not None:
             given.append(Grade(value=row.second_grade, reason=Grade.Reason.SECOND, **shared))
     if given:
-        grades.record_uploaded(source.assignment, given)
+        grades.record_uploaded(source.target, given)
 
 
-def _finish(source: Import) -> None:
+def finish(source: Import) -> None:
     """What it was read from goes, so that deleting an essay leaves no copy of it here."""
     transaction.on_commit(
         partial(source.contents.storage.delete, source.contents.name), robust=True
     )
     source.files.all().delete()
     source.state, source.contents = Import.State.DONE, ""
-    source.columns, source.authors, source.left_out = {}, {}, []
+    source.columns, source.authors, source.left_out, source.exam_choices = {}, {}, [], {}
     source.save()

@@ -6,7 +6,8 @@ Each function returns what could not be cleared from the disk at once, which is 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from grading.models import Assignment, Course, Essay, Import, Role, Student, User, written_by
+from grading.models import Assignment, Course, Essay, Import, Job, Role, Student, User, written_by
+from grading.models.imports import imported_to
 from grading.services.base import job_kinds, locks, namesakes
 from grading.services.essays import groups, storing
 from grading.services.marks.comments import bank
@@ -60,7 +61,7 @@ def copies_of(students: QuerySet[Student]) -> QuerySet[Essay]:
 
 def waiting_uploads(students: QuerySet[Student]) -> QuerySet[Import]:
     """Any upload in their courses that was not imported may hold their essay."""
-    uploads = Import.objects.filter(assignment__course__in=students.values("course"))
+    uploads = Import.objects.filter(imported_to(students.values("course")))
     return uploads.exclude(state__in=[Import.State.DONE, Import.State.UNDOING, Import.State.UNDONE])
 
 
@@ -81,6 +82,7 @@ def _erase(students: QuerySet[Student]) -> None:
         # Files are named for their authors, and nothing says which of these names are theirs.
         assignment.imports.update(**UNNAMED_UPLOAD)
         assignment.jobs.filter(kind=job_kinds.IMPORT.name).update(error="")
+    Job.objects.filter(in_their_courses, kind=job_kinds.IMPORT.name).update(error="")
     dismissals.forget_names(students)
     course_ids = set(students.values_list("course", flat=True))
     students.delete()

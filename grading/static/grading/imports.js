@@ -3,7 +3,7 @@
 const preview = document.getElementById("preview");
 
 preview.addEventListener("change", (event) => {
-  if (event.target.name === "skip_problems" || event.target.type === "search") return;
+  if (event.target.name === "skip_problems" || event.target.matches("[type=search], [data-only-saved]")) return;
   sessionStorage.previewPlace = JSON.stringify([scrollY, event.target.id]);
   preview.requestSubmit(document.getElementById("update"));
 });

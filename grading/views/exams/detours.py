@@ -17,7 +17,11 @@ OF_THE_WHOLE = (
     *("release", "missing", "adjustment", "exports", "feedback_sheets", "grade_return"),
     *("export_word_files", "assignment_copy"),
 )
-IN_AN_EXAM = {"dashboard": "exam_scripts", "assignment_settings": "exam_settings"}
+IN_AN_EXAM = {
+    "import_essays": "import_answers",
+    "dashboard": "exam_scripts",
+    "assignment_settings": "exam_settings",
+}
 
 
 class Detours(MiddlewareMixin):

@@ -53,8 +53,12 @@ def check_essay(cell: str) -> None:
             f"The essay is '{cell}', which is what a spreadsheet makes of text that starts with "
             "=, + or -. Paste the essay in again, after an apostrophe."
         )
-    if _LINK.fullmatch(cell):
+    if is_link(cell):
         raise InputError(LINK_ONLY)
+
+
+def is_link(cell: str) -> bool:
+    return _LINK.fullmatch(cell) is not None
 
 
 def has_lost_digits(identifier: str) -> bool:

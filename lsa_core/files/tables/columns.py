@@ -49,7 +49,7 @@ def guess_columns(
     scale: Scale | None = None,
 ) -> Guess:
     """The roles that are not `given`. Each row is as wide as the header."""
-    sample = [_sample(rows, index) for index in range(len(header))]
+    sample = [sample_of(rows, index) for index in range(len(header))]
     given, machines = given or {}, grade_column.machine_columns(header)
     columns = _trait_columns(header, traits, machines)
     taken = {*columns.values(), *given.values(), *machines}
@@ -59,7 +59,7 @@ def guess_columns(
         best = [index for index, rank in ranks.items() if rank == min(ranks.values())]
         if role is Role.ESSAY:
             best.sort(key=lambda index: -_distinct_length(sample[index]))
-            best = [best[0], *(index for index in best[1:] if _is_prose(sample[index]))]
+            best = [best[0], *(index for index in best[1:] if is_prose(sample[index]))]
         if role is Role.GRADE and role not in given:
             possible = grade_column.contenders(header, sample, ranks, taken)
             best = grade_column.plausible(possible, sample, scale)
@@ -103,7 +103,7 @@ def _choose_question(
     """A quiz's essay is the question that is answered in prose, and has only its own grades."""
     by_length = sorted(questions, key=lambda question: -_distinct_length(sample[question.answer]))
     named = [q for q in questions if q.grade is not None and q.grade == given.get(Role.GRADE)]
-    likely = named or [q for q in by_length if _is_prose(sample[q.answer])] or by_length
+    likely = named or [q for q in by_length if is_prose(sample[q.answer])] or by_length
     chosen = question_at(questions, given.get(Role.ESSAY, likely[0].answer))
     for role in (Role.ESSAY, Role.GRADE, Role.SECOND_GRADE):
         columns.pop(role, None)
@@ -116,7 +116,7 @@ def _choose_question(
         rivals[Role.ESSAY.value] = [question.answer for question in likely]
 
 
-def _sample(rows: Sequence[Sequence[str]], index: int) -> list[str]:
+def sample_of(rows: Sequence[Sequence[str]], index: int) -> list[str]:
     """Filled cells from all the way down a column, since the table may be sorted by it."""
     filled = [row[index] for row in rows if row[index]]
     return filled[:: 1 + len(filled) // SAMPLE_ROWS]
@@ -140,10 +140,10 @@ def _ranked(
     for index, cell in enumerate(header):
         if index not in taken and (found := meaning(cell)):
             role, rank = found
-            if role is Role.ESSAY and _are_file_names(sample[index]):
+            if role is Role.ESSAY and are_file_names(sample[index]):
                 role = Role.FILE
             # In English, a "note" is a remark.
-            if not (role is Role.GRADE and _is_prose(sample[index], 3)):
+            if not (role is Role.GRADE and is_prose(sample[index], 3)):
                 ranked.setdefault(role, {})[index] = rank
     return {
         role: {index: rank for index, rank in ranks.items() if sample[index]} or ranks
@@ -159,19 +159,19 @@ def _guess_from_cells(
 ) -> None:
     """A form's export heads the essays with the question, and other languages use other words."""
     free = [index for index in range(len(header)) if index not in columns.values()]
-    if Role.FILE not in columns and (files := [i for i in free if _are_file_names(sample[i])]):
+    if Role.FILE not in columns and (files := [i for i in free if are_file_names(sample[i])]):
         columns[Role.FILE.value] = files[0]
     prose = [
         index
         for index in free
-        if _is_prose(sample[index])
+        if is_prose(sample[index])
         and (len(header[index].split()) > 3 or not _NOT_ESSAYS.search(header_key(header[index])))
     ]
     # A column headed "Essay" may hold only the essay's number or title.
     if (
         prose
         and Role.FILE not in columns
-        and not (Role.ESSAY in columns and _is_prose(sample[columns[Role.ESSAY]], 3))
+        and not (Role.ESSAY in columns and is_prose(sample[columns[Role.ESSAY]], 3))
     ):
         prose.sort(key=lambda index: -_distinct_length(sample[index]))
         columns[Role.ESSAY.value] = prose[0]
@@ -188,14 +188,14 @@ def _split_names(sample: list[list[str]], columns: Columns) -> None:
                 columns[other.value] = columns.pop(Role.NAME)
 
 
-def _is_prose(cells: Sequence[str], words: int = PROSE_WORDS) -> bool:
+def is_prose(cells: Sequence[str], words: int = PROSE_WORDS) -> bool:
     distinct = set(cells)
     # Chinese and Japanese have no spaces to count.
     long = sum(len(cell.split()) >= words or len(cell.encode()) > 12 * words for cell in distinct)
     return 2 * long > len(distinct) and (len(distinct) > 1 or len(cells) == 1)
 
 
-def _are_file_names(cells: Sequence[str]) -> bool:
+def are_file_names(cells: Sequence[str]) -> bool:
     named = sum(
         bool(re.fullmatch(r".{1,200}\.(?:txt|md|docx?|odt|rtf|pdf|html?)", cell, re.I))
         for cell in cells

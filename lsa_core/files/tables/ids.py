@@ -12,7 +12,7 @@ _HEADERS = {
     Source.CANVAS: r"canvas(?:user)?id",
     Source.LOGIN: r"(?:sis)?login(?:id)?|username",
 }
-_CANVAS_ONLY = {"sisuserid", "sisid", "sisloginid"}
+_CANVAS_ONLY = {"sisuserid", "sisid", "sisloginid", "nincorrect", "itemtype"}
 # A form or a spreadsheet heads its own count of the rows like this.
 _MAY_COUNT = re.compile(r"id|no|nr|number|row|")
 _NUMBERS_WORK = re.compile(r"(?:essay|text|response|submission)id")

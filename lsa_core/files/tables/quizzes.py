@@ -2,6 +2,7 @@
 a question's grade only when there is no other question."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -26,6 +27,8 @@ class Question:
     out_of: float | None = None
     # The platform writes 0 for an answer that nobody has graded yet.
     zero_is_ungraded: bool = False
+    # The column that names the question's type, such as "essay", where the export has one.
+    kind: int | None = None
 
 
 def questions_in(header: Sequence[str], rows: Rows) -> list[Question]:
@@ -33,6 +36,7 @@ def questions_in(header: Sequence[str], rows: Rows) -> list[Question]:
     sample = rows[:: 1 + len(rows) // SAMPLE_ROWS]
     return (
         _canvas(header)
+        or _canvas_new_quiz(header)
         or _with_named_grades(header)
         or _moodle(header, sample)
         or _google_sheet(header, sample)
@@ -60,6 +64,36 @@ def _canvas(header: Sequence[str]) -> list[Question]:
     ]
 
 
+def _canvas_new_quiz(header: Sequence[str]) -> list[Question]:
+    """Each question has "ItemID", "ItemType", its wording, and then "EarnedPoints"."""
+    return [
+        Question(header[at], at, at + 1 if graded else None, None, True, at - 1)
+        for at in range(2, len(header))
+        if (header[at - 2], header[at - 1]) == ("ItemID", "ItemType")
+        for graded in ["EarnedPoints" in header[at + 1 : at + 2]]
+    ]
+
+
+def moodle_grades(header: Sequence[str]) -> dict[str | None, tuple[int, float]]:
+    """Each column of grades and its maximum, by its question's number. The total has none."""
+    return {
+        found[2]: (at, _number(found[3]))
+        for at, cell in enumerate(header)
+        if (found := _MOODLE_GRADE.fullmatch(cell)) and re.search(r"[.,]\d\d$|^Grade/", cell)
+    }
+
+
+def commonest(rows: Rows, column: int) -> str:
+    """What most rows have there. Moodle writes "-" for someone who did not sit the quiz."""
+    counts = Counter(row[column] for row in rows if row[column] not in ("", "-"))
+    return counts.most_common(1)[0][0] if counts else ""
+
+
+def as_a_label(header: str) -> str:
+    """A form asks "What is your name?" where a table has "Name"."""
+    return re.sub(r"(?i)^(?:please )?(?:what is |enter |type |write )?your ", "", header)
+
+
 def _with_named_grades(header: Sequence[str]) -> list[Question]:
     """Google Forms follows "Q" with "Q [Score]" and "Q [Feedback]", and Microsoft Forms with
     "Points - Q" and "Feedback - Q". A teacher's own sheet may have "Q1", "Q1 mark", "Q2"…"""
@@ -77,11 +111,7 @@ def _with_named_grades(header: Sequence[str]) -> list[Question]:
 def _moodle(header: Sequence[str], rows: Rows) -> list[Question]:
     """The responses report: "Grade/10.00", and then for each question any of "Question 1",
     "Response 1" and "Right answer 1". The grades report adds "Q. 1 /4.00"."""
-    grades = {
-        found[2]: (at, _number(found[3]))
-        for at, cell in enumerate(header)
-        if (found := _MOODLE_GRADE.fullmatch(cell)) and re.search(r"[.,]\d\d$|^Grade/", cell)
-    }
+    grades = moodle_grades(header)
     if None not in grades:
         return []
     numbered = [
@@ -97,7 +127,7 @@ def _moodle(header: Sequence[str], rows: Rows) -> list[Question]:
             columns[1:2] if len(columns) == 3 else columns,
             key=lambda at: (_role(header[at]) is Role.ESSAY, len({row[at] for row in rows})),
         )
-        wording = rows[0][columns[0]] if rows and answer != columns[0] else header[answer]
+        wording = (answer != columns[0] and commonest(rows, columns[0])) or header[answer]
         questions.append(Question(wording, answer, *grades.get(number, (None, None))))
     if len(questions) == 1 and questions[0].grade is None:
         return [replace(questions[0], grade=grades[None][0], out_of=grades[None][1])]
@@ -125,7 +155,7 @@ def _affix(cell: str, wording: str) -> str:
 
 def _asks_something(header: str) -> bool:
     """A form asks for a name or a class in the same way as for an answer."""
-    role = _role(header) or _role(re.sub(r"(?i)^(?:what is |enter )?your ", "", header))
+    role = _role(header) or _role(as_a_label(header))
     return role in (None, Role.ESSAY)
 
 

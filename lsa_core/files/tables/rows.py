@@ -20,7 +20,7 @@ _YES = {"yes", "y", "true", "1", "late", "x"}
 _WHO = (Role.ID, Role.NAME, Role.FIRST_NAME, Role.LAST_NAME, Role.EMAIL)
 # "Max" and "Min" are not here, since they are also names.
 _SUMMARY = re.compile(
-    r"(?:class)?(?:average|avg|mean|median|total)(?:score|grade|mark)?s?|stdev|standarddeviation"
+    r"(?:class|overall|group)?(?:average|avg|mean|median|total)(?:score|grade|mark)?s?|stdev|standarddeviation"
     r"|durchschnitt|mittelwert|moyenne|prumer|promedio|media(?:daturma)?|平均分?|合计"
 )
 
@@ -45,7 +45,7 @@ def read_rows(
             batch.notes.append(f"{place} was left out: it sums up the other rows.")
             continue
         if question:
-            cells |= _as_typed(question, row, columns.get(Role.GRADE), scale)
+            cells |= as_typed(question, row, columns.get(Role.GRADE), scale)
         identifier = student_id(cells) or student_name(cells) or str(position)
         try:
             if number in overfull:
@@ -65,7 +65,7 @@ def read_rows(
     return batch
 
 
-def _as_typed(
+def as_typed(
     question: Question, row: Sequence[str], grade_column: int | None, scale: Scale | None
 ) -> Cells:
     """A quiz's cells as a teacher would have typed them: empty where there is nothing yet."""
@@ -78,7 +78,7 @@ def _as_typed(
     worded = (
         not any(map(str.isdigit, points)) and not scale.labels and (question.out_of or "/" in grade)
     )
-    if worded or _is_unsure_zero(question, grade):
+    if worded or is_unsure_zero(question, grade):
         return cells | {Role.GRADE: ""}
     # With its maximum, 3 of 10 cannot pass for 3 of 4.
     if question.out_of and re.fullmatch(r"[\d.,]+", grade) and not scale.labels:
@@ -86,7 +86,7 @@ def _as_typed(
     return cells
 
 
-def _is_unsure_zero(question: Question, grade: str) -> bool:
+def is_unsure_zero(question: Question, grade: str) -> bool:
     return question.zero_is_ungraded and re.fullmatch(r"0(?:[.,]0+)?(?: / .+)?", grade) is not None
 
 
@@ -95,7 +95,7 @@ def _notes_on_grades(table: Table, question: Question, grade_column: int | None)
         return [f"{table.name}: {ONLY_A_TOTAL} The essays are read as ungraded."]
     if grade_column is None or grade_column != question.grade:
         return []
-    zeros = sum(_is_unsure_zero(question, row[grade_column]) for row in table.rows)
+    zeros = sum(is_unsure_zero(question, row[grade_column]) for row in table.rows)
     return [
         f"{table.name}: This export has 0 for an answer that nobody has graded yet, so its zeros "
         f"({zeros:,}) are read as ungraded. To keep a zero that you gave, type it as 0%."

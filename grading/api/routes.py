@@ -21,6 +21,7 @@ from grading.api import (
     exam_submissions,
     exams,
     exports,
+    gradebook,
     grades,
     imports,
     key_points,
@@ -36,7 +37,7 @@ PARTS = (
     *(courses, assignments, domain_texts, imports, training),
     *(submissions, adjustments, essays, corrections, authors, grades, releases, exports),
     comments,
-    *(exams, exam_submissions),
+    *(exams, exam_submissions, gradebook),
     key_points,
 )
 DESCRIPTION = """Make a token on [your API tokens page](/profile/api-tokens/), and send it as

@@ -1,12 +1,15 @@
 from django.urls import include, path
 
-from grading.views import courses, people, teaching
+from grading.views import courses, gradebook, people, teaching
 
 in_course = [
     path("", courses.course, name="course"),
     path("settings/", courses.course_settings, name="course_settings"),
     path("archive/", courses.archive, {"archived": True}, name="archive_course"),
     path("reopen/", courses.archive, {"archived": False}, name="reopen_course"),
+    path("gradebook/", gradebook.course_gradebook, name="course_gradebook"),
+    path("gradebook.csv", gradebook.download, {"ending": "csv"}, name="gradebook_csv"),
+    path("gradebook.xlsx", gradebook.download, {"ending": "xlsx"}, name="gradebook_xlsx"),
     path("progress/", teaching.course_progress, name="progress"),
     path("people/", people.people, name="people"),
     path("join-link/renew/", people.renew_join_link, name="renew_join_link"),

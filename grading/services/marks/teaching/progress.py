@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from grading import access
-from grading.models import Assignment, Course, Essay, Release, Student, Trait, User
-from grading.services.base import coursework
+from grading.models import Assignment, Course, Essay, Release, State, Student, Trait, User
+from grading.services.base import bulk, coursework, deadlines
 from grading.services.base.coursework import Coursework
-from grading.services.marks import percentages, student_marks, suggestions
+from grading.services.marks import offers, percentages, student_marks, suggestions
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,12 @@ class CriterionMark:
 
 @dataclass
 class Entry:
-    """One assignment. While its names are hidden from staff, it has only `handed_in`."""
+    """One assignment. While its names are hidden from staff, it has no `work` or `mark`."""
 
     assignment: Assignment
     handed_in: bool
+    excused: bool = False
+    missing: bool = False
     hidden: bool = False
     work: Coursework | None = None
     mark: Release | None = None
@@ -50,6 +54,14 @@ class Entry:
     @property
     def late(self) -> bool:
         return self.work is not None and self.work.is_late(self.essay_id)
+
+    @property
+    def to_release(self) -> float | None:
+        """The mark that `unreleased` would give them, if it differs from the one they have."""
+        if self.work is None or self.unreleased is None:
+            return None
+        value = offers.Offer(self.work, self.unreleased, self.work.penalty).value
+        return None if self.mark and self.mark.value == value else value
 
     @property
     def percent(self) -> float | None:
@@ -111,13 +123,25 @@ def of_students(course: Course, students: Sequence[Student], viewer: User) -> li
     return _progress(course, students, viewer)
 
 
+def assignments_in_order(course: Course) -> QuerySet[Assignment]:
+    """As they were due. An exam is one, without its questions."""
+    return course.assignments.filter(exam=None).order_by(Coalesce("due_at", "created_at"), "pk")
+
+
 def _progress(course: Course, students: Sequence[Student], viewer: User | None) -> list[Progress]:
-    assignments = course.assignments.filter(exam=None).prefetch_related("traits")
-    in_order = assignments.order_by(Coalesce("due_at", "created_at"), "pk")
+    handed_in = Essay.objects.filter(assignment=OuterRef("pk"), student__isnull=False)
+    in_order = assignments_in_order(course).prefetch_related("traits")
+    closed = in_order.filter(Exists(handed_in), is_open=False, due_at=None)
+    # With no due date, work is missing once the class has handed it in and it is closed.
+    ended, now = set(closed.values_list("pk", flat=True)), timezone.now()
     by_id = {student.pk: Progress(student) for student in students}
     for work in coursework.across(in_order, by_id):
         entry = Entry(work.assignment, handed_in=bool(work.attempts))
         entry.hidden = viewer is not None and work.assignment.hide_names
+        # An essay's state says that it is excused, which would give a hidden author away.
+        entry.excused = work.excused and not (entry.hidden and entry.handed_in)
+        is_over = work.assignment.pk in ended or deadlines.is_past(work.due_at, now)
+        entry.missing = is_over and not (entry.handed_in or work.excused)
         if not entry.hidden:
             entry.work, entry.mark = work, student_marks.of(work)
         by_id[work.student_id].entries.append(entry)
@@ -142,14 +166,22 @@ def _keep_blind(entries: Iterable[Entry], viewer: User) -> None:
 
 
 def _add_unreleased(entries: Iterable[Entry], viewer: User) -> None:
+    """Only what people gave: a suggested grade shown here could no longer be given blind."""
     counted = [
-        (entry, entry.work.counting_id)
+        (entry, entry.work, entry.work.counting_id)
         for entry in entries
-        if entry.work and not entry.work.excused
+        if entry.work and entry.work.counting_id and not entry.work.excused
     ]
-    essays = Essay.objects.filter(pk__in=[pk for _, pk in counted if pk], blind=False)
-    graded = essays.filter(grade__isnull=False).exclude(access.kept_from(viewer))
-    grades = {pk: grade for pk, *grade in graded.values_list("pk", "grade", "grade__value")}
-    for entry, essay_id in counted:
-        if essay_id in grades and not (entry.mark and entry.mark.grade_id == grades[essay_id][0]):
-            entry.unreleased = grades[essay_id][1]
+    # A script has no grade of its own, and is graded once all its answers are.
+    graded = Essay.objects.filter(Q(grade__isnull=False) | Q(state=State.GRADED), blind=False)
+    shown = graded.exclude(access.kept_from(viewer)).values_list("pk", "grade", "mark")
+    grades = {
+        pk: (grade_id, value)
+        for ids in bulk.chunks(pk for _, _, pk in counted)
+        for pk, grade_id, value in shown.filter(pk__in=ids)
+    }
+    for entry, work, essay_id in counted:
+        if essay_id in grades:
+            mark, now = entry.mark, (*grades[essay_id], work.penalty)
+            if mark is None or (mark.grade_id, mark.earned, mark.penalty) != now:
+                entry.unreleased = grades[essay_id][1]

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("grading", "0021_dismissed_suggestions"),
+        ("grading", "0022_answer_groups"),
     ]
 
     operations = [

@@ -90,7 +90,9 @@ def walk(viewer, addresses, pairs):
     before = answers_with((2, 5), addresses)
     noting = {url for url, (_, noted) in before.items() if noted}
     after = answers_with((5, 2), addresses.keys() - noting)
-    return noting, {url for url in after if after[url] != before[url]}
+    # A page may also have changed with the clock, but then it does not change back.
+    again = answers_with((2, 5), [url for url in after if after[url] != before[url]])
+    return noting, {url for url in again if again[url] != after[url]}
 
 
 def test_no_road_shows_a_score_without_noting_it_or_to_an_assistant_who_is_kept_blind():

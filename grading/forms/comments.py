@@ -9,7 +9,6 @@ from grading import access
 from grading.forms.text import LinesField
 from grading.models import Assignment, Course, SavedComment, User
 from grading.models.comments import LONGEST_COMMENT, LONGEST_KEY
-from grading.services.marks.comments import bank
 
 
 class CommentForm(forms.Form):
@@ -60,7 +59,7 @@ class SavedCommentForm(forms.Form):
         self.assignment = assignment
         traits = list(assignment.traits.all())
         if saved:
-            criterion = bank.criterion_among(traits, saved) or saved.criterion
+            criterion = saved.criterion_among(traits) or saved.criterion
             traits += [criterion] if criterion and criterion not in traits else []
             self.initial = {"text": saved.text, "shared": saved.shared}
             self.initial["criterion"] = criterion and criterion.pk

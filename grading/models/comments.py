@@ -1,5 +1,7 @@
 """What staff write beside an essay's words, and the bank of what they write often."""
 
+from collections.abc import Iterable
+
 from django.db import models
 from django.utils import timezone
 
@@ -28,6 +30,11 @@ class SavedComment(models.Model):
     def __str__(self) -> str:
         return self.text
 
+    def criterion_among(self, traits: Iterable[Trait]) -> Trait | None:
+        """Its criterion in the rubric that has these, which may be another assignment's."""
+        name = self.criterion.name.casefold() if self.criterion else None
+        return next((trait for trait in traits if trait.name.casefold() == name), None)
+
 
 class Comment(models.Model):
     """Staff's working copy. A student sees only the copy in a `Release`."""
@@ -47,6 +54,11 @@ class Comment(models.Model):
     class Meta:
         ordering = ["start", "end", "pk"]
         constraints = [models.UniqueConstraint(fields=["essay", "key"], name="commented_once")]
+
+    def heading(self, traits: Iterable[Trait]) -> str:
+        """The criterion that it is about, if its own assignment's rubric has that."""
+        criterion = self.saved.criterion_among(traits) if self.saved else None
+        return criterion.name if criterion else ""
 
 
 class DismissedSuggestion(models.Model):

@@ -282,7 +282,7 @@ def _unsaved(
     together = {"by": by, "token": token, "created_at": timezone.now()}
     ids = [essay.pk for essay in essays]
     corrections = showing.to_release(assignment, ids)
-    comments = released_comments.copies(ids)
+    comments = released_comments.copies(assignment, ids)
     points = key_points.copies(assignment, essays)
     return [
         _recorded(

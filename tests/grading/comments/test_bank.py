@@ -24,6 +24,17 @@ def test_the_next_assignment_has_the_bank_with_its_own_row_of_that_name(assignme
     assert (saved["text"], saved["row"]) == ("Source?", own_row.key)
 
 
+def test_a_comment_is_headed_only_by_a_criterion_of_its_own_assignment(assignment, essay, teacher):
+    Trait.objects.create(assignment=assignment, name="evidence")
+    other = make_assignment(assignment.course, is_open=False)
+    for name, words in (("Evidence", "axis"), ("Names the tilt", "tilted")):
+        row = Trait.objects.create(assignment=other, name=name)
+        comment(essay, words, saved=bank.save(other.course, words, by=teacher, criterion=row))
+    release(essay)
+    for comments in (essay.release.comments, for_staff.of(essay, teacher)["comments"]):
+        assert [each["criterion"] for each in comments] == ["evidence", ""]
+
+
 def test_assistants_have_what_is_shared_and_cannot_change_it(assignment, teacher, assistant):
     shared = bank.save(assignment.course, "For all", by=teacher)
     bank.save(assignment.course, "For me", by=teacher, shared=False)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from grading.models import Comment, Membership, State
 from grading.services.essays import storing
 from grading.services.marks import releases
-from grading.services.marks.comments import places, writing
+from grading.services.marks.comments import for_staff, places, writing
 from lsa_core import InputError
 from tests.grading.api_client import Caller
 from tests.grading.comments.commenting import comment, release, seen_by
@@ -132,11 +132,13 @@ def test_a_change_after_release_is_out_of_date_until_one_step_puts_it_right(
         comment(essay, "axis", text, key="a")
         essay.refresh_from_db()
         assert (essay.outdated, essay.state == State.RELEASED) == (outdated, not outdated)
+        assert for_staff.of(essay, teacher)["outdated"] == outdated
         assert seen_by(student, essay) == [("axis", "Which?")]
     token = releases.preview(essay.assignment, only_outdated=True).token
     releases.release_all(essay.assignment, token=token, by=teacher, only_outdated=True)
     essay.refresh_from_db()
     assert (seen_by(student, essay), essay.outdated) == ([("axis", "What?")], False)
+    assert not for_staff.of(essay, teacher)["outdated"]
 
 
 def test_a_bulk_release_gives_out_no_comment_written_since_its_preview(essay, teacher, assistant):

@@ -1,6 +1,6 @@
 """A course's saved comments: keeping them, finding them, and carrying them to another course."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
@@ -52,12 +52,6 @@ def found(assignment: Assignment, user: User, search: str) -> list[SavedComment]
         return all(word in known for word in sought)
 
     return list(filter(has_them, of(assignment, user)))
-
-
-def criterion_among(traits: Iterable[Trait], saved: SavedComment) -> Trait | None:
-    """Its criterion in the rubric that has these, which may be another assignment's."""
-    name = saved.criterion.name.casefold() if saved.criterion else None
-    return next((trait for trait in traits if trait.name.casefold() == name), None)
 
 
 def uses(saved: SavedComment, viewer: User) -> QuerySet[Comment]:
@@ -149,7 +143,7 @@ def copy(source: Course, assignment: Assignment, *, by: User) -> int:
         for saved in usable.filter(course=source).select_related("criterion"):
             if (text := _unnamed(saved, everyone, source.students.all())) not in present:
                 present.add(text)
-                kept = {"criterion": criterion_among(traits, saved), "shared": saved.shared}
+                kept = {"criterion": saved.criterion_among(traits), "shared": saved.shared}
                 copies.append(SavedComment(course=course, text=text, owner=by, **kept))
         copies = copies[: max(MOST_SAVED - course.saved_comments.count(), 0)]
         return len(SavedComment.objects.bulk_create(copies))

@@ -19,19 +19,18 @@ def of(essay: Essay, viewer: User) -> dict[str, Any]:
     comments = []
     for comment in essay.comments.select_related("by", "saved__criterion"):
         start, end = shown.shown(comment.start, comment.end)
-        criterion = comment.saved and comment.saved.criterion
         comments.append(
             {
                 **{"key": comment.key, "start": start, "end": end, "text": comment.text},
                 "saved": comment.saved_id,
-                "criterion": criterion.name if criterion else "",
+                "criterion": comment.heading(traits),
                 "author": "" if comment.by == viewer else str(comment.by or "Former staff"),
                 "changeable": writing.may_change(comment, viewer, role),
             }
         )
     saved_comments = []
     for saved in bank.of(assignment, viewer):
-        row = bank.criterion_among(traits, saved)
+        row = saved.criterion_among(traits)
         on_row = {"criterion": row.name if row else "", "row": row and row.key}
         saved_comments.append({"id": saved.pk, "text": saved.text, **on_row})
     language = assignment.language or assignment.detected_language or "en"
@@ -42,6 +41,6 @@ def of(essay: Essay, viewer: User) -> dict[str, Any]:
         "page": essay.get_absolute_url(),
         "sentences": sentence_spans(shown.text, language),
         "comments": comments,
-        "outdated": essay.releases.filter(withdrawn_at=None, comments_changed=True).exists(),
+        "outdated": essay.releases.filter(pk=essay.release_id or 0, comments_changed=True).exists(),
         "bank": saved_comments,
     }

@@ -18,15 +18,14 @@ def of(essay: Essay) -> list[TextComment]:
     return [TextComment(**each) for each in essay.release.comments] if essay.release else []
 
 
-def copies(essay_ids: Collection[int]) -> defaultdict[int, Copy]:
+def copies(assignment: Assignment, essay_ids: Collection[int]) -> defaultdict[int, Copy]:
     """By essay: what a release would keep now."""
     found: defaultdict[int, Copy] = defaultdict(list)
-    rows = Comment.objects.filter(essay__in=essay_ids).values_list(
-        "essay", "start", "end", "text", "saved__criterion__name"
-    )
-    for essay_id, start, end, text, criterion in rows:
-        found[essay_id].append(
-            {"start": start, "end": end, "text": text, "criterion": criterion or ""}
+    comments = Comment.objects.filter(essay__in=essay_ids).prefetch_related("saved__criterion")
+    traits = list(assignment.traits.all()) if comments else []
+    for one in comments:
+        found[one.essay_id].append(
+            {"start": one.start, "end": one.end, "text": one.text, "criterion": one.heading(traits)}
         )
     return found
 
@@ -44,7 +43,7 @@ def compare(locked: Assignment, essay_ids: Collection[int]) -> None:
     for ids in bulk.chunks(essay_ids):
         if not (live := list(Release.objects.filter(essay__in=ids, withdrawn_at=None))):
             continue
-        now = copies(ids)
+        now = copies(locked, ids)
         for release in live:
             release.comments_changed = _said(release.comments) != _said(now[release.essay_id])
         Release.objects.bulk_update(live, ["comments_changed"])

@@ -17,7 +17,7 @@ from lsa_core.text.sentences import Span
 ABOUT_THE_POINT = 0.5
 # The model takes most changes of a word for a contradiction, so it must be very sure.
 SURE = 0.998
-# This keeps the work on an essay that repeats itself in proportion to its length.
+# This keeps the work on an essay that repeats itself small. The model is asked of no more.
 MOST_CLAIMS = 6
 
 _CLAUSE_END = re.compile(
@@ -61,9 +61,10 @@ def opposite_clause(
             about.append(clause)
     start, end = answer.spans[place.first][0], answer.spans[place.last][1]
     for claim in [clause for clause in about if start <= clause.span[0] < end][:MOST_CLAIMS]:
-        for other in about:
+        for number, other in enumerate(about):
+            asked = model if number < MOST_CLAIMS else None
             if not _may_be_compared(claim, other) or not _are_opposites(
-                claim.said, other.said, model
+                claim.said, other.said, asked
             ):
                 continue
             nearest = max(wordings, key=lambda wording: claim.said.share_of(wording.terms))

@@ -24,6 +24,10 @@ MOST_TAUGHT = 600
 SUREST = 6
 # The log-odds of an answer that meets an objection.
 OBJECTED = -4
+# A sentence that starts later than this is one of many.
+SHORT_ANSWER_CHARACTERS = 200
+# Added to the log-odds of being on the point, so that only a likely stray loses its credit.
+ON_POINT_LENIENCE = 1.75
 # A grade counts the points that are made. Many faint chances would add up to marks that no tick
 # shows, so where grades teach, the log-odds are multiplied by up to this: by half after a few.
 SHARPEST, FEW_GRADES = 3, 5
@@ -108,7 +112,11 @@ class Judge:
         for records, classmates, borrowed in zip(
             columns, classes, borrowed_credit(columns), strict=True
         ):
-            log_odds = (self.prior.made(records, classmates) - borrowed).clip(-SUREST, SUREST)
+            log_odds = self.prior.made(records, classmates)
+            # The prior expects a short answer to this very point. Any other may be beside it.
+            may_stray = (len(columns) > 1) | (records["start"] > SHORT_ANSWER_CHARACTERS)
+            ceiling = np.where(may_stray, self.prior.on_point(records) + ON_POINT_LENIENCE, np.inf)
+            log_odds = (np.minimum(log_odds, ceiling) - borrowed).clip(-SUREST, SUREST)
             log_odds[records["objection"] > 0] = OBJECTED
             placed.append(Placed.of(records, log_odds, self.prior))
         return placed

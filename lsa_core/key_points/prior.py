@@ -63,7 +63,8 @@ class Prior:
     """Each regression's weights for its inputs, and then its intercept.
 
     "alone" and "in_class" tell right answers from wrong, "undenied" tells right answers from their
-    negations, and "contradicted" tells the wrong ones that contradict from those that miss.
+    negations, and "on_point" from right answers to other questions. "contradicted" tells the wrong
+    ones that contradict from those that miss.
     The signals' "spreads" and the "vector_spread" put distances between answers on one scale.
     """
 
@@ -76,13 +77,18 @@ class Prior:
             log_odds[these] = self._made(records[these], classmates, neural)
         return log_odds
 
+    def on_point(self, records: Records) -> Vector:
+        """The log-odds that a passage is about this point, and not another on the same subject."""
+        return self._of_each("on_point", records)
+
     def contradicted(self, records: Records) -> Vector:
         """The log-odds that an answer which does not make the point contradicts it."""
+        return self._of_each("contradicted", records)
+
+    def _of_each(self, regression: str, records: Records) -> Vector:
         log_odds = np.zeros(len(records))
         for neural, these in _kinds(records):
-            log_odds[these] = self._apply(
-                "contradicted", neural, own_inputs(records[these], neural)
-            )
+            log_odds[these] = self._apply(regression, neural, own_inputs(records[these], neural))
         return log_odds
 
     def _made(self, records: Records, classmates: Records | None, neural: bool) -> Vector:

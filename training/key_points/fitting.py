@@ -22,6 +22,8 @@ MADE_UP_WEIGHT = 0.15
 # Words alone cannot tell a right answer in other words from a sentence on another point, and most
 # of a long answer's sentences are on another point.
 STRAY_WEIGHT = 1.5
+# In a long answer, about so many sentences are on other points for each that is on this one.
+STRAYS_TO_A_SENTENCE = 10
 # Negations are easily told apart, so that regression needs less holding back.
 DENIAL_EASE = 5
 # There are fewer of them than of right answers.
@@ -42,6 +44,7 @@ def fit(examples: Sequence[Examined]) -> Prior:
         "alone": _right_or_wrong,
         "in_class": _right_or_wrong,
         "undenied": _right_or_negated,
+        "on_point": _right_or_stray,
         "contradicted": _contradictory_or_missing,
     }
     weights = {}
@@ -70,6 +73,13 @@ def _right_or_negated(each: Examined, neural: bool) -> Iterator[_Batch]:
         yield _Batch(right, True, 1, each.answers)
     for negated in (each.denials, each.key[1:]):
         yield _Batch(negated, False, NEGATED_WEIGHT, each.answers)
+
+
+def _right_or_stray(each: Examined, neural: bool) -> Iterator[_Batch]:
+    if len(each.strays):
+        for right in (each.answers[each.question.correct], each.key[:1]):
+            yield _Batch(right, True, 1, each.answers)
+        yield _Batch(each.strays, False, STRAYS_TO_A_SENTENCE, each.answers)
 
 
 def _contradictory_or_missing(each: Examined, neural: bool) -> Iterator[_Batch]:

@@ -17,6 +17,7 @@ from grading.api.errors import ROOT
 from grading.api.routes import operations
 from grading.lms import signing
 from grading.models import DomainText, Import, NearCopy, Platform, Role, Student, Trait
+from grading.services.assignments import key_editing
 from grading.services.essays import review_requests
 from grading.services.marks import releases
 from grading.services.marks.comments import bank, writing
@@ -96,6 +97,10 @@ REQUESTS = {
     "submit_exam": {"json": {"answers": [{"question_id": 2**40, "text": "A new answer."}]}},
     "submit_exams_in_bulk": {"json": {"scripts": [{"external_id": "7", "answers": []}]}},
     "request_exam_review": {"json": {"question_ids": [1], "reason": "Please look again."}},
+    "set_key_points": {"json": {"points": [{"text": "A new point."}]}},
+    "preview_key_points": {"json": {"points": [{"text": "A new point."}]}},
+    "propose_key_points": {"json": {"model_answer": "A new point."}},
+    "tick_new_point": {"json": {"ticks": [{"grade_id": 1, "tick": "made"}]}},
     "set_adjustment": {"json": {"note": "New"}},
 }
 
@@ -139,6 +144,9 @@ def world():
     saved = bank.save(course, SCRIPT, by=instructor, criterion=assignment.traits.first())
     writing.put(essay, writing.Entry(0, len(text), saved=saved), by=instructor)
     writing.put(essay, writing.Entry(0, 5, f"{SCRIPT} again"), by=instructor)
+    points = [key_editing.Point(SCRIPT, other_wordings=[f"{SCRIPT} too"])]
+    key_editing.save(assignment, key_editing.Draft(points, model_answer=SCRIPT))
+    run_jobs()
     give_grade(essay, 3, comment=SCRIPT)
     releases.release_one(essay, by=instructor)
     review_requests.ask(essay, SCRIPT)

@@ -10,6 +10,7 @@ from lsa_core.grouping.answers import Graded, Key, Waiting
 from lsa_core.grouping.groups import next_group
 from lsa_core.key_points.examining import examine
 from lsa_core.key_points.marking import Scheme
+from lsa_core.neural.download import download
 from lsa_core.scale import Scale
 from training.key_points import examples, fitting
 
@@ -30,6 +31,7 @@ class Question:
 
 
 def measure() -> str:
+    download()
     rows = []
     for name, questions, target in (
         ("SemEval", list(semeval_questions()), 0.27),

@@ -29,8 +29,10 @@ TOTAL, OVERLAP, MANNER = 18, 3, 5
 # The process's own doubt, which its mean leaves out.
 SOFTENING = 1.2
 STEPS = 5
-# It keeps a step from overshooting.
-LEAST_CURVATURE = 0.15
+# These keep a step from overshooting.
+LEAST_CURVATURE, LEAST_CHANCE = 0.15, 0.02
+# How firmly the lines between grades start halfway between them.
+CUT_PRECISION = 4
 
 
 @dataclass(frozen=True)
@@ -77,22 +79,40 @@ def grade_chances(beliefs: Beliefs, grades: Vector, levels: Vector, scale: Scale
     means, covariance = SPAN * stretch * beliefs.places, stretch**2 * beliefs.covariance
     graded = len(grades)
     if graded:
-        given = np.searchsorted(levels, grades)
-        means = means + covariance @ _weights(means[:graded], covariance[:graded], given, cuts)
+        given, before, among = np.searchsorted(levels, grades), means[:graded], covariance[:graded]
+        cuts = _moved(cuts, before + among @ _weights(before, among, given, cuts), given)
+        means = means + covariance @ _weights(before, among, given, cuts)
     at_most = expit((cuts - means[graded:, None]) / SOFTENING)
     return np.diff(at_most, prepend=0, append=1)
 
 
 def _weights(means: Vector, covariance: Matrix, given: Indices, cuts: Vector) -> Vector:
-    bounds = np.concatenate([[-np.inf], cuts, [np.inf]])
     weights = np.zeros(len(given))
     for _ in range(STEPS):
         correction = covariance @ weights
-        upper, lower = (expit(bounds[at] - means - correction) for at in (given + 1, given))
+        upper, lower = _bounds(cuts, means + correction, given)
         curvatures = np.maximum(upper * (1 - upper) + lower * (1 - lower), LEAST_CURVATURE)
         system = cho_factor(covariance + np.diag(1 / curvatures), check_finite=False)
         weights = cho_solve(system, correction + (upper + lower - 1) / curvatures)
     return weights
+
+
+def _moved(cuts: Vector, means: Vector, given: Indices) -> Vector:
+    """One cautious step towards where this teacher draws the lines between grades."""
+    upper, lower = _bounds(cuts, means, given)
+    chances, levels = np.maximum(upper - lower, LEAST_CHANCE), len(cuts) + 1
+    from_below = np.bincount(given, upper * (1 - upper) / chances, levels)[:-1]
+    from_above = np.bincount(given, lower * (1 - lower) / chances, levels)[1:]
+    counts = np.bincount(given, minlength=levels)
+    # A quarter is the most that the logistic function ever slopes.
+    curvatures = (counts[:-1] + counts[1:]) / 4 + CUT_PRECISION
+    return np.sort(cuts + (from_below - from_above) / curvatures)
+
+
+def _bounds(cuts: Vector, means: Vector, given: Indices) -> tuple[Vector, Vector]:
+    """The chance of at most each given grade, and of less than it."""
+    ends = np.concatenate([[-np.inf], cuts, [np.inf]])
+    return expit(ends[given + 1] - means), expit(ends[given] - means)
 
 
 def _places(grades: Vector, scale: Scale) -> Vector:

@@ -25,9 +25,12 @@ STOPWATCH = """() => {
 def measure() -> str:
     small, large = laps(ANSWERS), laps(10 * ANSWERS)
     rows = [
-        [way.capitalize(), targets.at_most(np.median(small[way]), 300, ".0f")]
-        + [f"{max(small[way]):.0f}"]
-        + [targets.at_most(np.median(large[way]) / np.median(small[way]), 12, ".1f")]
+        [
+            way.capitalize(),
+            targets.at_most(np.median(small[way]), 300, ".0f"),
+            f"{max(small[way]):.0f}",
+            targets.at_most(np.median(large[way]) / np.median(small[way]), 12, ".1f"),
+        ]
         for way in small
     ]
     header = ["Grouped by", "Median, ms", "Slowest, ms", "Ten times the answers, times as long"]

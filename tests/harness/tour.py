@@ -10,7 +10,7 @@ from grading.services.essays import drafts, submissions
 from grading.services.imports import lifecycle
 from grading.services.marks.comments import bank
 from grading.services.people import accounts, courses, invitations
-from tests.harness import exam_tour, key_points_tour
+from tests.harness import exam_tour, group_tour, key_points_tour
 from tests.lsa_core.files.pictures import illustrated, writing
 
 
@@ -120,6 +120,7 @@ def stops_that_change_the_course():
     )
     return {
         **exam_tour.stops(),
+        **group_tour.stops(),
         **key_points_tour.stops(),
         "saved_comment": (instructor, reverse("saved_comment", args=[practice.pk, saved.pk])),
         "second_look_at_one": (instructor, _with_a_grade_out_of_line(course)),

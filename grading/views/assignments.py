@@ -34,7 +34,7 @@ def hub(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "assignment": assignment,
         "now": now,
         "count": now.counts.by_state,
-        "stages": next_step.STAGES,
+        "stages": next_step.stage_names(assignment),
         "step_template": _step_template(assignment, now),
         "teaches": role == Role.INSTRUCTOR,
         "no_worker": now.is_changing and workers.unattended_queues(),

@@ -23,7 +23,7 @@ def previous(request: SignedInRequest, essay_id: int) -> HttpResponse:
     essay = get_object_or_404(access.essays_staffed_by(request.user), pk=essay_id)
     if earlier := pile.before(essay, request.user):
         return redirect(earlier)
-    messages.info(request, "This is the first essay.")
+    messages.info(request, f"This is the first {essay.assignment.work_noun}.")
     return redirect(essay)
 
 
@@ -33,7 +33,7 @@ def skip(request: SignedInRequest, essay_id: int) -> HttpResponse:
     essay = get_object_or_404(access.essays_staffed_by(request.user), pk=essay_id)
     if following := pile.after(essay, request.user):
         return redirect(following)
-    messages.info(request, "No other essay is waiting for your review.")
+    messages.info(request, f"No other {essay.assignment.work_noun} is waiting for your review.")
     return redirect("dashboard", essay.assignment_id)
 
 

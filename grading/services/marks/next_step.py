@@ -13,8 +13,6 @@ from lsa_core import limits
 
 Verdict = ModelVersion.Verdict
 
-STAGES = ("Add essays", "Grade five", "Mark the rest", "Second look", "Release", "Export")
-
 
 class Step(StrEnum):
     UPLOAD = "upload"
@@ -104,6 +102,12 @@ class Situation:
         if not self.counts.total:
             return picks.FIRST_ROUND
         return min(picks.FIRST_ROUND, self.graded + self.counts.to_review)
+
+
+def stage_names(assignment: Assignment) -> tuple[str, ...]:
+    """One for each of STEPS_OF_STAGES."""
+    add = f"Add {assignment.work_noun}s"
+    return add, "Grade five", "Mark the rest", "Second look", "Release", "Export"
 
 
 def training_of(assignment: Assignment) -> Training:

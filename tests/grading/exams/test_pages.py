@@ -221,3 +221,15 @@ def test_a_program_sets_collects_grades_and_releases_an_exam():
     staff("PATCH", path, {"removed_question_ids": [first]}, status=422)
     staff("DELETE", f"assignments/{exam['id']}", query={"title": "Mid"})
     assert not Assignment.objects.exists()
+
+
+def test_a_questions_pages_speak_of_answers():
+    exam = make_exam()
+    answer = answers_of(hand_in(exam))[0]
+    client = signed_in(instructor_of(exam))
+    for address, words in (
+        (answer.assignment.get_absolute_url(), "Add answers"),
+        (reverse("dashboard", args=[answer.assignment_id]), "<h1>Answers</h1>"),
+        (answer.get_absolute_url(), "Previous answer"),
+    ):
+        assert words in client.get(address).text

@@ -91,7 +91,7 @@ def sheets(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     context = {
         "assignment": assignment,
         "page": page,
-        "sheets": [(essay, results.result_of(essay)) for essay in found],
+        "sheets": list(zip(found, results.results_of(found), strict=True)),
         "current_tab": "exports",
     }
     if assignment.is_exam:

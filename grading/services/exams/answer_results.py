@@ -31,8 +31,9 @@ def of(script: Essay) -> list[AnswerResult]:
 def of_each(exam: Assignment, scripts: Sequence[Essay]) -> dict[int, list[AnswerResult]]:
     """By script, in the order of the questions."""
     found: dict[int, list[AnswerResult]] = {script.pk: [] for script in scripts}
-    for answer in own_answers(exam, scripts):
-        shown = AnswerResult(answer.assignment, answer, results.result_of(answer))
+    answers = own_answers(exam, scripts)
+    for answer, result in zip(answers, results.results_of(answers), strict=True):
+        shown = AnswerResult(answer.assignment, answer, result)
         found[answer.script_id or 0].append(shown)
     return found
 

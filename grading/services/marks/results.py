@@ -10,6 +10,7 @@ from grading.services.essays import allowances, replies
 from grading.services.marks import influences, student_marks
 from grading.services.marks.comments import released as released_comments
 from grading.services.marks.corrections import for_students
+from grading.services.marks.corrections.dismissals import Dismissed
 from grading.services.marks.key_points import for_students as key_points
 from grading.services.marks.result_parts import (
     Mark,
@@ -56,7 +57,16 @@ def load_marks(attempts: list[Essay]) -> None:
     )
 
 
-def result_of(essay: Essay) -> Result:
+def results_of(essays: Sequence[Essay]) -> list[Result]:
+    """For many essays, as on a class's sheets: what their assignments share is read once."""
+    proofread = {
+        each.assignment_id: each.assignment for each in essays if each.assignment.proofreading
+    }
+    dismissed = {pk: Dismissed(assignment) for pk, assignment in proofread.items()}
+    return [result_of(essay, dismissed.get(essay.assignment_id)) for essay in essays]
+
+
+def result_of(essay: Essay, dismissed: Dismissed | None = None) -> Result:
     mark = mark_of(essay)
     shown = _is_shown(essay)
     assessment = None
@@ -64,7 +74,7 @@ def result_of(essay: Essay) -> Result:
         assessment = (essay.release and essay.release.assessment) or _own_assessment(essay)
     feedback = getattr(essay, "feedback", None) if shown else None
     found = feedback.data if feedback else {}
-    proofread = for_students.of(essay)
+    proofread = for_students.of(essay, dismissed)
     points, points_coming = key_points.of(essay)
     return Result(
         status=_status(essay, mark, assessment),

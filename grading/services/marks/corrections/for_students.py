@@ -7,12 +7,12 @@ from grading.services.marks.corrections.dismissals import Dismissed
 from grading.services.marks.result_parts import Check, Fixed, Proofread
 
 
-def of(essay: Essay) -> Proofread | None:
+def of(essay: Essay, dismissed: Dismissed | None = None) -> Proofread | None:
     """The essay must be as one of its authors has it. None if they may see nothing."""
     assignment = essay.assignment
     if not (assignment.proofreading and (assignment.practice or essay.release)):
         return None
-    dismissed = Dismissed(assignment)
+    dismissed = dismissed or Dismissed(assignment)
     if (shown := showing.for_author(essay, dismissed)) is None:
         return None
     return Proofread(

@@ -43,7 +43,7 @@ def marked(
             cuts |= {start, end}
             if "shown" in stretch:
                 characters[start:end] = [stretch["shown"], *[""] * (end - start - 1)]
-    pieces: list[str] = []
+    pieces: list[str] = list(following.get(0, ()))
     over: list[Stretch] = []
     for start, end in pairwise(sorted(cuts)):
         over = [stretch for stretch in over if stretch["end"] > start] + opening[start]

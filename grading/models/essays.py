@@ -45,6 +45,8 @@ class Essay(models.Model):
     attempt = models.PositiveIntegerField(default=1)
     chosen_at = models.DateTimeField(null=True, help_text="When staff chose it to count.")
     passed_over = models.BooleanField(default=False, help_text="Staff chose another attempt.")
+    invited = models.BooleanField(default=False, help_text="Staff asked for a revised draft of it.")
+    revise_by = models.DateTimeField(null=True, help_text="When that draft is due.")
     submitted_at = models.DateTimeField(default=timezone.now)
     dated = models.BooleanField(default=True, help_text="False if only its upload's time is known.")
     marked_late = models.BooleanField(default=False, help_text="By the platform it came from.")

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import count, product
 from string import ascii_uppercase
+from typing import Any
 
 from django import template
 from django.template.loader import get_template
@@ -25,19 +26,31 @@ register.simple_tag(for_staff.of, name="comments_for_staff")
 def marked_with_comments(
     text: str, stretches: Iterable[Stretch], comments: list[TextComment] | None
 ) -> SafeString:
-    """Each comment follows the sentence in which its words end, and shares a letter with them.
+    cards = [
+        (each.start, each.end, {"comment": each, "words": text[each.start : each.end]})
+        for each in comments or ()
+    ]
+    marks, inserts = with_cards(text, cards, "comments/_card.html")
+    return highlighting.marked(text, [*stretches, *marks], inserts=inserts)
 
-    Letters, since corrections have the numbers.
+
+def with_cards(
+    text: str, cards: list[tuple[int, int, dict[str, Any]]], template_name: str
+) -> tuple[list[Stretch], list[tuple[int, SafeString]]]:
+    """The stretches and inserts for cards, each with a start, an end and its template's context.
+
+    A card follows the sentence in which its words end, and shares a letter with them. Letters,
+    since corrections have the numbers.
     """
-    if not comments:
-        return highlighting.marked(text, stretches)
+    if not cards:
+        return [], []
     ends = [*(end for _, end in sentence_spans(text)), len(text)]
     letters = ("".join(each) for n in count(1) for each in product(ascii_uppercase, repeat=n))
-    card, marks, tags, cards = get_template("comments/_card.html"), [], [], []
-    for comment, letter in zip(comments, letters, strict=False):
-        start, end = comment.start, comment.end
+    card, tags, drawn = get_template(template_name), [], []
+    marks: list[Stretch] = []
+    for (start, end, context), letter in zip(cards, letters, strict=False):
         marks.append({"start": start, "end": end, "kind": "commented"})
         tags.append((end, format_html('<span class="letter" data-letter="{}"></span>', letter)))
-        shown = card.render({"comment": comment, "letter": letter, "words": text[start:end]})
-        cards.append((ends[bisect_left(ends, end)], SafeString(shown.strip())))
-    return highlighting.marked(text, [*stretches, *marks], inserts=[*tags, *cards])
+        shown = card.render({**context, "letter": letter})
+        drawn.append((ends[bisect_left(ends, end)], SafeString(shown.strip())))
+    return marks, [*tags, *drawn]

@@ -11,6 +11,7 @@ AREAS: list[str] = [
     "review",
     "answer_groups",
     "comments",
+    "redrafts",
     "key_points",
     "uploads",
     "student",

@@ -8,7 +8,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.models import Assignment, Essay, Grade, State
 from grading.services.base import job_kinds, jobs
-from grading.services.marks import dashboard, next_step
+from grading.services.marks import dashboard, next_step, pile
 from grading.services.modelling import blind_checks, picks, versions
 from grading.views.in_place import in_place
 
@@ -60,6 +60,10 @@ def after_grade(request: SignedInRequest, essay: Essay, grade: Grade) -> HttpRes
             return onward
     elif grade.reason == Grade.Reason.PICKED and picks.round_of(assignment).left:
         return redirect("grade_next", assignment.pk)
+    elif essay.awaits_choice:
+        if following := pile.next_draft(essay, request.user):
+            return redirect(following)
+        onward = redirect("redrafts", assignment.pk)
     elif following := _next_to_mark(request, essay, grade):
         return redirect(following)
     else:

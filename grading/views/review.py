@@ -4,7 +4,7 @@ from pathlib import PurePath
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import Count, QuerySet, prefetch_related_objects
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.html import format_html
@@ -22,6 +22,7 @@ from grading.services.base import coursework
 from grading.services.essays import attempts, storing
 from grading.services.marks import dashboard, evidence, grades, offers, releases
 from grading.services.marks.key_points import for_staff
+from grading.services.marks.redrafts import for_staff as redrafts
 from grading.services.marks.suggestions import Suggestion
 from grading.services.modelling import picks
 from grading.views import corrections, next_essay, refusals
@@ -75,6 +76,10 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
         context["round"] = next_essay.round_of(request, essay.assignment)
     if not text_only:
         context |= _circumstances(essay)
+        context["earlier"] = redrafts.earlier_than(essay, request.user, blind=opening.blind)
+    if essay.awaits_choice:
+        later = essay.assignment.essays.filter(awaits_choice=True)
+        context |= later.aggregate(to_mark=Count("pk"), marked=Count("grade"))
     if not opening.blind:
         context |= _doubts(essay)
     return render(request, "review/essay.html", context)

@@ -9,6 +9,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -31,6 +32,8 @@ class Attempt(NamedTuple):
     marked_late: bool
     script_id: int | None
     graded: bool
+    invited: bool
+    revise_by: datetime | None
 
 
 @dataclass
@@ -71,7 +74,30 @@ class Coursework:
 
     @property
     def due_at(self) -> datetime | None:
-        return deadlines.due_at(self.assignment, (self.on_exam or self).adjustment)
+        """For their next attempt."""
+        return self.due_for(None)
+
+    def due_for(self, essay_id: int | None) -> datetime | None:
+        """A draft that was invited has a date of its own, or none, but loses no time by it."""
+        usual = deadlines.due_at(self.assignment, (self.on_exam or self).adjustment)
+        if (invitation := self.invitation_before(essay_id)) is None:
+            return usual
+        if invitation.revise_by is None:
+            return None
+        extension = self.adjustment.due_at if self.adjustment else None
+        return max(filter(None, (invitation.revise_by, usual, extension)))
+
+    def invitation_before(self, essay_id: int | None) -> Attempt | None:
+        """The last attempt that they were asked to revise, before this one or their next."""
+        earlier = takewhile(lambda attempt: attempt.id != essay_id, self.attempts.values())
+        return next((attempt for attempt in reversed(list(earlier)) if attempt.invited), None)
+
+    @property
+    def is_invited(self) -> bool:
+        """Whether they are asked to revise their latest attempt, and have a mark to go by."""
+        if self.latest_id is None or self.excused or not self.releases:
+            return False
+        return self.attempts[self.latest_id].invited
 
     @property
     def penalty(self) -> float:
@@ -86,7 +112,7 @@ class Coursework:
         if essay_id is None:
             return False
         attempt = self.attempts[essay_id]
-        past_due = attempt.dated and deadlines.is_past(self.due_at, attempt.submitted_at)
+        past_due = attempt.dated and deadlines.is_past(self.due_for(essay_id), attempt.submitted_at)
         adjustment = (self.on_exam or self).adjustment
         extended = adjustment is not None and adjustment.due_at is not None
         return past_due or (attempt.marked_late and not extended)

@@ -89,6 +89,12 @@ def _check_extension(work: Coursework, due_at: datetime | None) -> None:
     # Any extension forgives an essay that its platform called late.
     if any(attempt.marked_late for attempt in work.attempts.values()):
         return
+    if (invitation := work.invitation_before(None)) and invitation.revise_by:
+        if due_at <= invitation.revise_by:
+            raise Unusable(
+                "due_at", "This is no later than their revised draft is due, so it changes nothing."
+            )
+        return
     if work.assignment.due_at is None:
         raise Unusable("due_at", "This assignment has no due date, so there is none to extend.")
     if due_at <= work.assignment.due_at:

@@ -26,7 +26,12 @@ class Allowance:
 
     @property
     def extended(self) -> bool:
-        return self.due_at != self.assignment.due_at
+        return self.due_at != self.assignment.due_at and not self.work.invitation_before(None)
+
+    @property
+    def invited(self) -> bool:
+        """Whether they are asked for a revised draft, and can hand it in."""
+        return self.work.is_invited and not self.refusal
 
     @property
     def excused(self) -> bool:
@@ -36,7 +41,9 @@ class Allowance:
     def attempts_allowed(self) -> int | None:
         """None when there is no limit."""
         extra = self.work.adjustment.extra_attempts if self.work.adjustment else 0
-        return None if self.assignment.attempts is None else self.assignment.attempts + extra
+        if self.assignment.attempts is None:
+            return None
+        return max(self.assignment.attempts + extra, len(self.attempts) + self.work.is_invited)
 
     def attempt(self, essay_id: int) -> Essay | None:
         return next((essay for essay in self.attempts if essay.pk == essay_id), None)
@@ -67,7 +74,7 @@ class Allowance:
 
     @property
     def to_do(self) -> bool:
-        return not (self.attempts or self.excused or self.refusal)
+        return self.invited or not (self.attempts or self.excused or self.refusal)
 
     @property
     def refusal(self) -> str:
@@ -76,7 +83,7 @@ class Allowance:
             return "This course has been archived, so it takes no more essays."
         if not self.assignment.is_open and self.assignment.is_exam:
             return "This exam is not open. Your instructor can open it."
-        if not self.assignment.is_open:
+        if not (self.assignment.is_open or (self.work.is_invited and not self.past_due)):
             return "This assignment is not open for essays. Your instructor can open it."
         if self.past_due and not self.assignment.accepts_late:
             return (

@@ -1,7 +1,7 @@
 """The order of a student's attempts, and staff's choice among them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from django.db.models import OuterRef, Subquery
@@ -49,15 +49,27 @@ def choose(essay: Essay) -> None:
     essay = essay.script or essay
     with locks.locked(essay.assignment) as assignment:
         essay = locks.present(assignment.essays.defer("text"), essay)
-        if not (author_ids := {author.pk for author in essay.authors()}):
+        if not essay.student_id:
             raise InputError("An example has no other attempts.")
-        authors = coursework.authors_of(assignment.essays.filter(written_by(author_ids)))
+        choose_all(assignment, [essay.pk])
+
+
+def choose_all(locked: Assignment, essay_ids: Collection[int]) -> None:
+    """As `choose`, for essays of different students."""
+    for ids in bulk.chunks(essay_ids):
+        chosen = locked.essays.filter(pk__in=ids)
+        writers = coursework.authors_of(chosen)
+        author_ids = {pk for own in writers.values() for pk in own}
+        authors = coursework.authors_of(locked.essays.filter(written_by(author_ids)))
         # An essay that others share keeps what was decided about it for their sake.
         theirs_alone = [pk for pk, own in authors.items() if author_ids.issuperset(own)]
-        assignment.essays.filter(pk__in=theirs_alone).update(chosen_at=None, passed_over=True)
-        works = coursework.of_students(assignment, author_ids).values()
-        needed = any({work.counting_id, work.latest_id} != {essay.pk} for work in works)
-        assignment.essays.filter(pk=essay.pk).update(
-            chosen_at=timezone.now() if needed else None, passed_over=False
-        )
-        essay_state.refresh(assignment, [essay.pk])
+        locked.essays.filter(pk__in=theirs_alone).update(chosen_at=None, passed_over=True)
+        works = coursework.of_students(locked, author_ids)
+        needed = [
+            pk
+            for pk, own in writers.items()
+            if any({works[one].counting_id, works[one].latest_id} != {pk} for one in own)
+        ]
+        chosen.update(chosen_at=None, passed_over=False)
+        chosen.filter(pk__in=needed).update(chosen_at=timezone.now())
+        essay_state.refresh(locked, ids)

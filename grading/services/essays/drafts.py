@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from grading.models import Assignment, Draft, Essay, User
+from grading.models import Assignment, Draft, Essay, User, written_by
 from grading.models.compiled import CompiledQuery
 from grading.models.files import delete_files
 from grading.services.base import throttle
@@ -81,7 +81,7 @@ def _standing_draft(assignment: Assignment, user: User, now: datetime) -> QueryS
 
 @CompiledQuery
 def _latest_attempt(assignment: Assignment, user: User) -> QuerySet[Essay]:
-    own = assignment.essays.filter(student__in=user.students.values("pk"))
+    own = assignment.essays.filter(written_by(user.students.all()))
     return own.only("assignment", "text").order_by("-attempt")[:1]
 
 

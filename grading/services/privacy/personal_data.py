@@ -71,5 +71,7 @@ def _essay(essay: Essay) -> dict[str, Any]:
         "course": essay.assignment.course.title,
         "assignment": essay.assignment.title,
         **{name: getattr(essay, name) for name in ("attempt", "submitted_at", "late", "group")},
+        "invited_to_revise": essay.invited,
+        "revise_by": essay.revise_by,
         "result": asdict(results.result_of(essay)),
     }

@@ -1,13 +1,16 @@
-// What has become of each correction, in a text that has been edited since it was checked.
+// What has become of each correction or commented passage, in a text that has been edited since.
 
 const TOKEN = /[\p{L}\p{N}\p{M}'’]+|\S/gu;
 // A word that is this common is no place to start looking for a passage.
 const TOO_COMMON = 50;
 // With no word kept this near to it, a correction's passage was rewritten or moved.
 const REACH = 6;
+// Fewer words than this in a row are shared by chance: by a rewritten passage, or by another place.
+const SHORTEST_RUN = 4;
+const ENDS_SENTENCE = /^[.!?。！？]$/;
 
 const tokens = (text) => [...text.matchAll(TOKEN)].map((found) => ({
-  word: found[0].replaceAll("’", "'"), start: found.index, end: found.index + found[0].length,
+  word: found[0].replace(/[‘’]/g, "'").replace(/[“”]/g, '"'), start: found.index, end: found.index + found[0].length,
 }));
 const wordsOf = (some) => some.map((token) => token.word);
 
@@ -83,5 +86,84 @@ export function follow(checked, corrections, text) {
       return { state: "open", start: now[kept[first]].start, end: now[kept[last]].end };
     }
     return { state: is.length ? "changed" : "removed" };
+  });
+}
+
+/** `align`, with passages that were moved, and without words that a rewriting kept by chance. */
+function alignPassages(old, now) {
+  const kept = [];
+  const taken = new Set();
+  const take = (from, to) => taken.add(kept[from] = to);
+  const inOrder = align(old, now);
+  for (const run of runsIn(inOrder)) if (run.length >= SHORTEST_RUN) run.forEach((at) => take(at, inOrder[at]));
+  // Each round finds the moved passages that are in order among themselves.
+  for (let found = true; found;) {
+    const again = align(old.map((word, at) => (at in kept ? null : word)), now.map((word, at) => (taken.has(at) ? "" : word)));
+    const moves = runsIn(again).filter((run) => run.length >= SHORTEST_RUN);
+    for (const at of moves.flat()) take(at, again[at]);
+    found = moves.length > 0;
+  }
+  // A short run is real if it lies near to one that is, or at an end of the text.
+  const isNear = (at, other) => other in kept && Math.abs(kept[other] - inOrder[at]) <= REACH;
+  const steps = Array.from({ length: REACH }, (_, step) => step + 1);
+  const isReal = (run) => run[0] === 0 || run.at(-1) === old.length - 1
+    || steps.some((step) => isNear(run[0], run[0] - step) || isNear(run.at(-1), run.at(-1) + step));
+  for (const run of runsIn(inOrder)) {
+    if (run.every((at) => !(at in kept) && !taken.has(inOrder[at])) && isReal(run)) run.forEach((at) => take(at, inOrder[at]));
+  }
+  return { kept, taken };
+}
+
+function runsIn(kept) {
+  const runs = [];
+  kept.forEach((to, at) => {
+    if (kept[at - 1] !== to - 1) runs.push([]);
+    runs.at(-1).push(at);
+  });
+  return runs;
+}
+
+/** Each span's `start` and `end` in the new text, and its state: unchanged, extended, changed or
+ * removed. They mean what they do in the server's `Changes.follow`, which staff see. */
+export function followPassages(commented, spans, text) {
+  const [old, now] = [tokens(commented), tokens(text)];
+  const { kept, taken } = alignPassages(wordsOf(old), wordsOf(now));
+  const isNew = (at) => at >= 0 && at < now.length && !taken.has(at);
+  const opensLine = (at) => at === 0 || text.slice(now[at - 1].end, now[at].start).includes("\n");
+  const opensSentence = (at) => opensLine(at) || ENDS_SENTENCE.test(now[at - 1].word);
+  const place = (state, from, to) => ({ state, start: now[from].start, end: now[to].end });
+
+  function replacement(first) {
+    let before = first - 1;
+    while (before >= 0 && !(before in kept)) before--;
+    const from = (kept[before] ?? -1) + 1;
+    let to = from - 1;
+    while (isNew(to + 1)) to++;
+    const gap = now[from - 1]?.end ?? 0;
+    return to < from ? { state: "removed", start: gap, end: gap } : place("changed", from, to);
+  }
+
+  return spans.map(({ start, end }) => {
+    const first = old.findIndex((token) => token.end > start);
+    const last = old.findLastIndex((token) => token.start < end);
+    // Its kept words, in parts if a move has put other old words between them.
+    const parts = [];
+    for (const to of kept.slice(first, last + 1).filter((each) => each !== undefined)) {
+      let next = parts.at(-1)?.at(-1) + 1;
+      while (isNew(next)) next++;
+      if (next !== to) parts.push([]);
+      parts.at(-1).push(to);
+    }
+    const [part] = parts.sort((one, other) => other.length - one.length);
+    if (!part) return replacement(first);
+    let [from, to] = [part[0], part.at(-1)];
+    const isWhole = part.length === last - first + 1 && part.length === to - from + 1;
+    const isOurs = (own, other) => !(own in kept) || other in kept || !(other in old);
+    if (isOurs(first, first - 1)) while (isNew(from - 1) && !opensSentence(from)) from--;
+    if (isOurs(last, last + 1) && isNew(to + 1) && !opensLine(to + 1)) {
+      do to++; while (isNew(to + 1) && !opensSentence(to + 1));
+    }
+    const isWider = from < part[0] || to > part.at(-1);
+    return place(isWhole ? (isWider ? "extended" : "unchanged") : "changed", from, to);
   });
 }

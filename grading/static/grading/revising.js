@@ -1,61 +1,29 @@
 // The last attempt's corrections, underlined in the editor and ticked off as the student types.
 
+import { Backdrop, element, spansOf } from "./backdrop.js";
 import { follow } from "./following.js";
 
 const LABELS = { fixed: "✓ Fixed", changed: "Changed", removed: "Removed" };
 
-const form = document.getElementById("editor");
-const area = form.elements.text;
+const area = document.getElementById("editor").elements.text;
 const panel = document.getElementById("to-fix");
 const list = panel.querySelector("ol");
 const items = [...list.children];
 const checked = JSON.parse(document.getElementById("checked-text").textContent);
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-// The server counts characters, where JavaScript counts an emoji as two.
-const positions = [0];
-for (const character of checked) positions.push(positions.at(-1) + character.length);
-const corrections = items.map((item) => ({
-  start: positions[item.dataset.start],
-  end: positions[item.dataset.end],
-  fixes: [...item.querySelectorAll("[data-fix]")].map((fix) => fix.dataset.fix),
+const corrections = spansOf(items, checked).map((span, index) => ({
+  ...span, fixes: [...items[index].querySelectorAll("[data-fix]")].map((fix) => fix.dataset.fix),
 }));
 
-const behind = element("div", { className: "essay", dir: "auto", inert: true });
-const frame = element("div", { className: "underlined" });
+const backdrop = new Backdrop(area);
 const noteAtCaret = element("div", { id: "note-at-caret" });
-area.before(frame);
-frame.append(behind, area);
-frame.after(noteAtCaret);
+backdrop.frame.after(noteAtCaret);
 
 let followed = [];
-let followedText = null;
 
-function update() {
-  if (area.value !== followedText) {
-    followedText = area.value;
-    followed = follow(checked, corrections, followedText);
-    underline();
-    tickOff();
-  }
-  showNoteAtCaret();
-}
-
-function underline() {
-  const open = followed.map((place, index) => Object.assign(place, { line: items[index].dataset.line }))
-    .filter((place) => place.state === "open")
-    .sort((one, other) => one.start - other.start);
-  const pieces = document.createDocumentFragment();
-  let position = 0;
-  for (const place of open) {
-    const start = Math.max(place.start, position);
-    place.mark = element("mark", { className: place.line, textContent: followedText.slice(start, place.end) });
-    pieces.append(followedText.slice(position, start), place.mark);
-    position = Math.max(place.end, position);
-  }
-  // A last line that is empty takes room in a text area, and must here too.
-  behind.replaceChildren(pieces, `${followedText.slice(position)}\n`);
-  behind.scrollTop = area.scrollTop;
+function redraw(text) {
+  followed = follow(checked, corrections, text).map((place, index) => ({ ...place, className: items[index].dataset.line }));
+  backdrop.draw(followed.filter((place) => place.state === "open"));
+  tickOff();
 }
 
 function tickOff() {
@@ -93,10 +61,7 @@ list.addEventListener("click", (event) => {
   if (!mark) return;
   area.focus();
   area.setSelectionRange(start, end);
-  area.scrollTop = mark.offsetTop - area.clientHeight / 2;
+  backdrop.reveal({ mark });
   showNoteAtCaret();
 });
-area.addEventListener("scroll", () => { behind.scrollTop = area.scrollTop; });
-// A click, since choosing between two drafts changes the text without any typing.
-for (const name of ["input", "click", "keyup"]) form.addEventListener(name, update);
-update();
+backdrop.watch(redraw, showNoteAtCaret);

@@ -1,0 +1,1 @@
+"""Revised drafts: inviting them, comparing them with an earlier attempt, and counting them."""

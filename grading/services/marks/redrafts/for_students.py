@@ -1,0 +1,35 @@
+"""The feedback that a student revises from. All of it is from a release."""
+
+from dataclasses import dataclass
+
+from grading.models import Essay
+from grading.services.essays.allowances import Allowance
+from grading.services.marks import results
+from grading.services.marks.comments import released
+from grading.services.marks.redrafts import following
+from grading.services.marks.result_parts import Mark, TextComment
+from lsa_core.text.changes import Changes
+
+
+@dataclass(frozen=True)
+class Feedback:
+    essay: Essay
+    mark: Mark | None
+    comments: list[TextComment]
+
+    @property
+    def quoted(self) -> list[tuple[TextComment, str]]:
+        return [(each, self.essay.text[each.start : each.end]) for each in self.comments]
+
+
+def feedback_in(allowance: Allowance) -> Feedback | None:
+    """That of their last attempt with a released mark."""
+    essay = next((each for each in reversed(allowance.attempts) if each.release), None)
+    return essay and Feedback(essay, results.mark_of(essay), released.of(essay))
+
+
+def followed_into(feedback: Feedback, text: str) -> list[following.Followed]:
+    if not feedback.comments:
+        return []
+    before = feedback.essay.text
+    return following.comments(feedback.comments, Changes(before, text), before, text)

@@ -1,0 +1,118 @@
+"""Inviting revised drafts, and counting them."""
+
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils import timezone
+
+from grading.models import Essay
+from grading.services.base import coursework
+from grading.services.essays import adjustments, allowances
+from grading.services.marks import releases, student_marks
+from grading.services.marks.redrafts import choosing, inviting
+from lsa_core import InputError
+from tests.grading.comments.commenting import release
+from tests.grading.factories import make_essay, make_member
+from tests.grading.redrafts.marked import FIRST, add_student, mark, revise
+
+
+def in_days(days):
+    return timezone.now() + timedelta(days=days)
+
+
+def allowance(room, student=None):
+    return allowances.of(room.assignment, student or room.student)
+
+
+def mark_of(room, student=None):
+    return student_marks.of(allowance(room, student).work).value
+
+
+def test_a_draft_is_invited_marked_counted_and_released(client, room):
+    assert allowance(room).refusal
+    client.force_login(room.teacher)
+    invite = reverse("invite_redrafts", args=[room.assignment.pk])
+    assert invite in client.get(room.assignment.get_absolute_url()).text
+    client.post(invite, {"due_at": f"{in_days(7):%Y-%m-%dT%H:%M}"})
+    client.force_login(room.student)
+    assert "Invited to revise" in client.get(reverse("home")).text
+
+    second = revise(room)
+    assert (second.late, second.counts) == (False, False)
+    assert allowance(room).refusal
+    client.force_login(room.teacher)
+    form = client.get(second.get_absolute_url()).context["form"]
+    grades = {f"trait_{trait.key}": 3 for trait in form.traits}
+    drafts = reverse("redrafts", args=[room.assignment.pk])
+    assert client.post(second.get_absolute_url(), {"last_seen": 0, **grades}).url == drafts
+    assert "Count the 1 graded" in client.get(drafts).text
+    client.post(drafts, {"count": "graded"})
+    assert mark_of(room) == 8
+    release(second)
+    assert mark_of(room) == 12
+
+    assert inviting.invite(room.assignment, due_at=None) == 0
+    assert inviting.invite(room.assignment, due_at=None, again=True) == 1
+    assert revise(room, "A third draft.").attempt == 3
+
+
+def test_only_those_with_a_released_mark_at_or_under_the_bar_are_invited(room):
+    strong, _ = add_student(room.assignment, "A strong essay.", level=4)
+    waiting = make_member(room.assignment.course)
+    mark(make_essay(room.assignment, "Not released.", waiting), 1)
+    assert inviting.invite(room.assignment, due_at=None, up_to=8) == 1
+    invited = [allowance(room, each).invited for each in (room.student, strong, waiting)]
+    assert invited == [True, False, False]
+    releases.withdraw(room.assignment, by=room.teacher)
+    assert allowance(room).refusal
+
+
+def test_inviting_twice_gives_one_attempt_and_ending_takes_it_back(room):
+    for days in (3, 5):
+        inviting.invite(room.assignment, due_at=(due := in_days(days)))
+    assert (allowance(room).attempts_left, allowance(room).due_at) == (1, due)
+    assert inviting.end(room.assignment) == 1
+    assert allowance(room).refusal
+    with pytest.raises(InputError, match="has passed"):
+        inviting.invite(room.assignment, due_at=in_days(-1))
+
+
+def test_a_draft_is_late_by_its_own_date_which_an_extension_moves(room):
+    inviting.invite(room.assignment, due_at=in_days(2))
+    line = room.first.student
+    second = make_essay(room.assignment, "Again.", room.student, submitted_at=in_days(3))
+    assert second.late
+    assert inviting.end(room.assignment) == 0
+    adjustments.adjust(room.assignment, line, by=room.teacher, due_at=in_days(4))
+    assert not coursework.of(room.assignment, line.pk).is_late(second.pk)
+
+
+def test_every_member_of_a_group_is_invited_and_starts_from_its_essay(client, room):
+    partner = make_member(room.assignment.course)
+    room.first.partners.add(partner.students.get())
+    releases.withdraw(room.assignment, by=room.teacher)
+    release(room.first)
+    assert inviting.invite(room.assignment, due_at=None, essay=room.first) == 2
+    client.force_login(partner)
+    page = client.get(reverse("student_assignment", args=[room.assignment.pk]))
+    assert page.context["form"].initial["text"] == FIRST
+    assert "Give an example." in page.text
+
+
+def test_the_higher_grades_are_counted_in_queries_that_do_not_grow_with_the_class(room):
+    def count_for(levels):
+        students = [add_student(room.assignment, f"Essay {level}.")[0] for level in levels]
+        inviting.invite(room.assignment, due_at=None)
+        for student, level in zip(students, levels, strict=True):
+            mark(revise(room, "Revised.", student), level)
+        with CaptureQueriesContext(connection) as queries:
+            outcome = choosing.count(room.assignment, choosing.Which.HIGHER, by=room.teacher)
+        return outcome, [allowance(room, each).counting.attempt for each in students], len(queries)
+
+    few, more = count_for([1, 3]), count_for([1, 2, 3, 4])
+    assert more[:2] == ((3, 1), [1, 2, 2, 2])
+    assert more[2] <= few[2]
+    assert not Essay.objects.filter(awaits_choice=True).exists()

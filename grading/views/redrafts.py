@@ -102,7 +102,7 @@ def _invite(request: SignedInRequest, assignment: Assignment, essay: Essay | Non
                 messages.success(request, f"Invited {count} student{pluralize(count)} to revise.")
                 return onward
             form.add_error(None, "No student with a released mark fits this, so none was invited.")
-    context = {"assignment": assignment, "essay": essay, "form": form}
+    context: dict[str, object] = {"assignment": assignment, "essay": essay, "form": form}
     context |= {"marked": len(marked), "invited": len(invited)}
     return render(request, "redrafts/invite.html", context)
 

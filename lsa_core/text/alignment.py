@@ -8,7 +8,7 @@ so the time grows about as the length does.
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import ceil
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
@@ -45,7 +45,18 @@ def align(old: Sequence[str], new: Sequence[str], openings: set[int]) -> Alignme
     moves = [free.grown(free.filled(move)) for move in moves]
     moved = [pair for move in moves for pair in move]
     stayed = _without_chance(free.filled([(-1, -1), *stayed, (len(old), len(new))]), moved)
-    return Alignment(dict([*stayed, *moved]), moves)
+    kept = dict([*stayed, *moved])
+    for at, _ in stayed:
+        if at + 1 in openings and kept[at] - 1 != kept.get(at - 1):
+            _keep_first_stop(kept, old, at)
+    return Alignment(kept, moves)
+
+
+def _keep_first_stop(kept: dict[int, int], old: Sequence[str], stop: int) -> None:
+    """Where new words end a sentence in place of several, they finish the first of those.
+    The rest were cut, which their last full stop should not hide."""
+    lost = takewhile(lambda at: at not in kept, range(stop - 1, -1, -1))
+    kept[min((at for at in lost if old[at] == old[stop]), default=stop)] = kept.pop(stop)
 
 
 def _phrases(words: Sequence[str]) -> dict[tuple[str, ...], int | None]:

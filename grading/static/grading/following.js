@@ -5,7 +5,7 @@ const TOKEN = /[\p{L}\p{N}\p{M}'’]+|\S/gu;
 const TOO_COMMON = 50;
 // With no word kept this near to it, a correction's passage was rewritten or moved.
 const REACH = 6;
-// Fewer words than this in a row are shared by chance: by a rewritten passage, or by another place.
+// Fewer words than this in a row are shared by chance.
 const SHORTEST_RUN = 4;
 const ENDS_SENTENCE = /^[.!?。！？]$/;
 
@@ -89,39 +89,54 @@ export function follow(checked, corrections, text) {
   });
 }
 
-/** `align`, with passages that were moved, and without words that a rewriting kept by chance. */
+/** `align`, with passages that were moved, and with no word paired far from its neighbours. */
 function alignPassages(old, now) {
   const kept = [];
   const taken = new Set();
   const take = (from, to) => taken.add(kept[from] = to);
-  const inOrder = align(old, now);
-  for (const run of runsIn(inOrder)) if (run.length >= SHORTEST_RUN) run.forEach((at) => take(at, inOrder[at]));
-  // Each round finds the moved passages that are in order among themselves.
+  // The first round finds what stayed, and each later one some of what was moved.
   for (let found = true; found;) {
-    const again = align(old.map((word, at) => (at in kept ? null : word)), now.map((word, at) => (taken.has(at) ? "" : word)));
-    const moves = runsIn(again).filter((run) => run.length >= SHORTEST_RUN);
-    for (const at of moves.flat()) take(at, again[at]);
-    found = moves.length > 0;
+    const round = align(old.map((word, at) => (at in kept ? null : word)), now.map((word, at) => (taken.has(at) ? "" : word)));
+    const runs = runsIn(round, old).filter((run) => run.length >= SHORTEST_RUN);
+    for (const at of runs.flat()) take(at, round[at]);
+    found = runs.length > 0;
   }
-  // A short run is real if it lies near to one that is, or at an end of the text.
-  const isNear = (at, other) => other in kept && Math.abs(kept[other] - inOrder[at]) <= REACH;
-  const steps = Array.from({ length: REACH }, (_, step) => step + 1);
-  const isReal = (run) => run[0] === 0 || run.at(-1) === old.length - 1
-    || steps.some((step) => isNear(run[0], run[0] - step) || isNear(run.at(-1), run.at(-1) + step));
-  for (const run of runsIn(inOrder)) {
-    if (run.every((at) => !(at in kept) && !taken.has(inOrder[at])) && isReal(run)) run.forEach((at) => take(at, inOrder[at]));
+  // Then what was edited in between, a sentence against a sentence.
+  const freeFrom = (start, step, isFree) => {
+    const free = [];
+    for (let at = start; isFree(at); at += step) free.push(at);
+    return step > 0 ? free : free.reverse();
+  };
+  const isNew = (at) => at in now && !taken.has(at);
+  for (let at = 0; at < old.length; at++) {
+    const lost = freeFrom(at, 1, (each) => each in old && !(each in kept));
+    if (!lost.length) continue;
+    let gained = freeFrom((kept[at - 1] ?? -1) + 1, 1, isNew);
+    if (!gained.length) gained = freeFrom((kept[at + lost.length] ?? now.length) - 1, -1, isNew);
+    const theirs = sentencesIn(gained, now);
+    for (const [index, own] of sentencesIn(lost, old).slice(0, theirs.length).entries()) {
+      align(own.map((each) => old[each]), theirs[index].map((each) => now[each]))
+        .forEach((to, from) => take(own[from], theirs[index][to]));
+    }
+    at += lost.length;
   }
   return { kept, taken };
 }
 
-function runsIn(kept) {
-  const runs = [];
-  kept.forEach((to, at) => {
-    if (kept[at - 1] !== to - 1) runs.push([]);
-    runs.at(-1).push(at);
-  });
-  return runs;
+function splitBefore(places, isBreak) {
+  const parts = [];
+  for (const at of places) {
+    if (!parts.length || isBreak(at)) parts.push([]);
+    parts.at(-1).push(at);
+  }
+  return parts;
 }
+
+const sentencesIn = (places, words) => splitBefore(places, (at) => ENDS_SENTENCE.test(words[at - 1]));
+
+/** None leaves its sentence, or it would take the next one's "The" along when it moves. */
+const runsIn = (kept, words) => splitBefore(Object.keys(kept).map(Number), (at) => kept[at - 1] !== kept[at] - 1)
+  .flatMap((run) => sentencesIn(run, words));
 
 /** Each span's `start` and `end` in the new text, and its state: unchanged, extended, changed or
  * removed. They mean what they do in the server's `Changes.follow`, which staff see. */

@@ -25,7 +25,7 @@ class Feedback:
 def feedback_in(allowance: Allowance) -> Feedback | None:
     """That of their last attempt with a released mark."""
     essay = next((each for each in reversed(allowance.attempts) if each.release), None)
-    return essay and Feedback(essay, results.mark_of(essay), released.of(essay))
+    return Feedback(essay, results.mark_of(essay), released.of(essay)) if essay else None
 
 
 def followed_into(feedback: Feedback, text: str) -> list[following.Followed]:

@@ -70,9 +70,10 @@ def earlier_than(essay: Essay, viewer: User, *, blind: bool, chosen: str = "") -
 def compare(earlier: Essay, later: Essay) -> Comparison:
     """The comments are those that the student had or, with no release, those that staff wrote."""
     before, after = places.ShownText(earlier), places.ShownText(later)
-    copy = (
-        earlier.release.comments if earlier.release else released.copies([earlier.pk])[earlier.pk]
-    )
+    if earlier.release:
+        copy = earlier.release.comments
+    else:
+        copy = released.copies(earlier.assignment, [earlier.pk])[earlier.pk]
     shown = [
         TextComment(*before.shown(each["start"], each["end"]), each["text"], each["criterion"])
         for each in copy

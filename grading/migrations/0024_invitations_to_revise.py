@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("grading", "0022_answer_groups"),
+        ("grading", "0023_exam_imports"),
     ]
 
     operations = [

@@ -1,13 +1,16 @@
 """Every page of an exam, in a course of its own, with the person who may see it."""
 
+from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from grading.models import Role
 from grading.services.essays import adjustments
 from grading.services.exams import reviews
+from grading.services.imports import lifecycle
 from grading.services.marks import releases
 from tests.grading.exams.sitting import ANSWERS, answers_of, grade, hand_in, make_exam
 from tests.grading.factories import make_course, make_member
+from tests.lsa_core.files.test_scripts import CANVAS
 
 
 def stops():
@@ -26,11 +29,22 @@ def stops():
     def at(person, name, subject):
         return person, reverse(name, args=[subject.pk])
 
+    def upload(into):
+        return at(
+            instructor,
+            "import",
+            lifecycle.start(into, [ContentFile(CANVAS, "Quiz.csv")], by=instructor),
+        )
+
     own = ("exam", "exam_settings", "exam_scripts", "exam_blanks")
     return {
         **{name: at(instructor, name, exam) for name in own},
         **{f"exam_{name}": at(instructor, name, exam) for name in ("release", "feedback_sheets")},
         "exam_new": at(instructor, "exam_new", course),
+        **{name: at(instructor, name, course) for name in ("import_new_exam", "course_gradebook")},
+        "import_answers": at(instructor, "import_answers", exam),
+        "new_exam_preview": upload(course),
+        "answers_preview": upload(exam),
         "exam_script": at(instructor, "script", released),
         "exam_question": at(instructor, "assignment", exam.questions[0]),
         "exam_question_settings": at(instructor, "assignment_settings", exam.questions[0]),

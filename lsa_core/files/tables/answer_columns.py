@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from lsa_core.files.names import plain_words
@@ -32,7 +32,7 @@ FEWEST_TO_REPEAT = 6
 _NUMBER = r"\d{1,6}(?:[.,]\d+)?"
 _POINTS = r"(?:marks?|points?|pts?\.?)"
 _WORTH = re.compile(
-    rf"[(\[] ?(?:(?:out of|max\.?|/) ?({_NUMBER})(?: ?{_POINTS})?|({_NUMBER}) ?{_POINTS}) ?[)\]]$"
+    rf"[(（\[] ?(?:(?:out of|max\.?|/) ?({_NUMBER})(?: ?{_POINTS})?|({_NUMBER}) ?{_POINTS}) ?[)）\]]$"
     rf"|(?: /|(?<=[a-z]{{4}})/|out of) ?({_NUMBER})$",
     re.IGNORECASE,
 )
@@ -83,10 +83,13 @@ def layout_of(table: Table, who: Columns | None = None) -> Layout:
     who = _who(header, rows) if who is None else who
     time = times.time_column(header, rows)
     sample = [[cell for cell in sample_of(rows, at) if cell != "-"] for at in range(len(header))]
-    # Canvas and Moodle mark out every question. Elsewhere one with no marks stands alone.
-    complete = total is not None or quizzes.canvas_questions(header) or "ItemType" in header
     taken = {*who.values(), time, *(at for one in known for at in (one.answer, one.grade))}
-    others = [] if known and complete else _others(header, rows, sample, taken)
+    others = _others(header, sample, taken)
+    # A platform marks out its questions, but Canvas does so by a header that may have been spoiled.
+    if total is not None or "ItemType" in header:
+        others = []
+    elif quizzes.canvas_questions(header):
+        others = [one for one in others if is_prose(sample[one.answer])]
     asked = [
         Asked(
             _with_worth(question, header, sample, maxima),
@@ -120,39 +123,37 @@ def _who(header: Sequence[str], rows: Rows) -> Columns:
 
 
 def _others(
-    header: Sequence[str], rows: Rows, sample: list[list[str]], taken: set[int | None]
+    header: Sequence[str], sample: list[list[str]], taken: set[int | None]
 ) -> list[Question]:
     """The questions of a teacher's own sheet, whose columns go together by their numbers."""
-    free = [at for at in range(len(header)) if at not in taken]
+    numbers = {at: _number_in(cell) for at, cell in enumerate(header) if at not in taken}
     marks = {
         found[1] or found[2]: at
-        for at in free
+        for at in numbers
         if (found := _MARKS_OF.fullmatch(header_key(_split_worth(header[at])[0])))
     }
     # Beside "Answer 1", "Question 1" holds the wording.
+    answered = {numbers[at] for at in numbers if not re.match(_ASKS, header_key(header[at]))}
     wordings = {
         number: at
-        for at in free
-        if (number := _number_in(header[at]))
+        for at, number in numbers.items()
+        if number in answered - {""}
         and len(set(sample[at])) == 1
         and re.match(_ASKS, header_key(header[at]))
-        and any(_number_in(header[other]) == number for other in free[free.index(at) + 1 :][:1])
     }
-    asking = [
-        at
-        for at in free
-        if at not in (*marks.values(), *wordings.values()) and _may_ask(header, at, sample[at])
+    paired, headers = {*marks.values(), *wordings.values()}, set(header)
+    questions = [
+        Question(
+            sample[wordings[number]][0] if number in wordings else header[at], at, marks.get(number)
+        )
+        for at, number in numbers.items()
+        if at not in paired and _may_ask(header[at], headers, sample[at])
     ]
-    questions = []
-    for at in asking:
-        number = _number_in(header[at])
-        wording = sample[wordings[number]][0] if number in wordings else header[at]
-        questions.append(Question(wording, at, marks.get(number)))
-    return _with_marks_beside(questions, header, free)
+    return _with_marks_beside(questions, header, numbers)
 
 
 def _with_marks_beside(
-    questions: list[Question], header: Sequence[str], free: Sequence[int]
+    questions: list[Question], header: Sequence[str], free: Container[int]
 ) -> list[Question]:
     """A bare "Mark" is its neighbour's only if several have one. Alone, it may be the total."""
 
@@ -170,16 +171,12 @@ def _with_marks_beside(
     ]
 
 
-def _may_ask(header: Sequence[str], at: int, cells: Sequence[str]) -> bool:
-    cell = header[at]
-    if _number_in(cell):
+def _may_ask(cell: str, headers: Container[str], cells: Sequence[str]) -> bool:
+    # A form heads a question's marks and feedback with its wording, and a word before or after.
+    repeats = any(bare in headers for bare in (cell.rpartition(" [")[0], cell.partition(" - ")[2]))
+    if _number_in(cell) and not repeats:
         return True
     role = meaning(quizzes.as_a_label(cell))
-    # A form's marks and feedback repeat the wording of the question just before them.
-    repeats = any(
-        re.fullmatch(rf"{re.escape(earlier)} \[.+\]|\S+ - {re.escape(earlier)}", cell)
-        for earlier in header[max(at - 2, 0) : at]
-    )
     if repeats or (role and role[0] is not Role.ESSAY) or _REMARKS.fullmatch(header_key(cell)):
         return False
     return _reads_as_a_question(cell) or (bool(cells) and not all(map(times.is_moment, cells)))

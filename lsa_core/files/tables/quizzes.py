@@ -53,12 +53,12 @@ def canvas_questions(header: Sequence[str]) -> list[int]:
         at for at, cell in enumerate(header[1:]) if re.fullmatch(r"\d+(?:[.,]\d+)?", cell.strip())
     ]
     # One such header is enough, since a teacher may have retyped the others.
-    return before_maxima * any(re.match(r"\d+:(?: |$)", header[at]) for at in before_maxima)
+    return before_maxima * any(re.match(r"\d+:(?:\s|$)", header[at]) for at in before_maxima)
 
 
 def _canvas(header: Sequence[str]) -> list[Question]:
     return [
-        Question(re.sub(r"^\d+: ?", "", header[at]), at, at + 1 if most else None, most, True)
+        Question(re.sub(r"^\d+:\s?", "", header[at]), at, at + 1 if most else None, most, True)
         for at in canvas_questions(header)
         for most in [_number(header[at + 1])]
     ]

@@ -96,7 +96,7 @@ EXPORTS = {
     "microsoft": {
         "a.csv": form(
             [("ID", [1, 2, 3]), ("Email", ["anonymous"] * 3), ("Name", [""] * 3)],
-            *("Points - %s", "Feedback - %s", ["2.5/4", 3, 0], [1, "", 3]),
+            *("Points - %s", "Feedback - %s", [2.5, 3, 0], [1, "", 3]),
         )
     },
     "marks at the end": {
@@ -131,7 +131,9 @@ def read(files):
 def test_each_written_question_has_its_wording_worth_answers_and_own_marks(export):
     layout, wanted, found = read(EXPORTS[export])
     assert [question.wording.rpartition(": ")[2] for question, _ in wanted] == [HEART, LUNGS]
-    assert [scale for _, scale in wanted] == [Scale(0, 4, 0.5), Scale(0, 3)]
+    # Microsoft's export has no maximum, so the highest mark stands in.
+    most = 3 if export == "microsoft" else 4
+    assert [scale for _, scale in wanted] == [Scale(0, most, 0.5), Scale(0, 3)]
     assert len(layout.asked) == 3
     assert layout.asked[1].unwritten
     assert [(one.found.name, *one.texts, *one.marks) for one in found.scripts] == list(
@@ -155,6 +157,17 @@ def test_each_written_question_has_its_wording_worth_answers_and_own_marks(expor
 def test_a_total_is_no_questions_mark(data):
     *_, found = read({"a.csv": data})
     assert [one.marks for one in found.scripts] == [[None, None]] * 3
+
+
+def test_no_question_is_lost_or_invented_when_headers_are_spoiled_or_moved():
+    *_, found = read({"a.csv": CANVAS.replace(b",4.0,", b",n/a,", 1)})
+    assert found.scripts[0].marks == [None, 1]
+    moved = table(
+        *((f"{HEART} [Feedback]", OTHERS), ("Response 2", OTHERS), ("Question 2", [LUNGS] * 3)),
+        *((HEART, ESSAYS), ("Name", NAMES), ("Q3（6 marks）", ESSAYS)),
+    )
+    wanted = read({"a.csv": moved})[1]
+    assert [(q.wording, q.out_of) for q, _ in wanted] == [(LUNGS, None), (HEART, None), ("Q3", 6)]
 
 
 def test_long_options_and_ticked_boxes_are_choices_and_short_typed_answers_are_not():

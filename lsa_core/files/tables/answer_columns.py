@@ -32,7 +32,8 @@ FEWEST_TO_REPEAT = 6
 _NUMBER = r"\d{1,6}(?:[.,]\d+)?"
 _POINTS = r"(?:marks?|points?|pts?\.?)"
 _WORTH = re.compile(
-    rf"[(（\[] ?(?:(?:out of|max\.?|/) ?({_NUMBER})(?: ?{_POINTS})?|({_NUMBER}) ?{_POINTS}) ?[)）\]]$"
+    rf"[(\uff08\[] ?(?:(?:out of|max\.?|/) ?({_NUMBER})(?: ?{_POINTS})?|({_NUMBER}) ?{_POINTS})"
+    r" ?[)\uff09\]]$"
     rf"|(?: /|(?<=[a-z]{{4}})/|out of) ?({_NUMBER})$",
     re.IGNORECASE,
 )

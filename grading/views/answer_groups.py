@@ -98,7 +98,7 @@ def _give(request: SignedInRequest, group: AnswerGroup, form: GroupForm) -> None
     said = []
     if outcome.value is not None:
         grade = group.assignment.scale.label(outcome.value)
-        said.append(f"Gave {grade} to {_some(outcome.together, 'answer')}.")
+        said.append(f"Gave {_some(outcome.together, 'answer')} the grade {grade}.")
     if outcome.own_grades:
         said.append(f"Graded {_some(outcome.own_grades, 'exception')}.")
     if outcome.taken_out:

@@ -33,18 +33,18 @@ def test_a_group_is_graded_by_keyboard_and_undone_in_one_step(site, visit):
     for key in ("a", "b", "b", "Shift+C", "3", "2", "o", "ArrowDown", "Enter", "Escape"):
         page.keyboard.press(key)
     page.locator(".answer-card .essay").nth(3).click()
-    expect(page.locator("#give")).to_contain_text("Give 2 to 9 answers")
+    expect(page.locator("#give")).to_contain_text("Give 9 answers the grade 2")
     assert_accessible(page)
     page.clock.fast_forward(1000)
     page.keyboard.press("Enter")
     expect(page.locator(".receipt")).to_have_text(
-        "Gave 2 to 9 answers. Graded 1 exception. Took out 2 for later."
+        "Gave 9 answers the grade 2. Graded 1 exception. Took out 2 for later."
     )
     assert site.call(_given, assignment) == [(2, SAVED)] * 9 + [(3, "")]
 
     page.keyboard.press("u")
     expect(page.locator(".receipt")).to_have_text("Undone: 10 grades taken back.")
-    expect(page.locator("#give")).to_contain_text("Give 2 to 9 answers")
+    expect(page.locator("#give")).to_contain_text("Give 9 answers the grade 2")
     expect(page.locator("#id_comment")).to_have_value(SAVED)
     assert site.call(_given, assignment) == []
     assert page.evaluate("window.sameDocument")

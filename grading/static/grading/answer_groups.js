@@ -24,7 +24,7 @@ function relabel() {
   const overall = one("#grade").elements.value;
   const grade = overall ? overall.value.trim() || one("[name=suggested_value]")?.value : button.dataset.total;
   const answers = count === 1 ? "1 answer" : `${count} answers`;
-  let label = grade ? `Give ${grade} to ${answers}` : `Grade ${answers}`;
+  let label = grade ? `Give ${answers} the grade ${grade}` : `Grade ${answers}`;
   if (!count) label = cards.every(ownGrade) ? "Save these grades" : "Leave them to mark one at a time";
   button.firstElementChild.textContent = label;
 }

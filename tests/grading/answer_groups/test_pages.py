@@ -37,7 +37,7 @@ def test_a_group_is_graded_and_undone_with_all_that_was_entered(client):
     assignment, teacher = answered(size=5)
     entered = {"value": "2", "comment": "Say why.", "out_0": "on", "own_1": "3"}
     page = send(client, opened(client, assignment, teacher), **entered, keep_comment="on")
-    assert "Gave 2 to 3 answers. Graded 1 exception. Took out 1 for later." in page.text
+    assert "Gave 3 answers the grade 2. Graded 1 exception. Took out 1 for later." in page.text
     assert SavedComment.objects.get().text == "Say why."
     assert page.context["bank"][0]["text"] == "Say why."
     undo = reverse("undo_group", args=[assignment.pk])

@@ -10,11 +10,12 @@ from django.db.models import Count, Min, Q
 from django.db.models.functions import Left
 
 from grading import access
-from grading.models import AnswerGroup, Assignment, Essay, Grade, Tick, User
+from grading.models import AnswerGroup, Assignment, Essay, Grade, KeyPoint, Tick, User
 from grading.services.base import answer_keys
 from grading.services.key_points import suggested
 from grading.services.marks import anonymity
 from grading.services.marks.answer_groups import deciding
+from grading.services.marks.key_points import for_staff
 
 MOST_LISTED, OPENING_CHARACTERS = 100, 160
 # To mark more of an answer than this would point to nothing.
@@ -28,8 +29,8 @@ class Card:
     essays: list[Essay]
     # For `highlighting.marked`: the hidden names, and the sentences that make a point.
     stretches: list[dict[str, Any]]
-    # The suggested tick of each key point, if all have been looked for.
-    ticks: list[str]
+    # The points that it seems to make or contradict, by number. None until all are looked for.
+    ticks: list[tuple[int, KeyPoint, str]] | None
 
     @property
     def letter(self) -> str:
@@ -106,19 +107,21 @@ def earlier(assignment: Assignment, viewer: User, meaning: str) -> list[Earlier]
 def _card(
     group: AnswerGroup, number: int, essays: list[Essay], found: suggested.Suggested | None
 ) -> Card:
-    text, stretches, ticks = essays[0].text, anonymity.hidden_names(essays[0]), []
-    if found and found.is_complete:
-        for at, point in enumerate(found.key.points):
-            finding = found.findings[point.key]
-            tick = finding.status.value
-            # The group has learned from the last grade, which the stored ticks may not have yet.
-            if isinstance(group.suggested, list | tuple) and group.suggested[at] != (
-                tick == Tick.MADE
-            ):
-                tick = Tick.MADE if group.suggested[at] else Tick.MISSING
-            ticks.append(str(tick))
-            if tick == Tick.MADE and finding.end - finding.start < MOST_MARKED * len(text):
-                kind = "warning" if point.is_misconception else "success"
-                place = {"start": finding.start, "end": finding.end}
-                stretches.append({**place, "kind": kind, "message": point.text})
+    text, stretches = essays[0].text, anonymity.hidden_names(essays[0])
+    if not (found and found.is_complete):
+        return Card(number, essays, stretches, None)
+    shared = group.suggested if isinstance(group.suggested, list | tuple) else None
+    ticks = []
+    for at, point in enumerate(found.key.points):
+        finding = found.findings[point.key]
+        tick = for_staff.as_offered(point, finding.status.value)
+        # The group has learned from the last grade, which the stored ticks may not have yet.
+        if shared and shared[at] != (tick == Tick.MADE):
+            tick = Tick.MADE if shared[at] else Tick.MISSING
+        if tick != Tick.MISSING:
+            ticks.append((at + 1, point, tick.value))
+        if tick == Tick.MADE and finding.end - finding.start < MOST_MARKED * len(text):
+            kind = "warning" if point.is_misconception else "success"
+            place = {"start": finding.start, "end": finding.end}
+            stretches.append({**place, "kind": kind, "message": point.text})
     return Card(number, essays, stretches, ticks)

@@ -1,5 +1,6 @@
 """A simulated grader, who grades whole classes in the groups that the site would show."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -38,18 +39,23 @@ def measure() -> str:
         ("Keyed short answers", list(keyed_questions("test")), 0.42),
     ):
         answers = sum(len(each.answers) for each in questions)
-        groups, exceptions = np.sum([actions(each) for each in questions], axis=0) / answers
-        keyless = np.sum([actions(each, with_key=False) for each in questions]) / answers
+        groups, exceptions, saved = np.sum([actions(each) for each in questions], axis=0) / answers
+        keyless = np.sum([actions(each, with_key=False)[:2] for each in questions]) / answers
         figure = targets.at_most(groups + exceptions, target)
-        rows.append(
-            [name, f"{answers:,}", f"{groups:.3f}", f"{exceptions:.3f}", figure, f"{keyless:.3f}"]
-        )
-    header = ["Data", "Answers", "Groups", "Exceptions", "Actions for each answer", "With no key"]
+        others = [
+            f"{each:.3f}" for each in (groups, exceptions, groups + exceptions - saved, keyless)
+        ]
+        rows.append([name, f"{answers:,}", figure, *others])
+    header = [
+        *("Data", "Answers", "Actions for each answer", "On groups", "On exceptions"),
+        *("Changing a group's grade", "With no key"),
+    ]
     return (
         "A simulated grader starts with no grades. They are shown up to twelve different answers "
         "with the same suggestion, and spend one action on the group and one on giving each "
-        "exception its own grade. They never change a suggestion. Where there is none, they give "
-        "the commonest grade, which is one action more. Each group is learned from.\n\n"
+        "exception its own grade. They never change a suggestion, except in the column that says "
+        "so: there they may give the commonest grade for one action more, as they must where "
+        "nothing is suggested. Each group is learned from.\n\n"
         "SemEval-2013 task 7 (Dzikovska, Nielsen and others) is graded right or wrong, with the "
         "reference as the one key point, and weights fitted to other questions. These are three "
         "of its five folds: the other two were used to choose the order of groups. The keyed sets "
@@ -59,11 +65,12 @@ def measure() -> str:
     )
 
 
-def actions(question: Question, with_key: bool = True) -> tuple[int, int]:
-    """Those spent on groups, and on exceptions."""
+def actions(question: Question, with_key: bool = True) -> tuple[int, int, int]:
+    """Those spent on groups and on exceptions, and those that changing groups' grades saves."""
     waiting = {at: Waiting(at, text) for at, text in enumerate(question.answers)}
     graded: list[Graded] = []
-    key, scale, on_groups, exceptions = question.key, question.scale, 0, 0
+    key, scale = question.key, question.scale
+    on_groups = exceptions = saved = 0
     while group := next_group(
         list(waiting.values()), graded, scale, key if with_key else None, by_ticks=question.by_ticks
     ):
@@ -71,14 +78,16 @@ def actions(question: Question, with_key: bool = True) -> tuple[int, int]:
         ticks = group.suggested if isinstance(group.suggested, tuple) else None
         given = key.scheme.total(ticks, scale) if ticks else group.suggested
         on_groups += 1 + (given is None)
-        if given is None:
-            given = max(shown.values(), key=list(shown.values()).count)
+        counts = Counter(shown.values())
+        [(commonest, most)] = counts.most_common(1)
+        given = commonest if given is None else given
+        saved += max(most - counts[given] - 1, 0)
         for at, grade in shown.items():
             exceptions += grade != given
             graded.append(
                 Graded(at, waiting.pop(at).text, grade, ticks if grade == given else None)
             )
-    return on_groups, exceptions
+    return on_groups, exceptions, saved
 
 
 def semeval_questions() -> Iterator[Question]:

@@ -134,7 +134,7 @@ def _page(
         "group": group,
         "key": key,
         "left": waiting.left(assignment, user),
-        "earlier": earlier,
+        "earlier_groups": earlier,
         "last": next((each for each in earlier if each.by == user), None),
     }
     if group:

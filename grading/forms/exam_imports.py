@@ -9,6 +9,7 @@ from grading.forms.text import LinesField
 from grading.services.imports.exam_columns import Arrangement, Part
 from lsa_core.files.tables.answer_columns import OF_THE_STUDENT
 from lsa_core.files.tables.columns import Columns
+from lsa_core.files.tables.table import column_letters
 
 # Typing in these changes nothing else on the page, so it need not be drawn again.
 ONLY_SAVED = {"data-only-saved": True, "dir": "auto"}
@@ -38,7 +39,11 @@ class PartForm(forms.Form):
             fields["marks"] = forms.FloatField(label="Marks")
             fields["step"] = forms.FloatField(label="In steps of")
         if part.use:
-            fields["marks_column"] = column_field("Marks given so far", arrangement.header, None)
+            # Canvas heads each column of marks with a bare number.
+            lettered = [
+                f"Column {column_letters(at)}: {h}" for at, h in enumerate(arrangement.header)
+            ]
+            fields["marks_column"] = column_field("Take grades from", lettered, None)
         if part.use and part.unsure_zeros:
             fields["keep_zeros"] = forms.BooleanField(required=False)
 
@@ -80,6 +85,7 @@ class ArrangementForm(forms.Form):
         return {
             form.part.column: form.cleaned_data if confirmed else form.changes()
             for form in self.parts
+            if form.part.column not in self.who.values()
         }
 
     def changes_what_is_read(self, *, skipping: bool) -> bool:

@@ -36,7 +36,7 @@ class Table:
         width = len(top) or max(map(len, grid.rows))
         filled = sum(map(any, grid.rows))
         check_extent(filled, filled * width)
-        header = [(top[i] if top else "") or f"Column {_letters(i)}" for i in range(width)]
+        header = [(top[i] if top else "") or f"Column {column_letters(i)}" for i in range(width)]
         rows, numbers, overfull = [], [], []
         start = 0 if at is None else at + 1
         for number, cells in enumerate(grid.rows[start:], start + 1):
@@ -79,5 +79,5 @@ def _cell(text: str) -> str:
     return (quoted[1] or quoted[2] or "") if quoted else text
 
 
-def _letters(index: int) -> str:
-    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+def column_letters(index: int) -> str:
+    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

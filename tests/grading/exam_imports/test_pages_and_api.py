@@ -55,6 +55,15 @@ def test_a_worth_that_the_file_does_not_give_is_flagged_until_it_is_typed(client
     assert not course.assignments.exists()
 
 
+def test_a_column_that_was_taken_for_a_question_can_be_chosen_as_the_name(client):
+    course = factories.make_course()
+    data = table(("Who are you?", NAMES), (HEART, ESSAYS))
+    page = upload(client, course, "import_new_exam", course, data)
+    assert "No column says whose each row is" in page.text
+    send(client, send(client, page, name="0"), confirm="")
+    assert [student.name for student in course.students.all()] == NAMES
+
+
 def test_importing_with_a_guess_in_view_accepts_it_but_a_change_is_previewed_first(client):
     course = factories.make_course()
     exam = make_exam(course)

@@ -17,6 +17,7 @@ from lsa_core.scoring.classic import Classic
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.full import Full
 from lsa_core.scoring.inputs import ClassGrades
+from lsa_core.scoring.levels import levels_of, nearest_level_grade
 from lsa_core.scoring.neighbours import Nearest
 
 # Enough of the rest of the class to know its mean and spread.
@@ -137,6 +138,7 @@ class RubricModel:
             if with_traits or self.total_of
         }
         if self.total_of:
+            traits |= {row.name: _on_levels(traits[row.name], row) for row in self.total_of}
             classic = self._total(overall.classic, {name: traits[name].classic for name in traits})
             chosen = self._total(overall.chosen, {name: traits[name].chosen for name in traits})
             overall = Prediction(overall.nearest, classic, chosen)
@@ -154,3 +156,16 @@ class RubricModel:
         parts[:, 1:] -= total(dict.fromkeys(traits, np.zeros(1)))
         scores = scale.snap(total({name: traits[name].scores for name in traits}))
         return Scores(scores, replace(direct.estimates, raw=parts.sum(axis=1), parts=parts))
+
+
+def _on_levels(found: Prediction, trait: Trait) -> Prediction:
+    """Levels of 10, 8, 5 and 0 offer no 7, though their scale has one, so no total rests on it."""
+    if not trait.level_names:
+        return found
+    levels = levels_of(trait)
+
+    def snapped(scored: Scores) -> Scores:
+        nearest = [nearest_level_grade(levels, raw) for raw in scored.estimates.raw.tolist()]
+        return Scores(trait.scale.snap(np.array(nearest)), scored.estimates)
+
+    return Prediction(found.nearest, snapped(found.classic), snapped(found.chosen))

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from django.db.models import Case, Q, QuerySet, Value, When
 from django.utils import timezone
@@ -284,7 +285,7 @@ def _unsaved(
     corrections = showing.to_release(assignment, ids)
     comments = released_comments.copies(assignment, ids)
     points = key_points.copies(assignment, essays)
-    return [
+    releases = [
         _recorded(
             essay,
             offer,
@@ -296,6 +297,8 @@ def _unsaved(
         for essay in essays
         for offer in offered[essay.pk]
     ]
+    _put_on_levels(assignment, releases)
+    return releases
 
 
 def _recorded(essay: Essay, offer: offers.Offer, **fields: object) -> Release:
@@ -310,6 +313,20 @@ def _recorded(essay: Essay, offer: offers.Offer, **fields: object) -> Release:
         release.assessment = assessment
         release.traits = {key: trait["score"] for key, trait in assessment.traits.items()}
     return release
+
+
+def _put_on_levels(assignment: Assignment, releases: list[Release]) -> None:
+    """A criterion's score goes out as a level that the rubric offers. Where the scores add up to
+    the mark, the model has seen to that, so that their total follows."""
+    is_their_total = assignment.overall == Assignment.Overall.TOTAL
+    scored = [release for release in releases if release.automatic and release.traits]
+    if not scored or (is_their_total and not assignment.totals_by_percent):
+        return
+    for trait in assignment.traits.all():
+        nearest = cache(trait.nearest_level_grade)
+        for release in scored:
+            if trait.key in release.traits:
+                release.traits[trait.key] = nearest(release.traits[trait.key])
 
 
 def _released_before(assignment: Assignment, token: str) -> Preview | None:

@@ -8,6 +8,7 @@ import pytest
 from django.apps import apps
 from django.core.files.base import ContentFile
 from django.db import connection, transaction
+from django.http import HttpResponseForbidden
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
@@ -219,7 +220,7 @@ def visit(client, method, url, operation=""):
             response = send(client, method, url, **REQUESTS.get(operation, {}))
         transaction.set_rollback(True)
     client.cookies = cookies
-    writes = r'(UPDATE|DELETE FROM|INSERT INTO) "grading_'
+    writes = r'(UPDATE|DELETE FROM|INSERT (OR \w+ )?INTO) "grading_'
     return response, any(re.match(writes, query["sql"]) for query in queries)
 
 
@@ -248,6 +249,20 @@ def faults_of(route, name, client, url):
                 yield "gets a page with no strict content security policy"
             if b"<script>alert" in response.getvalue():
                 yield "gets someone's text as script"
+
+
+@pytest.mark.parametrize("ignore_conflicts", [False, True])
+def test_a_refusal_that_writes_is_caught_however_long_the_walk(monkeypatch, ignore_conflicts):
+    course = make_course()
+
+    def refuse_too_late(*arguments, **options):
+        Student.objects.bulk_create([Student(course=course)], ignore_conflicts=ignore_conflicts)
+        return HttpResponseForbidden()
+
+    monkeypatch.setattr(f"{__name__}.send", refuse_too_late)
+    connection.queries_log.extend([{"sql": "SELECT 1"}] * connection.queries_limit)
+    route = Route("/", ("POST",), Rule.STAFF)
+    assert list(faults_of(route, "author", Client(), "/")) == ["is let in"]
 
 
 def test_every_route_declares_who_may_use_it():

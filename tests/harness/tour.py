@@ -54,7 +54,7 @@ def stops():
         **pages(instructor, graded, "assignment", "assignment_settings", "import_essays", "model"),
         **pages(instructor, graded, "dashboard", "missing", "copies", "graders", "second_look"),
         **pages(instructor, graded, "release", "exports", "feedback_sheets"),
-        **pages(instructor, graded, "saved_comments"),
+        **pages(instructor, graded, "redrafts", "invite_redrafts", "saved_comments"),
         **pages(instructor, NearCopy.objects.get(first__assignment=graded), "near_copy"),
         "nothing_graded": (instructor, untouched.get_absolute_url()),
         "review": (
@@ -67,6 +67,7 @@ def stops():
         "review_held": review(State.HELD),
         "review_request": review(State.REQUESTED),
         "adjustment": (instructor, reverse("adjustment", args=[graded.pk, essays[0].student_id])),
+        **pages(instructor, own.filter(assignment=practice).last(), "essay_changes"),
         "practice": (instructor, practice.get_absolute_url()),
         "student_home": (student, reverse("home")),
         "student_course": (student, course.get_absolute_url()),

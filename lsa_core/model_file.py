@@ -16,7 +16,7 @@ from lsa_core.errors import InputError
 from lsa_core.version import ENGINE_VERSION
 
 # Raise this when older programs would misread a file. Readers must go on opening every older one.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _HEADER = "__header__"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError, OSError)
 
@@ -121,7 +121,7 @@ def restore(kind: Any, arrays: Mapping[str, np.ndarray], key: str) -> Any:
     types, values = get_type_hints(kind), {}
     for each in fields(kind):
         inner, missing = f"{key}.{each.metadata['key']}", each.metadata["missing"]
-        is_older = missing is not MISSING and inner not in arrays
+        is_older = missing is not MISSING and not (inner in arrays or under(arrays, f"{inner}."))
         values[each.name] = missing if is_older else restore(types[each.name], arrays, inner)
     return kind(**values)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsa_core.cli import reading
+from lsa_core.cli import answer_key, reading
 from lsa_core.cli.output import tell
 from lsa_core.cli.progress_bar import progress_bar
 from lsa_core.errors import InputError
@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     reading.add_scale(parser, required=True)
     reading.add_sources(parser)
+    answer_key.add_option(parser)
     reading.add_paths(
         parser, "--ungraded", "the class's other essays; rows with no grade count as these too"
     )
@@ -70,7 +71,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def inputs(arguments: argparse.Namespace) -> list[Path | None]:
-    return [*arguments.graded, *arguments.domain, *arguments.ungraded, arguments.prompt]
+    return [
+        *arguments.graded,
+        *arguments.domain,
+        *arguments.ungraded,
+        arguments.prompt,
+        arguments.key,
+    ]
 
 
 def fit(arguments: argparse.Namespace) -> Fitted:
@@ -82,6 +89,7 @@ def fit(arguments: argparse.Namespace) -> Fitted:
         raise InputError("--overall total needs the traits to add up. Name each with --trait.")
     if arguments.word_limit is not None and arguments.word_limit < 1:
         raise InputError("--word-limit must be at least 1.")
+    key = answer_key.options(arguments.key)
     graded, ungraded, problems = _essays(arguments, scale, traits)
     prompt, domain_texts, unread = reading.sources(arguments)
     _check(problems + unread, arguments.skip_unreadable)
@@ -108,6 +116,7 @@ def fit(arguments: argparse.Namespace) -> Fitted:
             authors=[essay.id for essay in graded],
             trait_grades=by_trait or None,
             progress=progress,
+            **key,
         )
     return Fitted(scorer, graded, ungraded)
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from lsa_core.cli import reading
+from lsa_core.cli import answer_key, reading
 from lsa_core.cli.output import add_table_output, check_destination, mark_cell, tell, write_table
 from lsa_core.errors import InputError
 
@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="list the other essays below the picked ones, so the table is ready for 'lsa train'",
     )
     add_table_output(parser)
+    answer_key.add_option(parser)
     reading.add_method(parser)
     reading.add_language(parser)
     reading.add_columns(parser, ROLES)
@@ -34,7 +35,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     if arguments.count < 1:
         raise InputError("--count must be at least 1.")
-    check_destination(arguments.out, arguments.paths)
+    check_destination(arguments.out, [*arguments.paths, arguments.key])
+    key = answer_key.options(arguments.key)
     scale = Scale.from_text(arguments.scale, arguments.step) if arguments.scale else None
     batch = reading.read(arguments.paths, reading.named_columns(arguments, ROLES), scale)
     if batch.has_grades and not scale:
@@ -51,6 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
         [essay.text for essay in graded],
         language=arguments.language,
         method=arguments.method,
+        **key,
     )
     essays = [ungraded[index] for index in order]
     if arguments.whole_class:

@@ -1,11 +1,10 @@
 """Check answers against the points of an answer key, or propose points from a model answer."""
 
 import argparse
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsa_core.cli import reading
+from lsa_core.cli import answer_key, reading
 from lsa_core.cli.output import add_table_output, check_destination, mark_cell, tell, write_table
 from lsa_core.cli.progress_bar import progress_bar
 from lsa_core.errors import InputError
@@ -17,14 +16,10 @@ if TYPE_CHECKING:
     from lsa_core.key_points.points import Finding
 
 ROLES = (*reading.UNGRADED_ROLES, "grade")
-_WORTH = re.compile(r"\s*\[([-−+]?\d+(?:[.,]\d+)?)(?: marks?)?\]$")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = (
-        "The key has a point on each line. Part other wordings with |, and end a line with its "
-        "worth if that is not 1, as in [2], or [-1] for a misconception."
-    )
+    parser.epilog = answer_key.FORM
     parser.add_argument("key", type=Path, metavar="KEY", help="a document of key points")
     parser.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="a table, documents, a folder or a ZIP"
@@ -63,12 +58,10 @@ def run(arguments: argparse.Namespace) -> None:
 def _check(key: str, arguments: argparse.Namespace) -> None:
     from lsa_core.key_points.checker import KeyPoints
     from lsa_core.key_points.marking import Scheme
-    from lsa_core.key_points.points import as_points
     from lsa_core.scale import Scale
 
-    lines = [line.strip() for line in key.splitlines() if line.strip()]
-    points = as_points([_WORTH.sub("", line).split("|") for line in lines])
-    scheme = Scheme([_worth(line) for line in lines], arguments.any)
+    points, worths = answer_key.parse(key)
+    scheme = Scheme(worths, arguments.any)
     scale = Scale.from_text(arguments.scale, arguments.step) if arguments.scale else None
     batch = reading.read(arguments.paths, reading.named_columns(arguments, ROLES), scale)
     prompt, domain_texts, unread = reading.sources(arguments)
@@ -92,11 +85,6 @@ def _check(key: str, arguments: argparse.Namespace) -> None:
     tell(_notes(checker, arguments.words_only, batch.has_grades and not scale))
     if problems := batch.problems + unread:
         tell([reading.listed("These could not be read:", problems)])
-
-
-def _worth(line: str) -> float:
-    found = _WORTH.search(line)
-    return float(found[1].replace("−", "-").replace(",", ".")) if found else 1
 
 
 def _row(essay: FoundEssay, findings: list["Finding"], checker: "KeyPoints") -> list[Cell]:

@@ -45,6 +45,8 @@ def run(arguments: argparse.Namespace) -> None:
     found = _assess(scorer, batch.essays, arguments.same_students)
     rows = _rows(batch, found, scorer)
     header = [*HEADER, *(_trait_column(trait.name) for trait in scorer.traits)]
+    points = scorer.key_.points if scorer.key_ else []
+    header += [_point_column(number, point[0]) for number, point in enumerate(points, 1)]
     write_table([header, *([row.get(name) for name in header] for row in rows)], arguments.out)
     if batch.problems:
         tell([reading.listed("These have no score:", batch.problems)])
@@ -90,6 +92,10 @@ def _trait_column(name: str) -> str:
     return f"{name} (trait)" if name in HEADER else name
 
 
+def _point_column(number: int, wording: str) -> str:
+    return f"effect of {number}. {wording}"
+
+
 def _row(essay: FoundEssay, found: "Assessment", scorer: "EssayScorer") -> dict[str, Cell]:
     marks = {"score": found.score, "low": found.low, "high": found.high, "classic": found.classic}
     return {
@@ -103,5 +109,9 @@ def _row(essay: FoundEssay, found: "Assessment", scorer: "EssayScorer") -> dict[
             _trait_column(trait.name): mark_cell(found.traits[trait.name].score, trait.scale)
             for trait in scorer.traits
             if trait.name in found.traits
+        },
+        **{
+            _point_column(number, each.point): round(each.effect, 2) + 0.0
+            for number, each in enumerate(found.key_points, 1)
         },
     }

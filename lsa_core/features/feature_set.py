@@ -1,7 +1,7 @@
 """A method's groups of features, side by side in one regression."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -45,13 +45,15 @@ class FeatureSet:
     measure_parts: Sequence[str]
     # The measures of the essay whose score is the baseline of every explanation.
     reference: Vector
+    # These two bear only on training, so model files do without them. See `emphasis`.
+    slope_factors: Mapping[str, float] = field(default_factory=dict)
+    shortness: float = 0.0
 
     @classmethod
-    def fit(
-        cls, kinds: Sequence[type[FeatureGroup]], essays: Observations, style: StyleVectorizer
+    def of(
+        cls, groups: Sequence[FeatureGroup], essays: Observations, style: StyleVectorizer
     ) -> Self:
-        """Fit each group to a class's essays, and scale each block to a variance of one in it."""
-        groups = [kind.fit(essays, style) for kind in kinds]
+        """Scale each block of these groups to a variance of one in a class's essays."""
         found = [(group, group.features(essays)) for group in groups]
         found.sort(key=lambda each: sparse.issparse(each[1]))
         rows = []
@@ -72,8 +74,9 @@ class FeatureSet:
 
     def expected_weights(self) -> Vector:
         """The prior mean of each column's weight, in deviations of the grades."""
-        slopes = {group.name: group.slope for group in self.groups}
-        of_blocks = np.array([slopes[name] for name in self.blocks.groups])
+        slopes = (group.slopes(self.blocks.groups.count(group.name)) for group in self.groups)
+        factors = [self.slope_factors.get(name, 1.0) for name in self.blocks.groups]
+        of_blocks = np.concatenate(list(slopes)) * factors
         # A group with no prior is left out altogether.
         of_blocks *= (self.blocks.priors > 0) / np.sqrt(self.blocks.variances)
         return np.repeat(of_blocks, self.blocks.widths)

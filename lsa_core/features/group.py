@@ -44,6 +44,10 @@ class FeatureGroup(ABC):
         """
         return 0.0
 
+    def slopes(self, blocks: int) -> list[float]:
+        """The `slope` of each of its blocks."""
+        return [self.slope] * blocks
+
     def blocks(self, width: int) -> list[tuple[int, float]]:
         """The width of each run of columns with a variance of its own, and its share of `prior`."""
         return [(width, 1.0)]

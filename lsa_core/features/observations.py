@@ -25,6 +25,9 @@ class Observations:
     ngrams: sparse.csr_array
     # The mean of the language model's word vectors. It has no columns if the model did not read.
     vectors: Matrix
+    # The fields of `KeySignals`.
+    key_points: Matrix
+    key_terms: Matrix
 
     def __len__(self) -> int:
         return len(self.measures)

@@ -90,6 +90,10 @@ class StyleVectorizer:
         return style, style._standardised(measures), present
 
     @property
+    def typical_words(self) -> float:
+        return float(np.expm1(self.means[self.measure_names.index("words")]))
+
+    @property
     def measure_parts(self) -> list[str]:
         parts = PART_BESIDE_ERRORS if ERROR_RATE in self.measure_names else PART_OF
         return [parts[name] for name in self.measure_names]

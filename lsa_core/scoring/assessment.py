@@ -25,6 +25,14 @@ class TraitScore:
 
 
 @dataclass(frozen=True)
+class PointEffect:
+    """How much of an explanation's "content" is owed to one key point, beside an average answer."""
+
+    point: str
+    effect: float
+
+
+@dataclass(frozen=True)
 class Assessment:
     """A score with its evidence. If `held`, it must not be used until a person has looked."""
 
@@ -48,3 +56,5 @@ class Assessment:
     # "baseline", each of CLASSIC_PARTS and "rounding", which add up to `classic`.
     classic_explanation: dict[str, float]
     traits: dict[str, TraitScore]
+    # One for each point of the key, in its order.
+    key_points: tuple[PointEffect, ...] = ()

@@ -8,7 +8,13 @@ from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.features.parts import PARTS
 from lsa_core.regression.calibration import likely_range
 from lsa_core.scale import Scale
-from lsa_core.scoring.assessment import CLASSIC_PARTS, Assessment, Neighbour, TraitScore
+from lsa_core.scoring.assessment import (
+    CLASSIC_PARTS,
+    Assessment,
+    Neighbour,
+    PointEffect,
+    TraitScore,
+)
 from lsa_core.scoring.classic import neighbour_score
 from lsa_core.scoring.models import Prediction, RubricModel, Scores
 from lsa_core.scoring.neighbours import EXCLUDED, Nearest
@@ -24,13 +30,18 @@ def assessments(
     traits: Mapping[str, Prediction],
     words: Indices,
     flags: Sequence[Sequence[Flag]],
+    key_points: Sequence[Sequence[str]],
 ) -> list[Assessment]:
     deviation, chosen = rubric.overall.deviation, overall.chosen
     estimates = chosen.estimates
     # The classic method's neighbours are its content, and it sees nothing beyond the length.
-    parts = np.zeros((len(words), 1 + len(PARTS)))
+    parts = np.zeros((len(words), 1 + len(PARTS) + len(key_points)))
     parts[:, : estimates.parts.shape[1]] = estimates.parts
+    parts, by_point = np.hsplit(parts, [1 + len(PARTS)])
+    parts[:, 1 + PARTS.index("content")] += by_point.sum(axis=1)
+    names = [wordings[0] for wordings in key_points]
     columns = {
+        "key_points": [tuple(map(PointEffect, names, row)) for row in _shown(by_point)],
         "flags": list(map(tuple, flags)),
         "held": [any(flag.holds for flag in each) for each in flags],
         "neighbours": _neighbours(overall.nearest),

@@ -11,6 +11,7 @@ import numpy as np
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.group import FeatureGroup
+from lsa_core.features.groups.key_points import KeyPoints
 from lsa_core.features.observations import Observations
 from lsa_core.features.parts import PARTS, STYLE
 from lsa_core.model_file import stored
@@ -49,6 +50,7 @@ def output_parts(
     """A column for each of PARTS: how far it moves each essay from the groups' centres.
 
     Unless `explained`, all that the measures add is left in one column, which is far quicker.
+    If `explained`, each key point has a column after those, which is taken out of the content.
     """
     parts, typical = np.zeros((len(essays), len(PARTS))), features.at_reference(essays)
     for group in features.groups:
@@ -60,8 +62,14 @@ def output_parts(
         )
         if group.part == STYLE and not explained:
             parts[:, 1] += group.output(essays, own.values) - output
-    if explained:
-        parts[:, 1:] += _shapley_values(features, weights, essays)
+    if not explained:
+        return parts
+    parts[:, 1:] += _shapley_values(features, weights, essays)
+    for group in features.groups:
+        if isinstance(group, KeyPoints):
+            by_point = group.by_point(essays, weights[group.name].values)
+            parts[:, PARTS.index("content")] -= by_point.sum(axis=1)
+            return np.hstack([parts, by_point])
     return parts
 
 

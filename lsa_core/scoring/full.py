@@ -12,11 +12,13 @@ from lsa_core.regression.calibration import Calibration, Estimates
 from lsa_core.regression.deviation import grade_deviation
 from lsa_core.regression.ridge import Fit, fit_ridge
 from lsa_core.scale import Scale
+from lsa_core.scoring import trees
 from lsa_core.scoring.classic import Classic, neighbour_term
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.explanation import GroupWeights, output_parts
 from lsa_core.scoring.neighbours import Nearest
 from lsa_core.scoring.points import FAMILY
+from lsa_core.scoring.trees import Trees
 
 # How much of the classic method's neighbour term is kept. It is not learned beside the other
 # weights: it is made of other essays' grades, so a regression could read their grades back from it.
@@ -30,6 +32,7 @@ class FullRegression:
     intercept: float = stored("intercept")
     # How far each graded essay's own grade moved its output.
     influence: Vector = stored("influence")
+    trees: Trees = stored("trees", missing=trees.NONE)
 
     def parts(
         self, features: FeatureSet, essays: Essays, nearest: Nearest, *, explained: bool
@@ -38,9 +41,11 @@ class FullRegression:
         parts = output_parts(features, self.weights, essays.observations, explained=explained)
         content = parts[:, 0]
         content += self.neighbour_weight * neighbour_term(nearest)
+        content += self.trees.output(essays.observations) - self.trees.centre
         # A writer's own graded essay is taken back out, as far as this essay resembles it.
         content -= self.influence[nearest.own] * nearest.own_cosine.clip(0, 1) ** 2
         baseline = self.intercept + sum(each.centre for each in self.weights.values())
+        baseline += self.trees.centre
         return np.column_stack([np.full(len(parts), baseline), parts])
 
 
@@ -62,6 +67,7 @@ class Full:
         if rewarded := features.rewarded_faults(fit.weights):
             without = features.with_priors(dict.fromkeys(rewarded, 0))
             fit = _regress(without, essays, grades - from_neighbours, deviation)
+        grown, fit = trees.blend(features, essays, grades - from_neighbours, fit)
         folded = features.folded(fit.weights)
         at_reference = features.at_reference(essays.observations)
         weights = {
@@ -70,7 +76,7 @@ class Full:
         }
         influence = np.zeros(len(graded.points))
         influence[rows] = fit.influence
-        regression = FullRegression(weights, neighbour_weight, fit.intercept, influence)
+        regression = FullRegression(weights, neighbour_weight, fit.intercept, influence, grown)
         nearest = classic.graded.nearest(others.points)
         outputs = regression.parts(features, others, nearest, explained=False).sum(axis=1)
         left_out = fit.left_out + from_neighbours

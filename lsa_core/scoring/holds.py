@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Mask, Vector, even_sample
+from lsa_core.features.answer_key import AnswerKey
+from lsa_core.features.key_signals import MADE
 from lsa_core.model_file import stored
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import GradedEssays, Nearest
@@ -31,8 +33,10 @@ class TrainingRange:
     most_outlyingness: float = stored("most_outlyingness")
 
     @classmethod
-    def of(cls, whole_class: Essays, graded: GradedEssays) -> Self:
+    def of(cls, whole_class: Essays, graded: GradedEssays, key: AnswerKey | None = None) -> Self:
         words = graded.points.words
+        # An answer may be as long as the key, though no graded one came near that.
+        longest = max(words.max(), sum(len(each.words) for each in key.statements) if key else 0)
         sample = whole_class.take(even_sample(len(words), _MOST_ESSAYS))
         nearest = graded.nearest(sample.points)
         # The fewer the graded essays, the further an ordinary one may lie beyond them all.
@@ -40,19 +44,21 @@ class TrainingRange:
         outermost = float(np.quantile(_outlyingness(sample), 0.99))
         return cls(
             fewest_words=words.min() / leeway**2,
-            most_words=words.max() * leeway + _SPARE_WORDS,
+            most_words=longest * leeway + _SPARE_WORDS,
             least_cosine=np.quantile(nearest.cosines.max(axis=1), 0.01) / leeway,
             most_outlyingness=max(outermost * _MARGIN, _LEAST_BAR),
         )
 
     def is_unlike(self, essays: Essays, nearest: Nearest) -> Mask:
         words = essays.points.words
-        return (
+        unlike = (
             (words < self.fewest_words)
-            | (words > self.most_words)
             | (np.maximum(nearest.cosines.max(axis=1), nearest.own_cosine) < self.least_cosine)
             | (_outlyingness(essays) > self.most_outlyingness)
         )
+        # The key is an example too, so an answer that makes one of its points is no stranger.
+        makes_a_point = (essays.observations.key_points[:, :, MADE] >= 0.5).any(axis=1)
+        return (unlike & ~makes_a_point) | (words > self.most_words)
 
 
 def _outlyingness(essays: Essays) -> Vector:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lsa_core.arrays import Vector
+from lsa_core.features.answer_key import AnswerKey
 from lsa_core.scale import Scale, Trait
 from lsa_core.screening.marking import Argument
 
@@ -19,6 +20,7 @@ class ClassTexts:
     language: str
     prompt: str = ""
     domain_texts: Sequence[str] = ()
+    key: AnswerKey | None = None
 
     @property
     def essays(self) -> list[str]:

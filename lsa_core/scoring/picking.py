@@ -1,20 +1,23 @@
 """Which essays to grade next, so that few grades teach the model most."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Matrix, even_sample
-from lsa_core.features.feature_set import NOISE_PRIOR
-from lsa_core.features.group import FeatureGroup
+from lsa_core.features.answer_key import NO_EVIDENCE, AnswerKey, KeptEvidence
+from lsa_core.features.feature_set import NOISE_PRIOR, FeatureSet
 from lsa_core.features.groups import FULL_METHOD
 from lsa_core.features.groups.index import Index
 from lsa_core.features.groups.index_curve import IndexCurve
 from lsa_core.features.language import NO_READINGS, Readings
-from lsa_core.scoring.checks import checked_essays
+from lsa_core.features.observations import Observations
+from lsa_core.key_points.marking import Scheme
+from lsa_core.key_points.points import Point
+from lsa_core.scoring.checks import checked_essays, checked_prompt
 from lsa_core.scoring.inputs import ClassTexts
 from lsa_core.scoring.methods import groups_of
-from lsa_core.scoring.preprocessing import CountedText, counted
+from lsa_core.scoring.preprocessing import Preprocessor, counted
 from lsa_core.scoring.vectorizer import Vectorizer
 from lsa_core.screening.screen import Screen
 from lsa_core.space.cosine import unit_rows
@@ -25,6 +28,11 @@ from lsa_core.text.language import detect_language
 MOST_CANDIDATES = 1000
 # The share of the grades' variance that goes with rank, and again with likeness in all else.
 _LIKENESS = 0.17
+# Poor short answers are nearly all worth the same, so it is the promising ones whose grades are in
+# doubt. The doubt about the most promising is this many times that about the least.
+_DOUBT_AT_THE_TOP = 4
+# Where good answers are rare they stand far above the rest. Each deviation multiplies it again.
+_DOUBT_OF_A_DEVIATION, _MOST_DEVIATIONS = 1.3, 3
 
 
 def pick_essays(
@@ -34,13 +42,21 @@ def pick_essays(
     language: str | None = None,
     *,
     method: str = "full",
+    key_points: Iterable[Point] | None = None,
+    scheme: Scheme | None = None,
+    prompt: str = "",
+    entailment: bool | None = None,
     readings: Readings = NO_READINGS,
+    evidence: KeptEvidence = NO_EVIDENCE,
 ) -> list[int]:
     """The places in `ungraded` of up to `count` essays, in the order to grade them.
 
     Each pick is the essay whose grade would most reduce the model's doubt about the whole class.
     That does not depend on what the grades turn out to be, so none are needed. Blank essays,
     copies and essays that screening would hold come last.
+
+    Short answers that promise well, by the `key_points` if there are any, get more of the picks.
+    The arguments after `method` are as for `EssayScorer.fit`.
     """
     pool, done = checked_essays(ungraded), checked_essays(graded, "Graded essay")
     count = min(max(count, 0), len(pool))
@@ -52,13 +68,23 @@ def pick_essays(
     language = language or detect_language(texts)
     # The classic method has no features of its own to pick by.
     groups = groups_of(method, language, mechanics=True) or FULL_METHOD
-    screen = Screen.fit(texts, language=language)
-    screened = screen.check(texts, graded=True)
+    key = None
+    if key_points is not None:
+        reads = method == "neural" if entailment is None else entailment
+        key = AnswerKey.of(key_points, scheme, checked_prompt(prompt), language, entailment=reads)
+    screen = Screen.fit(texts, language=language, key=key.wordings if key else ())
+    screened = Preprocessor(screen, word_limit=0, cleans=True, key=key).screened(texts)
     useful = np.array([not each.held for each in screened])
     useful &= screen.copy_groups() == np.arange(len(texts))
     useful[: len(known)] = False
     try:
-        covariance = _covariance(counted(texts, screened), language, groups, readings)
+        text = counted(texts, screened)
+        given = ClassTexts((), text.texts, [None] * len(texts), language, key=key)
+        vectorizer, essays = Vectorizer.fit(
+            given, text, groups, mechanics=True, readings=readings, evidence=evidence
+        )
+        assert vectorizer.features
+        covariance = _covariance(vectorizer.features, essays.observations, keyed=bool(key))
         picks = _most_informative(covariance, len(known), useful, count)
     except NoSpaceError:
         picks = np.zeros(0, int)
@@ -67,26 +93,25 @@ def pick_essays(
     return candidates[order[:count] - len(known)].tolist()
 
 
-def _covariance(
-    texts: CountedText, language: str, groups: Sequence[type[FeatureGroup]], readings: Readings
-) -> Matrix:
+def _covariance(features: FeatureSet, essays: Observations, *, keyed: bool) -> Matrix:
     """How a method expects the essays' grades to vary together, before it has seen any."""
-    given = ClassTexts((), texts.texts, [None] * len(texts.texts), language)
-    vectorizer, essays = Vectorizer.fit(given, texts, groups, mechanics=True, readings=readings)
-    assert vectorizer.features
-    design = vectorizer.features.design(essays.observations)
-    blocks = vectorizer.features.with_priors({Index.name: 0, IndexCurve.name: 0}).blocks
+    design, lean = features.design(essays), 1.0 if keyed else features.shortness
+    blocks = features.with_priors({Index.name: 0, IndexCurve.name: 0}).blocks
     scales = np.sqrt(np.repeat(blocks.priors, blocks.widths))
-    features, _ = design.times(scales).centred(np.arange(len(texts.texts)))
+    centred, _ = design.times(scales).centred(np.arange(len(essays)))
     (index,) = design.dense[:, blocks.columns(Index.name)].T
+    promise = design.outputs(features.expected_weights()) if lean else index
     # A straight line is learned fastest from the two extremes, which would misrepresent the class.
-    # So an essay speaks only for those of about its rank on the index, and the picks spread out.
-    ranks = index.argsort(stable=True).argsort() / len(features)
+    # So an essay speaks only for those of about its rank in promise, and the picks spread out.
+    ranks = promise.argsort(stable=True).argsort() / len(essays)
     by_rank = np.exp(-2 * np.abs(ranks - ranks[:, None]))
     # Likewise an odd essay is not worth more for being odd: only its likeness to others counts.
-    directions = unit_rows(features)
+    directions = unit_rows(centred)
+    above = ((promise - promise.mean()) / max(promise.std(), 1e-9)).clip(0, _MOST_DEVIATIONS)
+    doubts = (_DOUBT_AT_THE_TOP**ranks * _DOUBT_OF_A_DEVIATION**above) ** lean
+    doubts /= doubts.mean()
     # The class's mean grade is as unknown as anything else.
-    return _LIKENESS * (directions @ directions.T + by_rank) + 1
+    return _LIKENESS * (directions @ directions.T + by_rank) * np.outer(doubts, doubts) + 1
 
 
 def _most_informative(covariance: Matrix, known: int, useful: Mask, count: int) -> Indices:

@@ -7,7 +7,9 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Mask
+from lsa_core.features.answer_key import AnswerKey
 from lsa_core.features.language import Spans
+from lsa_core.scoring import term_lists
 from lsa_core.scoring.inputs import ClassTexts
 from lsa_core.screening.copy_index import CopyIndex
 from lsa_core.screening.flags import Reason
@@ -44,11 +46,12 @@ class Preprocessor:
     word_limit: int
     # Style is read from cleaned text. For words alone, cleaning would only double the time.
     cleans: bool
+    key: AnswerKey | None = None
 
     @classmethod
     def fit(cls, given: ClassTexts, word_limit: int, *, screens: bool, cleans: bool) -> Self:
         if not screens:
-            return cls(None, word_limit, cleans)
+            return cls(None, word_limit, cleans, given.key)
         screen = Screen.fit(
             given.arguments[: len(given.graded)],
             prompt=given.prompt,
@@ -57,17 +60,28 @@ class Preprocessor:
             authors=given.authors[: len(given.graded)],
             language=given.language,
             word_limit=word_limit,
+            key=given.key.wordings if given.key else (),
         )
-        return cls(screen, word_limit, cleans)
+        return cls(screen, word_limit, cleans, given.key)
 
     def copy_groups(self, given: ClassTexts) -> Indices:
         """A label for each graded essay, which its near copies share."""
         if self.screen:
             return self.screen.copy_groups()
-        return CopyIndex.of_texts(given.graded, [given.prompt, *given.domain_texts]).groups()
+        common = [given.prompt, *given.domain_texts, *(self.key.wordings if self.key else ())]
+        return CopyIndex.of_texts(given.graded, common).groups()
 
     def screened(
         self, texts: Sequence[str], authors: Authors = None, *, find_copies: bool = False
+    ) -> list[Screened]:
+        if not self.key:
+            return self._screened(texts, authors, find_copies)
+        lists = [term_lists.lists_in(text, self.key) for text in texts]
+        rest = self._screened(list(map(term_lists.without, texts, lists)), authors, find_copies)
+        return list(map(term_lists.flagged, rest, lists))
+
+    def _screened(
+        self, texts: Sequence[str], authors: Authors, find_copies: bool
     ) -> list[Screened]:
         if self.screen:
             return self.screen.check(texts, authors, graded=not find_copies)
@@ -79,7 +93,7 @@ class Preprocessor:
         return counted(texts, self.screened(texts))
 
     def counted_in_class(self, given: ClassTexts) -> CountedText:
-        if self.screen:
+        if self.screen and not self.key:
             return counted(given.essays, self.screen.check(given.arguments, graded=True))
         return self.counted(given.essays)
 

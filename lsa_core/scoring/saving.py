@@ -6,6 +6,7 @@ from dataclasses import asdict
 from lsa_core.errors import InputError
 from lsa_core.features import groups
 from lsa_core.features.feature_set import Blocks, FeatureSet
+from lsa_core.features.key_signals import KeyReader
 from lsa_core.features.measures import PART_OF
 from lsa_core.features.style import StyleVectorizer
 from lsa_core.model_file import Arrays, Header, flatten, restore
@@ -31,6 +32,8 @@ def to_arrays(trained: TrainedModel) -> tuple[Header, Arrays]:
     if vectorizer.features:
         arrays |= flatten(vectorizer.style, "style") | flatten(vectorizer.features.blocks, "blocks")
         arrays |= flatten({group.name: group for group in fitted}, "groups")
+    if vectorizer.key_reader:
+        arrays |= flatten(vectorizer.key_reader, "key")
     models = [rubric.overall, *rubric.traits.values()]
     for number, model in enumerate(models):
         arrays |= flatten(model.classic, f"classic{number}")
@@ -41,6 +44,7 @@ def to_arrays(trained: TrainedModel) -> tuple[Header, Arrays]:
         "screened": bool(screen),
         "groups": [group.name for group in fitted],
         "reader": vectorizer.reader_version,
+        "keyed": bool(vectorizer.key_reader),
         "word_limit": trained.preprocessor.word_limit,
         "scales": [asdict(model.scale) for model in models],
         "traits": list(rubric.traits),
@@ -60,8 +64,9 @@ def from_arrays(header: Header, arrays: Arrays) -> TrainedModel:
         )
         for number, scale in enumerate(header["scales"])
     )
+    key = vectorizer.key_reader.key if vectorizer.key_reader else None
     return TrainedModel(
-        Preprocessor(screen, header["word_limit"], cleans=bool(vectorizer.style)),
+        Preprocessor(screen, header["word_limit"], cleans=bool(vectorizer.style), key=key),
         vectorizer,
         RubricModel(
             overall,
@@ -82,7 +87,8 @@ def _vectorizer(header: Header, arrays: Arrays) -> Vectorizer:
     fitted = [restore(groups.BY_NAME[name], arrays, f"groups.{name}") for name in names]
     blocks = restore(Blocks, arrays, "blocks")
     features = FeatureSet(fitted, blocks, style.measure_parts, style.reference)
-    return Vectorizer(space, style, features, header.get("reader"))
+    key_reader = restore(KeyReader, arrays, "key") if header.get("keyed") else None
+    return Vectorizer(space, style, features, header.get("reader"), key_reader)
 
 
 def check_known(noun: str, names: Iterable[str], known: Collection[str]) -> None:

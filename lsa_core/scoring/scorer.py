@@ -1,7 +1,7 @@
 """The essay scorer, as a scikit-learn estimator."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from inspect import signature
 from numbers import Integral, Number
 from typing import Any, Self
@@ -13,7 +13,10 @@ from sklearn.utils import Tags
 
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.errors import InputError
+from lsa_core.features.answer_key import NO_EVIDENCE, AnswerKey, KeptEvidence
 from lsa_core.features.language import NO_READINGS, Readings
+from lsa_core.key_points.marking import Scheme
+from lsa_core.key_points.points import Point
 from lsa_core.model_file import ModelFile, read_model, write_model
 from lsa_core.progress import Progress, portion, silent
 from lsa_core.scale import Scale, Trait, unrounded_total
@@ -45,13 +48,15 @@ class EssayScorer(RegressorMixin, BaseEstimator):
     word_limit: words past it do not count.
     screening: score only the text that counts, and hold tricks. None is on for all but "classic".
 
-    After `fit` or `load`: `scale_`, `language_`, `grades_`, and the `engine_version_` and
-    `reader_version_` that trained it; the last is None if it needs no language model. After `fit`
-    only: `trait_grades_`, `ungraded_scores_`, `graded_positions_`, and `families_`, a label that
+    After `fit` or `load`: `scale_`, `language_`, `grades_`, `key_` if it has key points, and the
+    `engine_version_` and `reader_version_` that trained it; the last is None if it needs no
+    language model. After `fit` only:
+    `trait_grades_`, `ungraded_scores_`, `graded_positions_`, and `families_`, a label that
     duplicates and one author's essays share.
 
     `readings`, wherever it is taken, has texts that the language model has read already, each with
-    its `Reading`. The neural method reads only the others.
+    its `Reading`. The neural method reads only the others. Likewise `evidence` has what
+    `examine` has found already, by the `stamp` of each key point and the text of each answer.
     """
 
     def __init__(
@@ -89,20 +94,35 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         trait_grades: Mapping[str, Iterable[Any]] | None = None,
         progress: Progress = silent,
         *,
+        key_points: Iterable[Point] | None = None,
+        scheme: Scheme | None = None,
+        entailment: bool | None = None,
         readings: Readings = NO_READINGS,
+        evidence: KeptEvidence = NO_EVIDENCE,
     ) -> Self:
         """Learn from graded essays. The class's `ungraded` essays show what is typical of it.
 
         With them, three grades are enough. Without them it takes ten.
+
+        key_points: what a right answer says. Each is a wording, or a list of wordings.
+        scheme: their worths, if they differ or some are misconceptions.
+        entailment: whether the entailment model reads the answers for them, or only words are
+            compared. By default it does for the neural method.
         """
         self._check_settings()
         given = self._checked_texts(
             essays, ungraded, authors, ungraded_authors, prompt, domain_texts
         )
+        if key_points is not None:
+            given = replace(given, key=self._checked_key(given, key_points, scheme, entailment))
+        elif scheme:
+            raise InputError("A scheme gives the worths of key points, and there are none.")
         grades = self._checked_grades(scores, trait_grades, len(given.graded))
         with threads_for(given.characters):
             progress("Reading the essays", 0)
-            training = self._prepare(given, grades, readings, portion(progress, 0.25, 0.7))
+            training = self._prepare(
+                given, grades, readings, evidence, portion(progress, 0.25, 0.7)
+            )
             trained = training.train(portion(progress, 0.7, 1))
             self.ungraded_scores_ = trained.scores(training.ungraded())
         self._training, self._characters = training, given.characters
@@ -113,10 +133,16 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         progress("Learning from your grades", 1)
         return self
 
-    def predict(self, texts: Iterable[str], *, readings: Readings = NO_READINGS) -> Vector:
+    def predict(
+        self,
+        texts: Iterable[str],
+        *,
+        readings: Readings = NO_READINGS,
+        evidence: KeptEvidence = NO_EVIDENCE,
+    ) -> Vector:
         """A score on the scale for each text. Only `assess` tells which ones need a person."""
         trained, essays = self._fitted(), checks.checked_essays(texts)
-        return trained.predict(essays, readings) if essays else np.zeros(0)
+        return trained.predict(essays, readings, evidence) if essays else np.zeros(0)
 
     def assess(
         self,
@@ -124,11 +150,12 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         authors: Iterable[Hashable] | None = None,
         *,
         readings: Readings = NO_READINGS,
+        evidence: KeptEvidence = NO_EVIDENCE,
     ) -> list[Assessment]:
         """Each text's score with its range, its evidence and any reason to hold it."""
         trained, essays = self._fitted(), checks.checked_essays(texts)
         writers = checks.checked_authors(authors, len(essays))
-        return trained.assess(essays, writers, readings) if essays else []
+        return trained.assess(essays, writers, readings, evidence) if essays else []
 
     def positions(self, texts: Iterable[str]) -> Matrix:
         """Each text's vector in the scorer's semantic space."""
@@ -172,7 +199,12 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         return scorer
 
     def _prepare(
-        self, given: ClassTexts, grades: ClassGrades, readings: Readings, progress: Progress
+        self,
+        given: ClassTexts,
+        grades: ClassGrades,
+        readings: Readings,
+        evidence: KeptEvidence,
+        progress: Progress,
     ) -> Training:
         groups = groups_of(self.method, given.language, mechanics=bool(self.mechanics))
         screens = bool(groups if self.screening is None else self.screening)
@@ -186,12 +218,14 @@ class EssayScorer(RegressorMixin, BaseEstimator):
             groups,
             mechanics=bool(self.mechanics),
             readings=readings,
+            evidence=evidence,
             progress=progress,
         )
 
     def _keep(self, trained: TrainedModel, language: str, engine_version: int) -> None:
         self._trained, self.language_, self.engine_version_ = trained, language, engine_version
         self.reader_version_ = trained.vectorizer.reader_version
+        self.key_ = trained.preprocessor.key
         self.scale_ = trained.rubric.overall.scale
         self.grades_ = trained.rubric.overall.classic.graded.grades
 
@@ -217,6 +251,18 @@ class EssayScorer(RegressorMixin, BaseEstimator):
         documents, prompt = checks.checked_domain_texts(domain_texts), checks.checked_prompt(prompt)
         language = self.language or detect_language(graded + others)
         return ClassTexts(graded, others, writers, language, prompt, documents)
+
+    def _checked_key(
+        self,
+        given: ClassTexts,
+        points: Iterable[Point],
+        scheme: Scheme | None,
+        entailment: bool | None,
+    ) -> AnswerKey:
+        if self.method == "classic":
+            raise InputError("The classic method cannot use key points. Use the full method.")
+        reads = self.method == "neural" if entailment is None else entailment
+        return AnswerKey.of(points, scheme, given.prompt, given.language, entailment=reads)
 
     def _checked_grades(
         self,

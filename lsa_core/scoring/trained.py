@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from lsa_core.arrays import Mask, Matrix, Vector
+from lsa_core.features.answer_key import KeptEvidence
 from lsa_core.features.language import Readings, completed
 from lsa_core.scoring.assessment import Assessment
 from lsa_core.scoring.essays import Essays
@@ -31,22 +32,25 @@ class TrainedModel:
     def positions(self, texts: Sequence[str]) -> Matrix:
         return self.vectorizer.space.transform(self.preprocessor.counted(texts).texts)
 
-    def predict(self, texts: Sequence[str], readings: Readings) -> Vector:
-        return self.scores(self.vectorizer.read(self.preprocessor.counted(texts), None, readings))
+    def predict(self, texts: Sequence[str], readings: Readings, evidence: KeptEvidence) -> Vector:
+        text = self.preprocessor.counted(texts)
+        return self.scores(self.vectorizer.read(text, None, readings, evidence))
 
     def scores(self, essays: Essays) -> Vector:
         overall, _ = self.rubric.predict(self.vectorizer.features, essays, with_traits=False)
         return overall.chosen.scores
 
     def assess(
-        self, texts: Sequence[str], authors: Authors, readings: Readings
+        self, texts: Sequence[str], authors: Authors, readings: Readings, evidence: KeptEvidence
     ) -> list[Assessment]:
         screened = self.preprocessor.screened(texts, authors, find_copies=True)
         doubtful = [row for row, each in enumerate(screened) if each.counted != each.with_doubtful]
         if self.vectorizer.reader_version:
             # These are scored twice, but read once.
             readings = completed(readings, _of(texts, doubtful))
-        essays = self.vectorizer.read(counted(texts, screened), authors, readings)
+        if key := self.preprocessor.key:
+            evidence = key.completed(evidence, _of(texts, doubtful))
+        essays = self.vectorizer.read(counted(texts, screened), authors, readings, evidence)
         overall, traits = self.rubric.predict(
             self.vectorizer.features, essays, with_traits=True, explained=True
         )
@@ -55,12 +59,12 @@ class TrainedModel:
         if doubtful:
             whole = counted(_of(texts, doubtful), _of(screened, doubtful), with_doubtful=True)
             lowered[doubtful] = self._score_clearly_above(
-                self.vectorizer.read(whole, authors and _of(authors, doubtful), readings),
+                self.vectorizer.read(whole, authors and _of(authors, doubtful), readings, evidence),
                 overall.chosen.estimates.raw[doubtful],
             )
         unlike = self.training_range.is_unlike(essays, overall.nearest)
         flags = list(map(_flags, screened, words == 0, lowered, unlike))
-        return assessments(self.rubric, overall, traits, words, flags)
+        return assessments(self.rubric, overall, traits, words, flags, key.points if key else [])
 
     def _score_clearly_above(self, essays: Essays, raw: Vector) -> Mask:
         overall, _ = self.rubric.predict(self.vectorizer.features, essays, with_traits=False)

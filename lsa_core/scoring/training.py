@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from lsa_core.arrays import Indices, Vector
+from lsa_core.features.answer_key import KeptEvidence
 from lsa_core.features.group import FeatureGroup
 from lsa_core.features.language import Readings
 from lsa_core.progress import Progress
@@ -54,13 +55,20 @@ class Training:
         *,
         mechanics: bool,
         readings: Readings,
+        evidence: KeptEvidence,
         progress: Progress,
     ) -> Self:
         with ThreadPoolExecutor(1) as beside:
             copy_groups = beside.submit(preprocessor.copy_groups, given)
             counted = preprocessor.counted_in_class(given)
             vectorizer, whole_class = Vectorizer.fit(
-                given, counted, groups, mechanics=mechanics, readings=readings, progress=progress
+                given,
+                counted,
+                groups,
+                mechanics=mechanics,
+                readings=readings,
+                evidence=evidence,
+                progress=progress,
             )
         relations = whole_class.points.relations[: len(given.graded)]
         families = label_families(relations, copy_groups.result(), grades.overall)
@@ -70,7 +78,8 @@ class Training:
         """Learn from all the grades."""
         features, rows = self.vectorizer.features, np.arange(len(self.families))
         rubric = RubricModel.fit(features, self.whole_class, rows, self.grades, progress)
-        training_range = TrainingRange.of(self.whole_class, rubric.overall.classic.graded)
+        graded, key = rubric.overall.classic.graded, self.preprocessor.key
+        training_range = TrainingRange.of(self.whole_class, graded, key)
         return TrainedModel(self.preprocessor, self.vectorizer, rubric, training_range)
 
     def ungraded(self) -> Essays:

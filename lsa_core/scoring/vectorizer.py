@@ -9,9 +9,15 @@ from scipy import sparse
 
 from lsa_core.arrays import Indices, Matrix, even_sample
 from lsa_core.errors import InputError
+from lsa_core.features.answer_key import NO_EVIDENCE, KeptEvidence
+from lsa_core.features.emphasis import emphasised, shortness
 from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.group import FeatureGroup
 from lsa_core.features.groups import FROM_READINGS
+from lsa_core.features.groups.common_ground import CommonGround
+from lsa_core.features.groups.key_points import KeyPoints
+from lsa_core.features.groups.word_directions import WordDirections
+from lsa_core.features.key_signals import KeyReader, KeySignals
 from lsa_core.features.language import NO_READINGS, Language, Readings
 from lsa_core.features.observations import Observations, meaning_at
 from lsa_core.features.style import StyleInput, StyleVectorizer
@@ -53,6 +59,7 @@ class Vectorizer:
     features: FeatureSet | None = None
     # The READER_VERSION that read the class's essays, if the features need the language model.
     reader_version: int | None = None
+    key_reader: KeyReader | None = None
 
     @classmethod
     def fit(
@@ -63,10 +70,15 @@ class Vectorizer:
         *,
         mechanics: bool,
         readings: Readings = NO_READINGS,
+        evidence: KeptEvidence = NO_EVIDENCE,
         progress: Progress = silent,
     ) -> tuple[Self, Essays]:
         """Learn from the text that counts in each of the class's essays, and read them."""
-        count, language = len(counted.texts), None
+        count, language, key_reader = len(counted.texts), None, None
+        if given.key:
+            checking, progress = portion(progress, 0, 0.6), portion(progress, 0.6, 1)
+            key_reader, evidence = KeyReader.fit(given.key, counted.originals, evidence, checking)
+        of_key = _key_signals(key_reader, counted, evidence)
         if set(groups) & set(FROM_READINGS):
             language = _language(counted, readings, portion(progress, 0, 0.8))
             progress = portion(progress, 0.8, 1)
@@ -86,14 +98,18 @@ class Vectorizer:
             given.language,
             mechanics=mechanics,
         )
-        observations = _observations(measures, points, ngrams, language)
+        observations = _observations(measures, points, ngrams, language, of_key)
         essays = Essays(points, observations, informative)
         sample = essays.take(even_sample(count, _MOST_FOR_NORMS)).observations
-        features = FeatureSet.fit(groups, sample, style)
-        return cls(space, style, features, READER_VERSION if language else None), essays
+        features = _fit_features(groups, sample, style, key_reader)
+        return cls(space, style, features, READER_VERSION if language else None, key_reader), essays
 
     def read(
-        self, counted: CountedText, authors: Authors = None, readings: Readings = NO_READINGS
+        self,
+        counted: CountedText,
+        authors: Authors = None,
+        readings: Readings = NO_READINGS,
+        evidence: KeptEvidence = NO_EVIDENCE,
     ) -> Essays:
         if self.reader_version not in (None, READER_VERSION):
             raise InputError(_OTHER_READER)
@@ -107,7 +123,31 @@ class Vectorizer:
         measures, ngrams = self.style.read(
             StyleInput(counted.texts, tokens, hashes, counted.quoted, language)
         )
-        return Essays(points, _observations(measures, points, ngrams, language), counted.whole)
+        of_key = _key_signals(self.key_reader, counted, evidence)
+        observations = _observations(measures, points, ngrams, language, of_key)
+        return Essays(points, observations, counted.whole)
+
+
+def _fit_features(
+    kinds: Sequence[type[FeatureGroup]],
+    essays: Observations,
+    style: StyleVectorizer,
+    key_reader: KeyReader | None,
+) -> FeatureSet:
+    groups, short = [kind.fit(essays, style) for kind in kinds], shortness(style)
+    if key_reader:
+        groups.append(KeyPoints.of(key_reader, essays))
+    elif short:
+        groups.append(CommonGround.fit(essays, style))
+    if short and essays.vectors.size:
+        groups.append(WordDirections.fit(essays, style))
+    return emphasised(FeatureSet.of(groups, essays, style), short, keyed=bool(key_reader))
+
+
+def _key_signals(reader: KeyReader | None, counted: CountedText, kept: KeptEvidence) -> KeySignals:
+    if not reader:
+        return KeySignals.none(len(counted.texts))
+    return reader.read(counted.originals, counted.texts, counted.left_out, kept)
 
 
 def _language(counted: CountedText, readings: Readings, progress: Progress = silent) -> Language:
@@ -115,10 +155,15 @@ def _language(counted: CountedText, readings: Readings, progress: Progress = sil
 
 
 def _observations(
-    measures: Matrix, points: EssayPoints, ngrams: sparse.csr_array, language: Language | None
+    measures: Matrix,
+    points: EssayPoints,
+    ngrams: sparse.csr_array,
+    language: Language | None,
+    of_key: KeySignals,
 ) -> Observations:
     vectors = language.vectors if language else np.zeros((len(points), 0))
-    return Observations(measures, meaning_at(points.positions), ngrams, vectors)
+    meaning = meaning_at(points.positions)
+    return Observations(measures, meaning, ngrams, vectors, of_key.points, of_key.terms)
 
 
 def _fit_space(
@@ -153,5 +198,6 @@ def _text_hashes(weighted: sparse.csr_array, words: Indices) -> Hashes:
 
 
 def _unobserved(essays: int) -> Observations:
-    nothing = np.zeros((essays, 0))
-    return Observations(nothing, nothing, sparse.csr_array((essays, 0)), nothing)
+    nothing, no_key = np.zeros((essays, 0)), KeySignals.none(essays)
+    no_ngrams = sparse.csr_array((essays, 0))
+    return Observations(nothing, nothing, no_ngrams, nothing, no_key.points, no_key.terms)

@@ -22,6 +22,7 @@ class Reason(StrEnum):
     OFF_TOPIC = "off_topic"
     DISORDERED = "disordered"
     NOT_WORDS = "not_words"
+    KEY_TERMS = "key_terms"
     UNSURE = "unsure"
     BLANK = "blank"
     LITTLE_COUNTS = "little_counts"
@@ -63,6 +64,7 @@ MESSAGES = {
     Reason.OFF_TOPIC: "This seems to be about something else, so it did not count.",
     Reason.DISORDERED: "These words do not seem to form sentences, so they did not count.",
     Reason.NOT_WORDS: "These do not seem to be words, so they did not count.",
+    Reason.KEY_TERMS: "This lists terms, and says nothing about them, so it did not count.",
     Reason.UNSURE: "This part is unlike the other essays. It counted, but needs a look.",
     Reason.BLANK: "There are no words to score.",
     Reason.LITTLE_COUNTS: "Much of this essay did not count.",

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lsa_core.arrays import Indices
+from lsa_core.arrays import Indices, Mask
 from lsa_core.model_file import flatten, restore, stored
 from lsa_core.screening import overlap
 from lsa_core.screening.copy_index import CopyIndex, entries, sizes_of
@@ -18,7 +18,7 @@ from lsa_core.screening.marking import Argument, Body, Screened
 from lsa_core.screening.suspect_text import REASONS, SuspectText
 from lsa_core.screening.vocabulary import WordStatistics
 from lsa_core.text.cleaning import clean
-from lsa_core.text.hashing import Hashes
+from lsa_core.text.hashing import Hashes, distinct, find, seen_before
 from lsa_core.text.word_stream import WordStream, blocks
 
 Authors = Sequence[Hashable | None] | None
@@ -32,6 +32,8 @@ _REPEATED, _UNSURE = 1, len(_MARKS)
 # More text than this teaches nothing new about a class's words and their order.
 _MOST_CHARACTERS = 5_000_000
 _NOBODY = 0
+# In words. A phrase of the answer key that is so long is what a right answer should say.
+_KEY_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Screen:
     suspect_text: SuspectText = stored("doubts")
     graded: CopyIndex = stored("graded")
     authors: Hashes = stored("authors")
+    key: Hashes = stored("key", missing=np.zeros(0, np.uint64))
 
     @classmethod
     def fit(
@@ -56,18 +59,22 @@ class Screen:
         authors: Authors = None,
         language: str = "en",
         word_limit: int | None = None,
+        key: Sequence[str] = (),
     ) -> Self:
+        """`key` has the wordings of an answer key, which anyone may use as their own."""
         bodies = [Argument.of(text).cleaned for text in essays]
         others = [Argument.of(text).cleaned for text in sample_of(ungraded)]
         given = [prompt, *domain_texts]
-        readings = [clean(part) for part in sample_of(overlap.parts(given))]
+        worded = [clean(wording) for wording in key]
+        readings = [*(clean(part) for part in sample_of(overlap.parts(given))), *worded]
         return cls(
             word_limit=word_limit or 0,
             prompt=overlap.source_phrases([prompt]),
             sources=overlap.source_phrases(domain_texts),
             suspect_text=SuspectText.fit(sample_of(bodies), others, readings, language),
-            graded=CopyIndex.of_texts(bodies, given),
+            graded=CopyIndex.of_texts(bodies, [*given, *key]),
             authors=author_hashes(authors, len(bodies)),
+            key=distinct(WordStream(worded).phrases(_KEY_WORDS)[0]) if key else np.zeros(0, "u8"),
         )
 
     def check(
@@ -118,9 +125,13 @@ class Screen:
 
     def _marks(self, usage: WordStatistics, texts: Sequence[str]) -> Indices:
         stream = usage.stream
-        reused = overlap.repeated(stream), *overlap.copied(stream, self.prompt, self.sources)
+        from_prompt, from_source = overlap.copied(stream, self.prompt, self.sources)
+        from_key, first_from_key = self._from_the_key(stream)
+        # Copying out the question earns nothing, even where the key repeats it.
+        reused = overlap.repeated(stream) & ~first_from_key, from_prompt, from_source & ~from_key
         certain = np.stack([overlap.whole_sentences(stream, marked) for marked in reused])
         suspect, clear = self.suspect_text.suspect(usage, np.logical_or.reduce(certain))
+        suspect &= ~overlap.whole_sentences(stream, from_key)
         # A quoted poem is unlike the class's writing, but that is no reason to hold the essay.
         quoted = suspect.any(axis=0) & overlap.set_off_quotations(stream, texts)
         found = np.vstack([certain, quoted, suspect])
@@ -132,6 +143,15 @@ class Screen:
         unsure = (stream.share_by_text(suspected) >= SUSPECT_SHARE) & ~clear
         marks[suspected & unsure[stream.text]] = _UNSURE
         return marks
+
+    def _from_the_key(self, stream: WordStream) -> tuple[Mask, Mask]:
+        """The words of the key's phrases, and of those where an essay first uses each."""
+        if not len(self.key):
+            return np.zeros(len(stream), bool), np.zeros(len(stream), bool)
+        hashes, firsts, afters = stream.phrases(_KEY_WORDS)
+        used = find(self.key, hashes) >= 0
+        new = used & ~seen_before(stream.within_text(hashes, firsts))
+        return stream.covered(firsts[used], afters[used]), stream.covered(firsts[new], afters[new])
 
     def _copies(self, stream: WordStream, writers: Hashes) -> set[int]:
         phrases = entries(stream)

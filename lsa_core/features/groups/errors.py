@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from lsa_core.arrays import Matrix
 from lsa_core.features.group import FeatureGroup
 from lsa_core.features.measures import ERROR_RATE
@@ -31,8 +29,8 @@ class Errors(FeatureGroup):
 
     @classmethod
     def fit(cls, essays: Observations, style: StyleVectorizer) -> Self:
-        words = np.expm1(style.means[style.measure_names.index("words")])
-        return cls(style.measure_names.index(ERROR_RATE), min(words / _ESSAY_LENGTH, 1) ** 2)
+        share = min(style.typical_words / _ESSAY_LENGTH, 1) ** 2
+        return cls(style.measure_names.index(ERROR_RATE), share)
 
     @property
     def slope(self) -> float:

@@ -88,7 +88,7 @@ def test_the_index_credits_what_the_better_written_essays_talk_about(trained):
     style = trained.vectorizer.style
     quality, topics = np.tile([1.0, -1], 50)[:, None], np.tile(np.eye(2), (50, 1))
     measures = quality * np.equal(style.measure_names, "letters")
-    essays = Observations(measures, topics, sparse.csr_array((100, 0)), np.zeros((100, 0)))
+    essays = Observations(measures, topics, sparse.csr_array((100, 0)), *np.zeros((3, 100, 0)))
     alike_in_style = replace(essays, measures=0 * measures)
     features = Index.fit(essays, style).features(alike_in_style)
     assert features[:2, 0] == pytest.approx([0.3, -0.3], abs=0.01)

@@ -83,6 +83,9 @@ class Assessment(models.Model):
     neighbour_score = models.FloatField(null=True)
     explanation = models.JSONField(default=dict)
     classic_explanation = models.JSONField(default=dict)
+    key_points = models.JSONField(
+        default=dict, help_text="By point's key: its part of the content."
+    )
 
     class Meta:
         ordering = ["pk"]

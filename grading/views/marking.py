@@ -65,6 +65,7 @@ def _evidence(essay: Essay, assessment: Assessment, viewer: User) -> dict[str, A
     return {
         "score": assessment,
         "parts": evidence.parts(assessment.explanation),
+        "point_parts": evidence.key_points(essay, assessment),
         "classic_parts": evidence.parts(assessment.classic_explanation),
         "neighbours": [
             (near, anonymity.hidden_names(near.essay) if near.essay else [])

@@ -12,7 +12,7 @@ from itertools import accumulate
 from django.db.models.functions import Left
 
 from grading.models import Assignment, Job, KeyPoint, PointEvidence
-from grading.services.base import answer_keys, job_kinds, locks
+from grading.services.base import answer_keys, job_kinds, jobs, locks
 from grading.services.base.answer_keys import Key
 from grading.services.base.child_process import ChildFailed
 from grading.services.key_points import checking, in_the_reader, key_changes
@@ -49,6 +49,8 @@ def run(job: Job, progress: Progress) -> None:
         failed = _examine_some(key, awaited=awaited, neural=False)
     finally:
         answer_keys.follow_grades(assignment)
+        if methods.needs_readings(assignment.model):
+            jobs.request(job_kinds.SCORE, assignment)
     if not awaited:
         key_changes.follow(key)
     if failed:

@@ -30,7 +30,7 @@ MOST_BARS = 13
 # What no list of essays needs.
 BULKY = (
     *("text", "assessment__neighbours", "assessment__flags"),
-    *("assessment__explanation", "assessment__classic_explanation"),
+    *("assessment__explanation", "assessment__classic_explanation", "assessment__key_points"),
 )
 ORDERS: dict[str, tuple[str | OrderBy, ...]] = {
     "queue": ("-urgency", "pk"),

@@ -45,6 +45,13 @@ def parts(explanation: dict[str, float]) -> list[Part]:
     return [*shown, Part("Rounding to the scale", round(rest, 2) + 0.0)]
 
 
+def key_points(essay: Essay, assessment: Assessment) -> list[Part]:
+    """For staff: what each point that the key still has did to the content."""
+    effects = assessment.key_points
+    points = essay.assignment.key_points.all() if effects else ()
+    return [Part(p.text, round(effects[p.key], 2) + 0.0) for p in points if p.key in effects]
+
+
 def nearest(essay: Essay, assessment: Assessment, viewer: User) -> list[dict[str, Any]]:
     """The stored neighbours whose grades this person may see."""
     own = set(essay.assignment.essays.filter(access.kept_from(viewer)).values_list("pk", flat=True))

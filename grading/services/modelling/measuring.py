@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from grading.models import Assignment, ModelDetail, ModelVersion
+from grading.services.modelling import key_evidence
 from grading.services.modelling.kept_readings import KeptReadings
 from grading.services.modelling.training_inputs import Inputs
 from lsa_core import EssayScorer
@@ -57,6 +58,7 @@ def _would_change(assignment: Assignment, scorer: EssayScorer) -> dict[int, floa
         [essay.text for essay in released],
         authors=[essay.author_key for essay in released],
         readings=KeptReadings(assignment.essays.all()),
+        evidence=key_evidence.to_score(scorer.key_, released),
     )
     return {
         essay.pk: assessment.score

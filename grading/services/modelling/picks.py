@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from grading import access
 from grading.models import Assignment, Essay, Grade, Job, Pick, State, User
-from grading.services.base import job_kinds, jobs, locks
+from grading.services.base import answer_keys, job_kinds, jobs, locks
 from grading.services.modelling import methods, versions
 from lsa_core.progress import Progress
 
@@ -74,13 +74,15 @@ def take_next(assignment: Assignment, grader: User) -> Essay | None:
 
 def run(job: Job, progress: Progress) -> None:
     # Imported here so that the web server, which also uses this module, stays light.
+    from grading.services.modelling import key_evidence
     from grading.services.modelling.kept_readings import KeptReadings
     from lsa_core.scoring.picking import pick_essays
 
     assignment = Assignment.objects.get(pk=job.subject_id)
     in_hand = dict(waiting(assignment).values_list("pk", "text"))
     pool = _sample(candidates(assignment).exclude(pk__in=in_hand))
-    graded = [*_sample(versions.graded_essays(assignment)).values(), *in_hand.values()]
+    done = _sample(versions.graded_essays(assignment)) | in_hand
+    graded = list(done.values())
     count = min(len(pool), max(FIRST_ROUND - len(graded), 1))
     if not count:
         return
@@ -94,7 +96,9 @@ def run(job: Job, progress: Progress) -> None:
         graded,
         language=methods.language_for_engine(assignment, method),
         method=method,
+        prompt=assignment.prompt,
         readings=readings,
+        **key_evidence.to_learn_from(answer_keys.of(assignment), method, pool | done),
     )
     ids = list(pool)
     with locks.locked(assignment) as current:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import timedelta
 from itertools import accumulate
 from typing import Any
 
@@ -16,6 +17,7 @@ from grading.models.compiled import CompiledQuery
 from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
 from grading.services.modelling import (
     guides,
+    key_evidence,
     methods,
     model_files,
     near_copies,
@@ -37,6 +39,8 @@ BATCH = 250
 PRACTICE_BATCH = 40
 # Long essays come fewer to a batch, so that it fits in memory.
 BATCH_CHARACTERS = 1_000_000
+# The job that examines answers asks for scoring, but may do so a moment before it has ended.
+LOOK_AGAIN_FOR_EVIDENCE = timedelta(seconds=3)
 
 
 def run(job: Job, progress: Progress) -> None:
@@ -153,6 +157,12 @@ def _score(assignment: Assignment, version: ModelVersion) -> bool:
     if not waiting:
         return False
     scorer = _load(assignment, version)
+    if scorer.key_ and scorer.key_.entailment:
+        read = _already_read(assignment, version, _scorable(assignment))
+        examined = key_evidence.ready(assignment, scorer.key_, read)
+        if not (waiting := list(_in_turn(examined, assignment.practice))):
+            jobs.request(job_kinds.SCORE, assignment, delay=LOOK_AGAIN_FOR_EVIDENCE)
+            return False
     with _batch(waiting) as essays:
         ids = [essay.pk for essay in essays]
         scored = dict(_assessed(version, ids))
@@ -205,6 +215,7 @@ def _assess(version: ModelVersion, scorer: EssayScorer, essays: list[Essay]) -> 
         return []
     learned = set(graded_ids)
     trait_keys = {name: key for key, (name, _) in version.settings["traits"].items()}
+    point_keys = [key for key, *_ in version.settings.get("key", ())]
 
     def stored(essay: Essay, found: engine.Assessment) -> Assessment:
         return Assessment(
@@ -227,11 +238,16 @@ def _assess(version: ModelVersion, scorer: EssayScorer, essays: list[Essay]) -> 
             neighbour_score=found.neighbour_score,
             explanation=found.explanation,
             classic_explanation=found.classic_explanation,
+            key_points={
+                k: each.effect for k, each in zip(point_keys, found.key_points, strict=True)
+            },
         )
 
     texts, authors = [essay.text for essay in essays], [essay.author_key for essay in essays]
     readings = KeptReadings(Essay.objects.filter(pk__in=[essay.pk for essay in essays]))
-    return list(map(stored, essays, scorer.assess(texts, authors=authors, readings=readings)))
+    evidence = key_evidence.to_score(scorer.key_, essays)
+    found = scorer.assess(texts, authors=authors, readings=readings, evidence=evidence)
+    return list(map(stored, essays, found))
 
 
 def _save(

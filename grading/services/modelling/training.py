@@ -1,6 +1,7 @@
 """The training job: from an assignment's grades to a model version and its report."""
 
 import tempfile
+import time
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,11 @@ from django.core.files import File
 from django.db.models import Max, prefetch_related_objects
 
 from grading.models import Assignment, Job, ModelDetail, ModelVersion
-from grading.services.base import job_kinds, jobs, locks
+from grading.services.base import answer_keys, job_kinds, jobs, locks
+from grading.services.base.answer_keys import Key
 from grading.services.modelling import (
     blind_evidence,
+    key_evidence,
     measuring,
     methods,
     model_files,
@@ -32,6 +35,8 @@ def run(job: Job, progress: Progress) -> None:
         assignment = reading.detect_language(assignment)
     if _must_wait(assignment, methods.in_effect(assignment)):
         reading.help_to_read(job, assignment)
+    elif _awaits_evidence(assignment, answer_keys.of(assignment), methods.in_effect(assignment)):
+        time.sleep(reading.SECONDS_FOR_OTHER_WORKERS)
     # Under the lock, so that the digest stands for exactly what is chosen. Only ids are read there:
     # this worker runs at a low priority, and a class at its deadline would queue behind it.
     with locks.locked(assignment) as assignment:
@@ -43,6 +48,10 @@ def run(job: Job, progress: Progress) -> None:
         if _must_wait(assignment, settings["method"]):
             jobs.go_on_later(job_kinds.TRAIN, assignment, *_reading_stage(assignment))
             return
+        key = answer_keys.of(assignment)
+        if _awaits_evidence(assignment, key, settings["method"]):
+            jobs.go_on_later(job_kinds.TRAIN, assignment, "Checking key points", 0)
+            return
         chosen = training_inputs.choose(assignment)
     inputs = training_inputs.read(assignment, settings, chosen)
     same = assignment.versions.filter(inputs_digest=inputs.digest).first()
@@ -53,7 +62,7 @@ def run(job: Job, progress: Progress) -> None:
                 versions.put_in_use(current, same)
             versions.retrain_after_pause(current)
         return
-    scorer = _fit(assignment, inputs, portion(progress, 0.02, 0.5))
+    scorer = _fit(assignment, inputs, key, portion(progress, 0.02, 0.5))
     version, detail = _rows(assignment, inputs)
     # A teacher is waiting for suggestions, which need no report. Practice's estimates go straight
     # to students, and a slow training's report would hold up its verdict for too long.
@@ -70,13 +79,19 @@ def _must_wait(assignment: Assignment, method: str) -> bool:
     return method == methods.NEURAL and reading_queue.lacking_readings(assignment).exists()
 
 
+def _awaits_evidence(assignment: Assignment, key: Key | None, method: str) -> bool:
+    return key_evidence.is_awaited(key, method, assignment.essays.filter(problem=""))
+
+
 def _reading_stage(assignment: Assignment) -> tuple[str, float]:
     if methods.in_effect(assignment) == methods.NEURAL and (left := assignment.unread.count()):
         return f"Reading the essays' language, {left:,} to go", 1 - left / assignment.essays.count()
     return "Reading the essays", 0
 
 
-def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssayScorer:
+def _fit(
+    assignment: Assignment, inputs: Inputs, key: Key | None, progress: Progress
+) -> EssayScorer:
     by_trait = {
         trait: np.array([grade.traits.get(trait.key, np.nan) for grade in inputs.grades])
         for trait in assignment.traits.all()
@@ -96,6 +111,7 @@ def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssaySco
         word_limit=assignment.max_words,
         screening=True,
     )
+    texts = {essay.pk: essay.text for essay in inputs.graded + inputs.ungraded}
     return scorer.fit(
         [essay.text for essay in inputs.graded],
         [grade.value for grade in inputs.grades],
@@ -107,6 +123,7 @@ def _fit(assignment: Assignment, inputs: Inputs, progress: Progress) -> EssaySco
         trait_grades={trait.name: grades for trait, grades in learnable.items()} or None,
         progress=progress,
         readings=KeptReadings(assignment.essays.all()),
+        **key_evidence.to_learn_from(key, inputs.settings["method"], texts),
     )
 
 

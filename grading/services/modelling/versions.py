@@ -191,12 +191,18 @@ def model_settings(assignment: Assignment) -> dict[str, Any]:
         "scales": scales,
         "traits": {trait.key: [trait.name, trait.weight] for trait in traits},
         "method": (method := methods.in_effect(assignment)),
+        **({"key": points} if (points := _key_points(assignment, method)) else {}),
         **({"reader": READER_VERSION} if method == methods.NEURAL else {}),
         **{
             name: getattr(assignment, name)
             for name in ("prompt", "language", "overall", "mechanics", "max_words")
         },
     }
+
+
+def _key_points(assignment: Assignment, method: str) -> list[list[Any]]:
+    key = None if method == Assignment.Method.CLASSIC else answer_keys.of(assignment)
+    return [[point.key, point.version, point.worth] for point in key.points] if key else []
 
 
 def fits(version: ModelVersion, assignment: Assignment) -> bool:

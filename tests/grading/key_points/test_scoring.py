@@ -1,0 +1,75 @@
+"""The model that suggests grades follows the key."""
+
+import pytest
+from django.urls import reverse
+
+from grading.models import Assignment
+from grading.services.assignments.key_editing import Point
+from grading.services.modelling import reader, versions
+from lsa_core.features import answer_key
+from tests.grading.factories import give_grade, instructor_of, make_essay, run_jobs
+from tests.grading.key_points.keyed import (
+    MYTH,
+    OSMOSIS,
+    RIGHT,
+    add_reading,
+    change_key,
+    checked_answer,
+    keyed_assignment,
+)
+from tests.lsa_core.scoring.keyed_class import keyed_class
+
+pytestmark = pytest.mark.django_db
+
+
+def graded_class(assignment):
+    texts, grades = keyed_class(14)
+    answers = [make_essay(assignment, text) for text in texts]
+    for answer, grade in zip(answers[:6], grades, strict=False):
+        give_grade(answer, grade)
+    run_jobs(delayed=True)
+    assignment.refresh_from_db()
+    return assignment
+
+
+def test_a_right_answer_in_a_readings_words_gets_full_marks_and_staff_see_why(client):
+    assignment = keyed_assignment(method=Assignment.Method.FULL)
+    add_reading(assignment, f"Plants are mostly water. {RIGHT} The plant then wilts.")
+    graded_class(assignment)
+    right, short = checked_answer(assignment), checked_answer(assignment, OSMOSIS)
+    assert (right.assessment.score, right.held, short.held) == (3, False, False)
+    assert right.assessment.key_points.keys() == {p.key for p in assignment.key_points.all()}
+    client.force_login(instructor_of(assignment))
+    page = client.get(reverse("essay_details", args=[right.pk])).content.decode()
+    assert OSMOSIS in page.partition("Within the content")[2]
+
+
+def test_a_changed_key_retrains_and_an_unchanged_one_does_not():
+    assignment = graded_class(keyed_assignment(method=Assignment.Method.FULL))
+    numbers = [assignment.model.number]
+    for added in ((), (Point(MYTH, -1),)):
+        change_key(assignment, *added)
+        run_jobs(delayed=True)
+        assignment.refresh_from_db()
+        numbers.append(assignment.model.number - numbers[0])
+    assert numbers[1:] == [0, 1]
+
+
+def test_a_neural_model_uses_the_stored_evidence_and_an_older_one_gathers_its_own(
+    neural, monkeypatch
+):
+    again, examine = [], answer_key.examine
+
+    def counted(answers, point, **options):
+        again.append((point, options["neural"]))
+        return examine(answers, point, **options)
+
+    monkeypatch.setattr(answer_key, "examine", counted)
+    monkeypatch.setattr(reader, "call", lambda function, *arguments: function(*arguments))
+    assignment = graded_class(keyed_assignment(method=Assignment.Method.NEURAL))
+    assert checked_answer(assignment).assessment.score == 3
+    assert not again
+    versions.go_back(assignment.model)
+    change_key(assignment, changed={0: {"text": "Osmosis draws the water out."}})
+    assert checked_answer(assignment, f"{OSMOSIS} So it bends.").assessment
+    assert again == [((OSMOSIS,), True)]

@@ -22,6 +22,7 @@ BENCHMARKS = (
     "first_grades",
     "few_essays",
     "neural",
+    "short_answers",
     "ablation",
     "verdicts",
     "second_look",

@@ -1,7 +1,6 @@
 """How well scores agree with people's grades, with all the graded essays of each data set."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -93,26 +92,6 @@ def both_methods(
     return [qwk(truth, classic), qwk(truth, scores_of(full)), coverage(full, truth)]
 
 
-def short_answers() -> list[float]:
-    by_set = defaultdict(list)
-    for file in ("train", "test"):
-        for row in data.rows(f"asap_sas/{file}.csv"):
-            by_set[int(row["essay_set"]), file].append(row)
-    results = []
-    for number in range(1, 11):
-        train, test = by_set[number, "train"], by_set[number, "test"]
-        results.append(
-            both_methods(
-                Scale(0, 3 if number in (1, 2, 5, 6) else 2),
-                [row["text"] for row in train],
-                column(train, "score1"),
-                [row["text"] for row in test],
-                column(test, "score"),
-            )
-        )
-    return np.mean(results, axis=0).tolist()
-
-
 def cross_validated(file: str, grade: str, scale: Scale) -> list[float]:
     rows = data.rows(file)
     essays, grades = np.array([row["text"] for row in rows], object), column(rows, grade)
@@ -131,8 +110,7 @@ def measure() -> str:
     }
     shown = [name for name in mean if not name.startswith("negated")]
     by_prompt = [[key, *map(each.get, shown)] for key, each in (prompts | {"Mean": mean}).items()]
-    others = [["ASAP short answers", *short_answers()]]
-    others += [[name, *cross_validated(*source)] for name, source in OTHER_SETS.items()]
+    others = [[name, *cross_validated(*source)] for name, source in OTHER_SETS.items()]
     return f"""
 Quadratic weighted kappa (QWK) with default settings, on essays that the model had not seen. Held
 essays are included, with their provisional scores. The method's constants were chosen on ASAP
@@ -145,7 +123,7 @@ its lowest, in standard deviations of the grades.
 
 {table(["ASAP prompt", *shown], by_prompt)}
 
-The short answers (Hewlett Foundation, 2012) are the mean of ten prompts on the test file. ELLIPSE
+Short answers [have their own section](#short-answers-and-key-points-in-the-score). ELLIPSE
 (Crossley and others, 2023), MERLIN (the MERLIN project) and the Chinese essays (Haojin Li) each mix
 many tasks in one model, in five random folds. The Chinese grades are of doubtful quality.
 

@@ -85,7 +85,8 @@ class Forest:
         ]
         kinds = (np.int32, np.float32, np.int32, np.int32, np.float32)
         columns = zip(zip(*nodes, strict=True), kinds, strict=True)
-        return cls(starts, *(np.concatenate(each).astype(kind) for each, kind in columns)), left_out
+        arrays: list[np.ndarray] = [np.concatenate(each).astype(kind) for each, kind in columns]
+        return cls(starts, *arrays), left_out
 
     @classmethod
     def none(cls) -> Self:

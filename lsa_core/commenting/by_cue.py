@@ -1,11 +1,14 @@
 """Comments that follow certain words or a kind of error: "Avoid 'very'", "Check the article".
 
 A cue is something that can be found in any text. Each is trusted as far as the teacher has put the
-comment where it was found.
+comment where it was found. But few teachers mark every error of a kind, so a comment that is
+plainly about that kind is held back only by dismissals.
 """
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from scipy.special import bdtrc
 
 from lsa_core.commenting.history import DISMISSED, Habit, Marked, Suggestion, overlaps
 from lsa_core.commenting.texts import FEW_WORDS, Extent, Text
@@ -20,6 +23,10 @@ DOUBTED = 0.5
 WEIGHT_AFTER_THE_LAST_USE = 0.25
 DISMISSAL_WEIGHT = 2
 MOST_USERS = 20
+# Proofreading misses many errors, so many uses of a comment on their kind meet no correction.
+LEAST_SHARE_OF_USES = 0.4
+# The chance that as many uses would have met errors of a kind, had they been about something else.
+MOST_LUCK = 0.01
 
 
 class Cue(NamedTuple):
@@ -50,7 +57,8 @@ def suggest(text: Text, latest_first: Sequence[Marked], habit: Habit) -> list[Su
     found = {
         span
         for cue in cues
-        if (places := cue.places(text)) and _is_trusted(cue, comment, known)
+        if (places := cue.places(text))
+        and (_is_trusted(cue, comment, known) or _is_subject(cue, habit, known))
         for span in places
     }
     found = {span for span in found if not _was_refused(_phrase(text, span), comment, known)}
@@ -96,6 +104,32 @@ def _is_trusted(cue: Cue, comment: str, known: Sequence[Marked]) -> bool:
         if uses < LEAST_SHARE * (uses + misses):
             return False
     return hits >= FEWEST_HITS and hits >= LEAST_SHARE * (hits + misses)
+
+
+def _is_subject(cue: Cue, habit: Habit, known: Sequence[Marked]) -> bool:
+    """Whether the comment is about this kind of error, however many of them were passed over."""
+    if cue.kind is None or cue.phrase:
+        return False
+    uses = hits = on_any_error = dismissals = 0
+    by_luck = 0.0
+    for marked in known:
+        used = marked.used.get(habit.comment, ())
+        dismissed = marked.dismissed.get(habit.comment, ())
+        if not used and not dismissed:
+            continue
+        text, places = marked.text, cue.places(marked.text)
+        errors = [_span(each) for each in text.corrections]
+        uses += len(used)
+        hits += sum(overlaps(span, places) for span in used)
+        on_any_error += sum(overlaps(span, errors) for span in used)
+        dismissals += sum(overlaps(span, places) for span in dismissed)
+        share_of_words = min(len(places) / max(len(text.tokens), 1), 1)
+        by_luck += sum(1 - (1 - share_of_words) ** len(text.tokens_in(span)) for span in used)
+    return (
+        hits >= max(FEWEST_HITS, LEAST_SHARE_OF_USES * uses, LEAST_SHARE * on_any_error)
+        and hits >= LEAST_SHARE * (hits + DISMISSAL_WEIGHT * dismissals)
+        and bdtrc(hits - 1, uses, by_luck / uses) <= MOST_LUCK
+    )
 
 
 def _was_refused(phrase: str, comment: str, known: Sequence[Marked]) -> bool:

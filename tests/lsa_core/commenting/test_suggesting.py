@@ -82,6 +82,24 @@ def test_a_comment_on_a_kind_of_error_is_suggested_on_other_words_with_that_kind
     assert offered("They goes home becuase it rains.", history, errors=errors) == ["becuase"]
 
 
+def test_a_comment_on_only_a_few_errors_of_a_kind_is_suggested_on_one_until_it_is_dismissed():
+    errors = dict.fromkeys(("goes", "sits", "eats", "runs", "naps"), Kind.AGREEMENT)
+    text = f"{essay('parks')} They goes. They sits. They eats."
+    history = [marked(text, [word], errors=errors) for word in ("goes", "sits", "eats")]
+    history.insert(0, marked(text, errors=errors))
+    new = "We all runs home today, and naps."
+    assert offered(new, history, errors=errors) == ["runs"]
+    refused = marked(text, dismissed=["goes"], errors=errors)
+    assert offered(new, [refused, *history], errors=errors) == []
+
+
+def test_a_comment_on_sentences_is_not_taken_to_be_about_errors_that_every_sentence_has():
+    errors = {r"(?<=\w)\w(?=\.)": Kind.SPELLING}
+    places = [r"People argue[^.]+\.", r"Children like them\.", r"Nobody has answered it\."]
+    history = [marked(essay("parks"), [place], errors=errors) for place in places]
+    assert offered(essay("schools"), history, errors=errors) == []
+
+
 def test_a_comment_on_a_wrong_answer_is_suggested_on_like_answers_to_the_same_question():
     history = [marked("The axis is tilted."), *ANSWERS]
     assert offered(WRONG, history) == [WRONG]

@@ -43,7 +43,17 @@ RUBRIC = {
 }
 # Each: its criterion, its text, and by essay the words that it is on.
 SAVED_COMMENTS: tuple[tuple[str, str, dict[str, str]], ...] = (
-    ("Clarity", "A clear claim, right at the start.", {"S01": "The seasons come from the tilt"}),
+    # Used often enough to be suggested on the essays that are left.
+    (
+        "Clarity",
+        "This is your main claim. Does every other sentence support it?",
+        {
+            "S01": "The seasons come from the tilt of the Earth's axis.",
+            "S02": "The explanation that fits is the 23.4 degree tilt.",
+            "S05": "Two things make summer warm, and the tilt of the axis causes both.",
+            "S07": "its the tilt not the distance.",
+        },
+    ),
     ("Science", "Good: you say how the tilt does it.", {"S01": "light arrives at a steeper angle"}),
     ("Evidence", "This rules out distance. Well chosen.", {"S02": "They are six months apart."}),
     ("Evidence", "What is your evidence for this?", {}),

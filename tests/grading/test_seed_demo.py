@@ -6,6 +6,7 @@ from django.core.management import call_command
 
 from grading.models import Assignment, Essay, Job, State, User
 from grading.services import demo
+from grading.services.marks.comments import suggested
 from grading.services.modelling import training
 
 pytestmark = pytest.mark.django_db
@@ -24,6 +25,9 @@ def test_the_demo_is_made_once_with_essays_in_every_state_and_two_ways_in(client
     assert set(class_essays.values_list("state", flat=True)) == set(State) - {State.WAITING}
     held = set(class_essays.filter(held=True).values_list("student__name", flat=True))
     assert held >= {f"Sample Student {number}" for number in range(14, 19)}
+    unmarked = class_essays.get(student__name="Sample Student 13")
+    [offer] = suggested.of(unmarked, User.objects.get(username=demo.INSTRUCTOR))
+    assert offer["quote"] == "The real cause is the tilted axis."
     assert Assignment.objects.get(practice=True).model
     assert Assignment.objects.get(model=None).essays.filter(grade=None).count() == 60
     assert not Job.objects.exclude(state=Job.State.DONE).exists()

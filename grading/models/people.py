@@ -28,6 +28,7 @@ class User(AbstractUser):
     time_zone = models.CharField(max_length=64, blank=True)
     can_teach = models.BooleanField(default=False, help_text="May start courses.")
     marks_blind = models.BooleanField(default=False, help_text="Wants no suggested grades.")
+    wants_suggested_comments = models.BooleanField(default=True)
 
     def __str__(self) -> str:
         return self.name or self.username

@@ -12,7 +12,7 @@ from grading.access import Rule, SignedInRequest
 from grading.forms.comments import BringingForm, SavedCommentForm
 from grading.models import Assignment, Essay
 from grading.services.marks import anonymity
-from grading.services.marks.comments import bank, places
+from grading.services.marks.comments import bank, places, suggested
 from grading.views import refusals
 
 AT_ONCE = 50
@@ -22,6 +22,9 @@ MOST_UNSAVED = 20
 @access.rule(Rule.STAFF)
 def saved_comments(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment, user = _assignment(request, assignment_id), request.user
+    if choice := request.POST.get("suggestions"):
+        suggested.switch(user, on=choice == "on")
+        return redirect("saved_comments", assignment.pk)
     bringing = "course" in request.POST
     form = SavedCommentForm(assignment, user, None if bringing else request.POST or None)
     other = BringingForm(assignment, user, request.POST if bringing else None)

@@ -49,10 +49,11 @@ def _draft(draft: Draft) -> dict[str, Any]:
 
 def _account(user: User) -> dict[str, Any]:
     about = ("username", "name", "former_names", "email", "time_zone", "date_joined", "last_login")
+    preferences = ("marks_blind", "wants_suggested_comments")
     listed = ("name", "other_names", "external_id", "other_ids", "email", "groups")
     adjustments = Adjustment.objects.filter(student__user=user)
     return {
-        "account": {name: getattr(user, name) for name in (*about, "marks_blind")},
+        "account": {name: getattr(user, name) for name in (*about, *preferences)},
         "school_accounts": list(user.identities.values("issuer", "subject")),
         "courses": list(user.memberships.values("course__title", "course__term", "role")),
         "class_lists": list(user.students.values("course__title", *listed)),

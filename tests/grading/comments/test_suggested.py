@@ -142,3 +142,16 @@ def test_more_marked_essays_take_no_more_queries(assignment, teacher, essay, sav
     few = queries()
     use(assignment, 6, saved=saved)
     assert queries() <= few
+
+
+def test_suggestions_are_switched_off_and_on_for_one_person(
+    assignment, teacher, assistant, essay, saved
+):
+    use(assignment, saved=saved)
+    page = reverse("saved_comments", args=[assignment.pk])
+    answer = signed_in(teacher).post(page, {"suggestions": "off"}, follow=True)
+    assert "Suggest comments again" in answer.text
+    assert offered(teacher, essay) == []
+    assert len(offered(assistant, essay)) == 1
+    signed_in(teacher).post(page, {"suggestions": "on"})
+    assert len(offered(teacher, essay)) == 1

@@ -15,6 +15,8 @@ from lsa_core.commenting.suggesting import suggest
 
 def of(essay: Essay, viewer: User) -> list[dict[str, Any]]:
     """With their places in the text as staff are shown it."""
+    if not viewer.wants_suggested_comments:
+        return []
     if essay.pk in access.own_essay_ids(viewer, essay.assignment_id):
         return []
     precedents = Precedents(essay, viewer)
@@ -51,3 +53,9 @@ def restore(essay: Essay, key: str, *, by: User) -> None:
     """Undo one's own dismissal."""
     with locks.locked(essay.assignment):
         essay.dismissed_suggestions.filter(key=key, by=by).delete()
+
+
+def switch(user: User, *, on: bool) -> None:
+    """For this person alone. Their comments go on teaching meanwhile."""
+    user.wants_suggested_comments = on
+    user.save(update_fields=["wants_suggested_comments"])

@@ -95,6 +95,22 @@ def test_four_criteria_and_three_saved_comments_take_eleven_actions(marking):
     expect(page.locator(".comment-card")).to_have_text([re.compile("your evidence")])
 
 
+def test_an_underlined_word_takes_a_comment_by_a_drag_or_from_its_note(marking):
+    page = marking()
+    word = page.evaluate(CENTRE, "becuase")
+    page.mouse.move(word["left"] + 1, word["y"])
+    page.mouse.down()
+    page.mouse.move(word["right"] - 1, word["y"], steps=3)
+    page.mouse.up()
+    press(page, "1")
+    page.mouse.click(*point_at(page, "becuase"))
+    page.get_by_role("dialog").get_by_role("button", name="Comment").click()
+    page.keyboard.type("Sound it out.")
+    press(page, "Enter")
+    wanted = {("becuase", SAVED[0]), ("becuase", "Sound it out.")}
+    wait_until(lambda: set(page.stored()) == wanted, "both comments")
+
+
 def test_no_comment_is_lost_to_a_reload_a_dropped_connection_or_the_next_essay(marking):
     page = marking()
     cards, box = page.locator(".comment-card"), page.get_by_label("What to tell the student")

@@ -11,6 +11,14 @@ export function isTyping({ target, defaultPrevented, ctrlKey, metaKey, altKey })
   return Boolean(box) || defaultPrevented || ctrlKey || metaKey || altKey;
 }
 
+/** From a correction's note, on the words that it is about. */
+function commentOnOpenNote(page, options) {
+  const id = page.text.element.querySelector("mark.open").dataset.notes.split(" ").at(-1);
+  const span = page.text.spanOf([...page.text.element.querySelectorAll(`mark[data-notes~="${id}"]`)]);
+  page.querySelector(".note-popover").togglePopover(false);
+  page.composer.open(span, options);
+}
+
 export function byPointer(page, signal) {
   const button = page.querySelector("[data-comment-on-selection]");
   const on = (name, handler) => document.addEventListener(name, handler, { signal });
@@ -21,6 +29,11 @@ export function byPointer(page, signal) {
     began = !pressed && page.text.element.contains(target);
     // A finger may only be scrolling, to read on before finishing the comment.
     if (!byTouch && !pressed && began) page.composer.finish();
+    // Chromium starts no selection on words that can take the keyboard, as underlined ones can.
+    const stop = !byTouch && began && target.closest("mark[tabindex]");
+    if (!stop) return;
+    stop.removeAttribute("tabindex");
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => { stop.tabIndex = 0; }, { once: true });
   });
   on("mouseup", () => {
     const span = began && !byTouch && page.text.selected();
@@ -35,6 +48,7 @@ export function byPointer(page, signal) {
   });
   on("click", (event) => {
     const { target, clientX, clientY } = event;
+    if (target.closest("[data-comment-on-note]")) return commentOnOpenNote(page, { byTouch });
     if (event.composedPath().some((each) => each.matches?.(".composer, .comment-card, .comment-bar, [data-choose-words]"))) return;
     page.composer.finish();
     // An underlined word opens its correction, and a tap on a selection only ends it.
@@ -95,8 +109,10 @@ export function byKeyboard(page, signal) {
   }, { signal });
 
   document.addEventListener("keydown", (event) => {
-    if (isTyping(event)) return;
-    if (event.key === "m") begin();
+    const inNote = event.target.closest(".note-popover") && !event.ctrlKey && !event.metaKey && !event.altKey;
+    if (inNote && event.key === "m") commentOnOpenNote(page);
+    else if (isTyping(event)) return;
+    else if (event.key === "m") begin();
     else if (event.key === "n" || event.key === "p") page.goToCard(event.key === "n" ? 1 : -1);
     else return;
     event.preventDefault();

@@ -60,6 +60,12 @@ export class EssayText {
     };
   }
 
+  /** From the first of these elements of the text to the last. */
+  spanOf(elements) {
+    const last = elements.at(-1);
+    return { start: this.#placeOf(elements[0], 0), end: this.#placeOf(last, last.childNodes.length) };
+  }
+
   /** Those of these spans that lie under a point of the screen. */
   under(spans, x, y) {
     const covers = (box) => x >= box.left && x <= box.right && y >= box.top - SLACK && y <= box.bottom + SLACK;

@@ -55,7 +55,7 @@ def test_a_rubric_is_marked_by_keyboard_and_the_next_essay_takes_its_place(site,
     page.keyboard.type("Which facts?")
     press(page, "Escape", "4", "Enter")
     expect(page.get_by_role("alert").filter(has_text="Still to grade: Language, C")).to_be_visible()
-    expect(page.locator(".total")).to_contain_text("12 to 21 of 24 · 3 to go")
+    expect(page.locator(".total")).to_contain_text("So far 9 of 24 · 3 to go")
     press(page, "1", "Backspace", "2", "3", "4", "ArrowDown", *["PageDown"] * 8)
     expect(page.locator(".total")).to_have_text("Total 18 of 24")
     left = "box => box.scrollHeight - box.clientHeight - box.scrollTop"

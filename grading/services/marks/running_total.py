@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import isclose
 
 from grading.services.marks.rubric import Rubric
 from lsa_core.scale import Scale
@@ -15,6 +16,8 @@ class RunningTotal:
     low: float
     high: float
     left: int
+    # The points given so far, where the total is their plain sum.
+    so_far: float | None = None
 
 
 def of(rubric: Rubric, given: Mapping[str, float]) -> RunningTotal | None:
@@ -24,4 +27,13 @@ def of(rubric: Rubric, given: Mapping[str, float]) -> RunningTotal | None:
     left = {key: trait.scale for key, trait in rubric.summed.items() if key not in given}
     low = rubric.total({**given, **{key: scale.low for key, scale in left.items()}})
     high = rubric.total({**given, **{key: scale.high for key, scale in left.items()}})
-    return RunningTotal(rubric.scale, low, high, len(left))
+    return RunningTotal(rubric.scale, low, high, len(left), _so_far(rubric, given))
+
+
+def _so_far(rubric: Rubric, given: Mapping[str, float]) -> float | None:
+    scale, summed = rubric.scale, rubric.summed
+    most = sum(trait.weight * trait.scale.high for trait in summed.values())
+    below_zero = any(trait.scale.low < 0 for trait in summed.values())
+    if scale.labels or scale.low or below_zero or not isclose(most, scale.high):
+        return None
+    return sum(trait.weight * given.get(key, 0) for key, trait in summed.items())

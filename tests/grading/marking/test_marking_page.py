@@ -49,7 +49,8 @@ def test_what_is_not_a_grade_is_left_out_of_the_total(client):
     ideas, style = (assignment.traits.create(name=name) for name in ("Ideas", "Style"))
     url = reverse("running_total", args=[signed_in(client, assignment).pk])
     shown = client.get(url, {f"trait_{ideas.key}": "7", f"trait_{style.key}": "11"}).text
-    assert ">7 to 17<" in shown
+    assert "So far" in shown
+    assert ">7<" in shown
 
 
 def test_previous_and_next_go_through_the_graded_in_their_order_and_then_the_queue():

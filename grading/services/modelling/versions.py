@@ -187,8 +187,15 @@ def model_settings(assignment: Assignment) -> dict[str, Any]:
         scales["weights"] = [trait.weight for trait in sorted(traits, key=lambda trait: trait.pk)]
     if assignment.totals_by_percent:
         scales["totals_by_percent"] = True
+    # A total's criteria are scored on their levels, so a model must follow when those move.
+    levels = {
+        trait.key: sorted({*trait.level_names, *trait.levels})
+        for trait in traits
+        if trait.level_names and "weights" in scales
+    }
     return {
         "scales": scales,
+        **({"levels": levels} if levels else {}),
         "traits": {trait.key: [trait.name, trait.weight] for trait in traits},
         "method": (method := methods.in_effect(assignment)),
         **({"key": points} if (points := _key_points(assignment, method)) else {}),

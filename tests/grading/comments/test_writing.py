@@ -159,16 +159,6 @@ def test_each_member_of_a_group_gets_them_and_a_later_attempt_has_none(assignmen
     assert seen_by(student, later) == []
 
 
-def test_one_comment_goes_to_many_essays_once(assignment, essay, teacher):
-    other = make_essay(assignment, " Distance. ")
-    spans = [(essay.pk, (6, 10)), (other.pk, None)]
-    counts = [
-        writing.add_to_many(assignment, spans, by=teacher, key="k", text="No.") for _ in range(2)
-    ]
-    assert counts == [2, 0]
-    assert list(other.comments.values_list("start", "end")) == [(1, 10)]
-
-
 def test_the_api_counts_places_in_the_text_that_it_shows(essay, teacher):
     hide_names(essay)
     api = Caller(teacher)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from grading import access
 from grading.models import Assignment, Comment, Essay, Role, SavedComment, User
 from grading.models.comments import LONGEST_COMMENT
-from grading.services.base import bulk, locks
+from grading.services.base import locks
 from grading.services.marks.comments import places, released
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
@@ -59,37 +59,6 @@ def put(essay: Essay, entry: Entry, *, by: User, was: str = "") -> Comment:
         comment.save()
         released.compare(assignment, [essay.pk])
     return comment
-
-
-def add_to_many(
-    assignment: Assignment,
-    spans: Sequence[tuple[int, places.Span | None]],
-    *,
-    by: User,
-    key: str,
-    text: str = "",
-    saved: SavedComment | None = None,
-) -> int:
-    """One comment for many essays. Each is an essay's id, and its words or None for all of them.
-
-    An essay that has a comment with this key, or no words, is passed over. Returns how many got it.
-    """
-    added = 0
-    with locks.locked(assignment) as current:
-        text, saved = wording(current, text, saved)
-        adapted, wanted = saved is not None and text != saved.text, dict(spans)
-        for ids in bulk.chunks(wanted):
-            check_not_own(current, ids, by)
-            comments = []
-            for essay in current.essays.filter(pk__in=ids).exclude(comments__key=key):
-                if essay.text.strip():
-                    start, end = wanted[essay.pk] or places.whole(essay)
-                    places.check(essay.text, start, end)
-                    said = {"text": text, "saved": saved, "adapted": adapted, "by": by}
-                    comments.append(Comment(essay=essay, key=key, start=start, end=end, **said))
-            added += len(Comment.objects.bulk_create(comments))
-        released.compare(current, wanted)
-    return added
 
 
 def remove(essay: Essay, key: str, *, by: User) -> None:

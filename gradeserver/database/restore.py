@@ -15,11 +15,10 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from gradeserver.database import backup, tables, upgrade
+from gradeserver.database import backup, schema, tables, upgrade
 from lsa_core import InputError
 
 LOCK_TRIES = 100
@@ -111,8 +110,7 @@ def _drop(present: list[tables.Table]) -> None:
 
 def _load(archive: ZipFile, manifest: dict[str, Any], old_ids: dict[str, int]) -> None:
     """Into the schema that the backup was made from, so that migrations can take it from there."""
-    MigrationExecutor(connection).migrate(manifest["migrations"])
-    _check_foreign_keys("DEFERRED")  # Migrating makes some immediate.
+    schema.create(manifest["migrations"])
     for table in tables.tables_after(manifest["migrations"]):
         if table._meta.db_table in manifest["tables"]:
             with archive.open(f"tables/{table._meta.db_table}.jsonl") as lines:
@@ -121,13 +119,9 @@ def _load(archive: ZipFile, manifest: dict[str, Any], old_ids: dict[str, int]) -
         tables.continue_ids(name, max(last_id, old_ids.get(name, 0)))
     connection.check_constraints()
     # A migration cannot alter a table while checks are pending on rows that an earlier one changed.
-    _check_foreign_keys("IMMEDIATE")
-
-
-def _check_foreign_keys(when: str) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute(f"SET CONSTRAINTS ALL {when}")
+            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
 
 
 @contextmanager

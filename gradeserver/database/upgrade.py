@@ -14,13 +14,18 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from filelock import FileLock
 
+from gradeserver.database import schema
+
 SCHEMA_LOCK = 0x6772_6164  # Any number that other programs on the database are unlikely to use.
 
 
 def bring_up_to_date() -> None:
     with one_at_a_time():
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        latest = executor.loader.graph.leaf_nodes()
+        if executor.migration_plan(latest):
+            if not executor.loader.applied_migrations:
+                schema.create(latest)
             call_command("migrate", verbosity=0, skip_checks=True)
 
 

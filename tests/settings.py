@@ -14,9 +14,11 @@ os.environ["GRADESERVER_NEURAL"] = "false"
 from gradeserver.settings import *
 from gradeserver.settings import DATA_DIR, DATABASES
 
+# Tables are made in one step, as an installation's are. The migrations have tests of their own.
+DATABASES["default"]["TEST"] = {"MIGRATE": False}
 if "DATABASE_URL" not in os.environ:
     # A file, so that a test's threads meet the same locks as the site's.
-    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["TEST"]["NAME"] = str(DATA_DIR / "test.sqlite3")
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 if "REDIS_URL" not in os.environ:
     CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://", "memory"

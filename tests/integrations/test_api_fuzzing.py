@@ -1,9 +1,8 @@
-"""Schemathesis, on each database, with the ids of real rows so that it gets past 404."""
+"""Schemathesis, with the ids of real rows so that it gets past 404."""
 
 import json
 import subprocess
 import sys
-from contextlib import ExitStack
 
 import pytest
 from django.core.files.base import ContentFile
@@ -30,11 +29,14 @@ OPTIONS = (
 )
 
 
-@pytest.fixture(params=["SQLite", "PostgreSQL"])
-def api_site(request, tmp_path):
-    with ExitStack() as stack:
-        outside = stack.enter_context(servers()).environment if request.param != "SQLite" else {}
-        yield stack.enter_context(Installation(tmp_path, GRADESERVER_API="true", **outside))
+@pytest.fixture
+def api_site(tmp_path):
+    """On PostgreSQL, which refuses more values than SQLite does."""
+    with (
+        servers() as outside,
+        Installation(tmp_path, GRADESERVER_API="true", **outside.environment) as site,
+    ):
+        yield site
 
 
 def set_up():

@@ -41,6 +41,11 @@ class ShownText:
         return _carried(start, end, [(shown, own) for own, shown in self._hidden])
 
 
+def whole(essay: Essay) -> Span:
+    """All of an essay, without the space around it."""
+    return len(essay.text) - len(essay.text.lstrip()), len(essay.text.rstrip())
+
+
 def check(text: str, start: int, end: int) -> None:
     if not (0 <= start < end <= len(text) and text[start:end].strip()):
         raise InputError(

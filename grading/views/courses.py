@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from grading import access
 from grading.forms.courses import CourseForm
 from grading.models import ReviewRequest, Role, State
+from grading.services.demo import guide
 from grading.services.people import courses
 from grading.views import refusals
 
@@ -40,7 +41,8 @@ def home(request: access.SignedInRequest) -> HttpResponse:
         for heading, group in groups.items()
         if group
     ]
-    return render(request, "courses/home.html", {"groups": cards})
+    context = {"groups": cards, "sights": guide.sights_for(request.user)}
+    return render(request, "courses/home.html", context)
 
 
 @access.rule(access.Rule.SIGNED_IN)

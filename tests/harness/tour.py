@@ -5,7 +5,8 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from grading.models import Assignment, Essay, ModelDetail, NearCopy, Role, State, User
-from grading.services import demo
+from grading.services.demo import classes, seeding
+from grading.services.demo.essays import UNGRADED
 from grading.services.essays import drafts, submissions
 from grading.services.imports import lifecycle
 from grading.services.marks.comments import bank
@@ -16,9 +17,9 @@ from tests.lsa_core.files.pictures import illustrated, writing
 
 def stops():
     """Seed the sample course, and return `{name: (person, address)}`."""
-    demo.seed()
+    seeding.seed()
     instructor, student = (
-        User.objects.get(username=name) for name in (demo.INSTRUCTOR, demo.STUDENT)
+        User.objects.get(username=name) for name in (classes.INSTRUCTOR, classes.STUDENT)
     )
     administrator, _ = User.objects.get_or_create(
         username="sample-administrator", name="Sample Administrator", is_superuser=True
@@ -26,7 +27,7 @@ def stops():
     taught = Assignment.objects.filter(course__memberships__user=instructor)
     graded = taught.get(due_at__isnull=False)
     practice = taught.get(practice=True)
-    untouched = taught.get(model=None)
+    untouched = taught.get(title=UNGRADED)
     course, essays = graded.course, graded.essays.filter(counts=True).order_by("pk")
     own = Essay.objects.filter(student__user=student).order_by("pk")
 
@@ -44,12 +45,12 @@ def stops():
         **pages(instructor, course, "course", "people", "invite_staff", "course_settings"),
         **pages(instructor, course, "class_list", "domain_texts", "assignment_new"),
         **pages(instructor, course.domain_texts.first(), "domain_text"),
-        **pages(instructor, student.memberships.get(), "member"),
+        **pages(instructor, student.memberships.get(course=course), "member"),
         **pages(instructor, graded, "assignment_copy", "assignment_delete", "grade_return"),
         **pages(instructor, course.students.first(), "class_line"),
         **pages(instructor, graded, "teach_next"),
         **pages(instructor, course, "progress"),
-        **pages(instructor, student.students.get(), "student_progress"),
+        **pages(instructor, student.students.get(course=course), "student_progress"),
         "own_progress": (student, reverse("progress", args=[course.pk])),
         **pages(instructor, graded, "assignment", "assignment_settings", "import_essays", "model"),
         **pages(instructor, graded, "dashboard", "missing", "copies", "graders", "second_look"),
@@ -98,9 +99,9 @@ def _with_a_grade_out_of_line(course):
 
 def stops_that_change_the_course():
     """Pages of things that the sample course does not have until this makes them."""
-    instructor = User.objects.get(username=demo.INSTRUCTOR)
+    instructor = User.objects.get(username=classes.INSTRUCTOR)
     practice = Assignment.objects.get(practice=True)
-    untouched = Assignment.objects.get(model=None)
+    untouched = Assignment.objects.get(title=UNGRADED)
     course = practice.course
     student = course.students.latest("pk").user
     drafts.attach(

@@ -1,25 +1,23 @@
-"""The demo's courses, made from the sample files through the services that real ones use."""
+"""Two classes' essays: one is part-way through its marking, and one has nothing graded."""
 
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from grading import sample
-from grading.models import Assignment, Course, Essay, Grade, Job, Role, Student, User
-from grading.services.assignments import domain_texts, editing
-from grading.services.base import job_runner, jobs
+from grading.models import Assignment, Course, Essay, Grade, Student, User
+from grading.services.assignments import editing
+from grading.services.demo import background, classes
 from grading.services.essays import adjustments, review_requests, storing, submissions
 from grading.services.marks import grades, releases
 from grading.services.marks.comments import bank, writing
 from grading.services.modelling import versions
-from grading.services.people import courses
-from lsa_core import InputError
 from lsa_core.scale import Scale, Trait
 
-INSTRUCTOR, STUDENT = "sample-instructor", "sample-student-01"
-TERM = "Model-written sample"
+BEING_MARKED, UNGRADED = "Why do we have seasons?", "Seasons: start with nothing graded"
+# Their essay has errors and comments, and no grade yet.
+FIRST_TO_MARK = "Sample Student 10"
 # Each trait's levels, from 1 up.
 RUBRIC = {
     "Science": (
@@ -43,39 +41,43 @@ RUBRIC = {
 }
 # Each: its criterion, its text, and by essay the words that it is on.
 SAVED_COMMENTS: tuple[tuple[str, str, dict[str, str]], ...] = (
-    # Used often enough to be suggested on the essays that are left.
+    # Three uses, so that it is suggested on the essays that are left.
     (
         "Clarity",
-        "This is your main claim. Does every other sentence support it?",
+        "You say what you think right at the start. Good.",
         {
             "S01": "The seasons come from the tilt of the Earth's axis.",
-            "S02": "The explanation that fits is the 23.4 degree tilt.",
             "S05": "Two things make summer warm, and the tilt of the axis causes both.",
             "S07": "its the tilt not the distance.",
         },
     ),
-    ("Science", "Good: you say how the tilt does it.", {"S01": "light arrives at a steeper angle"}),
+    (
+        "Science",
+        "Good: you say how the tilt does it.",
+        {
+            "S01": "light arrives at a steeper angle",
+            "S10": "Slanted rays have to cover more ground",
+        },
+    ),
     ("Evidence", "This rules out distance. Well chosen.", {"S02": "They are six months apart."}),
-    ("Evidence", "What is your evidence for this?", {}),
+    (
+        "Evidence",
+        "What is your evidence for this?",
+        {"S10": "it says in the reading that distance is not the cause"},
+    ),
     ("Clarity", "Break this into two sentences.", {"S07": "when the north is tilted at the sun"}),
 )
 
 
-@transaction.atomic
-def seed() -> None:
-    """Make all of it or none, and only once: what people change in the demo stays changed."""
-    if User.objects.filter(username=INSTRUCTOR).exists():
-        return
-    instructor = User.objects.create_user(INSTRUCTOR, name="Sample Instructor", can_teach=True)
-    _course_with_nothing_graded(instructor)
-    course = _course("Earth Science (sample)", instructor)
-    people = {row["id"]: _enrol(course, row["name"]) for row in sample.rows("submissions.csv")}
-    _enrol(course, f"Sample Student {len(people) + 1}")
+def add_class_being_marked(instructor: User) -> None:
+    course = classes.course("Earth Science (sample)", instructor)
+    people = {
+        row["id"]: classes.enrol(course, row["name"]) for row in sample.rows("submissions.csv")
+    }
+    classes.enrol(course, f"Sample Student {len(people) + 1}")
     due_at = timezone.now().replace(minute=0, second=0, microsecond=0) - timedelta(days=1)
     practice = _trained(course, instructor, title="Explain the seasons to a friend", practice=True)
-    graded = _trained(
-        course, instructor, title="Why do we have seasons?", due_at=due_at, attempts=3
-    )
+    graded = _trained(course, instructor, title=BEING_MARKED, due_at=due_at, attempts=3)
     texts = {row["id"]: row["text"] for row in sample.rows("submissions.csv")}
     for draft in sample.rows("drafts.csv"):
         submissions.submit(practice, people["S01"], draft["text"])
@@ -86,25 +88,9 @@ def seed() -> None:
         submitted_at = due_at - timedelta(hours=hours_early, minutes=7 * number)
         handed_in[key] = Essay(student=student, text=text, submitted_at=submitted_at)
     storing.store(graded, list(handed_in.values()))
-    _run_jobs()
+    background.run_jobs()
     _comment(graded, handed_in, instructor)
     _review(graded, handed_in, instructor)
-    # The grades just given would otherwise start a training as soon as the demo opens.
-    _run_jobs()
-
-
-def _course(title: str, instructor: User) -> Course:
-    course = courses.create(title, TERM, by=instructor)
-    domain_texts.add(
-        course, "Why the Earth has seasons", sample.text("reading.md"), staff_only=False
-    )
-    return course
-
-
-def _enrol(course: Course, name: str) -> User:
-    user = User.objects.create_user(name.lower().replace(" ", "-"), name=name)
-    courses.enrol(course, user, Role.STUDENT)
-    return user
 
 
 def _assignment(course: Course, traits: list[Trait], **fields: Any) -> Assignment:
@@ -115,10 +101,10 @@ def _assignment(course: Course, traits: list[Trait], **fields: Any) -> Assignmen
     return editing.create(course, settings)
 
 
-def _course_with_nothing_graded(instructor: User) -> None:
+def add_ungraded_class(instructor: User) -> None:
     """It has a class of its own, as it takes more essays than the other class has students."""
-    course = _course("Earth Science, second class (sample)", instructor)
-    assignment = _assignment(course, [], title="Seasons: start with nothing graded")
+    course = classes.course("Earth Science, second class (sample)", instructor)
+    assignment = _assignment(course, [], title=UNGRADED)
     written = []
     for number, row in enumerate(sample.rows("essays.csv"), start=21):
         student = Student.objects.create(course=course, name=f"Sample Student {number}")
@@ -181,14 +167,3 @@ def _review(assignment: Assignment, handed_in: dict[str, Essay], instructor: Use
         handed_in["S05"],
         "My answer is short, but it gives both effects and both kinds of evidence.",
     )
-
-
-def _run_jobs() -> None:
-    """The workers have not started yet, so their work is done here, without its pauses."""
-    waiting = Job.objects.filter(state__in=jobs.WAITING).order_by("pk")
-    while job := waiting.first():
-        waiting.update(run_after=timezone.now())
-        job_runner.run(job.pk)
-        job.refresh_from_db()
-        if job.error:
-            raise InputError(f"The sample course could not be made. {job.error}")

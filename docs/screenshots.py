@@ -1,23 +1,27 @@
-"""Remake docs/images from the sample course: `lsa download && python -m docs.screenshots`."""
+"""Remake docs/images from the demo: `lsa download && python -m docs.screenshots`."""
 
+import io
 import os
 import tempfile
 from pathlib import Path
 
 import django
+from PIL import Image
 
 IMAGES = Path(__file__).parent / "images"
+WIDTH = 1280
 # By image: its stop on the tour, and the height of the window.
 SHOTS = {
-    "overview": ("nothing_graded", 720),
-    "dashboard": ("dashboard", 960),
+    "overview": ("nothing_graded", 640),
     "review": ("review", 720),
-    "review-corrections": ("review_corrections", 640),
-    "review-held": ("review_held", 760),
+    "review-corrections": ("review_corrections", 560),
+    "review-held": ("review_held", 720),
     "release": ("release", 720),
+    "exam": ("sample_exam", 760),
+    "key-points": ("sample_answer", 640),
+    "groups": ("sample_groups", 720),
     "student-editor": ("student_assignment", 900),
-    "student-result": ("result", 1000),
-    "student-corrections": ("practice_result", 1100),
+    "student-result": ("result", 900),
 }
 
 
@@ -36,12 +40,17 @@ def main() -> None:
         stops = site.call(tour.stops)
         for image, (stop, height) in SHOTS.items():
             person, address = stops[stop]
-            page = open_page(browser, site, person, viewport={"width": 1200, "height": height})
-            page.goto(address)
-            if image.endswith("corrections"):
-                page.evaluate("document.querySelector('.priorities')?.scrollIntoView()")
+            page = open_page(browser, site, person, viewport={"width": WIDTH, "height": height})
+            page.goto(address, wait_until="networkidle")
+            if image == "review-corrections":
                 page.locator("mark.correction").nth(1).click()
-            page.screenshot(path=IMAGES / f"{image}.png")
+            save_small(page.screenshot(), IMAGES / f"{image}.png")
+
+
+def save_small(png: bytes, path: Path) -> None:
+    """A page has few colours, so a palette loses nothing that shows."""
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from grading.models import Assignment, Essay, ModelDetail, NearCopy, Role, State, User
 from grading.services.demo import classes, seeding
-from grading.services.demo.essays import UNGRADED
+from grading.services.demo.essays import FIRST_TO_MARK, UNGRADED
 from grading.services.essays import drafts, submissions
 from grading.services.imports import lifecycle
 from grading.services.marks.comments import bank
@@ -29,6 +29,8 @@ def stops():
     practice = taught.get(practice=True)
     untouched = taught.get(title=UNGRADED)
     course, essays = graded.course, graded.essays.filter(counts=True).order_by("pk")
+    exam = taught.get(is_exam=True)
+    answers = exam.questions[1].essays.filter(grade=None)
     own = Essay.objects.filter(student__user=student).order_by("pk")
 
     def pages(person, subject, *names):
@@ -58,10 +60,10 @@ def stops():
         **pages(instructor, graded, "redrafts", "invite_redrafts", "saved_comments"),
         **pages(instructor, NearCopy.objects.get(first__assignment=graded), "near_copy"),
         "nothing_graded": (instructor, untouched.get_absolute_url()),
-        "review": (
-            instructor,
-            essays.filter(state=State.SCORED).order_by("-word_count")[1].get_absolute_url(),
-        ),
+        **pages(instructor, essays.get(student__name=FIRST_TO_MARK), "review"),
+        "sample_exam": (instructor, exam.get_absolute_url()),
+        "sample_answer": (instructor, answers.order_by("pk").first().get_absolute_url()),
+        "sample_groups": (instructor, reverse("answer_groups", args=[exam.questions[1].pk])),
         **pages(instructor, essays.filter(student__isnull=False).first(), "change_author"),
         "review_corrections": (instructor, essays.get(text__contains="becuase").get_absolute_url()),
         **pages(instructor, essays.filter(state=State.SCORED).first(), "essay_details"),

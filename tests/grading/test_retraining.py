@@ -169,7 +169,7 @@ def test_a_released_score_keeps_its_evidence_but_not_its_whole_model(monkeypatch
     assert [version.number for version in assignment.versions.all()] == [2]
     evidence = Assessment.objects.get(pk=Release.objects.get().assessment_id)
     assert (evidence.score, len(evidence.neighbours)) == (release.earned, 10)
-    assert any("Model version 1 scored" in event.what for event in history.of(released))
+    assert any("Model version 1 suggested" in event.what for event in history.of(released))
 
 
 def test_the_guide_is_rebuilt_only_for_other_readings():

@@ -3,44 +3,55 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
-
-import numpy as np
+from itertools import combinations, pairwise, product
 
 from lsa_core.key_points import english
 from lsa_core.key_points.locating import Answer, Place, in_sentences
-from lsa_core.key_points.statements import Statement, opposed, reverses, runs_backwards, statement
-from lsa_core.neural.entailment import CONTRADICTION, Entailment
+from lsa_core.key_points.opposites import (
+    are_opposites,
+    contradicts_in_other_words,
+    leans_back,
+    setting,
+    takes_back,
+)
+from lsa_core.key_points.statements import Statement, opposed, reverses, statement
+from lsa_core.neural.entailment import Entailment
 from lsa_core.text.sentences import Span
 
 # A clause that has this much of a point, or this much of whose terms are the point's, is about it.
 ABOUT_THE_POINT = 0.5
-# The model takes most changes of a word for a contradiction, so it must be very sure.
-SURE = 0.998
 # This keeps the work on an essay that repeats itself small. The model is asked of no more.
 MOST_CLAIMS = 6
+# So many other sentences are put to the model, of an answer that has most of the point's terms.
+MOST_RIVALS = 2
 
+_JOINT = re.compile(
+    r"[;；]|,?\s\(?(?=(?:but|yet|however|whereas|or (?:maybe|perhaps|possibly|else))\b)"
+    r"|,?\s\(?(?=or (?:the opposite|the reverse|the other way a?round)\W*$)"
+)
 _CLAUSE_END = re.compile(
-    r"[;；]|,?\s(?=(?:but|yet|however|whereas|or maybe)\b)"
+    rf"{_JOINT.pattern}"
     r"|(?:,\s|\s(?=and\s|or\s))(?=(?:and\s|or\s)?(?:also\s)?(?:it|they|the|there)\b)"
 )
-# What is supposed, asked, bound to a time or put down to others is not plainly claimed.
-_CONDITION = re.compile(
-    r"\?$|\b(?:if|unless|otherwise|whether|when|without|until|before|once|sometimes|some)\b"
-    r"|\b(?:many|people|others|critics|might|may)\b.{0,20}\b(?:think|believe|say|argue|claim)"
-)
-_ADDITION = re.compile(r"\b(?:also|too|as well|then|next)\b", re.IGNORECASE)
+_DEGREE = r"(?:more|less|fewer|(?!water|other|paper|filter|answer)\w+er)\b"
+_THE_MORE = re.compile(rf"(?i)\bthe {_DEGREE}.{{1,80}}, the {_DEGREE}")
+# This "no" answers the question, and denies nothing that follows it.
+_REPLY = re.compile(r"^no(?:[,:]| because)\s+(?=\w)", re.IGNORECASE)
 _RETRACTION = re.compile(
-    r"(?:(?:but|however|actually|no|wait|well|in fact|or)\W+){0,3}(?:"
+    rf"(?:(?:{'|'.join(sorted(english.ASIDES))}|in fact|then again)\W+){{0,3}}(?:"
     r"(?:this|that|it)(?: statement| claim)?(?:"
     r"(?: is|'s)(?: actually| all)? (?:false|wrong|untrue|incorrect|a myth)"
     r"|(?: isn't| is not|'s not)(?: actually)? (?:true|right|correct|so|the case|what happens))"
-    r"|none of (?:this|that) is true|the (?:opposite|reverse) is(?: also)? true|not really"
-    r"|(?:it|they) (?:is|are|does|do|did)(?:n't| not))\W*"
+    r"|none of (?:this|that) is true|not(?: really)?"
+    r"|(?:(?:it is|it's|it could be|it might be) )?"
+    r"the (?:opposite|reverse|other way a?round)(?: is(?: also)? true| happens)?"
+    r"|(?:it|they) (?:(?:is|are|was|were|does|do|did|may|might|will)(?:n't| not)|won't))\W*"
 )
+_OR_NOT = re.compile(r"\b(is|are|was|were|does|do|did|may|might|will|can|could) or \1(?: ?not|n't)")
+_CHOICE = re.compile(r"(\w+)(?:,? or (?:maybe |perhaps |possibly )?|/)(?=(\w+))")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Clause:
     said: Statement
     # The span and the number of its sentence.
@@ -51,37 +62,87 @@ class _Clause:
 def opposite_clause(
     answer: Answer, place: Place, wordings: list[Statement], model: Entailment | None
 ) -> Span | None:
-    """The sentence that takes back what another says of the point."""
-    about: list[_Clause] = []
-    follows_the_point = False
-    for clause in _clauses(answer):
-        if follows_the_point and _RETRACTION.fullmatch(clause.said.text.lower().replace("’", "'")):
-            return clause.span
-        if follows_the_point := any(_is_about(clause.said, wording) for wording in wordings):
-            about.append(clause)
-    start, end = answer.spans[place.first][0], answer.spans[place.last][1]
-    for claim in [clause for clause in about if start <= clause.span[0] < end][:MOST_CLAIMS]:
-        for number, other in enumerate(about):
-            asked = model if number < MOST_CLAIMS else None
-            if not _may_be_compared(claim, other) or not _are_opposites(
-                claim.said, other.said, asked
-            ):
-                continue
-            nearest = max(wordings, key=lambda wording: claim.said.share_of(wording.terms))
-            if not _has_both(nearest, model):
-                return claim.span if reverses(claim.said, nearest) else other.span
+    """The sentence that takes back what it, or another, says of the point."""
+    clauses = list(_clauses(answer))
+    following = dict(pairwise(clauses))
+    read = [each for each in clauses if place.first <= each.sentence <= place.last]
+    about = _about_the_point(clauses, wordings, is_read_whole=len(read) == len(clauses))
+    for clause in about or read[-2:]:
+        after = following.get(clause)
+        if after and _RETRACTION.fullmatch(after.said.text.lower().replace("’", "'")):
+            return after.span
+    claims = [each for each in read if each in about][:MOST_CLAIMS]
+    for claim in claims:
+        nearest = max(wordings, key=lambda wording: claim.said.share_of(wording.terms))
+        span = _against(claim, following.get(claim), about, nearest, model)
+        if span and not _has_both(nearest, model):
+            return span
+    return _rival(clauses, claims, wordings, model) if model and claims else None
+
+
+def _rival(
+    clauses: list[_Clause], claims: list[_Clause], wordings: list[Statement], model: Entailment
+) -> Span | None:
+    """Another sentence, next to the plainest claim or about the point, that says otherwise."""
+    claim, wording = max(product(claims, wordings), key=lambda p: p[0].said.share_of(p[1].terms))
+    if claim.said.share_of(wording.terms) < ABOUT_THE_POINT:
+        return None
+    shares = {
+        other: _share(other.said, wording)
+        for other in clauses
+        if other.sentence != claim.sentence and _may_be_compared(claim, other)
+    }
+    rivals = [
+        other
+        for other, share in shares.items()
+        if share >= ABOUT_THE_POINT
+        or (other.sentence == claim.sentence + 1 and (share or leans_back(other.said)))
+    ]
+    for other in sorted(rivals, key=shares.__getitem__, reverse=True)[:MOST_RIVALS]:
+        if contradicts_in_other_words(claim.said, other.said, wording, model):
+            return other.span
+    return None
+
+
+def _against(
+    claim: _Clause,
+    after: _Clause | None,
+    about: list[_Clause],
+    wording: Statement,
+    model: Entailment | None,
+) -> Span | None:
+    if _leaves_a_choice(claim.said, wording):
+        return claim.span
+    if after and takes_back(claim.said, after.said, wording):
+        return after.span
+    for number, other in enumerate(about):
+        asked = model if number < MOST_CLAIMS else None
+        if _may_be_compared(claim, other) and are_opposites(claim.said, other.said, asked):
+            return claim.span if reverses(claim.said, wording) else other.span
     return None
 
 
 def _clauses(answer: Answer) -> Iterator[_Clause]:
     for number, sentence in enumerate(answer.sentences):
-        for text in _CLAUSE_END.split(sentence.text):
+        # Neither half of "The more …, the less …" claims anything alone.
+        ends = _JOINT if _THE_MORE.search(sentence.text) else _CLAUSE_END
+        for text in ends.split(_REPLY.sub("", sentence.text)):
             if (said := statement(text, answer.language)).words:
                 yield _Clause(said, answer.spans[number], number)
 
 
-def _is_about(clause: Statement, wording: Statement) -> bool:
-    return max(clause.share_of(wording.terms), wording.share_of(clause.terms)) >= ABOUT_THE_POINT
+def _about_the_point(
+    clauses: list[_Clause], wordings: list[Statement], *, is_read_whole: bool
+) -> list[_Clause]:
+    """An answer may put the point in words of its own, and then its nearest clauses count."""
+    shares = [max(_share(each.said, wording) for wording in wordings) for each in clauses]
+    rated = list(zip(clauses, shares, strict=True))
+    least = min(ABOUT_THE_POINT, max(shares, default=0) / 2) if is_read_whole else ABOUT_THE_POINT
+    return [clause for clause, share in rated if share and share >= least]
+
+
+def _share(clause: Statement, wording: Statement) -> float:
+    return max(clause.share_of(wording.terms), wording.share_of(clause.terms))
 
 
 def _may_be_compared(first: _Clause, second: _Clause) -> bool:
@@ -91,58 +152,18 @@ def _may_be_compared(first: _Clause, second: _Clause) -> bool:
     return first is not second and (is_near or opening.isdisjoint(english.PRONOUNS))
 
 
-def _are_opposites(first: Statement, second: Statement, model: Entailment | None) -> bool:
-    """One change turns a claim round. Two make a contrast: "A is open, but B is closed"."""
-    if _setting(first) != _setting(second):
+def _leaves_a_choice(claim: Statement, wording: Statement) -> bool:
+    """As "rises or falls" and "may or may not" do, where the point does not."""
+    text = claim.text.lower().replace("’", "'")
+    if claim.language != "en" or setting(claim) - setting(wording):
         return False
-    own, others = first.terms_beyond(second), second.terms_beyond(first)
-    swapped = opposed(own, others)
-    turned = {one for one, _ in swapped}
-    changes = len(turned) + abs(first.denials - second.denials) + runs_backwards(first, second)
-    if not changes and model and len(own) == len(others) == 1:
-        return _swaps_for_an_opposite(first, second, {*own, *others}, model)
-    left, right = own.keys() - turned, others.keys() - {other for _, other in swapped}
-    shared = len(first.terms) - len(own)
-    # A denial is often cut short: "The bulb lights. It does not light."
-    is_curt = (first.denials and not left) or (second.denials and not right)
-    is_the_same = shared > len(left | right) or (is_curt and 2 * shared > len(left | right))
-    if changes == 1 and not (left and right) and is_the_same:
-        return True
-    # In other words, the two must at least have one subject, and the model must agree.
-    has_one_subject = all(_subject(one) in other.terms for one, other in _both_ways(first, second))
-    return bool(model and changes == 1 and has_one_subject and _clash(first, second, model))
-
-
-def _setting(clause: Statement) -> set[str]:
-    """Its conditions, and labels such as the "A" of "bulb A", which would pass for an article."""
-    labels = re.findall(r"(?<=\w\s)A\b|^A(?=\s(?:is|has|was|will|does)\b)", clause.text)
-    return {*labels, *_CONDITION.findall(clause.text.lower())}
-
-
-def _swaps_for_an_opposite(
-    first: Statement, second: Statement, swapped: set[str], model: Entailment
-) -> bool:
-    """For opposites that are on no list. The clauses differ in one term, and not their subject."""
-    subjects = {_subject(first), _subject(second)}
-    if len(first.terms) < 3 or subjects & swapped or min(map(len, swapped)) < 3:
-        return False
-    return not _ADDITION.search(f"{first.text} {second.text}") and _clash(first, second, model)
-
-
-def _subject(clause: Statement) -> str:
-    return next(iter(clause.terms))
-
-
-def _both_ways(first: Statement, second: Statement) -> list[tuple[Statement, Statement]]:
-    return [(first, second), (second, first)]
-
-
-def _clash(first: Statement, second: Statement, model: Entailment) -> bool:
-    verdicts = (model.infer(a.text, b.text).verdict for a, b in _both_ways(first, second))
-    return all(np.exp(verdict[CONTRADICTION]) > SURE for verdict in verdicts)
+    if _OR_NOT.search(text):
+        return not _OR_NOT.search(wording.text.lower())
+    choices = (statement(" ".join(pair), "en").stems for pair in _CHOICE.findall(text))
+    return any(opposed(pair[:1], pair[1:]) and sum(map(wording.has, pair)) == 1 for pair in choices)
 
 
 def _has_both(wording: Statement, model: Entailment | None) -> bool:
     """A point may itself say that something is so here, and not so there."""
     clauses = [clause.said for clause in _clauses(in_sentences(wording.text, wording.language))]
-    return any(_are_opposites(*pair, model) for pair in combinations(clauses, 2))
+    return any(are_opposites(*pair, model) for pair in combinations(clauses, 2))

@@ -15,6 +15,19 @@ _LINKING = """
 LINKING_WORDS = ARTICLES | frozenset(_LINKING.split())
 PRONOUNS = frozenset({"it", "its", "it's", "this", "that", "they", "these", "he", "she"})
 
+_PREPOSITIONS = "of in on at to from by with for into onto through than"
+PREPOSITIONS = frozenset(_PREPOSITIONS.split())
+# These open an afterthought, and say nothing themselves.
+_ASIDES = "but however actually no wait well or and maybe perhaps possibly probably else"
+ASIDES = frozenset(_ASIDES.split())
+ASIDE_STEMS = frozenset(stems(_ASIDES.split(), "en"))
+# Where one of these joins two things, it makes no difference which comes first. By stem.
+_MUTUAL = """
+    and or with connect join link touch attach meet attract repel equal same similar differ
+    different separate next near opposite parallel
+"""
+MUTUAL = frozenset(stems(_MUTUAL.split(), "en"))
+
 _DENIALS = """
     not no never none neither nor nothing nobody nowhere cannot without false untrue
     isnt arent wasnt werent dont doesnt didnt cant couldnt wont wouldnt shouldnt hasnt havent hadnt

@@ -25,6 +25,8 @@ DENIAL_REACH = 3
 LINKING_RARITY = 2.9
 # The rarity that is given to a word on no list.
 UNLISTED = 7
+# Sentences and wordings are asked for again and again. Whole essays would fill the memory.
+MOST_REMEMBERED_CHARACTERS = 600
 # The commonest ways to say "not". A language that is missing here learns them from ticks.
 DENIALS = {
     "af": "nie geen nooit", "ar": "لا ليس ليست لم لن", "ca": "no mai", "da": "ikke ingen aldrig",
@@ -129,8 +131,11 @@ class Statement:
         return {t: w for t, w in self.terms.items() if not any(each.has(t) for each in others)}
 
 
-@lru_cache(4096)
 def statement(text: str, language: str) -> Statement:
+    return (_remembered if len(text) <= MOST_REMEMBERED_CHARACTERS else _read)(text, language)
+
+
+def _read(text: str, language: str) -> Statement:
     text = " ".join(clean(text).split())
     found = words(text)
     stemmed, rarity = stems(found, language), rarities(found, language)
@@ -145,6 +150,9 @@ def statement(text: str, language: str) -> Statement:
     terms = {stemmed[at]: weights[at] for at in telling or range(len(found))}
     unlisted = frozenset(stemmed[at] for at in telling if np.isnan(rarity[at]))
     return Statement(text, language, found, stemmed, linking, denying, terms, unlisted)
+
+
+_remembered = lru_cache(4096)(_read)
 
 
 def language_of(texts: Sequence[str]) -> str:

@@ -18,7 +18,10 @@ _CHOICE_END = re.compile(rf"{_ITEM_END.pattern}|\b(?:and|or)\b")
 
 def is_a_list(passage: Statement, wordings: list[Statement], prompt: Statement) -> bool:
     """Whether it only names terms, where the point says something about them."""
-    if any(_asks_for_names(wording, passage, prompt) for wording in wordings):
+    # That one wording is a list does not excuse pasting the terms of another.
+    used = [wording.share_of(passage.terms) for wording in wordings]
+    nearest = (wording for wording, share in zip(wordings, used, strict=True) if share == max(used))
+    if any(_asks_for_names(wording, passage, prompt) for wording in nearest):
         return False
     items = _parts(_ITEM_END, passage)
     bare = [item for item in items if len(item.words) == 1 or _is_two_terms(item)]
@@ -64,7 +67,9 @@ def _parts(ends: re.Pattern[str], whole: Statement) -> list[Statement]:
 
 def _is_a_name(item: Statement) -> bool:
     linking = {word for word, links in zip(item.words, item.linking, strict=True) if links}
-    return len(item.terms) <= 2 and linking <= english.ARTICLES
+    # An article after another word, as in "leaving the salt", shows that word to be a verb.
+    has_an_object = not english.ARTICLES.isdisjoint(item.words[1:])
+    return len(item.terms) <= 2 and linking <= english.ARTICLES and not has_an_object
 
 
 def _is_two_terms(item: Statement) -> bool:

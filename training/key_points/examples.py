@@ -4,9 +4,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from benchmarks.semeval import Question
 from lsa_core.key_points.evidence import Records, as_records
 from lsa_core.key_points.examining import examine
+from lsa_core.key_points.judging import Judge
+from lsa_core.key_points.prior import Prior
 from training.key_points.negation import called_false, is_one_claim, negated
 
 DENIALS_OF_A_QUESTION, STRAYS_OF_A_QUESTION = 8, 12
@@ -29,6 +33,21 @@ class Examined:
 
 def examined(questions: Sequence[Question], neural: bool = True) -> list[Examined]:
     return [_examined(question, questions, neural) for question in questions]
+
+
+def evidence_of(records: Records, neural: bool = True) -> list[list[bytes]]:
+    """The model's evidence holds that of the words too."""
+    records = records.copy()
+    records["neural"] = neural
+    records["meaning"] *= neural
+    return [[record.tobytes()] for record in records]
+
+
+def credited(
+    each: Examined, prior: Prior, records: Records, neural: bool = True, in_class: bool = True
+) -> np.ndarray:
+    judge = Judge(prior=prior).fit(evidence_of(each.answers, neural) if in_class else [])
+    return judge.probabilities(evidence_of(records, neural)).reshape(-1) >= 0.5
 
 
 def _examined(question: Question, everything: Sequence[Question], neural: bool) -> Examined:

@@ -11,6 +11,7 @@ from tests.grading.factories import sample_rows
 
 OSMOSIS = "Osmosis moves water across the cell membrane."
 PUMPS = "Pumps use energy to move ions."
+RISES = "The pressure of the gas increases."
 GRADIENT = "Particles move from high to low concentration."
 
 
@@ -69,6 +70,18 @@ def test_a_point_is_found_in_an_essay(neural):
         (PUMPS, "Pumps use energy to move ions, but they do not use energy.", "both ways"),
         (PUMPS, f"{PUMPS} Actually, that is not true.", "both ways"),
         (GRADIENT, f"{GRADIENT} Particles move from low to high concentration.", "both ways"),
+        (PUMPS, "Pumps use energy to move ions, or maybe not.", "both ways"),
+        (PUMPS, f"{PUMPS} Or perhaps they don't.", "both ways"),
+        (PUMPS, f"{PUMPS} Or maybe it's the other way round.", "both ways"),
+        (PUMPS, "Pumps may or may not use energy to move ions.", "both ways"),
+        (RISES, "It increases. It decreases.", "both ways"),
+        (RISES, f"{RISES} Or maybe it falls.", "both ways"),
+        (RISES, "The pressure of the gas increases or decreases.", "both ways"),
+        (RISES, "The pressure of the gas increases/decreases.", "both ways"),
+        ("Wolves hunt deer.", "Wolves hunt deer. Deer hunt wolves.", "both ways"),
+        ("Magnets hold iron.", "It will stick to iron. It will not stick to iron.", "both ways"),
+        (["The switch makes a gap.", "Switch X"], "switch, makes, gap", "list"),
+        ("The water evaporated, leaving the salt.", "water, evaporated, leaving, salt", "list"),
         (
             "Demand raises the price.",
             "Demand raises the price. Demand lowers the price.",
@@ -90,12 +103,31 @@ def test_a_list_of_terms_or_a_point_with_its_opposite_earns_nothing(point, answe
         ("The switch creates a gap.", "switch creates gap"),
         ("A short string is high.", "A short string is high. A long string is low."),
         ("Bulb A is in a loop.", "Bulb A is in a loop. Bulb C is not in a loop."),
+        (RISES, f"{RISES} Then it decreases."),
+        (RISES, f"{RISES} Its volume decreases."),
+        (RISES, "See whether the pressure of the gas increases or decreases."),
+        ("Soil heats and cools quickly.", "Soil heats quickly. It cools quickly."),
+        ("Wolves hunt deer.", "Wolves hunt deer. Deer are hunted by wolves."),
+        ("Magnets attract iron.", "Magnets attract iron. Iron attracts magnets."),
+        ("Cookies are not pure sugar.", "No, cookies are not pure sugar. They are not pure sugar."),
+        ("Sand is too big to pass.", "Sand is too big to pass. Sand is big and cannot pass."),
+        ("A fruit has seeds.", "See if the fruit has seeds or not."),
         (PUMPS, f"Some people think pumps do not use energy to move ions. {PUMPS}"),
     ],
 )
 def test_names_notes_and_contrasts_meet_no_objection(point, answer):
     [[found]] = KeyPoints([point], neural=False).check([answer])
     assert found.objection is None
+
+
+def test_the_model_sees_a_point_taken_back_in_other_words(pretrained):
+    point = "The motor will keep running."
+    answers = [f"{point} The motor will {what}." for what in ("stop working", "turn the fan")]
+    found = [row[0] for row in KeyPoints([point]).check(answers)]
+    assert [(each.status, each.objection) for each in found] == [
+        ("contradicted", "both ways"),
+        ("made", None),
+    ]
 
 
 def test_ticks_on_right_answers_earn_a_list_nothing():

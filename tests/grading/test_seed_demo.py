@@ -4,10 +4,12 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from grading.models import Assignment, Essay, Job, State, User
-from grading.services import demo
+from grading.models import Assignment, Essay, Grade, Job, State, User
+from grading.services.demo import classes, essays, guide, seeding
+from grading.services.marks.answer_groups import waiting
 from grading.services.marks.comments import suggested
 from grading.services.modelling import training
+from lsa_core import InputError
 
 pytestmark = pytest.mark.django_db
 
@@ -25,11 +27,19 @@ def test_the_demo_is_made_once_with_essays_in_every_state_and_two_ways_in(client
     assert set(class_essays.values_list("state", flat=True)) == set(State) - {State.WAITING}
     held = set(class_essays.filter(held=True).values_list("student__name", flat=True))
     assert held >= {f"Sample Student {number}" for number in range(14, 19)}
+    instructor = User.objects.get(username=classes.INSTRUCTOR)
+    begun = class_essays.get(student__name=essays.FIRST_TO_MARK, state=State.SCORED)
+    assert begun.comments.count() == 3
     unmarked = class_essays.get(student__name="Sample Student 13")
-    [offer] = suggested.of(unmarked, User.objects.get(username=demo.INSTRUCTOR))
+    [offer] = suggested.of(unmarked, instructor)
     assert offer["quote"] == "The real cause is the tilted axis."
+    first, second, third = Assignment.objects.get(is_exam=True).questions
+    for question in (first, third):
+        assert not question.essays.filter(grade=None).exists()
+        assert question.essays.filter(grade__reason=Grade.Reason.GROUP).count() > 18
+    assert waiting.offer(second, instructor) == waiting.Offer(answers=34, has_begun=False)
     assert Assignment.objects.get(practice=True).model
-    assert Assignment.objects.get(model=None).essays.filter(grade=None).count() == 60
+    assert Assignment.objects.get(title=essays.UNGRADED).essays.filter(grade=None).count() == 60
     assert not Job.objects.exclude(state=Job.State.DONE).exists()
     assert not any(user.has_usable_password() for user in User.objects.all())
 
@@ -37,8 +47,12 @@ def test_the_demo_is_made_once_with_essays_in_every_state_and_two_ways_in(client
     links = seed()
     assert Essay.objects.count() == count
     assert not set(links) & set(first_links)
-    for link, name in zip(links, ("Sample Instructor", "Sample Student 01"), strict=True):
-        assert name in client.post(link, follow=True).text
+    people = {"Sample Instructor": 4, "Sample Student 01": 3}
+    for link, (name, count) in zip(links, people.items(), strict=True):
+        home = client.post(link, follow=True)
+        assert name in home.text
+        assert [client.get(one.url).status_code for one in home.context["sights"]] == [200] * count
+    assert not guide.sights_for(User.objects.get(name="Sample Student 02"))
 
 
 def test_a_demo_that_fails_to_train_leaves_nothing_behind(monkeypatch):
@@ -46,6 +60,6 @@ def test_a_demo_that_fails_to_train_leaves_nothing_behind(monkeypatch):
         raise MemoryError
 
     monkeypatch.setattr(training, "run", out_of_memory)
-    with pytest.raises(demo.InputError, match="ran out of memory"):
-        demo.seed()
+    with pytest.raises(InputError, match="ran out of memory"):
+        seeding.seed()
     assert not User.objects.exists()

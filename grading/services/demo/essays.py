@@ -41,14 +41,16 @@ RUBRIC = {
 }
 # Each: its criterion, its text, and by essay the words that it is on.
 SAVED_COMMENTS: tuple[tuple[str, str, dict[str, str]], ...] = (
-    # Three uses, so that it is suggested on the essays that are left.
+    # Used often enough to be suggested on the essays that are left.
     (
         "Clarity",
-        "You say what you think right at the start. Good.",
+        "This is your main claim. Does every other sentence support it?",
         {
             "S01": "The seasons come from the tilt of the Earth's axis.",
+            "S02": "The explanation that fits is the 23.4 degree tilt.",
             "S05": "Two things make summer warm, and the tilt of the axis causes both.",
             "S07": "its the tilt not the distance.",
+            "S10": "The seasons are caused by the tilt of the Earth.",
         },
     ),
     (

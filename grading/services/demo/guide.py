@@ -31,8 +31,8 @@ def _for_the_instructor(user: User) -> list[Sight]:
     return [
         *_sight(
             "Mark an essay",
-            "Its errors are underlined, and a grade and a comment are suggested. "
-            "Select some words to add your own.",
+            "Its errors are underlined and its grade is suggested. Select words to comment on "
+            "them, and press Enter for the next essay.",
             "review",
             written.filter(student__name=essays.FIRST_TO_MARK).first(),
         ),

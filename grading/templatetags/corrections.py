@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import regex
 from django import template
 
 from grading.highlighting import Stretch
@@ -20,8 +19,6 @@ FAMILIES = {
     "sentences": (Kind.FRAGMENT, Kind.RUN_ON),
 }
 _FAMILY_OF = {kind: family for family, kinds in FAMILIES.items() for kind in kinds}
-_WORD_BEFORE = regex.compile(r"(?r)\S{0,30}")
-_WORD_AFTER = regex.compile(r"\w{0,30}")
 
 register.filter("dismissed_everywhere", dismissals.for_all_essays)
 register.filter("proofread", for_students.of)
@@ -32,7 +29,6 @@ register.simple_tag(for_staff.unchecked)
 class Note:
     correction: Correction
     marked: str
-    # The words that a marked sign or space touches. Without them, " ." and "." look the same.
     before: str
     after: str
     number: int
@@ -71,15 +67,9 @@ def notes_on(text: str, listed: Iterable[Correction | for_staff.Entry] | None) -
     for number, each in enumerate(listed or (), 1):
         found, entry = (each, None) if isinstance(each, Correction) else (each.correction, each)
         marked = text[found.start : found.end]
-        before, after = ("", "") if marked[:1].isalnum() else _touching(text, found)
+        before, after = found.touching(text)
         notes.append(Note(found, marked, before, after, number, entry))
     return notes
-
-
-def _touching(text: str, found: Correction) -> tuple[str, str]:
-    before = _WORD_BEFORE.match(text, endpos=found.start)
-    after = _WORD_AFTER.match(text, pos=found.end)
-    return before[0] if before else "", after[0] if after else ""
 
 
 @register.filter

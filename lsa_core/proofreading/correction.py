@@ -4,6 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+import regex
+
+_WORD_BEFORE = regex.compile(r"(?r)\S{0,30}")
+_WORD_AFTER = regex.compile(r"\w{0,30}")
+
 
 class Kind(StrEnum):
     SPELLING = "spelling"
@@ -47,6 +52,14 @@ class Correction:
     kind: Kind
     message: str
     suggestions: tuple[str, ...] = ()
+
+    def touching(self, text: str) -> tuple[str, str]:
+        """The words on each side of a sign or space. Without them, " ." and "." look the same."""
+        if text[self.start : self.end][:1].isalnum():
+            return "", ""
+        before = _WORD_BEFORE.match(text, endpos=self.start)
+        after = _WORD_AFTER.match(text, pos=self.end)
+        return before[0] if before else "", after[0] if after else ""
 
 
 def without_overlaps(corrections: Iterable[Correction]) -> list[Correction]:

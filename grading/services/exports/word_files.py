@@ -22,10 +22,14 @@ from grading.services.exams import answer_results
 from grading.services.exports import class_exports
 from grading.services.marks import results, student_marks
 from grading.services.marks.comments import places, released
+from grading.services.marks.corrections import for_students as corrections
 from grading.services.marks.key_points import for_students as key_points
 from grading.services.marks.result_parts import Mark, Place, ShownPoint, Source, TextComment
+from lsa_core.proofreading.correction import Correction
 
 AUTHOR = "Instructor"
+# In characters: the most that a correction quotes on each side of its words.
+_CONTEXT = 60
 _LINE = re.compile(r"[^\r\n]+")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -92,6 +96,31 @@ def _add_marked_work(made: Document, essay: Essay, for_staff: bool) -> None:
     _add_key_points(made, key_points.of(essay)[0])
     made.add_heading(f"Your {essay.assignment.work_noun}", 2)
     _add_essay(made, "You left this blank." if essay.problem == BLANK else text, comments)
+    # A correction may quote a name.
+    if not (for_staff and essay.assignment.hide_names) and (proofread := corrections.of(essay)):
+        _add_corrections(made, essay.text, proofread.corrections)
+
+
+def _add_corrections(made: Document, text: str, found: Sequence[Correction]) -> None:
+    """After the essay, as in its margin they would crowd out a person's comments."""
+    if not found:
+        return
+    made.add_heading("Automatic corrections", 2)
+    made.add_paragraph("A computer found these. It misses some errors, and is sometimes wrong.")
+    for one in found:
+        before = " ".join(text[max(one.start - _CONTEXT, 0) : one.start].split(" ")[-4:])
+        after = " ".join(text[one.end : one.end + _CONTEXT].split(" ")[:4])
+        paragraph = made.add_paragraph(style="List Bullet")
+        paragraph.add_run(_xml("…" + _one_line(before))).italic = True
+        paragraph.add_run(_xml(_one_line(text[one.start : one.end]))).underline = True
+        paragraph.add_run(_xml(_one_line(after) + "…")).italic = True
+        left, right = one.touching(text)
+        fixes = " or ".join(f"“{left}{fix}{right}”" for fix in one.suggestions if fix)
+        paragraph.add_run(_xml(f"\n{one.message}" + (f" Try {fixes}." if fixes else "")))
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[\r\n]+", " ", text)
 
 
 def _add_mark(made: Document, mark: Mark) -> None:
@@ -106,7 +135,7 @@ def _add_mark(made: Document, mark: Mark) -> None:
         paragraph = made.add_paragraph(style="List Bullet")
         given = ", ".join(filter(None, (trait.level, _in_words(trait))))
         paragraph.add_run(_xml(f"{trait.name}: {given}")).bold = True
-        for more in filter(None, (trait.description, trait.comment)):
+        for more in filter(None, (trait.description, trait.next_level, trait.comment)):
             paragraph.add_run(_xml(f"\n{more}"))
 
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from grading.services.essays import adjustments
 from grading.services.marks import releases
+from tests.grading import proofread
 from tests.grading.comments.commenting import comment, release
 from tests.grading.exams import sitting
 from tests.grading.factories import make_essay
@@ -59,6 +60,20 @@ def test_staffs_single_file_keeps_a_hidden_name_hidden(essay, assistant):
     assert margin(data) == [("says [name hidden]", "Who?")]
     assert b"Maria" not in ZipFile(BytesIO(data)).read("word/document.xml")
     assert "Maria" not in response["Content-Disposition"]
+
+
+def test_the_file_lists_the_released_corrections_but_not_for_staff_while_names_are_hidden(
+    essay, student, assistant
+):
+    release(proofread.check(essay, [("says", "agreement", "say")]))
+    essay.assignment.hide_names = True
+    essay.assignment.save()
+    own, staffs = (
+        ZipFile(BytesIO(download(user, "word_file", essay).getvalue())).read("word/document.xml")
+        for user in (student, assistant)
+    )
+    assert "This is why. Try “say”." in own.decode()
+    assert b"Maria" not in staffs
 
 
 def test_an_assistant_who_is_kept_blind_gets_no_file_with_the_models_score(essay, assistant):

@@ -61,6 +61,8 @@ class TraitMark(Place):
     comment: str = ""
     # The name of the rubric's level, if it has one.
     level: str = ""
+    # What the level above asks for, where the rubric says.
+    next_level: str = ""
 
 
 @dataclass(frozen=True)

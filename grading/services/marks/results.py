@@ -170,6 +170,14 @@ def _trait(trait: Trait, value: float | None, *ends: float, comment: str = "") -
         level=trait.level_names.get(label, ""),
         description=trait.levels.get(label, ""),
         comment=comment,
+        next_level="" if value is None else _next_level(trait, value),
+    )
+
+
+def _next_level(trait: Trait, value: float) -> str:
+    above = [level for level in trait.rubric_levels if level.low > value and level.description]
+    return (
+        f"To reach {above[-1].name or above[-1].points}: {above[-1].description}" if above else ""
     )
 
 

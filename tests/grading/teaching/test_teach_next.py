@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from grading.models import Essay, Role
 from grading.services.essays import adjustments
-from grading.services.marks import releases
+from grading.services.marks import releases, results
 from grading.services.marks.comments import bank, writing
 from grading.services.marks.corrections import dismissals
 from grading.services.marks.teaching import class_summary, progress
@@ -135,3 +135,18 @@ def test_more_essays_take_no_more_queries(assignment, client, hide_names):
             client.get(reverse("teach_next", args=[assignment.pk]))
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_slip_of_spacing_is_quoted_with_its_word(assignment):
+    for _ in range(2):
+        proofread.checked_essay(assignment, "It is warm .", errors=[(" .", "punctuation", ".")])
+    [pattern] = summary_of(assignment).errors
+    assert pattern.words == [("warm .", "warm.", 2)]
+
+
+def test_a_student_is_told_what_the_next_level_asks_for(assignment):
+    assignment.traits.update(levels={"10": "Exact.", "8": "Clear.", "5": "Vague."})
+    essay = handed_in(assignment, 5, 10)
+    releases.release_one(essay, by=factories.instructor_of(assignment))
+    traits = results.mark_of(Essay.objects.get(pk=essay.pk)).traits
+    assert [trait.next_level for trait in traits] == ["To reach Sound: Clear.", ""]

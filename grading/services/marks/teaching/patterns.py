@@ -9,6 +9,7 @@ from grading.services.marks.comments.places import ShownText
 from grading.services.marks.corrections import showing
 from grading.services.marks.corrections.dismissals import Dismissed
 from grading.services.modelling import methods
+from lsa_core.proofreading.correction import Correction
 from lsa_core.text.sentences import sentence_spans
 
 MOST_PATTERNS = 6
@@ -55,10 +56,18 @@ def errors(assignment: Assignment, essays: Sequence[Essay]) -> list[Pattern]:
     """Those that staff have dismissed are left out."""
     dismissed = Dismissed(assignment)
     return commonest(
-        Occurrence(one.kind, one.kind.label, essay, one.start, one.end, *one.suggestions[:1])
+        _error(essay, one, assignment.hide_names)
         for essay in essays
         for one in showing.standing(essay, dismissed)
     )
+
+
+def _error(essay: Essay, one: Correction, names_hidden: bool) -> Occurrence:
+    # A word beside a sign may be a hidden name, which the fix would then show.
+    before, after = ("", "") if names_hidden else one.touching(essay.text)
+    fixes = [before + fix + after for fix in one.suggestions[:1]]
+    start, end = one.start - len(before), one.end + len(after)
+    return Occurrence(one.kind, one.kind.label, essay, start, end, *fixes)
 
 
 def comments(essays: Sequence[Essay]) -> list[Pattern]:

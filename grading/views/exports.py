@@ -45,9 +45,11 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
             percentages.confirm(assignment, form.by_label())
             messages.success(request, "The percentages are saved.")
             return redirect("exports", assignment.pk)
+    ungraded = assignment.essays.filter(counts=True, grade=None, release=None).exists()
     context = {
         "assignment": assignment,
         "form": form,
+        "ungraded": ungraded,
         "percentages_known": percentages.are_known(assignment),
         "unreleased": len(releases.preview(assignment).essay_ids),
         "barred": not assignment.is_exam and score_bar.why_scores_are_barred(assignment),

@@ -10,7 +10,7 @@ from grading.models import Assessment, Essay, NearCopy, User
 from lsa_core.screening.flags import Reason
 
 PART_NAMES = {
-    "baseline": "A typical essay",
+    "baseline": "Starting point",
     "content": "Content",
     "neighbours": "Nearest graded essays",
     "length": "Length",

@@ -45,14 +45,20 @@ def waiting(assignment: Assignment, viewer: User) -> list[dict[str, Any]]:
         now |= {grade.essay_id: grade for grade in prevailing}
         for grade in Grade.objects.filter(essay__in=ids, kept=True, retracted_at=None):
             kept.setdefault(grade.essay_id, []).append(grade)
-    worst: dict[int, dict[str, Any]] = {}
+    by_essay: dict[int, list[dict[str, Any]]] = {}
     for row in stored:
         pk, key = row["essay_id"], row["trait"]
         stands = pk in now and _value(now[pk], key) == row["grade"]
         # Saving a new comment adds a grade with the same values, which is still the one kept.
         if stands and not any(_value(one, key) == row["grade"] for one in kept.get(pk, ())):
-            worst.setdefault(pk, row)
-    return list(worst.values())
+            by_essay.setdefault(pk, []).append(row)
+    return list(map(_most_telling, by_essay.values()))
+
+
+def _most_telling(worst_first: list[dict[str, Any]]) -> dict[str, Any]:
+    """Where several criteria are out of line, naming only one would hide the others."""
+    overall = [row for row in worst_first if row["trait"] is None]
+    return overall[0] if overall and len(worst_first) > 2 else worst_first[0]
 
 
 def open_for(assignment: Assignment, viewer: User, rows: list[dict[str, Any]]) -> list[Doubt]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
-from grading.models import Essay, Job, ModelDetail, ModelVersion, Role, State
+from grading.models import Essay, Grade, Job, ModelDetail, ModelVersion, Role, State
 from grading.services.marks import releases, second_look
 from grading.services.modelling import measuring, score_bar, versions
 from lsa_core import InputError
@@ -92,6 +92,27 @@ def test_a_kept_grade_does_not_come_back_even_with_a_new_comment(client, doubted
     assert not second_look.waiting(assignment, factories.instructor_of(assignment))
     with pytest.raises(InputError, match="has changed"):
         second_look.keep(grade, by=grade.by)
+
+
+def test_the_overall_grade_is_shown_when_several_criteria_are_out_of_line(doubted):
+    assignment, grade = doubted
+    Grade.objects.filter(pk=grade.pk).update(traits={"a": 1, "b": 1})
+    [overall] = second_look.waiting(assignment, grade.by)
+    one, another = (overall | {"trait": key} for key in "ab")
+    ModelDetail.objects.update(out_of_line=[one, overall])
+    assert second_look.waiting(assignment, grade.by) == [one]
+    ModelDetail.objects.update(out_of_line=[one, overall, another])
+    assert second_look.waiting(assignment, grade.by) == [overall]
+
+
+def test_the_export_page_asks_for_blind_grades_only_while_an_essay_has_no_grade(client):
+    assignment, (essay,) = scored_class(1)
+    assignment.essays.filter(counts=True).exclude(pk=essay.pk).delete()
+    ModelVersion.objects.update(verdict=ModelVersion.Verdict.UNPROVEN)
+    client.force_login(factories.instructor_of(assignment))
+    assert "blind" in client.get(reverse("exports", args=[assignment.pk])).text
+    factories.give_grade(essay, 3)
+    assert "blind" not in client.get(reverse("exports", args=[assignment.pk])).text
 
 
 def test_an_assistant_looks_again_only_at_their_own_grades_and_not_if_kept_blind(doubted):

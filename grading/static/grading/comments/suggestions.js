@@ -23,6 +23,7 @@ export class Suggestions {
     const on = (target, name, handler, capture = false) => target.addEventListener(name, handler, { signal, capture });
     on(document, "keydown", (event) => this.#pressed(event));
     for (const name of ["scroll", "resize", "focusin"]) on(window, name, () => this.point(), true);
+    on(page.outbox, "answer", () => this.#dropNeedless(signal));
     requestAnimationFrame(() => setTimeout(() => this.#ask(signal)));
   }
 
@@ -71,10 +72,24 @@ export class Suggestions {
 
   get #cards() { return [...this.page.list.querySelectorAll(".suggestion")]; }
 
+  /** Marking goes on as well without them, so a failure is not reported. */
+  #fetch(signal) {
+    return fetch(this.page.state.suggestions, { signal }).then((response) => response.json()).catch(() => null);
+  }
+
+  /** Once the thesis has its comment, no other sentence should be offered it. */
+  async #dropNeedless(signal) {
+    const usedElsewhere = this.open.filter((each) => this.page.comments.some((comment) => comment.text === each.text));
+    const answer = usedElsewhere.length && await this.#fetch(signal);
+    if (!answer || signal.aborted) return;
+    const stands = (each) => answer.suggestions.some((other) => other.text === each.text && overlap(other, each));
+    this.#offered = this.#offered.filter((each) => !usedElsewhere.includes(each) || stands(each));
+    this.page.draw();
+  }
+
   async #ask(signal) {
     const { page } = this;
-    // Marking goes on as well without them, so a failure is not reported.
-    const answer = await fetch(page.state.suggestions, { signal }).then((response) => response.json()).catch(() => null);
+    const answer = await this.#fetch(signal);
     if (!answer?.suggestions.length || signal.aborted) return;
     // Names may have been hidden or shown since the page was drawn, which moves its words.
     const inPlace = answer.suggestions.filter((each) => page.text.quote(each) === each.quote);

@@ -7,14 +7,14 @@ from playwright.sync_api import expect
 from lsa_core.scale import Scale
 from tests.grading import factories
 from tests.harness import marking
-from tests.harness.browser import assert_accessible
+from tests.harness.browser import assert_accessible, stop_the_clock
 
 LAPTOP = {"width": 1280, "height": 720}
 SPARE_ROOM = "box => box.clientHeight - box.scrollHeight"
 
 
 def opened(page, essay):
-    page.goto(essay.get_absolute_url())
+    stop_the_clock(page).goto(essay.get_absolute_url())
     expect(page.locator(".criterion:focus")).to_have_count(1)
     return page
 

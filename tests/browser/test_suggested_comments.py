@@ -7,13 +7,11 @@ from grading.services.marks.comments import bank
 from tests.grading.comments.commenting import comment
 from tests.grading.factories import sample_rows
 from tests.harness import marking
-from tests.harness.browser import assert_accessible
+from tests.harness.browser import assert_accessible, pause, stop_the_clock
 
 LAPTOP = {"width": 1366, "height": 768}
 THESIS = "I believe that the tilt makes the seasons."
 SAVED = {THESIS: "A clear thesis.", "very": "Find a stronger word.", "stuff": "Say what you mean."}
-# Longer than a card must have been in sight.
-A_GLANCE = 400
 
 
 def text(row):
@@ -36,22 +34,32 @@ def stored(essay):
     return {essay.text[each.start : each.end]: each.text for each in found}
 
 
+def glance_at_the_next(page):
+    expect(page.locator(".suggestion.next")).to_have_count(1)
+    pause(page)
+
+
 def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(site, visit):
     assignment, teacher, unmarked = site.call(commented_class)
     scored = marking.with_suggestions(site, assignment, marking.sample_examples())
     suggested = [each for each in scored if each in unmarked and not each.blind]
     essay, other, *_ = sorted(suggested, key=lambda each: -each.text.count("\n"))
-    page = visit(teacher, viewport=LAPTOP)
+    page = stop_the_clock(visit(teacher, viewport=LAPTOP))
     page.goto(essay.get_absolute_url())
     first = page.url
     cards = page.locator(".comment-card.suggestion")
     expect(cards).to_have_count(3)
     assert_accessible(page)
-    # The third is below the screen, so the third key only brings it into sight.
-    for left in (2, 1, 1, 0):
-        page.wait_for_timeout(A_GLANCE)
+    for left in (2, 1):
+        glance_at_the_next(page)
         page.keyboard.press("y")
         expect(cards).to_have_count(left)
+    # The third is below the screen, so the third key only brings it into sight.
+    page.keyboard.press("y")
+    glance_at_the_next(page)
+    expect(cards).to_have_count(1)
+    page.keyboard.press("y")
+    expect(cards).to_have_count(0)
     page.keyboard.press("Enter")
     expect(page).not_to_have_url(first)
     assert site.call(stored, essay) == SAVED
@@ -59,7 +67,7 @@ def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(s
 
     page.goto(other.get_absolute_url())
     expect(cards).to_have_count(3)
-    page.wait_for_timeout(A_GLANCE)
+    glance_at_the_next(page)
     page.keyboard.press("x")
     expect(cards).to_have_count(2)
     page.get_by_role("button", name="Undo").click()

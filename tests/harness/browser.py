@@ -48,6 +48,16 @@ def open_page(browser, site, user=None, phone=False, dark=False, **options):
     return page
 
 
+def stop_the_clock(page):
+    """From its next load, the pauses between keys are those that `pause` makes, on any machine."""
+    page.add_init_script("window.clockTime = 60000; performance.now = () => window.clockTime")
+    return page
+
+
+def pause(page):
+    page.evaluate("window.clockTime += 2000")
+
+
 def assert_accessible(page):
     """No finding by axe, and nothing that makes the page scroll sideways."""
     results = Axe().run(page)

@@ -27,8 +27,12 @@ from tests.grading.test_access import ALLOWED, routes
 pytestmark = pytest.mark.django_db
 
 ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")
-# Tokens, keys and the clock differ between any two answers.
-NOISE = re.compile(rb"\w{32,}|\d{10}\.\d+|\d{4}-\d\d-\d\dT[\d:.]+|\d+\xc2\xa0minutes?")
+# Tokens, keys and the clock differ between any two answers. On PostgreSQL so does a new group's id,
+# as a rollback gives no id back.
+NOISE = re.compile(
+    rb"\w{32,}|\d{10}\.\d+|\d{4}-\d\d-\d\dT[\d:.]+|\d+\xc2\xa0minutes?"
+    rb'|name="group" value="\d+"'
+)
 
 
 def scored_exam(course, verdict="ready"):

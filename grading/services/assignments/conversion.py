@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from grading.models import Grade
+from grading.services.base.answer_keys import Key
 from grading.services.marks.rubric import Rubric, letter_for, usual_percents
 from lsa_core import InputError
 from lsa_core.scale import Scale, Trait
@@ -34,6 +35,8 @@ def carried(value: float, old: Scale, new: Scale, way: Way) -> float:
 class Change:
     old: Rubric
     new: Rubric
+    # On the new scale.
+    key: Key | None = None
 
     @cached_property
     def rescales(self) -> bool:
@@ -58,8 +61,15 @@ class Change:
         before, after = ((one.weights, one.scale, one.by_percent) for one in (self.old, self.new))
         return bool(self.new.summed) and before != after
 
+    @cached_property
+    def moves_ticked_totals(self) -> bool:
+        """Even half points, which leave other grades be, change how a total is rounded."""
+        return self.key is not None and self.key.sets_grade and self.old.scale != self.new.scale
+
     def affects(self, grade: Grade) -> bool:
         if self.rescales or grade.traits.keys() & self.rescaled_traits:
+            return True
+        if self._total_of_ticks(grade) not in (None, grade.value):
             return True
         if not self.retotals or not self._has_traits(grade):
             return False
@@ -89,7 +99,9 @@ class Change:
         return self._carried(value, self.old.traits[key].scale, self.new.traits[key].scale, way)
 
     def value(self, grade: Grade, way: Way) -> float:
-        """A total always follows its traits, whether they are kept or converted."""
+        """A total always follows its traits or ticks, whether grades are kept or converted."""
+        if (total := self._total_of_ticks(grade)) is not None:
+            return total
         if self.new.can_total(grade.traits):
             return self.new.total(self.traits(grade, way))
         return self._carried(grade.value, self.old.scale, self.new.scale, way)
@@ -113,6 +125,10 @@ class Change:
         if earned is None or new.snap(converted(earned) - usual) == converted(earned - penalty):
             return usual
         return round(converted(earned) - converted(earned - penalty), 9)
+
+    def _total_of_ticks(self, grade: Grade) -> float | None:
+        follows = self.moves_ticked_totals and grade.by_points
+        return self.key.total(grade.ticks) if self.key and follows else None
 
     def _has_traits(self, grade: Grade) -> bool:
         return bool(grade.traits.keys() & self.old.traits.keys())

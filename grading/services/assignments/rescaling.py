@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from grading.models import Adjustment, Assignment, Grade, ScaleChange
 from grading.services.assignments.conversion import Change, Way, carried
-from grading.services.base import bulk, coursework, essay_state
+from grading.services.base import answer_keys, bulk, coursework, essay_state
 from grading.services.marks.rubric import Rubric
 from lsa_core import InputError
 from lsa_core.scale import Scale
@@ -55,8 +55,9 @@ class ChoiceNeeded(InputError):
 
 def carry_over(assignment: Assignment, old: Rubric, way: Way | None, token: str) -> None:
     """Bring a locked assignment's grades from the old rubric onto the one just saved."""
-    change = Change(old, Rubric.of(assignment))
-    if not (change.rescales or change.rescaled_traits or change.retotals):
+    change = Change(old, Rubric.of(assignment), answer_keys.of(assignment))
+    moves_totals = change.retotals or change.moves_ticked_totals
+    if not (change.rescales or change.rescaled_traits or moves_totals):
         return
     grades = list(Grade.objects.filter(essay__assignment=assignment, retracted_at=None))
     affected = list(filter(change.affects, grades))

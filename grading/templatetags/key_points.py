@@ -4,8 +4,9 @@ from django import template
 from django.utils.safestring import SafeString
 
 from grading import highlighting
-from grading.models import Tick
-from grading.services.marks.key_points import new_points
+from grading.models import Assignment, Tick
+from grading.services.essays import allowances
+from grading.services.marks.key_points import for_students, new_points
 from grading.services.marks.key_points.new_points import ToCheck
 
 register = template.Library()
@@ -14,6 +15,12 @@ register = template.Library()
 CONTEXT = 300
 
 register.simple_tag(new_points.counts, name="new_key_points")
+
+
+@register.simple_tag
+def could_use_the_key(assignment: Assignment) -> int:
+    """How many students could still hand in an answer, once a release has shown the points."""
+    return allowances.able_to_hand_in(assignment) if for_students.are_withheld(assignment) else 0
 
 
 @register.filter

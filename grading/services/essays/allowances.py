@@ -115,6 +115,15 @@ def around(essay: Essay, user: User) -> Allowance:
     return found
 
 
+def able_to_hand_in(assignment: Assignment) -> int:
+    """How many students with an account could hand in work, or another attempt, now."""
+    signed_up = assignment.course.students.exclude(user=None).values_list("pk", flat=True)
+    works = coursework.of_students(assignment, signed_up).values()
+    # Only the number of attempts bears on a refusal.
+    allowed = (Allowance(work, [Essay(pk=pk) for pk in work.attempts]) for work in works)
+    return sum(not (each.refusal or each.excused) for each in allowed)
+
+
 def _for_each(
     assignments: list[Assignment], user: User, essays: QuerySet[Essay], *fetched: Essay
 ) -> list[Allowance]:

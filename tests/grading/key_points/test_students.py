@@ -138,3 +138,17 @@ def test_an_exams_question_has_its_points_and_its_total_follows_them(client):
     change_key(first.assignment, changed={1: None})
     script = fresh(script)
     assert (script.release.value, script.mark, script.outdated) == (2, 3, True)
+
+
+@pytest.mark.parametrize("is_exam", [False, True])
+def test_the_release_page_warns_while_someone_could_still_use_the_key(client, is_exam):
+    whole = make_exam() if is_exam else keyed_assignment(is_open=True)
+    if is_exam:
+        key_editing.save(whole.questions.first(), Draft(POINTS))
+    make_member(whole.course)
+    client.force_login(instructor_of(whole))
+    page = reverse("release", args=[whole.pk])
+    assert "1 student can still hand in" in client.get(page).text
+    whole.is_open = False
+    whole.save()
+    assert "can still hand in" not in client.get(page).text

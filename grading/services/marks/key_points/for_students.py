@@ -27,6 +27,12 @@ def of(essay: Essay) -> tuple[list[ShownPoint], bool]:
     return [_shown(essay, passages, **each) for each in copy], False
 
 
+def are_withheld(assignment: Assignment) -> bool:
+    """Whether it, or any of an exam's questions, has points that only a release would show."""
+    parts = assignment.questions if assignment.is_exam else [assignment]
+    return any(key and not key.is_shared for key in map(answer_keys.of, parts))
+
+
 def copies(assignment: Assignment, essays: Sequence[Essay]) -> dict[int, Copy]:
     """By essay: what a release would keep now."""
     if (key := answer_keys.of(assignment)) is None:

@@ -42,6 +42,9 @@ class GroupForm(forms.Form):
         scale, is_total = assignment.scale, bool(self.rubric.summed)
         for point in self.points:
             self.fields[f"point_{point.key}"] = forms.BooleanField(required=False)
+        # With no suggestion every box starts empty, which must not pass for a zero.
+        if self.points and group.suggested is None:
+            self.fields["no_point"] = forms.BooleanField(label="None of them", required=False)
         for trait in self.traits:
             field = GradeField(trait.scale, label=trait.name, required=False)
             self.fields[f"trait_{trait.key}"] = field
@@ -64,7 +67,7 @@ class GroupForm(forms.Form):
         made = self.group.suggested if isinstance(self.group.suggested, list | tuple) else []
         if before:
             made = self.key.made(before.ticks) if self.key else []
-            initial |= {"value": before.value, "comment": before.comment}
+            initial |= {"value": before.value, "comment": before.comment, "no_point": not any(made)}
             initial |= {f"trait_{key}": value for key, value in before.traits.items()}
         initial |= {f"point_{p.key}": tick for p, tick in zip(self.points, made, strict=False)}
         for card, own in exceptions.items():
@@ -100,11 +103,15 @@ class GroupForm(forms.Form):
         )
 
     def clean(self) -> None:
-        if self.errors or "value" not in self.fields or self.cleaned_data["value"] is not None:
+        if self.errors:
             return
         decision = self.decision()
-        if any(decision.entry_for(card) is decision.entry for card in self.cards):
+        if not any(decision.entry_for(card) is decision.entry for card in self.cards):
+            return
+        if "value" in self.fields and self.cleaned_data["value"] is None:
             self.add_error("value", "Choose the grade for these answers.")
+        elif self._has_no_ticks_yet():
+            self.add_error(None, "Tick the points that these answers make, or “None of them”.")
 
     def exception_fields(self, card: int) -> tuple[BoundField, BoundField | None]:
         """Whether it is taken out, and its own grade if there is room to choose one."""
@@ -112,7 +119,12 @@ class GroupForm(forms.Form):
 
     @property
     def total_of_ticks(self) -> float | None:
-        return self.key.total(self._ticks()) if self.key and self.points else None
+        is_ticked = self.points and not self._has_no_ticks_yet()
+        return self.key.total(self._ticks()) if self.key and is_ticked else None
+
+    def _has_no_ticks_yet(self) -> bool:
+        is_asked = "no_point" in self.fields and not self["no_point"].value()
+        return is_asked and Tick.MADE not in self._ticks().values()
 
     def _ticks(self) -> dict[str, str]:
         return {

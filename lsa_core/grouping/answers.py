@@ -25,6 +25,8 @@ class Graded:
     text: str
     grade: float
     ticks: Sequence[bool | None] | None = None
+    # A total of ticks says nothing more than they do, as of a point that was added since.
+    is_total: bool = False
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ def next_group(
     latest = {(likeness.wording_of(each.text), each.grade): each for each in reversed(graded)}
     taught = list(latest.values())[:MOST_TAUGHT][::-1]
 
+    wants_ticks = by_ticks and key is not None
     table = key.evidence([*cards, *(each.id for each in taught)]) if key else {}
     # While some are still being examined, the others go first.
     if examined := [each for each in weighed if each.id in table]:
@@ -48,8 +49,10 @@ def next_group(
     else:
         key = None
     cosines = likeness.cosines([each.text for each in taught] + [each.text for each in weighed])
-    if key and by_ticks:
+    if key and wants_ticks:
         found = suggesting.ticks_for(weighed, taught, scale, key, table)
+    elif wants_ticks:
+        found = [Suggestion(None)] * len(weighed)
     else:
         found = suggesting.grades_for(weighed, taught, cosines, scale, key, table)
 

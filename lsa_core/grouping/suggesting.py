@@ -61,7 +61,7 @@ def ticks_for(
     evidence, unknown = [table[each.id] for each in graded], [None] * len(waiting)
     others = [table[each.id] for each in waiting]
     ticks = [each.ticks for each in graded]
-    grades = [each.grade if key.sets_grade else None for each in graded]
+    grades = [each.grade if key.sets_grade and not each.is_total else None for each in graded]
     judge = Judge(key.scheme, scale, key.prior)
     judge.fit([*evidence, *others], [*ticks, *unknown], [*grades, *unknown])
     known = {wording_of(each.text): each.ticks for each in graded if each.ticks}

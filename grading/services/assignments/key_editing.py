@@ -106,13 +106,14 @@ def save(
         key = answer_keys.of(current)
         retotalled = key is not None and _bring_grades_along(key, scale)
         effect = key_totals.effect(current, key, before, deleted)
-        if effect.changed or effect.losing_ticks or effect.awaiting > awaited_before:
+        has_new_points = effect.awaiting > awaited_before
+        if effect.changed or effect.losing_ticks or has_new_points:
             wanted = hashlib.sha256(repr((draft, effect)).encode()).hexdigest()
             if token != wanted:
                 raise PreviewNeeded(effect, wanted)
         current.refresh_from_db()
-        if retotalled and current.model_id:
-            # Its scores are totals of the old worths.
+        if current.model_id and (retotalled or (has_new_points and draft.sets_grade)):
+            # Its scores are totals of the old points and worths.
             versions.retire(current)
         versions.retrain_after_pause(current)
         answer_keys.follow(current)

@@ -54,16 +54,25 @@ class Key:
     @property
     def awaiting_ticks(self) -> Q:
         """Selects the essays that were ticked before some point was added."""
-        ticked = Q(grade__ticks__has_any_keys=[point.key for point in self.points])
         if self.sets_grade:
-            ticked = Q(grade__by_points=True)
-        return ticked & ~Q(grade__ticks__has_keys=[point.key for point in self.points])
+            return self.outdated_totals("grade__")
+        keys = [point.key for point in self.points]
+        return Q(grade__ticks__has_any_keys=keys) & ~Q(grade__ticks__has_keys=keys)
+
+    def outdated_totals(self, path: str = "") -> Q:
+        """Selects the grades that are totals of fewer points than there now are."""
+        complete = Q((f"{path}ticks__has_keys", [point.key for point in self.points]))
+        return Q((f"{path}by_points", True)) & ~complete
 
     def unticked(self, ticks: Ticks) -> list[KeyPoint]:
         return [point for point in self.points if point.key not in ticks]
 
     def made(self, ticks: Ticks) -> list[bool]:
         return [ticks.get(point.key) == Tick.MADE for point in self.points]
+
+    def made_so_far(self, ticks: Ticks) -> list[bool | None]:
+        """None for a point that has no tick."""
+        return [ticks[p.key] == Tick.MADE if p.key in ticks else None for p in self.points]
 
     def total(self, ticks: Ticks) -> float | None:
         """On the assignment's scale. There is none until every point has its tick."""
@@ -87,6 +96,12 @@ def of(assignment: Assignment) -> Key | None:
     stored = AnswerKey.objects.filter(assignment=assignment).first()
     points = list(KeyPoint.objects.filter(assignment=assignment))
     return Key(assignment, stored, points) if stored and points else None
+
+
+def outdated_totals(assignment: Assignment, path: str = "") -> Q:
+    """Such grades were given for another key, so they neither teach a model nor test one."""
+    key = of(assignment)
+    return key.outdated_totals(path) if key and key.sets_grade else Q()
 
 
 def decide(key: Key | None, ticks: Ticks, value: float | None = None) -> Decision:

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from grading.models import Assignment, Job, PointEvidence, SuggestedTicks, Tick
+from grading.models import Assignment, Job, PointEvidence, SuggestedTicks
 from grading.services.base import answer_keys, locks
 from grading.services.base.answer_keys import Key
 from grading.services.key_points import checking, suggested
-from grading.services.key_points.suggested import Suggested
 from lsa_core.arrays import even_sample
 from lsa_core.key_points.evidence import Evidence
 from lsa_core.key_points.judging import MOST_TAUGHT, Judge
@@ -28,22 +27,16 @@ def run(job: Job, progress: Progress) -> None:
             _save(key, found)
 
 
-def afresh(key: Key) -> dict[int, Suggested]:
-    """For a page that cannot wait for the job to learn from the last grade. It writes nothing."""
-    found = {pk: own for some in _findings(key) for pk, own in some.items()}
-    return {pk: suggested.from_stored(key, own) for pk, own in found.items()}
-
-
 def _findings(key: Key) -> Iterator[dict[int, Findings]]:
     """By answer, some at a time. It needs no encoder, and leaves out any that lacks evidence."""
     answers = checking.answers(key.assignment).order_by("pk")
     ids = list(answers.values_list("pk", flat=True))
-    lessons = lessons_of(key)
-    ungraded = [pk for pk in ids if pk not in lessons]
-    known = evidence(key, [*_some(list(lessons), MOST_TAUGHT), *_some(ungraded, AT_ONCE)])
+    decided = _decisions(key)
+    ungraded = [pk for pk in ids if pk not in decided]
+    known = evidence(key, [*_some(list(decided), MOST_TAUGHT), *_some(ungraded, AT_ONCE)])
     if not known:
         return
-    ticks, grades = zip(*(lessons.get(pk, (None, None)) for pk in known), strict=True)
+    ticks, grades = zip(*(decided.get(pk, (None, None)) for pk in known), strict=True)
     judge = Judge(key.scheme, key.assignment.scale).fit(list(known.values()), ticks, grades)
     for at in range(0, len(ids), AT_ONCE):
         some = ids[at : at + AT_ONCE]
@@ -56,18 +49,18 @@ def _findings(key: Key) -> Iterator[dict[int, Findings]]:
         }
 
 
-def lessons_of(key: Key) -> dict[int, tuple[list[bool | None], float | None]]:
+def _decisions(key: Key) -> dict[int, tuple[list[bool | None], float | None]]:
     """By answer: a person's ticks, and their grade where it says more than the ticks do."""
     teaching = checking.answers(key.assignment).filter(grade__teaches=True).order_by("pk")
-    lessons = {}
+    decided = {}
     for pk, ticks, value, by_points in teaching.values_list(
         "pk", "grade__ticks", "grade__value", "grade__by_points"
     ):
-        made = [ticks[p.key] == Tick.MADE if p.key in ticks else None for p in key.points]
+        made = key.made_so_far(ticks)
         grade = value if key.sets_grade and not by_points else None
         if grade is not None or any(each is not None for each in made):
-            lessons[pk] = made, grade
-    return lessons
+            decided[pk] = made, grade
+    return decided
 
 
 def _some(ids: list[int], most: int) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from grading.models import Assignment, Grade, ModelDetail, ModelVersion, Role
-from grading.services.base import coursework, locks
+from grading.services.base import answer_keys, coursework, locks
 from grading.services.modelling import blind_checks
 from lsa_core.evaluation.agreement import share_within
 from lsa_core.evaluation.closeness import near_distance, near_words
@@ -51,6 +51,7 @@ def _blind_grades(assignment: Assignment) -> tuple[dict[int, BlindGrade], dict[i
     """
     # Students ask for reviews where they think the mark wrong, so those are no fair sample.
     given = coursework.deciding_grades().exclude(reason=Grade.Reason.REQUEST)
+    given = given.filter(~answer_keys.outdated_totals(assignment))
     rows = given.filter(essay__assignment=assignment).values_list(
         "essay", "value", "score_then", "role", "reason", "saw_score", named=True
     )

@@ -32,7 +32,8 @@ GIVEN_UP = "Suggesting a grade failed several times, so this essay needs a perso
 
 def graded_essays(assignment: Assignment) -> QuerySet[Essay]:
     """What a model learns from: essays with a person's grade that is not kept from it."""
-    return assignment.essays.filter(grade__teaches=True, problem="")
+    teaching = assignment.essays.filter(grade__teaches=True, problem="")
+    return teaching.filter(~answer_keys.outdated_totals(assignment, "grade__"))
 
 
 def class_essays(assignment: Assignment) -> QuerySet[Essay]:

@@ -1,5 +1,6 @@
 """Who is dealt which answers, what a group's grade records, and undoing it."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -22,7 +23,7 @@ from tests.grading.answer_groups.grouping import (
     grade_next,
 )
 from tests.grading.factories import give_grade, make_essay, make_member, run_jobs
-from tests.grading.key_points.keyed import Point, change_key, keyed_assignment
+from tests.grading.key_points.keyed import POINTS, RIGHT, Point, change_key, keyed_assignment, tick
 
 pytestmark = pytest.mark.django_db
 
@@ -150,6 +151,16 @@ def test_a_change_to_the_key_stops_an_open_group_from_being_saved():
     with pytest.raises(InputError, match="changed while"):
         deciding.give(group, TWO, by=teacher)
     assert dealing.deal(assignment, teacher).meaning != group.meaning
+
+
+def test_totals_from_before_a_new_point_do_not_teach_that_it_is_missing():
+    assignment, teacher = answered(keyed_assignment(POINTS[:2], scale_high=3), size=0)
+    *earlier, _ = add_answers(assignment, [f"{RIGHT} See page {at}." for at in range(25)])
+    for answer in earlier:
+        tick(answer, "ny")
+    change_key(assignment, replace(POINTS[2], worth=4))
+    run_jobs()
+    assert list(dealing.deal(assignment, teacher).suggested) == [False, True, True]
 
 
 def test_a_blind_assistant_gets_no_suggestion_and_stays_blind_to_what_they_take_out():

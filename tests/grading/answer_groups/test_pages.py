@@ -69,6 +69,16 @@ def test_a_few_key_points_are_ticked_for_the_group_and_add_up_to_its_grade(clien
     assert total.text == "1"
 
 
+def test_answers_that_have_not_been_checked_get_no_zero_by_default(client):
+    assignment, teacher = answered(keyed_assignment(), size=9)
+    page = send(client, opened(client, assignment, teacher))
+    assert page.context["group"].suggested is None
+    assert "Tick the points that these answers make" in page.text
+    assert not Grade.objects.exists()
+    send(client, page, no_point="on")
+    assert set(Grade.objects.values_list("value", "by_points")) == {(0, True)}
+
+
 def test_the_way_of_grouping_is_kept_for_the_next_group(client):
     assignment, teacher = answered(keyed_assignment(), size=9)
     run_jobs()

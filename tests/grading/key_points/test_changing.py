@@ -3,7 +3,8 @@
 import pytest
 
 from grading.models import Grade, Role, State
-from grading.services.assignments import editing, key_editing
+from grading.services.assignments import editing, key_editing, rescaling
+from grading.services.assignments.conversion import Way
 from grading.services.assignments.key_editing import Draft, Point
 from grading.services.base import answer_keys
 from grading.services.marks import grades, history, releases
@@ -104,6 +105,24 @@ def test_the_scale_can_follow_the_points_marks():
     with pytest.raises(InputError, match="not on a scale"):
         change_key(assignment, changed={0: None}, fit_scale=True)
     assert assignment.key_points.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("scale", "way", "by_hand"),
+    [(Scale(0, 6), Way.KEEP, 1), (Scale(0, 6), Way.CONVERT, 3), (Scale(0, 2, 0.5), Way.KEEP, 1)],
+)
+def test_the_same_ticks_give_the_same_mark_before_and_after_a_change_of_scale(scale, way, by_hand):
+    assignment = keyed_assignment(scale_high=2)
+    ticked(assignment, "ynn")
+    give_grade(make_essay(assignment), 1)
+    settings = editing.Settings({"scale": scale})
+    with pytest.raises(rescaling.ChoiceNeeded) as asked:
+        editing.change(assignment, settings)
+    editing.change(assignment, settings, way, asked.value.token)
+    assignment.refresh_from_db()
+    ticked(assignment, "ynn")
+    third = scale.snap(scale.high / 3)
+    assert marks(assignment) == [third, by_hand, third]
 
 
 def test_a_checklist_never_changes_a_grade():

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from grading.models import Assignment
 from grading.services.assignments.key_editing import Point
+from grading.services.marks.key_points import new_points
 from grading.services.modelling import reader, versions
 from lsa_core.features import answer_key
 from tests.grading.factories import give_grade, instructor_of, make_essay, run_jobs
@@ -16,6 +17,7 @@ from tests.grading.key_points.keyed import (
     change_key,
     checked_answer,
     keyed_assignment,
+    tick,
 )
 from tests.lsa_core.scoring.keyed_class import keyed_class
 
@@ -53,6 +55,26 @@ def test_a_changed_key_retrains_and_an_unchanged_one_does_not():
         assignment.refresh_from_db()
         numbers.append(assignment.model.number - numbers[0])
     assert numbers[1:] == [0, 1]
+
+
+def test_totals_from_before_a_new_point_give_no_scores_until_they_are_checked():
+    assignment = keyed_assignment(method=Assignment.Method.FULL)
+    texts, grades = keyed_class(14)
+    answers = [make_essay(assignment, text) for text in texts]
+    for answer, grade in zip(answers[:6], grades, strict=False):
+        tick(answer, ("y" * int(grade)).ljust(3, "n"))
+
+    def scored():
+        run_jobs(delayed=True)
+        return assignment.essays.filter(grade=None, assessment__isnull=False).count()
+
+    assert scored() == 8
+    change_key(assignment, Point("The carrot bends.", 3))
+    assert scored() == 0
+    given = assignment.essays.exclude(grade=None).values_list("grade", flat=True)
+    point, teacher = assignment.key_points.last(), instructor_of(assignment)
+    new_points.record(point, dict.fromkeys(given, "missing"), by=teacher)
+    assert scored() == 8
 
 
 def test_a_neural_model_uses_the_stored_evidence_and_an_older_one_gathers_its_own(

@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from grading.models import AnswerGroup, Assignment, GroupedAnswer, Tick, User
+from grading.models import AnswerGroup, Assignment, GroupedAnswer, User
 from grading.services.base import answer_keys, bulk, locks
 from grading.services.key_points import judging
 from grading.services.marks import suggestions
@@ -149,11 +149,8 @@ def _graded(assignment: Assignment, key: answer_keys.Key | None) -> list[Graded]
     teaching = assignment.essays.filter(grade__teaches=True, problem="")
     short = teaching.filter(word_count__lte=waiting.MOST_WORDS).order_by("-grade")
     # Identical answers teach as one, so more are read than will teach.
-    latest = short.values_list("pk", "text", "grade__value", "grade__ticks")[
-        : 4 * groups.MOST_TAUGHT
-    ]
-    keys = [point.key for point in key.points] if key else []
+    rows = short.values_list("pk", "text", "grade__value", "grade__ticks", "grade__by_points")
     return [
-        Graded(pk, text, value, [ticks[at] == Tick.MADE if at in ticks else None for at in keys])
-        for pk, text, value, ticks in list(latest)[::-1]
+        Graded(pk, text, value, key.made_so_far(ticks) if key else None, is_total=by_points)
+        for pk, text, value, ticks, by_points in list(rows[: 4 * groups.MOST_TAUGHT])[::-1]
     ]

@@ -15,4 +15,5 @@ register.simple_tag(waiting.offer, name="groups_offer")
 
 @register.simple_tag
 def groups_lead(offer: waiting.Offer | None, now: Situation) -> bool:
-    return bool(offer and offer.answers) and now.step in GRADING and not now.check.is_drawn
+    is_first = bool(offer and offer.answers and offer.comes_first)
+    return is_first and now.step in GRADING and not now.check.is_drawn

@@ -125,13 +125,16 @@ def test_stopping_gives_the_group_back(client):
     assert not AnswerGroup.objects.exists()
 
 
-@pytest.mark.parametrize(("words", "is_offered"), [(20, True), (200, False)])
-def test_the_hub_leads_to_groups_when_answers_are_short(client, words, is_offered):
+@pytest.mark.parametrize(
+    ("words", "is_offered", "leads"), [(20, True, True), (90, True, False), (200, False, False)]
+)
+def test_the_hub_leads_to_groups_when_answers_are_short(client, words, is_offered, leads):
     assignment, teacher = answered(size=0)
     add_answers(assignment, [f"{at} " * words for at in range(13)])
     client.force_login(teacher)
     hub = client.get(assignment.get_absolute_url()).text
     assert (reverse("answer_groups", args=[assignment.pk]) in hub) == is_offered
+    assert ("Or one at a time" in hub) == leads
 
 
 def test_an_exams_question_is_graded_in_groups_without_its_blanks(client):

@@ -15,7 +15,7 @@ from grading.models import (
     User,
     on_another_screen,
 )
-from grading.services.base import essay_state
+from grading.services.base import answer_keys, essay_state
 from grading.services.marks import dashboard
 from lsa_core.grouping.groups import MOST_CARDS
 
@@ -23,6 +23,8 @@ from lsa_core.grouping.groups import MOST_CARDS
 MOST_WORDS = 300
 # Groups are offered where the usual answer has at most so many words, going by the first few.
 USUAL_WORDS, SAMPLE = 120, 51
+# Longer ones, with no key and outside an exam, are short essays, which are mostly read one by one.
+LEADING_WORDS = 60
 MOST_TAKINGS_OUT = 2
 
 
@@ -46,6 +48,8 @@ class Left:
 class Offer:
     answers: int
     has_begun: bool
+    # Groups are the likeliest way to grade them, and not just another.
+    comes_first: bool = True
 
 
 def answers(assignment: Assignment, user: User) -> QuerySet[Essay]:
@@ -101,4 +105,6 @@ def offer(assignment: Assignment, user: User) -> Offer | None:
     if len(lengths) <= MOST_CARDS or median(lengths) > USUAL_WORDS:
         return None
     count = answers(assignment, user).count()
-    return Offer(count, has_begun=False) if count else None
+    comes_first = median(lengths) <= LEADING_WORDS or assignment.exam_id is not None
+    comes_first = comes_first or answer_keys.of(assignment) is not None
+    return Offer(count, has_begun=False, comes_first=comes_first) if count else None

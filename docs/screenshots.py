@@ -14,14 +14,14 @@ WIDTH = 1280
 SHOTS = {
     "overview": ("nothing_graded", 640),
     "review": ("review", 720),
-    "review-corrections": ("review_corrections", 560),
+    "review-corrections": ("review_corrections", 600),
     "review-held": ("review_held", 720),
     "release": ("release", 720),
-    "exam": ("sample_exam", 760),
-    "key-points": ("sample_answer", 640),
-    "groups": ("sample_groups", 720),
-    "student-editor": ("student_assignment", 900),
-    "student-result": ("result", 900),
+    "exam": ("sample_exam", 860),
+    "key-points": ("sample_answer", 540),
+    "groups": ("sample_groups", 600),
+    "student-editor": ("student_assignment", 800),
+    "student-result": ("result", 1080),
 }
 
 
@@ -50,7 +50,7 @@ def main() -> None:
 def save_small(png: bytes, path: Path) -> None:
     """A page has few colours, so a palette loses nothing that shows."""
     picture = Image.open(io.BytesIO(png)).convert("RGB")
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+    picture.quantize().save(path, optimize=True)
 
 
 if __name__ == "__main__":

@@ -31,8 +31,8 @@ def _for_the_instructor(user: User) -> list[Sight]:
     return [
         *_sight(
             "Mark an essay",
-            "Its errors are underlined and its grade is suggested. Select words to comment on "
-            "them, and press Enter for the next essay.",
+            "Its errors are underlined and its grade is suggested. "
+            "Select some words to add a comment.",
             "review",
             written.filter(student__name=essays.FIRST_TO_MARK).first(),
         ),

@@ -25,6 +25,7 @@ if "REDIS_URL" not in os.environ:
 
 # Every class counts as large, so a test's grades retrain only when it runs the delayed jobs.
 QUICK_TRAINING_WORDS = 0
+RETRAIN_PAUSE_SECONDS = 3600
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Spares each test client a scan of the static files.

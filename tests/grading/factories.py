@@ -139,11 +139,14 @@ def scored_essays(assignment, count):
 
 
 def run_jobs(delayed=False):
-    """Do the workers' part here: the jobs that are due, or also those that wait for a pause."""
+    """Do the workers' part here: the jobs that are due, or also those that are put off."""
     for _ in range(200):
         waiting = Job.objects.filter(state__in=jobs.WAITING)
         if delayed:
             waiting.update(run_after=timezone.now())
+        else:
+            # Whether a failed job's second of rest is over would depend on the machine's speed.
+            waiting = waiting.exclude(state=Job.State.RETRYING)
         job = waiting.filter(run_after__lte=timezone.now()).order_by("pk").first()
         if job is None:
             return

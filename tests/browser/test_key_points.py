@@ -19,7 +19,7 @@ def test_points_are_ticked_by_keyboard_with_the_total_running(site, visit):
     teacher, (first, second) = site.call(two_answers)
     page = visit(teacher)
     page.goto(f"/assignments/{first.assignment_id}/key-points/")
-    expect(page.locator("#checking")).to_contain_text("2 of 2 answers checked", timeout=60_000)
+    expect(page.locator("#checking")).to_contain_text("2 of 2 answers checked")
     page.goto(first.get_absolute_url())
     total = page.locator(".total")
     expect(page.locator(".point:focus")).to_have_count(1)

@@ -1,7 +1,8 @@
 import socket
 import time
 
-PATIENCE_SECONDS = 120
+# Only a failing test waits this long. On a busy machine the demo takes minutes to start.
+PATIENCE_SECONDS = 300
 
 
 def wait_until(condition, what="the condition", seconds=PATIENCE_SECONDS):

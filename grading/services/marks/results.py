@@ -28,6 +28,12 @@ Verdict = ModelVersion.Verdict
 
 # A copy is a fact about another's essay too, and a stretch that the model is unsure of did count.
 FOR_STAFF = (Reason.NEAR_COPY, Reason.UNSURE)
+# Where these fall would give away a key that is not shared: the key's own words are no copy, so
+# in a pasted reading they alone would be left unmarked.
+WITHOUT_A_PLACE = {
+    Reason.FROM_SOURCE: "Some of this is a reading's words, which did not count as your own.",
+    Reason.KEY_TERMS: "Some of this only lists terms, so it did not count.",
+}
 
 
 def mark_of(essay: Essay) -> Mark | None:
@@ -81,7 +87,7 @@ def result_of(essay: Essay, dismissed: Dismissed | None = None) -> Result:
         mark=mark,
         unread=essay.problem if essay.read_in_part else "",
         influences=influences.of(essay, assessment, mark, proofread),
-        flags=_flags(assessment, mark) if assessment else [],
+        flags=_flags(essay, assessment, mark) if assessment else [],
         coverage=found.get("coverage", []),
         readings=found.get("readings", []),
         has_feedback=feedback is not None,
@@ -193,11 +199,18 @@ def _point(scale: Scale, value: float | None) -> Point | None:
     return None if value is None else Point(value, scale.label(value))
 
 
-def _flags(assessment: Assessment, mark: Mark | None) -> list[dict[str, Any]]:
+def _flags(essay: Essay, assessment: Assessment, mark: Mark | None) -> list[dict[str, Any]]:
     # Doubts about the model's score as a whole are beside the point once a person has graded.
     graded = mark is not None and mark.source == Source.PERSON
-    return [
+    flags = [
         {name: flag[name] for name in ("reason", "message", "start", "end")}
         for flag in assessment.flags
         if flag["reason"] not in FOR_STAFF and not (graded and flag["start"] is None)
+    ]
+    telling = {flag["reason"] for flag in flags} & WITHOUT_A_PLACE.keys()
+    if not telling or essay.release or not key_points.are_withheld(essay.assignment):
+        return flags
+    return [flag for flag in flags if flag["reason"] not in telling] + [
+        {"reason": reason, "message": WITHOUT_A_PLACE[reason], "start": None, "end": None}
+        for reason in sorted(telling)
     ]

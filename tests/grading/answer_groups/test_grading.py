@@ -157,10 +157,10 @@ def test_totals_from_before_a_new_point_do_not_teach_that_it_is_missing():
     assignment, teacher = answered(keyed_assignment(POINTS[:2], scale_high=3), size=0)
     *earlier, _ = add_answers(assignment, [f"{RIGHT} See page {at}." for at in range(25)])
     for answer in earlier:
-        tick(answer, "ny")
+        tick(answer, "nn")
     change_key(assignment, replace(POINTS[2], worth=4))
     run_jobs()
-    assert list(dealing.deal(assignment, teacher).suggested) == [False, True, True]
+    assert list(dealing.deal(assignment, teacher).suggested) == [False, False, True]
 
 
 def test_a_blind_assistant_gets_no_suggestion_and_stays_blind_to_what_they_take_out():

@@ -5,12 +5,14 @@ from django.urls import reverse
 
 from grading.models import Assignment
 from grading.services.assignments.key_editing import Point
+from grading.services.marks import results
 from grading.services.marks.key_points import new_points
 from grading.services.modelling import reader, versions
 from lsa_core.features import answer_key
-from tests.grading.factories import give_grade, instructor_of, make_essay, run_jobs
+from tests.grading.factories import give_grade, instructor_of, make_essay, make_member, run_jobs
 from tests.grading.key_points.keyed import (
     MYTH,
+    ON_SALT,
     OSMOSIS,
     RIGHT,
     add_reading,
@@ -44,6 +46,22 @@ def test_a_right_answer_in_a_readings_words_gets_full_marks_and_staff_see_why(cl
     client.force_login(instructor_of(assignment))
     page = client.get(reverse("essay_details", args=[right.pk])).content.decode()
     assert OSMOSIS in page.partition("Within the content")[2]
+
+
+def test_pasting_a_reading_in_practice_does_not_show_where_it_has_the_key():
+    assignment = keyed_assignment(method=Assignment.Method.FULL, practice=True)
+    reading = f"A root grows downwards and anchors the plant in the soil. {OSMOSIS} {ON_SALT}"
+    add_reading(assignment, reading)
+    pasted = checked_answer(graded_class(assignment), reading, make_member(assignment.course))
+
+    def places():
+        pasted.assignment.refresh_from_db()
+        flags = results.result_of(pasted).flags
+        return [flag["start"] for flag in flags if flag["reason"] == "from_source"]
+
+    assert places() == [None]
+    change_key(assignment, shared=True)
+    assert 0 in places()
 
 
 def test_a_changed_key_retrains_and_an_unchanged_one_does_not():

@@ -12,7 +12,7 @@ from lsa_core.arrays import Mask, Matrix, Vector, even_sample
 from lsa_core.errors import InputError
 from lsa_core.features.answer_key import AnswerKey, KeptEvidence
 from lsa_core.features.language import Spans
-from lsa_core.key_points.distinction import borrowed_credit
+from lsa_core.key_points import first_guess
 from lsa_core.key_points.evidence import EVIDENCE_VERSION, RECORD, Records, has_words
 from lsa_core.key_points.meaning import ENTAILED
 from lsa_core.key_points.prior import WHOLE_CLASS, Prior, shipped
@@ -131,12 +131,8 @@ class KeyReader:
     def _made(self, columns: Sequence[Records]) -> Matrix:
         prior = Prior({name: self.prior_weights[str(n)] for n, name in enumerate(self.prior_names)})
         classes = np.tile(self.typical.view(RECORD)[:, None], min(self.class_size, WHOLE_CLASS))
-        # As in judging, the class says nothing of how a misconception is usually worded.
-        log_odds = [
-            prior.made(records, classmates if worth >= 0 else None)
-            for records, classmates, worth in zip(columns, classes, self.key.worths, strict=True)
-        ]
-        return expit(np.subtract(log_odds, borrowed_credit(columns))).T
+        telling = first_guess.telling_classes(list(classes), self.key.worths.tolist())
+        return expit(first_guess.log_odds(prior, columns, telling)).T
 
 
 def _counts(records: Records, left_out: Sequence[Spans]) -> Mask:

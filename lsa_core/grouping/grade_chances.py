@@ -17,7 +17,8 @@ from lsa_core.grouping.answers import Key
 from lsa_core.key_points import overlap
 from lsa_core.key_points.covariance import Placed
 from lsa_core.key_points.evidence import Evidence, as_records
-from lsa_core.key_points.judging import SUREST, Judge
+from lsa_core.key_points.first_guess import SUREST
+from lsa_core.key_points.judging import Judge
 from lsa_core.scale import Scale
 
 # The log-odds between the ends of a scale of four grades. The variances below are for such a one.

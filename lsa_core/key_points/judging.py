@@ -9,9 +9,8 @@ from scipy.special import expit
 
 from lsa_core.arrays import Matrix, Vector, even_sample
 from lsa_core.errors import InputError
-from lsa_core.key_points import learning
+from lsa_core.key_points import first_guess, learning
 from lsa_core.key_points.covariance import Placed
-from lsa_core.key_points.distinction import borrowed_credit
 from lsa_core.key_points.evidence import OBJECTIONS, Evidence, Records, as_records, has_words
 from lsa_core.key_points.marking import Scheme
 from lsa_core.key_points.points import Finding, Objection, Status
@@ -20,14 +19,6 @@ from lsa_core.scale import Scale
 
 # Learning costs the cube of the answers that it learns from, and gains little past this many.
 MOST_TAUGHT = 600
-# The prior is never surer than these log-odds, so that ticks can overturn it.
-SUREST = 6
-# The log-odds of an answer that meets an objection.
-OBJECTED = -4
-# A sentence that starts later than this is one of many.
-SHORT_ANSWER_CHARACTERS = 200
-# Added to the log-odds of being on the point, so that only a likely stray loses its credit.
-ON_POINT_LENIENCE = 1.75
 # A grade counts the points that are made. Many faint chances would add up to marks that no tick
 # shows, so where grades teach, the log-odds are multiplied by up to this: by half after a few.
 SHARPEST, FEW_GRADES = 3, 5
@@ -71,10 +62,7 @@ class Judge:
         # A blank answer's zero says nothing of how the teacher reads.
         chosen = np.flatnonzero(seen & has_words(columns[0]))
         chosen = chosen[even_sample(len(chosen), MOST_TAUGHT)]
-        # Few hold a misconception, so the class says nothing of how one is usually worded.
-        classes = [
-            c if worth >= 0 else None for c, worth in zip(columns, scheme.worths, strict=True)
-        ]
+        classes = first_guess.telling_classes(columns, scheme.worths)
         placed = self._placed([records[chosen] for records in columns], classes)
         if len(columns) > 1:
             only_graded = np.isnan(ticked[chosen]).all(axis=1).sum()
@@ -108,18 +96,8 @@ class Judge:
         return [as_records(column) for column in zip(*evidence, strict=True)]
 
     def _placed(self, columns: list[Records], classes: Sequence[Records | None]) -> list[Placed]:
-        placed = []
-        for records, classmates, borrowed in zip(
-            columns, classes, borrowed_credit(columns), strict=True
-        ):
-            log_odds = self.prior.made(records, classmates)
-            # The prior expects a short answer to this very point. Any other may be beside it.
-            may_stray = (len(columns) > 1) | (records["start"] > SHORT_ANSWER_CHARACTERS)
-            ceiling = np.where(may_stray, self.prior.on_point(records) + ON_POINT_LENIENCE, np.inf)
-            log_odds = (np.minimum(log_odds, ceiling) - borrowed).clip(-SUREST, SUREST)
-            log_odds[records["objection"] > 0] = OBJECTED
-            placed.append(Placed.of(records, log_odds, self.prior))
-        return placed
+        guesses = first_guess.log_odds(self.prior, columns, classes)
+        return [Placed.of(*each, self.prior) for each in zip(columns, guesses, strict=True)]
 
     def _chances(self, columns: list[Records]) -> list[Vector]:
         classes = [each.classmates for each in self._learned] or [None] * len(columns)

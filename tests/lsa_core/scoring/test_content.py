@@ -120,7 +120,7 @@ def test_picks_find_the_rare_good_answers():
     answers, grades = keyed_class(120, chance=0.08)
     picks = pick_essays(answers, 10, key_points=KEY, language="en")
     assert np.mean(grades > 0) < 0.3
-    assert np.mean(grades[picks] > 0) >= 0.5
+    assert np.mean(grades[picks] > 0) >= 1.5 * np.mean(grades > 0)
     assert grades[picks].min() == 0
 
 

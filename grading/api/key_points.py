@@ -96,6 +96,7 @@ class KeyOut(Output):
 
 class Proposal(Output):
     text: str
+    worth: float = Field(description="What the model answer says that it is worth, or 1.")
     advice: str = Field(description="Empty if the wording is fine.")
 
 
@@ -111,6 +112,7 @@ class KeyPreview(Output):
     awaiting: int = Field(description="They keep their grade until a new point is ticked.")
     by_hand: int = Field(description="Grades that are no total of ticks, and stay.")
     losing_ticks: int
+    new_scale: str = Field(description="Empty unless the assignment's scale changes.")
     token: str
 
 
@@ -173,8 +175,8 @@ def propose_key_points(
 ) -> list[Proposal]:
     """A point for each idea of a model answer. Nothing is saved."""
     language = _taught(request, assignment_id).language
-    texts = proposing.propose(body.model_answer, language or None)
-    return [Proposal(text=text, advice=proposing.advice(text, language or "en")) for text in texts]
+    points = proposing.propose_key(body.model_answer, language or None).points
+    return [Proposal.of(one, advice=proposing.advice(one.text, language or "en")) for one in points]
 
 
 @router.get("/essays/{int:essay_id}/key-points", response=SuggestedOut)

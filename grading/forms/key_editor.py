@@ -14,6 +14,7 @@ from grading.services.modelling import methods
 from lsa_core import InputError, limits
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.key_points import proposing
+from lsa_core.scale import Scale
 
 CAPPED, UNCAPPED, MISCONCEPTION = "point", "uncapped", "misconception"
 KINDS = {
@@ -119,6 +120,14 @@ class KeyEditor:
         return None
 
     @property
+    def new_scale(self) -> Scale | None:
+        """The scale that saving would give the assignment, if that is another."""
+        with suppress(InputError):
+            scale = key_editing.scale_for(self.assignment, self.draft())
+            return None if scale == self.assignment.scale else scale
+        return None
+
+    @property
     def advised_rows(self) -> list[tuple[Row, str, bool]]:
         """Each with any advice on its wording, and whether it can be split."""
         language = methods.language_of(self.assignment)
@@ -164,11 +173,17 @@ class KeyEditor:
         """Add a point for each idea of the model answer that is not here. Returns how many."""
         if not self.model_answer:
             raise InputError("Paste a model answer first, and points are proposed from it.")
-        proposed = proposing.propose(self.model_answer, self.assignment.language or None)
+        proposed = proposing.propose_key(self.model_answer, self.assignment.language or None)
         self.drop_blank_rows()
         present = {row.text.casefold() for row in self.rows}
-        new = [Row(text=text) for text in proposed if text.casefold() not in present]
+        new = [
+            Row(text=one.text, worth=f"{one.worth:g}", kind=CAPPED if one.capped else UNCAPPED)
+            for one in proposed.points
+            if one.text.casefold() not in present
+        ]
         self._put(len(self.rows), new)
+        if new and proposed.cap and not self.cap:
+            self.cap = str(proposed.cap)
         return len(new)
 
     def _put(self, at: int, rows: list[Row], in_place_of: int = 0) -> None:

@@ -95,7 +95,8 @@ def _change(editor: KeyEditor, asked: str) -> str:
     change, _, at = asked.partition(" ")
     if change == "propose":
         if count := editor.propose():
-            return f"{count} point{pluralize(count)} proposed. Edit as you like, and then save."
+            capped = f", of which any {editor.cap} count" if editor.cap else ""
+            return f"{count} point{pluralize(count)} proposed{capped}. Check them, and then save."
         return "The model answer has no idea that is not a point already."
     if change == "add" and at in key_editor.KINDS:
         editor.add(at)
@@ -105,8 +106,7 @@ def _change(editor: KeyEditor, asked: str) -> str:
 
 
 def _saved(effect: Effect | None) -> str:
-    if not effect or not effect.changed:
-        return "The key points are saved."
-    return (
-        f"The key points are saved, and {effect.changed} total{pluralize(effect.changed)} changed."
-    )
+    changed = effect.changed if effect else 0
+    totals = f", and {changed} total{pluralize(changed)} changed" if changed else ""
+    scale = f" The scale is now {effect.new_scale}." if effect and effect.new_scale else ""
+    return f"The key points are saved{totals}.{scale}"

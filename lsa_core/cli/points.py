@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from lsa_core.files.documents.reading import read_document
-    from lsa_core.key_points.proposing import propose
+    from lsa_core.key_points.proposing import propose_key
 
     if arguments.propose == bool(arguments.paths):
         raise InputError("Name the answers to check after the key, or else give --propose.")
@@ -52,7 +52,8 @@ def run(arguments: argparse.Namespace) -> None:
     elif arguments.out:
         raise InputError("Proposed points go to standard output, so leave out --out.")
     else:
-        print(*propose(key, arguments.language), sep="\n")
+        for point in propose_key(key, arguments.language).points:
+            print(point.text if point.worth == 1 else f"{point.text} [{point.worth:g}]")
 
 
 def _check(key: str, arguments: argparse.Namespace) -> None:

@@ -1,6 +1,8 @@
 """Key points proposed from a model answer, and telling when one holds several ideas."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from lsa_core import limits
 from lsa_core.key_points.statements import Statement, language_of, statement
@@ -13,7 +15,18 @@ MOST_TERMS = 14
 _BULLET = re.compile(
     r"^[ \t]*(?:[-*•·–▪◦]|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)])[ \t]+", re.MULTILINE
 )
-_MARKS = re.compile(r"\s*[(\[]\s*(?:\d+(?:[.,]\d+)?\s*(?:marks?|points?|pts?)|\d)\s*[)\]]", re.I)
+_AMOUNT = r"(\d{1,3}(?:[.,]\d{1,2})?) ?(?:marks?|points?|pts?)"
+_MARKS = re.compile(rf" ?[(\[] ?(?:{_AMOUNT}|(\d)) ?[)\]]", re.IGNORECASE)
+# Marks at the end of a sentence or a line are for what comes before them.
+_CLOSING_MARKS = re.compile(rf"(?<=\S)(?i:{_MARKS.pattern})\.?(?= ?\n| [A-Z])")
+_EACH = re.compile(rf"\b{_AMOUNT} (?:for )?each\b", re.IGNORECASE)
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ANY_OF = re.compile(
+    rf"^(?:[^\n.]{{0,40}} (?=any \w+ (?:of|from)\b))?any (?a:([1-9]\d?|{'|'.join(_COUNTS)}))"
+    r"(?: points?)?(?: of (?:the following|these)(?: \w+)?| from(?: the following| these)?)?"
+    rf"(?: ?\([^)\n]{{0,40}}\)|, {_EACH.pattern})? ?(?::|\.? ?$)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _OPENING = re.compile(
     r"^(?:(?:first|second|third|last|final)(?:ly)?|next|then|also|however|therefore|thus|moreover"
     r"|furthermore|additionally|in (?:addition|conclusion|contrast|short)|as a result),\s+",
@@ -31,19 +44,47 @@ _VERB = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class ProposedPoint:
+    text: str
+    worth: float
+    # Whether it is among those of which any so many will do.
+    capped: bool
+
+
+@dataclass(frozen=True)
+class ProposedKey:
+    points: list[ProposedPoint]
+    cap: int | None
+
+
 def propose(model_answer: str, language: str | None = None) -> list[str]:
     """A point for each idea in it, in order, for the teacher to edit."""
+    return [point.text for point in propose_key(model_answer, language).points]
+
+
+def propose_key(model_answer: str, language: str | None = None) -> ProposedKey:
+    """The points, with what a marking scheme says of them: "(2 marks)", "any three of these"."""
     check_essay_length(model_answer, "The model answer")
     language = language or language_of([model_answer])
-    text = _MARKS.sub("", _BULLET.sub("\n\n", model_answer))
-    proposed: dict[tuple[str, ...], str] = {}
-    for start, end in sentence_spans(text, language):
-        sentence = " ".join(text[start:end].split())
-        # A heading, a question or the lead-in to a list claims nothing.
-        if not sentence.startswith("#") and not sentence.endswith((":", "?", "：", "？")):
-            for idea in ideas(sentence, language):
-                proposed.setdefault(tuple(statement(idea, language).stems), idea)
-    return [idea[: limits.KEY_POINT_CHARACTERS] for idea in proposed.values()][: limits.KEY_POINTS]
+    text = "\n".join(" ".join(line.split()) for line in model_answer.splitlines())
+    each = _EACH.search(text)
+    usual = (_number(each[1]) if each else 0) or 1
+    lead_ins = list(_ANY_OF.finditer(text))
+    # A key has one cap, so it cannot stand for two such lists.
+    cap, start = (_count(lead_ins[0][1]), lead_ins[0].start()) if len(lead_ins) == 1 else (None, 0)
+    proposed: dict[tuple[str, ...], ProposedPoint] = {}
+    for part, capped in ((text[:start], False), (text[start:], True)):
+        for item in _items(_ANY_OF.sub("\n", part)):
+            found = _claims(_MARKS.sub("", item), language)
+            marks = sum(_number(named or bare) for named, bare in _MARKS.findall(item))
+            share = marks / max(len(found), 1)
+            worth = share if share and (len(found) == 1 or (2 * share).is_integer()) else usual
+            for idea in found:
+                point = ProposedPoint(idea[: limits.KEY_POINT_CHARACTERS], worth, capped)
+                proposed.setdefault(tuple(statement(idea, language).stems), point)
+    points = list(proposed.values())[: limits.KEY_POINTS]
+    return ProposedKey(points, cap if any(point.capped for point in points) else None)
 
 
 def ideas(point: str, language: str = "en") -> list[str]:
@@ -63,6 +104,31 @@ def advice(point: str, language: str = "en") -> str:
     if len(statement(point, language).terms) > MOST_TERMS:
         return "This is long. Keep only what an answer must say to earn the marks."
     return ""
+
+
+def _items(scheme: str) -> Iterator[str]:
+    """Its paragraphs and bullets, cut again after the marks that close a sentence."""
+    text = _CLOSING_MARKS.sub(lambda marks: marks[0] + "\n\n", _BULLET.sub("\n\n", scheme))
+    return filter(str.strip, text.split("\n\n"))
+
+
+def _claims(text: str, language: str) -> list[str]:
+    found = []
+    for start, end in sentence_spans(text, language):
+        sentence = " ".join(text[start:end].split())
+        # A heading, a question, the lead-in to a list or a note on marks claims nothing.
+        is_aside = sentence.startswith("#") or sentence.endswith((":", "?", "：", "？"))
+        if not (is_aside or _EACH.match(sentence.lstrip("(["))):
+            found += ideas(sentence, language)
+    return found
+
+
+def _number(written: str) -> float:
+    return float(written.replace(",", "."))
+
+
+def _count(written: str) -> int:
+    return int(written) if written.isdecimal() else _COUNTS.index(written.casefold()) + 1
 
 
 def _clauses(sentence: str, language: str) -> list[str]:

@@ -93,7 +93,7 @@ def save(
         if current.is_exam:
             raise InputError("An exam's key points belong to its questions.")
         old = answer_keys.of(current)
-        scale = _scale_for(current, draft)
+        scale = scale_for(current, draft)
         if _without_ids(draft) == _without_ids(Draft.of(old)) and scale == current.scale:
             return None
         if last_seen and last_seen != version_of(old):
@@ -102,12 +102,13 @@ def save(
             )
         before = key_totals.before_change(current)
         awaited_before = current.essays.filter(old.awaiting_ticks).count() if old else 0
+        new_scale = "" if scale == current.scale else str(scale)
         deleted = _store(current, draft)
         key = answer_keys.of(current)
         retotalled = key is not None and _bring_grades_along(key, scale)
-        effect = key_totals.effect(current, key, before, deleted)
+        effect = replace(key_totals.effect(current, key, before, deleted), new_scale=new_scale)
         has_new_points = effect.awaiting > awaited_before
-        if effect.changed or effect.losing_ticks or has_new_points:
+        if effect.changed or effect.losing_ticks or has_new_points or (new_scale and before):
             wanted = hashlib.sha256(repr((draft, effect)).encode()).hexdigest()
             if token != wanted:
                 raise PreviewNeeded(effect, wanted)
@@ -167,7 +168,7 @@ def _checked(draft: Draft) -> Draft:
     return checked
 
 
-def _scale_for(assignment: Assignment, draft: Draft) -> Scale:
+def scale_for(assignment: Assignment, draft: Draft) -> Scale:
     totalled = assignment.overall == Assignment.Overall.TOTAL
     if not (draft.fit_scale and draft.points and draft.sets_grade) or totalled:
         return assignment.scale

@@ -24,6 +24,8 @@ class Effect:
     by_hand: int
     # They lose their ticks for a point that is deleted.
     losing_ticks: int
+    # In words, if the assignment's scale changes with the key.
+    new_scale: str = ""
 
     @property
     def changed(self) -> int:

@@ -5,7 +5,7 @@ import pytest
 
 from lsa_core.applications.explaining import explaining_passages
 from lsa_core.cli import main
-from lsa_core.key_points.proposing import advice, ideas, propose
+from lsa_core.key_points.proposing import advice, ideas, propose, propose_key
 from tests.grading.factories import sample_text
 
 
@@ -24,6 +24,30 @@ def test_a_model_answer_becomes_a_point_for_each_idea():
         "Ribosomes read its codons.",
         "Pumps move ions because they use ATP.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "worths", "cap"),
+    [
+        ("- Water leaves cells. (2 marks)\n- Cells lose pressure [1]", [2, 1], None),
+        ("Water leaves cells (1,5 pts). Cells lose pressure (3 marks).", [1.5, 3], None),
+        ("(2 marks) Water leaves cells.\n\nCells lose pressure.", [2, 1], None),
+        ("Water leaves cells. Cells lose pressure. (4 marks)", [2, 2], None),
+        ("Any one of the following (2 marks each):\n- Water leaves\n- Cells shrink", [2, 2], 1),
+        ("1 mark each for any 2 of these:\r\n1. Water leaves\r\n2. Cells shrink", [1, 1], 2),
+        ("Any two from: water leaves the cells; the cells lose pressure", [1, 1], 2),
+        ("Any two:\n- Water leaves\n\nAny one:\n- Cells shrink", [1, 1], None),
+        ("The voltage is zero between any two of the terminals.", [1], None),
+    ],
+)
+def test_a_marking_scheme_keeps_its_marks_and_its_cap(scheme, worths, cap):
+    key = propose_key(scheme, "en")
+    assert ([point.worth for point in key.points], key.cap) == (worths, cap)
+
+
+def test_points_before_any_of_these_always_count():
+    key = propose_key("Water leaves cells.\nThen any one from:\n- Cells shrink\n- Roots wilt", "en")
+    assert [point.capped for point in key.points] == [False, True, True]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from grading import access
 from grading.forms.text import LinesField
 from grading.models import Assignment, Course, SavedComment, User
 from grading.models.comments import LONGEST_COMMENT, LONGEST_KEY
+from grading.services.marks.comments import bank
 
 
 class CommentForm(forms.Form):
@@ -29,9 +30,9 @@ class CommentForm(forms.Form):
 
 
 class Rewording(models.TextChoices):
-    HERE = "here", "Change it on this assignment's essays too"
-    COURSE = "course", "Change it on every essay of the course"
-    NOWHERE = "nowhere", "Leave it as it is on the essays that have it"
+    HERE = "here", "Change it where it was given in this assignment"
+    COURSE = "course", "Change it wherever it was given in the course"
+    NOWHERE = "nowhere", "Leave it as it is where it was given"
 
 
 class SavedCommentForm(forms.Form):
@@ -68,7 +69,7 @@ class SavedCommentForm(forms.Form):
         self.fields["criterion"].choices = [("", "None"), *self.traits.items()]  # type: ignore[attr-defined]
         if not traits:
             del self.fields["criterion"]
-        if not (saved and saved.uses.exists()):
+        if not (saved and (saved.uses.exists() or bank.given_with_grades(saved, user).exists())):
             del self.fields["rewording"]
 
     def settings(self) -> dict[str, Any]:

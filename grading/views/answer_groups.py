@@ -13,7 +13,7 @@ from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.forms.answer_groups import GroupForm, WhichGroupForm
 from grading.forms.review import with_suggestions_accepted
-from grading.models import AnswerGroup, Assignment
+from grading.models import AnswerGroup, Assignment, User
 from grading.services.base import answer_keys
 from grading.services.key_points import checking
 from grading.services.marks import suggestions
@@ -22,6 +22,8 @@ from grading.services.marks.comments import bank
 from grading.views import refusals
 
 WAYS = {"points": True, "grade": False}
+# So many answers with suggested ticks fill a first group.
+ENOUGH_CHECKED = 36
 
 
 @access.rule(Rule.STAFF)
@@ -29,6 +31,12 @@ WAYS = {"points": True, "grade": False}
 def grade_in_groups(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = _assignment(request, assignment_id)
     if request.method != "POST":
+        if "now" not in request.GET and (standing := _awaited_ticks(assignment, request.user)):
+            context = {"assignment": assignment, "standing": standing}
+            return render(request, "answer_groups/awaiting_ticks.html", context)
+        if request.headers.get("HX-Trigger") == "awaiting":
+            # The waiting page asked, and has none of this one's scripts.
+            return HttpResponse(headers={"HX-Refresh": "true"})
         group = dealing.deal(assignment, request.user, WAYS.get(request.GET.get("by", "")))
         return _page(request, assignment, group)
     with refusals.as_message(request):
@@ -81,6 +89,17 @@ def total_of_ticks(request: SignedInRequest, assignment_id: int) -> HttpResponse
 
 def _assignment(request: SignedInRequest, assignment_id: int) -> Assignment:
     return get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+
+
+def _awaited_ticks(assignment: Assignment, user: User) -> checking.Standing | None:
+    """Just after a key is saved, a first group would mix right answers with wrong ones."""
+    if not assignment.has_key_points or assignment.answer_groups.filter(by=user).exists():
+        return None
+    if (key := answer_keys.of(assignment)) is None or dealing.is_blind(assignment, user):
+        return None
+    standing = checking.standing(key)
+    is_early = standing.checked < min(standing.answers, ENOUGH_CHECKED)
+    return standing if standing.is_under_way and is_early else None
 
 
 def _group_id(request: SignedInRequest) -> int:

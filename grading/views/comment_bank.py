@@ -81,6 +81,7 @@ def saved_comment(
         "changeable": bank.may_change(saved, user, access.role_in(assignment.course_id, user)),
         "page": page,
         "uses": [(use, places.ShownText(use.essay).quote(use.start, use.end)) for use in page],
+        "with_grades": bank.given_with_grades(saved, user).count(),
         "current_tab": "saved_comments",
     }
     return render(request, "comments/saved.html", context)

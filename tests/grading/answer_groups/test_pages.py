@@ -71,7 +71,7 @@ def test_a_few_key_points_are_ticked_for_the_group_and_add_up_to_its_grade(clien
 
 def test_answers_that_have_not_been_checked_get_no_zero_by_default(client):
     assignment, teacher = answered(keyed_assignment(), size=9)
-    page = send(client, opened(client, assignment, teacher))
+    page = send(client, opened(client, assignment, teacher, "?now"))
     assert page.context["group"].suggested is None
     assert "Tick the points that these answers make" in page.text
     assert not Grade.objects.exists()

@@ -12,6 +12,7 @@ from grading.models import (
     Comment,
     Course,
     Essay,
+    Grade,
     Role,
     SavedComment,
     Student,
@@ -51,11 +52,24 @@ def found(assignment: Assignment, user: User, search: str) -> list[SavedComment]
         known = " ".join(plain_words(f"{saved.text} {saved.criterion or ''}"))
         return all(word in known for word in sought)
 
-    return list(filter(has_them, of(assignment, user)))
+    listed = list(filter(has_them, of(assignment, user)))
+    graded = _graded(assignment.course_id, user).values_list("grade__comment")
+    here = Count("pk", filter=Q(assignment=assignment))
+    counts = {text: both for text, *both in graded.annotate(here=here, in_all=Count("pk"))}
+    for saved in listed:
+        on_these, on_any = counts.get(saved.text, (0, 0))
+        saved.uses_here += on_these  # type: ignore[attr-defined]
+        saved.uses_in_all += on_any  # type: ignore[attr-defined]
+    return listed
 
 
 def uses(saved: SavedComment, viewer: User) -> QuerySet[Comment]:
     return saved.uses.filter(essay__in=access.essays_staffed_by(viewer))
+
+
+def given_with_grades(saved: SavedComment, viewer: User) -> QuerySet[Essay]:
+    """Those whose grade has it, word for word, as its comment: a group's, for one."""
+    return _graded(saved.course_id, viewer).filter(grade__comment=saved.text)
 
 
 def save(
@@ -99,18 +113,26 @@ def change(
     with transaction.atomic():
         locks.lock_course(saved.course_id)
         row = SavedComment.objects.filter(pk=saved.pk)
+        was = row.values_list("text", flat=True).first()
         if not row.update(text=text, criterion=criterion, shared=shared):
             raise InputError("This saved comment has been deleted.")
         theirs = saved.uses.filter(adapted=False).exclude(text=text)
         theirs = theirs.exclude(essay__in=Essay.objects.filter(access.own_work(by)))
+        # Only the words are mended, so these stay the same grades, and their group can be undone.
+        grades = Grade.objects.filter(comment=was, retracted_at=None).exclude(comment=text)
+        grades = grades.filter(essay__in=_graded(saved.course_id, by))
         if role != Role.INSTRUCTOR:
-            theirs = theirs.filter(by=by)
+            theirs, grades = theirs.filter(by=by), grades.filter(by=by)
         for assignment in sorted(reword_in, key=lambda each: each.pk):
             with locks.locked(assignment) as current:
                 here = theirs.filter(essay__assignment=current)
                 essay_ids = set(here.values_list("essay", flat=True))
                 reworded += here.update(text=text, changed_at=timezone.now())
-                released.compare(current, essay_ids)
+                given = grades.filter(essay__assignment=current)
+                graded_ids = set(given.values_list("essay", flat=True))
+                given.update(comment=text)
+                reworded += len(graded_ids)
+                released.compare(current, essay_ids | graded_ids)
     saved.refresh_from_db()
     return reworded
 
@@ -155,6 +177,11 @@ def forget_names(students: QuerySet[Student]) -> None:
     for saved in SavedComment.objects.filter(course__in=students.values("course")):
         if (text := _unnamed(saved, names, students)) != saved.text:
             SavedComment.objects.filter(pk=saved.pk).update(text=text)
+
+
+def _graded(course_id: int, viewer: User) -> QuerySet[Essay]:
+    essays = access.essays_staffed_by(viewer).exclude(access.own_work(viewer))
+    return essays.filter(assignment__course=course_id, grade__comment__gt="").order_by()
 
 
 def _unnamed(saved: SavedComment, names: Names, students: QuerySet[Student]) -> str:

@@ -41,11 +41,14 @@ def versions(assignment: Assignment, essay_ids: Collection[int]) -> list[object]
 def compare(locked: Assignment, essay_ids: Collection[int]) -> None:
     """After these essays' comments change: a release that says otherwise is out of date."""
     for ids in bulk.chunks(essay_ids):
-        if not (live := list(Release.objects.filter(essay__in=ids, withdrawn_at=None))):
+        standing = Release.objects.filter(essay__in=ids, withdrawn_at=None)
+        if not (live := list(standing.select_related("grade"))):
             continue
         now = copies(locked, ids)
         for release in live:
-            release.comments_changed = _said(release.comments) != _said(now[release.essay_id])
+            on_text = _said(release.comments) != _said(now[release.essay_id])
+            overall = release.grade is not None and release.grade.comment != release.comment
+            release.comments_changed = on_text or overall
         Release.objects.bulk_update(live, ["comments_changed"])
         essay_state.refresh(locked, {release.essay_id for release in live})
 

@@ -249,7 +249,7 @@ def author_shown(essay: Essay) -> str:
     if essay.student is None:
         return f"Example {essay.external_id or essay.pk}"
     if essay.assignment.hide_names:
-        return str(essay)
+        return f"{essay.assignment.work_noun.capitalize()} {essay.pk}"
     authors = ", ".join(map(str, essay.authors()))
     return f"{essay.group_name} ({authors})" if essay.group_name else authors
 

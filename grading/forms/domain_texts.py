@@ -1,9 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.db.models.functions import Coalesce
 
 from grading.forms.imports import FilesField
 from grading.models import Assignment, Course
+
+# An exam's questions stay together.
+NEWEST_FIRST = Coalesce("exam", "pk").desc()
 
 
 class UsedByForm(forms.Form):
@@ -23,7 +27,7 @@ class UsedByForm(forms.Form):
     def __init__(self, course: Course, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         field: Any = self.fields["used_by"]
-        field.queryset = course.assignments.filter(is_exam=False).order_by("-pk")
+        field.queryset = course.assignments.filter(is_exam=False).order_by(NEWEST_FIRST, "position")
 
     def choices(self, *, unticked: bool | None = None) -> dict[str, Any]:
         """As the services take them. `unticked` is `staff_only` when the box is left empty."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from django.db.models import Avg
+
 from grading.models import Assignment, State, User
 from grading.services.exams import blanks
 from grading.services.marks import dashboard, next_step, releases
@@ -27,6 +29,8 @@ class QuestionProgress:
     question: Assignment
     now: next_step.Situation
     releasable_scores: int
+    # Of people's grades.
+    average: float | None
 
     @property
     def ready(self) -> int:
@@ -39,8 +43,12 @@ class QuestionProgress:
         return self.now.counts.total - self.now.counts.by_state[State.EXCUSED]
 
     @property
+    def left(self) -> int:
+        return max(self.total - self.ready, 0)
+
+    @property
     def is_settled(self) -> bool:
-        return self.ready >= self.total
+        return not self.left
 
 
 @dataclass(frozen=True)
@@ -76,4 +84,6 @@ def of(exam: Assignment, viewer: User) -> Progress:
 
 def _of_question(question: Assignment, viewer: User) -> QuestionProgress:
     now = next_step.situation(question, viewer)
-    return QuestionProgress(question, now, (now.preview or releases.preview(question)).scored)
+    scored = (now.preview or releases.preview(question)).scored
+    graded = question.essays.filter(counts=True, state__in=(State.GRADED, State.RELEASED))
+    return QuestionProgress(question, now, scored, graded.aggregate(of=Avg("grade__value"))["of"])

@@ -123,7 +123,8 @@ def _save_questions(exam: Assignment, wanted: Sequence[Question], removed: Colle
 
 def _add(exam: Assignment, question: Question) -> Assignment:
     exam_settings.check_questions_can_change(exam)
-    own = {"exam": exam, "prompt": question.prompt, "scale": question.scale}
+    # Corrections of spelling would lead the feedback on an answer that is graded for its content.
+    own = {"exam": exam, "prompt": question.prompt, "scale": question.scale, "proofreading": False}
     # It comes last for now, so that the others keep their numbers in any refusal.
     last = exam_settings.inherited(exam, exam.questions.count() + 1)
     made = editing.create(exam.course, editing.Settings(own | last))

@@ -1,5 +1,6 @@
 """Which columns of an upload answer which of an exam's questions: as guessed, or as chosen."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -16,6 +17,11 @@ from lsa_core.files.tables.quizzes import Question
 from lsa_core.files.tables.table import Table
 from lsa_core.files.uploads import scripts
 from lsa_core.scale import Scale
+
+# What Canvas, Moodle, Google Forms and Microsoft Forms add to a quiz's title in its file's name.
+_EXPORT_SUFFIX = re.compile(
+    r"(?: (?:Quiz )?Student Analysis Report|-responses|-grades| \(Responses\)| ?\(1-\d+\)).*"
+)
 
 
 @dataclass
@@ -117,13 +123,18 @@ def arrange(source: Import) -> Arrangement:
         doubting = replace(part, keep_zeros=False).as_read
         part.unsure_zeros = scripts.unsure_zeros(whole, doubting)
         part.problem = part.problem or _problem_of(part)
-    title = source.exam_choices.get("title") or PurePosixPath(source.title).stem[:200]
+    title = source.exam_choices.get("title") or _title_from(source.title)
     return Arrangement(title, tables, layout, parts, questions, unread)
 
 
 def written_questions(tables: Sequence[Table]) -> int:
     """The most that any of these tables has. With several, it is probably an exam."""
     return max((len(layout_of(table).written) for table in tables if table.rows), default=0)
+
+
+def _title_from(file_name: str) -> str:
+    stem = PurePosixPath(file_name).stem[:200]
+    return _EXPORT_SUFFIX.sub("", stem) or stem
 
 
 def with_choices(source: Import, title: str | None, by_column: Mapping[int, Any]) -> dict[str, Any]:

@@ -177,7 +177,9 @@ def _matching(assignment: Assignment, search: str) -> Q:
         # Many essays are signed, and finding one by that would give its author away.
         signed = anonymity.found_only_by_hidden_words(assignment.essays.filter(matches), search)
         matches &= ~Q(pk__in=signed)
-    if (number := search.lower().removeprefix("essay").strip()).isdecimal() and len(number) < 18:
+    if (number := search.lower().removeprefix(assignment.work_noun).strip()).isdecimal() and len(
+        number
+    ) < 18:
         matches |= Q(pk=number)
     return matches
 

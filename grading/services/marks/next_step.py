@@ -105,9 +105,10 @@ class Situation:
 
 
 def stage_names(assignment: Assignment) -> tuple[str, ...]:
-    """One for each of STEPS_OF_STAGES."""
+    """One for each of STEPS_OF_STAGES. A question is released and exported only with its exam."""
     add = f"Add {assignment.work_noun}s"
-    return add, "Grade five", "Mark the rest", "Second look", "Release", "Export"
+    last = ("Done",) if assignment.exam_id else ("Release", "Export")
+    return add, "Grade five", "Mark the rest", "Second look", *last
 
 
 def training_of(assignment: Assignment) -> Training:

@@ -19,8 +19,16 @@ function keep(fields) {
     showDraftState(keeper, state, answer);
     if (keeper.submitFailed) notSubmitted.hidden = false;
   });
+  const count = () => text.value.match(word)?.length ?? 0;
+  const isLong = () => count() > (Number(fields.dataset.maxWords) || Infinity);
+  const fault = () => {
+    if (!text.value.trim()) return "blank";
+    if (isLong()) return "over the word limit";
+    return count() < Number(fields.dataset.minWords) ? "shorter than was asked" : "";
+  };
   const showLength = () => {
-    const words = text.value.match(word)?.length ?? 0;
+    const words = count();
+    fields.querySelector("[data-too-long]")?.toggleAttribute("hidden", !isLong());
     const said = `${words.toLocaleString("en")} ${words === 1 ? "word" : "words"}`;
     fields.querySelector("[data-words]").textContent = said;
     const summary = document.querySelector(`[data-summary="${number}"]`);
@@ -30,7 +38,17 @@ function keep(fields) {
     keeper.changed();
     showLength();
   });
-  return { fields, text, number, keeper, showLength };
+  return { fields, number, keeper, showLength, fault };
+}
+
+/** A sentence for each kind of fault, such as "Questions 1 and 3 are blank." */
+function warnings() {
+  const faults = answers.map(({ fault }) => fault());
+  return [...new Set(faults)].filter(Boolean).map((fault) => {
+    const numbers = answers.filter((_, at) => faults[at] === fault).map(({ number }) => number);
+    const listed = new Intl.ListFormat("en-GB").format(numbers);
+    return numbers.length === 1 ? `Question ${listed} is ${fault}.` : `Questions ${listed} are ${fault}.`;
+  });
 }
 
 // Before the confirmation, which listens on the document.
@@ -40,10 +58,8 @@ form.addEventListener("submit", (event) => {
     event.stopPropagation();
     return;
   }
-  const blank = answers.filter(({ text }) => !text.value.trim()).map(({ number }) => number);
-  const listed = new Intl.ListFormat("en-GB").format(blank);
-  const warning = blank.length === 1 ? `Question ${listed} is blank.` : `Questions ${listed} are blank.`;
-  submit.dataset.confirm = blank.length ? `${warning} ${lastAttempt ?? "Submit it now?"}` : lastAttempt ?? "";
+  const warning = warnings().join(" ");
+  submit.dataset.confirm = warning ? `${warning} ${lastAttempt ?? "Submit it now?"}` : lastAttempt ?? "";
   form.elements.blanks_seen.value = "yes";
 });
 

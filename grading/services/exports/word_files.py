@@ -96,7 +96,7 @@ def _add_marked_work(made: Document, essay: Essay, for_staff: bool) -> None:
     _add_key_points(made, key_points.of(essay)[0])
     made.add_heading(f"Your {essay.assignment.work_noun}", 2)
     _add_essay(made, "You left this blank." if essay.problem == BLANK else text, comments)
-    # A correction may quote a name.
+    # The words around a correction may be a name.
     if not (for_staff and essay.assignment.hide_names) and (proofread := corrections.of(essay)):
         _add_corrections(made, essay.text, proofread.corrections)
 

@@ -86,3 +86,16 @@ def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(s
     expect(page).not_to_have_url(second)
     assert site.call(stored, other) == {"very": "How warm?"}
     assert site.call(lambda: DismissedSuggestion.objects.count()) == 1
+
+
+def test_a_thesis_comment_that_is_put_elsewhere_by_hand_is_no_longer_suggested(site, visit):
+    _, teacher, unmarked = site.call(commented_class)
+    page = visit(teacher, viewport=LAPTOP)
+    page.goto(unmarked[0].get_absolute_url())
+    cards = page.locator(".comment-card.suggestion")
+    expect(cards).to_have_count(3)
+    for key in ("m", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    page.get_by_role("option", name=SAVED[THESIS]).click()
+    expect(cards).to_contain_text([SAVED["very"], SAVED["stuff"]])
+    expect(cards).to_have_count(2)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from grading.models import Comment, DismissedSuggestion, Essay
 from grading.services.marks.comments import bank
 from tests.grading.comments.commenting import comment
-from tests.grading.factories import sample_rows
+from tests.grading.factories import make_essay, sample_rows
 from tests.harness import marking
 from tests.harness.browser import assert_accessible, pause, stop_the_clock
 
@@ -89,13 +89,15 @@ def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(s
 
 
 def test_a_thesis_comment_that_is_put_elsewhere_by_hand_is_no_longer_suggested(site, visit):
-    _, teacher, unmarked = site.call(commented_class)
+    assignment, teacher, unmarked = site.call(commented_class)
+    # In its own words: a sentence that repeats the commented ones would still be offered it.
+    reworded = unmarked[0].text.replace(THESIS, "I believe my friend has made a mistake here.")
     page = visit(teacher, viewport=LAPTOP)
-    page.goto(unmarked[0].get_absolute_url())
+    page.goto(site.call(make_essay, assignment, reworded).get_absolute_url())
     cards = page.locator(".comment-card.suggestion")
     expect(cards).to_have_count(3)
     for key in ("m", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     page.get_by_role("option", name=SAVED[THESIS]).click()
-    expect(cards).to_contain_text([SAVED["very"], SAVED["stuff"]])
     expect(cards).to_have_count(2)
+    expect(cards).to_contain_text([SAVED["very"], SAVED["stuff"]])

@@ -182,9 +182,9 @@ def _trait(trait: Trait, value: float | None, *ends: float, comment: str = "") -
 
 def _next_level(trait: Trait, value: float) -> str:
     above = [level for level in trait.rubric_levels if level.low > value and level.description]
-    return (
-        f"To reach {above[-1].name or above[-1].points}: {above[-1].description}" if above else ""
-    )
+    if not above:
+        return ""
+    return f"Next level, {above[-1].name or above[-1].points}: {above[-1].description}"
 
 
 def _place(

@@ -149,4 +149,4 @@ def test_a_student_is_told_what_the_next_level_asks_for(assignment):
     essay = handed_in(assignment, 5, 10)
     releases.release_one(essay, by=factories.instructor_of(assignment))
     traits = results.mark_of(Essay.objects.get(pk=essay.pk)).traits
-    assert [trait.next_level for trait in traits] == ["To reach Sound: Clear.", ""]
+    assert [trait.next_level for trait in traits] == ["Next level, Sound: Clear.", ""]

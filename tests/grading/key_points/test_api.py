@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 
 from grading.models import Role
+from tests.grading.api.test_api_awkward_values import spoilt
 from tests.grading.api_client import Caller
 from tests.grading.factories import instructor_of, make_assignment, make_member, run_jobs
 from tests.grading.key_points.keyed import (
@@ -13,7 +14,6 @@ from tests.grading.key_points.keyed import (
     checked_answer,
     keyed_assignment,
 )
-from tests.grading.test_api_awkward_values import spoilt
 
 pytestmark = pytest.mark.django_db
 

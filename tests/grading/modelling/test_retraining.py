@@ -15,7 +15,7 @@ from grading.services.privacy import erasure
 from lsa_core import ENGINE_VERSION
 from tests.grading import factories
 from tests.grading.factories import give_grade, instructor_of, make_essay, run_jobs, sample_rows
-from tests.grading.test_changes_meanwhile import once_before
+from tests.grading.modelling.test_changes_meanwhile import once_before
 
 pytestmark = pytest.mark.django_db
 

@@ -13,7 +13,7 @@ from grading.models import Draft, Essay, Job
 from grading.services.modelling import versions
 from tests.grading import factories
 from tests.grading.api_client import Caller
-from tests.grading.test_submissions import TEXT, Writer
+from tests.grading.essays.test_submissions import TEXT, Writer
 
 pytestmark = pytest.mark.django_db
 

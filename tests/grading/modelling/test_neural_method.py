@@ -27,7 +27,7 @@ from tests.grading.factories import (
     sample_rows,
     trained_assignment,
 )
-from tests.grading.test_reading import GERMAN
+from tests.grading.modelling.test_reading import GERMAN
 
 pytestmark = pytest.mark.django_db
 

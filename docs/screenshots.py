@@ -12,16 +12,16 @@ IMAGES = Path(__file__).parent / "images"
 WIDTH = 1280
 # By image: its stop on the tour, and the height of the window.
 SHOTS = {
-    "overview": ("nothing_graded", 640),
+    "overview": ("nothing_graded", 615),
     "review": ("review", 720),
     "review-corrections": ("review_corrections", 600),
     "review-held": ("review_held", 720),
-    "release": ("release", 720),
-    "exam": ("sample_exam", 860),
+    "release": ("release", 695),
+    "exam": ("sample_exam", 910),
     "key-points": ("sample_answer", 540),
-    "groups": ("sample_groups", 600),
+    "groups": ("sample_groups", 650),
     "student-editor": ("student_assignment", 800),
-    "student-result": ("result", 1080),
+    "student-result": ("result", 1015),
 }
 
 

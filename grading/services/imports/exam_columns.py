@@ -13,6 +13,7 @@ from grading.services.imports import planning
 from lsa_core import InputError
 from lsa_core.files.tables.answer_columns import OF_THE_STUDENT, Asked, Layout, layout_of
 from lsa_core.files.tables.headers import header_key
+from lsa_core.files.tables.ids import id_sources
 from lsa_core.files.tables.quizzes import Question
 from lsa_core.files.tables.table import Table
 from lsa_core.files.uploads import scripts
@@ -86,7 +87,7 @@ class Arrangement:
     @property
     def other_headers(self) -> list[str]:
         """Of the columns that are neither offered as questions nor read."""
-        read = {self.layout.time, *self.layout.who.values()}
+        read = {self.layout.time, *self.layout.who.values(), *id_sources(self.header, [], None)}
         read.update(at for part in self.parts for at in (part.column, part.marks_column))
         return [header for at, header in enumerate(self.header) if at not in read]
 

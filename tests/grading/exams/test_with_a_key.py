@@ -29,6 +29,16 @@ def test_an_exam_is_titled_as_its_quiz_and_not_as_the_report(name):
     assert lifecycle.plan_of(source).arrangement.title == "Midterm"
 
 
+def test_the_preview_does_not_call_a_column_of_ids_unread():
+    course, data = make_course(), CANVAS.replace(b"section", b"sis_id", 1)
+    source = lifecycle.start(course, [ContentFile(data, "Midterm.csv")], by=course.instructor)
+    assert lifecycle.plan_of(source).arrangement.other_headers == [
+        "n correct",
+        "n incorrect",
+        "score",
+    ]
+
+
 def test_a_pasted_scheme_fills_in_the_marks_and_the_cap(client):
     question = make_exam().questions[0]
     scheme = f"Any one of these:\n- {OSMOSIS} (3 marks)\n- {SALT} (2 marks)"
@@ -47,7 +57,7 @@ def test_a_key_never_changes_what_a_graded_question_is_out_of_unannounced(client
         key_editing.save(question, draft_of(question, changed={0: {"worth": 2}}, fit_scale=True))
     page = opened(client, "edit_key_points", question)
     page = submit(client, page, "key-editor", worth=["2", "1", "1"])
-    assert "The scale changes from 0 to 3 to 0 to 4, and the exam's total with it" in page.text
+    assert "becomes 0 to 4, in place of 0 to 3, and the exam's total changes" in page.text
     assert "in proportion" not in page.text
 
 

@@ -55,6 +55,7 @@ def _account(user: User) -> dict[str, Any]:
     return {
         "account": {name: getattr(user, name) for name in (*about, *preferences)},
         "school_accounts": list(user.identities.values("issuer", "subject")),
+        "api_tokens": list(user.api_tokens.values("name", "created_at", "used_at")),
         "courses": list(user.memberships.values("course__title", "course__term", "role")),
         "class_lists": list(user.students.values("course__title", *listed)),
         "names_on_uploads": list(

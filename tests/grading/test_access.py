@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import pytest
 from django.apps import apps
-from django.core.files.base import ContentFile
 from django.db import connection, transaction
 from django.http import HttpResponseForbidden
 from django.test import Client
@@ -16,33 +15,17 @@ from django.urls import URLResolver, get_resolver, reverse
 from grading.access import Rule
 from grading.api.errors import ROOT
 from grading.api.routes import operations
-from grading.lms import signing
-from grading.models import DomainText, Import, NearCopy, Platform, Role, Student, Trait
-from grading.services.assignments import key_editing
-from grading.services.essays import review_requests
-from grading.services.marks import releases
-from grading.services.marks.comments import bank, writing
+from grading.models import Student, User
 from grading.services.people import invitations
+from tests.grading import whole_site
 from tests.grading.api_client import Caller, send
-from tests.grading.exams.sitting import grade as grade_answers
-from tests.grading.exams.sitting import hand_in, make_exam
 from tests.grading.factories import (
-    give_grade,
-    instructor_of,
     make_course,
-    make_essay,
-    make_member,
-    make_user,
-    run_jobs,
-    sample_rows,
-    trained_assignment,
 )
-from tests.lsa_core.files.pictures import chart, illustrated
 
 pytestmark = pytest.mark.django_db
 
 SCRIPT = "\"'><script>alert(1)</script>"
-PAGE = SCRIPT.encode() + illustrated("html", chart(), 1, 1)
 STAFF = {"assistant", "instructor"}
 STUDENTS = {"author", "classmate"}
 SIGNED_IN = STAFF | STUDENTS | {"other instructor", "administrator"}
@@ -128,72 +111,11 @@ def routes(patterns=None, prefix=""):
 
 @pytest.fixture
 def world():
-    """A course with one of everything, and script in all that people can type."""
-    course = make_course(SCRIPT, term=SCRIPT)
-    assignment = trained_assignment(course, title=SCRIPT, verdict="ready")
-    Trait.objects.create(assignment=assignment, name=SCRIPT, levels={"1": SCRIPT})
-    DomainText.objects.update(title=SCRIPT, file_name=SCRIPT)
-    DomainText.objects.get().file.save("a", ContentFile(SCRIPT))
-    author = make_member(course, name=SCRIPT)
-    text = f"{sample_rows()[30]['text']} {SCRIPT}"
-    essay = make_essay(
-        assignment, text, author, file=ContentFile(PAGE, "a"), file_name=f"{SCRIPT}.html"
-    )
-    copy = make_essay(assignment, text, external_id=SCRIPT, group=SCRIPT)
-    run_jobs()
-    instructor = instructor_of(assignment)
-    saved = bank.save(course, SCRIPT, by=instructor, criterion=assignment.traits.first())
-    writing.put(essay, writing.Entry(0, len(text), saved=saved), by=instructor)
-    writing.put(essay, writing.Entry(0, 5, f"{SCRIPT} again"), by=instructor)
-    points = [key_editing.Point(SCRIPT, other_wordings=[f"{SCRIPT} too"])]
-    key_editing.save(assignment, key_editing.Draft(points, model_answer=SCRIPT))
-    run_jobs()
-    give_grade(essay, 3, comment=SCRIPT)
-    releases.release_one(essay, by=instructor)
-    review_requests.ask(essay, SCRIPT)
-    grade = give_grade(essay, 4, comment=SCRIPT, reply=SCRIPT)
-    assignment.dismissals.create(essay=essay, place="elsewhere", kind="spelling")
-    assignment.dismissals.create(word=SCRIPT)
+    """One of everything, and script in all that people can type."""
+    site = whole_site.build(SCRIPT)
     Student.objects.update(name=SCRIPT)
-    administrator = make_user(is_superuser=True)
-    invitations.invite(SCRIPT, by=instructor, course=course, role=Role.ASSISTANT)
-    people = {
-        "anonymous": None,
-        "author": author,
-        "classmate": make_member(course),
-        "assistant": make_member(course, Role.ASSISTANT, SCRIPT),
-        "instructor": instructor,
-        "other instructor": make_course().instructor,
-        "administrator": administrator,
-    }
-    # An assistant may change only what is theirs.
-    essay.comments.update(by=people["assistant"])
-    course.saved_comments.update(owner=people["assistant"])
-    invitations.invite(SCRIPT, by=administrator)
-    platform = Platform.objects.create(
-        name=SCRIPT, origins=[], deployment_ids=[SCRIPT], private_key=signing.new_private_key()
-    )
-    linked = platform.courses.create(course=course)
-    linked.columns.create(assignment=assignment, title=SCRIPT, problem=SCRIPT)
-    Import.objects.create(assignment=assignment, created_by=instructor)
-    exam = make_exam(course, title=SCRIPT, prompt=SCRIPT)
-    exam.questions.update(prompt=SCRIPT)
-    script = hand_in(exam, [SCRIPT, SCRIPT], essay.student)
-    releases.release_one(grade_answers(script, 1, 1, comment=SCRIPT), by=instructor)
-    hand_in(exam, [SCRIPT, ""])
-    ids = {
-        "exam": exam.pk,
-        "question": exam.questions[0].pk,
-        "script": script.pk,
-        "course": course.pk,
-        "essay": essay.pk,
-        "grade": grade.pk,
-        "student": copy.student_id,
-        "user": author.pk,
-        "membership": author.memberships.get().pk,
-        "copy": NearCopy.objects.get().pk,
-    }
-    return people, ids
+    User.objects.filter(pk=site.author.pk).update(name=SCRIPT)
+    return site.people, site.ids
 
 
 def address(route, ids):
@@ -208,6 +130,14 @@ def address(route, ids):
     if route.rule is Rule.ADMINISTRATOR:
         ids = ids | {"onetimelink": invitations.waiting(None).get().pk}
     return re.sub(r"<(?:\w+:)?(\w+)>", value, route.path)
+
+
+def addresses_in_an_exam(route, ids):
+    """Exams and questions are assignments too, and scripts and answers are essays, so the routes
+    for those can be asked for them."""
+    whole = {"assignment": ids["exam"], "essay": ids["script"], "import": ids["exam_import"]}
+    part = {"assignment": ids["question"], "essay": ids["answer"]}
+    return sorted({address(route, ids | each) for each in (whole, part)} - {address(route, ids)})
 
 
 def visit(client, method, url, operation=""):
@@ -229,17 +159,15 @@ def is_refusal(response):
     return response.status_code in (401, 403, 404, 405) or to_sign_in
 
 
-def faults_of(route, name, client, url):
+def faults_of(route, name, client, url, must_open=True):
     answers = [visit(client, method, url, route.operation) for method in route.methods]
     if name not in ALLOWED[route.rule]:
         if not all(is_refusal(response) and not wrote for response, wrote in answers):
             yield "is let in"
-    elif route.rule not in (Rule.PUBLIC, Rule.SIGNED_IN) and all(
-        is_refusal(response) for response, _ in answers
-    ):
-        yield "is kept out"
+    elif must_open and route.rule not in (Rule.PUBLIC, Rule.SIGNED_IN):
+        yield from ["is kept out"] * all(is_refusal(response) for response, _ in answers)
     for response, _ in answers:
-        if route.operation and response.status_code in (400, 422):
+        if must_open and route.operation and response.status_code in (400, 422):
             yield "is stopped before the rule is tried: add the operation to REQUESTS"
         if response.streaming and "attachment" not in response["Content-Disposition"]:
             yield "gets a file that is not a download"
@@ -280,6 +208,14 @@ def test_every_route_keeps_its_rule_and_keeps_text_as_text(world):
         for route in routes()
         for name, client in (callers if route.operation else clients).items()
         for fault in faults_of(route, name, client, address(route, ids))
+    ]
+    faults += [
+        f"{url} {route.operation}: {name} {fault}"
+        for route in routes()
+        for url in addresses_in_an_exam(route, ids)
+        for name, client in (callers if route.operation else clients).items()
+        if name in ("author", "classmate", "instructor", "other instructor")
+        for fault in faults_of(route, name, client, url, must_open=False)
     ]
     assert not faults, "\n".join(faults)
 

@@ -5,10 +5,8 @@ import sqlite3
 import time
 from contextlib import closing
 from datetime import timedelta
-from io import BytesIO
 from pathlib import Path
 from uuid import uuid4
-from zipfile import ZipFile, is_zipfile
 
 import pytest
 from django.core.files.base import ContentFile
@@ -27,38 +25,13 @@ from grading.services.imports import lifecycle
 from grading.services.modelling import versions
 from grading.services.privacy import remnants
 from tests.grading import factories
+from tests.grading.remains import holders
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 # A model keeps only the words that several essays use.
 WORD, NAME = "zyxqwort", "quillfeather"
 TEXTS = [f"{row['text']} The {WORD} is a {WORD}." for row in factories.sample_rows()[30:33]]
-
-
-@pytest.fixture
-def holders(settings):
-    """The files that hold a word, as it is or as NumPy stores strings."""
-
-    def contents(data):
-        yield data.lower()
-        if data.startswith(b"PK") and is_zipfile(BytesIO(data)):
-            archive = ZipFile(BytesIO(data))
-            for name in archive.namelist():
-                yield from contents(archive.read(name))
-
-    def search(word):
-        forms = [word.encode(encoding) for encoding in ("utf-8", "utf-16-le", "utf-32-le")]
-        # Closing a file that SQLite has open would drop this process's locks on it.
-        connection.close()
-        return {
-            path.name if path.parent == settings.DATA_DIR else path.parent.name
-            for folder in (settings.DATA_DIR, settings.MEDIA_ROOT)
-            for path in folder.rglob("*")
-            if path.is_file()
-            and any(form in part for part in contents(path.read_bytes()) for form in forms)
-        }
-
-    return search
 
 
 @pytest.fixture
@@ -94,7 +67,7 @@ def erase(user):
     return str(message)
 
 
-def test_nothing_of_an_erased_student_is_left_in_the_data_folder(author, holders, settings):
+def test_nothing_of_an_erased_student_is_left_in_the_data_folder(author, settings):
     assignment, instructor = author.assignment, factories.instructor_of(author.assignment)
     next_term = factories.make_course()
     duplication.copy(assignment, next_term, title="Again", by=next_term.instructor)
@@ -126,7 +99,7 @@ def test_nothing_of_an_erased_student_is_left_in_the_data_folder(author, holders
         editing.delete,
     ],
 )
-def test_a_deleted_essay_is_left_in_no_model(author, holders, delete):
+def test_a_deleted_essay_is_left_in_no_model(author, delete):
     assert "modelversion" in holders(WORD)
     assert author.assignment.course.spaces.filter(with_essays=True).exists()
     delete(author.assignment)

@@ -1,7 +1,12 @@
 import random
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from queue import Queue
 from typing import Any
+
+import psutil
 
 from benchmarks import markdown, site_under_load
 from tests.harness.installation import PARTS
@@ -9,45 +14,77 @@ from tests.harness.servers import Servers
 from tests.harness.waiting import wait_until
 
 TITLE = "Kills at random moments"
-KILLS_EACH = 50
+KILLS_EACH = 300
 LONGEST_GAP_SECONDS = 1.5
 GRADED = 60
+# Work is handed out between kills, so that the last meets as much of it as the first.
+ESSAYS_FOR_A_KILL = 2
+KILLS_FOR_LONG_WORK = 5
+UPLOADED_AT_ONCE = 12
+# Smaller children of a worker only keep its books.
+ENCODER_BYTES = 100_000_000
+JOBS = {
+    "reading": ("read", "read_awaited"),
+    "key points": ("examine", "examine_awaited", "judge"),
+    "scoring": ("score",),
+    "training": ("train",),
+}
 
 
 def measure() -> str:
-    header = ["Set-up", "Kills", "Receipts", "Lost", "Jobs cut short", "Requests cut short"]
+    header = ["Set-up", "Kills", "Essays", "Exams", "Lost", "Jobs cut short", "Requests cut short"]
     rows = [[set_up, *ordeal(set_up)] for set_up in site_under_load.SET_UPS]
     return (
-        "While essays are read and a model trains, a random process is killed every second or so: "
-        "the site or a worker by SIGKILL, PostgreSQL by an immediate shutdown, Redis with all that "
-        "it holds. A student who gets no receipt tries again. An essay counts as lost unless it "
-        "ends up stored once, unchanged, with its file, proofread, and with one assessment by the "
-        f"model in use. {site_under_load.CREDIT}\n\n{markdown.table(header, rows)}"
+        "While essays and exams are handed in and read, key points are looked for and a model "
+        "trains, a random process is killed every few seconds: the site, a worker or its encoder "
+        "by SIGKILL, PostgreSQL by an immediate shutdown, Redis with all that it holds. A student "
+        "who gets no receipt tries again. Work counts as lost unless it ends up stored once, "
+        "unchanged and proofread: an essay with its file and one assessment by the model in use, "
+        "and an exam with each answer checked for its key points. "
+        f"{site_under_load.CREDIT}\n\n{markdown.table(header, rows)}"
     )
 
 
-def ordeal(set_up: str) -> list[object]:
-    texts = [essay["text"] for essay in site_under_load.essays()[:-GRADED]]
-    draw, kills = random.Random(0), Counter[str]()
+def ordeal(set_up: str, kills_wanted: int = KILLS_EACH) -> list[object]:
+    texts = (essay["text"] for essay in site_under_load.essays()[:-GRADED])
+    draw, kills, due = random.Random(0), Counter[str](), Queue[str | None]()
     lease = {"GRADESERVER_JOB_LEASE_SECONDS": "3"}
     with site_under_load.classroom(set_up, 150, GRADED, **lease) as (room, outside):
-        names = [*PARTS, *(["database", "broker"] if outside else [])]
-        with room.essays_arriving(texts, pause=0.05):
-            for _ in range(KILLS_EACH):
-                room.train()
+        from tests.harness.exam_hall import ExamHall
+
+        hall, handed_in = ExamHall(room), []
+        names = [*PARTS, "encoder", *(["database", "broker"] if outside else [])]
+        with ThreadPoolExecutor(1) as sitting, room.essays_arriving(iter(due.get, None)):
+            for number in range(kills_wanted):
+                if number % KILLS_FOR_LONG_WORK == 0:
+                    room.upload([next(texts)[:600] for _ in range(UPLOADED_AT_ONCE)])
+                    hall.reword_a_point()
+                    room.train()
+                for _ in range(ESSAYS_FOR_A_KILL):
+                    due.put(next(texts))
+                handed_in.append(sitting.submit(hall.hand_in))
                 time.sleep(draw.uniform(0, LONGEST_GAP_SECONDS))
                 kills[wait_until(lambda: kill(draw.choice(names), room.site, outside))] += 1
+            due.put(None)
+        for each in handed_in:
+            each.result()
+        losses = room.losses() + hall.losses()
+        print(*losses, sep="\n")
+        cut = Counter(job.kind for job in room.jobs() + hall.jobs() for _ in range(job.tries - 1))
         return [
             f"{kills.total()}: " + ", ".join(f"{name} {kills[name]}" for name in names),
             len(room.receipts),
-            len(room.losses()),
-            sum(job.tries - 1 for job in room.jobs()),
-            room.failed_tries,
+            len(hall.receipts),
+            len(losses),
+            ", ".join(f"{name} {sum(cut[kind] for kind in JOBS[name])}" for name in JOBS),
+            room.failed_tries + hall.failed_tries,
         ]
 
 
 def kill(name: str, site: Any, outside: Servers | None) -> str | None:
     """Returns the name, unless that process is not at work yet, when a kill would prove little."""
+    if name == "encoder":
+        return name if kill_an_encoder(site) else None
     if name not in PARTS:
         getattr(outside, name).stop()
         getattr(outside, name).start()
@@ -56,6 +93,16 @@ def kill(name: str, site: Any, outside: Servers | None) -> str | None:
     else:
         return None
     return name
+
+
+def kill_an_encoder(site: Any) -> bool:
+    workers = filter(None, (site.process(name) for name in PARTS if name.endswith("worker")))
+    with suppress(psutil.NoSuchProcess):
+        children = [child for worker in workers for child in worker.children(recursive=True)]
+        if loaded := [child for child in children if child.memory_info().rss > ENCODER_BYTES]:
+            random.choice(loaded).kill()
+            return True
+    return False
 
 
 def is_at_work(name: str, started_at: float, site: Any) -> bool:

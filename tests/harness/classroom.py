@@ -11,7 +11,8 @@ import requests
 from django.db import transaction
 from django.urls import reverse
 
-from grading.models import Assignment, Course, Job, Role, Unread, User
+from grading.models import Assignment, Course, Essay, Job, Role, Unread, User
+from grading.services.essays import storing
 from grading.services.modelling import encoders, versions
 from grading.services.people import courses
 from lsa_core.text.sentences import sentence_spans
@@ -39,6 +40,10 @@ class Classroom:
 
     def train(self):
         self.site.call(versions.train_now, self.assignment)
+
+    def upload(self, texts):
+        """As ungraded examples, which are read by the long jobs."""
+        self.site.call(storing.store, self.assignment, [Essay(text=text) for text in texts])
 
     def jobs(self, **filters):
         return self.site.call(_jobs, self.assignment.pk, filters)

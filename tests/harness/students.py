@@ -43,6 +43,16 @@ class Student:
             raise requests.RequestException(f"No receipt at {self.page.url}")
         return Receipt(int(found[1]), text, upload)
 
+    def submit_exam(self, answers):
+        """From an exam's open editor, which repeats a draft's fields for each question."""
+        hidden = self._parsed().xpath("//form[@id='exam-editor']//input[@type='hidden']")
+        fields = [(field.name, field.value or "") for field in hidden]
+        typed = [("text", answer) for answer in answers]
+        self._load("POST", self.page.url, data=[*fields, *typed, ("intent", "submit")])
+        if not (found := re.search(r"/scripts/(\d+)/result/$", self.page.url)):
+            raise requests.RequestException(f"No receipt at {self.page.url}")
+        return int(found[1])
+
     def watch_for_the_result(self, seconds=PATIENCE_SECONDS):
         """Poll as the page tells its browser to, until the score is on it."""
         deadline = time.monotonic() + seconds

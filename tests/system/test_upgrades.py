@@ -14,6 +14,7 @@ from grading.models import Assignment, Essay
 from grading.services.base import essay_state, locks
 from grading.services.marks import student_marks
 from tests.fixtures import make
+from tests.fixtures.make_marks import differences
 from tests.grading import factories
 from tests.harness.installation import Installation
 from tests.harness.servers import servers
@@ -46,9 +47,13 @@ def unpack(release, site):
 
 def assert_opens(release, site):
     assert site.call(make.contents) == json.loads((release / "contents.json").read_text())
-    assignment = site.call(lambda: Assignment.objects.get())
-    # Its essays were graded with no corrections in view, so its students are shown none.
-    assert not assignment.proofreading
+    assignment = site.call(lambda: Assignment.objects.earliest("pk"))
+    if release.name == "0.1.0":
+        # Its essays were graded with no corrections in view, so its students are shown none.
+        assert not assignment.proofreading
+    else:
+        recorded = json.loads((release / "downloads.json").read_text())
+        assert differences(recorded, site.call(make.downloads)) == []
     cookies = site.cookies(site.call(factories.instructor_of, assignment))
     essay = site.call(lambda: Essay.objects.exclude(file="").get())
     pages = [reverse(name, args=[assignment.pk]) for name in ("dashboard", "model")]

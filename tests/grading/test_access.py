@@ -167,6 +167,8 @@ def faults_of(route, name, client, url, must_open=True):
     elif must_open and route.rule not in (Rule.PUBLIC, Rule.SIGNED_IN):
         yield from ["is kept out"] * all(is_refusal(response) for response, _ in answers)
     for response, _ in answers:
+        if response.status_code >= 500:
+            yield "meets an error"
         if must_open and route.operation and response.status_code in (400, 422):
             yield "is stopped before the rule is tried: add the operation to REQUESTS"
         if response.streaming and "attachment" not in response["Content-Disposition"]:
@@ -203,6 +205,8 @@ def test_every_route_keeps_its_rule_and_keeps_text_as_text(world):
     for name in SIGNED_IN:
         clients[name].force_login(people[name])
     callers = {name: Caller(person).client for name, person in people.items()}
+    for client in (*clients.values(), *callers.values()):
+        client.raise_request_exception = False
     faults = [
         f"{route.path} {route.operation}: {name} {fault}"
         for route in routes()

@@ -11,7 +11,7 @@ import psutil
 from benchmarks import markdown, site_under_load
 from tests.harness.installation import PARTS
 from tests.harness.servers import Servers
-from tests.harness.waiting import wait_until
+from tests.harness.waiting import PATIENCE_SECONDS, wait_until
 
 TITLE = "Kills at random moments"
 KILLS_EACH = 300
@@ -65,6 +65,7 @@ def ordeal(set_up: str, kills_wanted: int = KILLS_EACH) -> list[object]:
                 handed_in.append(sitting.submit(hall.hand_in))
                 time.sleep(draw.uniform(0, LONGEST_GAP_SECONDS))
                 kills[wait_until(lambda: kill(draw.choice(names), room.site, outside))] += 1
+            wait_until(due.empty, "the last essays", PATIENCE_SECONDS + due.qsize())
             due.put(None)
         for each in handed_in:
             each.result()

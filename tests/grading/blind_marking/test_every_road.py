@@ -19,10 +19,10 @@ from grading.services.exams import setting
 from grading.services.modelling import blind_checks, versions
 from lsa_core import Scale
 from tests.grading import factories
+from tests.grading.access.test_access import ALLOWED, routes
 from tests.grading.api_client import Caller
 from tests.grading.blind_marking.marking import ROWS
 from tests.grading.exams.sitting import hand_in
-from tests.grading.test_access import ALLOWED, routes
 
 pytestmark = pytest.mark.django_db
 

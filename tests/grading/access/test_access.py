@@ -3,6 +3,7 @@
 import re
 from copy import deepcopy
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 import pytest
 from django.apps import apps
@@ -10,13 +11,14 @@ from django.db import connection, transaction
 from django.http import HttpResponseForbidden
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import URLResolver, get_resolver, resolve, reverse
 
 from grading.access import Rule
 from grading.api.errors import ROOT
 from grading.api.routes import operations
 from grading.models import Student, User
 from grading.services.people import invitations
+from grading.views.exams.detours import IN_AN_EXAM
 from tests.grading import whole_site
 from tests.grading.api_client import Caller, send
 from tests.grading.factories import (
@@ -159,10 +161,18 @@ def is_refusal(response):
     return response.status_code in (401, 403, 404, 405) or to_sign_in
 
 
+def is_detour(response):
+    """A page that an exam does not have leads to one of the exam's own, which is walked too."""
+    if response.status_code != 302 or response.request["REQUEST_METHOD"] != "GET":
+        return False
+    exam_pages = {"exam", "exam_result", *IN_AN_EXAM.values()}
+    return resolve(urlsplit(response["Location"]).path).view_name in exam_pages
+
+
 def faults_of(route, name, client, url, must_open=True):
     answers = [visit(client, method, url, route.operation) for method in route.methods]
     if name not in ALLOWED[route.rule]:
-        if not all(is_refusal(response) and not wrote for response, wrote in answers):
+        if any(wrote or not (is_refusal(each) or is_detour(each)) for each, wrote in answers):
             yield "is let in"
     elif must_open and route.rule not in (Rule.PUBLIC, Rule.SIGNED_IN):
         yield from ["is kept out"] * all(is_refusal(response) for response, _ in answers)

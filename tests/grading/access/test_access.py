@@ -165,7 +165,7 @@ def is_detour(response):
     """A page that an exam does not have leads to one of the exam's own, which is walked too."""
     if response.status_code != 302 or response.request["REQUEST_METHOD"] != "GET":
         return False
-    exam_pages = {"exam", "exam_result", *IN_AN_EXAM.values()}
+    exam_pages = {"exam", "exam_result", "script", *IN_AN_EXAM.values()}
     return resolve(urlsplit(response["Location"]).path).view_name in exam_pages
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from django.utils import timezone
 
-from grading.models import Assignment, Essay, Grade, Import
+from grading.models import Assignment, Essay, Grade, Import, Student
 from grading.services.base import coursework
 from grading.services.exams import scripts
 from grading.services.imports import attribution, exam_columns, planning
@@ -137,7 +137,10 @@ class _Stored:
         asked = {part.question_id for part in arrangement.used}
         contents = scripts.contents([pk for pk, _, _ in found])
         self.unclaimed: defaultdict[object, dict[int, datetime]] = defaultdict(dict)
+        # By student: the questions that they have answered here, and that the file leaves out.
+        self.left_out: defaultdict[object, set[int]] = defaultdict(set)
         for pk, student, submitted_at in found:
+            self.left_out[student] |= contents[pk].keys() - asked
             content = frozenset(item for item in contents[pk].items() if item[0] in asked)
             self.unclaimed[student, content][pk] = submitted_at
 
@@ -152,12 +155,25 @@ class _Stored:
             # Two attempts may have the same answers, and then each row has one of them.
             row.existing_id = min(same, key=lambda pk: same[pk] != row.handed_in)
             del same[row.existing_id]
+        else:
+            self._check_blanks_nothing(student)
         for answer in row.answers:
             self._mark(answer, row.existing_id)
         if row.is_new and (work := self.works.get(student_id)) and (now := work.counting_id):
             outranked = work.attempts[now].graded and not any(one.adds_mark for one in row.answers)
             if outranked or now in self.graded_by_hand or now in work.releases:
                 row.yields_to = now
+
+    def _check_blanks_nothing(self, student: Student) -> None:
+        """One attempt counts with all its answers, so this one's blanks would become zeros."""
+        if lost := sorted(self.questions[pk][0].position for pk in self.left_out[student.pk]):
+            which = f"question{'s' * (len(lost) > 1)} {', '.join(map(str, lost))}"
+            raise InputError(
+                f"{student} has answered {which} here, which this file has no column for, so "
+                "this row would be a further attempt with blanks in place of real answers. Put "
+                "all the questions in one file. If the exam came in parts, first undo the earlier "
+                "import."
+            )
 
     def _mark(self, answer: Answer, script_id: int | None) -> None:
         question_id = answer.part.question_id

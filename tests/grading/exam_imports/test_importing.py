@@ -105,6 +105,28 @@ def test_a_changed_answer_is_a_further_attempt_that_never_displaces_grading_done
     assert exam.essays.filter(awaits_choice=True).count() == 1
 
 
+def test_a_question_that_a_file_lacks_never_becomes_a_blank_over_a_stored_answer():
+    exam = make_exam()
+    first, second = exam.questions
+    bring_in(exam, {"a.csv": table(("Name", NAMES[:2]), (first.prompt, ESSAYS[:2]))})
+    rest = {"b.csv": table(("Name", NAMES), (second.prompt, OTHERS))}
+    with pytest.raises(InputError, match=f"{NAMES[0]} has answered question 1 here, which this"):
+        lifecycle.confirm(start(exam, rest))
+    assert bring_in(exam, rest, skip_problems=True).outcome["essays"] == 1
+    assert [[answer.text for answer in answers_of(script)] for script in counting(exam)] == [
+        *([ESSAYS[0], ""], [ESSAYS[1], ""], ["", OTHERS[2]])
+    ]
+
+
+def test_a_file_with_one_of_the_questions_still_marks_the_answers_that_are_here():
+    exam = make_exam()
+    bring_in(exam, {"a.csv": table(("Name", NAMES), ("Q1", ESSAYS), ("Q2", OTHERS))})
+    source = start(exam, {"b.csv": table(("Name", NAMES), ("Q1", ESSAYS), ("Q1 mark", [1, 2, 3]))})
+    lifecycle.revise(source, questions={1: {"question_id": exam.questions[0].pk}})
+    lifecycle.confirm(source)
+    assert (marks(exam), exam.essays.count()) == ([[1, None], [2, None], [3, None]], 3)
+
+
 def test_attempts_are_numbered_as_the_export_has_them_even_with_the_same_answers():
     data = table(
         *(("name", ["Ann Arden"] * 3), ("id", [500] * 3), ("attempt", [3, 2, 1])),

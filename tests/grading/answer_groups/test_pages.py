@@ -1,12 +1,16 @@
 """The page on which groups are graded, with no script, and the ways to it."""
 
+from dataclasses import asdict
+
 import pytest
 from django.urls import reverse
 from lxml import html
 
-from grading.models import AnswerGroup, Grade, Role, SavedComment, Trait
+from grading.models import AnswerGroup, Grade, NearCopy, Role, SavedComment, Trait
+from grading.services.base import essay_state
+from lsa_core.screening.flags import MESSAGES, Reason, flag
 from tests.grading.answer_groups.grouping import add_answers, answered, deserved, essays_in
-from tests.grading.exams.sitting import hand_in, make_exam
+from tests.grading.exams.sitting import fresh, hand_in, make_exam
 from tests.grading.factories import (
     give_grade,
     instructor_of,
@@ -14,9 +18,11 @@ from tests.grading.factories import (
     make_member,
     run_jobs,
 )
-from tests.grading.key_points.keyed import keyed_assignment
+from tests.grading.key_points.keyed import POINTS, Point, keyed_assignment
 
 pytestmark = pytest.mark.django_db
+
+MORE_POINTS = (Point("The membrane is partly permeable."), Point("Fresh rain would revive it."))
 
 
 def opened(client, assignment, user, query=""):
@@ -31,6 +37,16 @@ def fields_of(page):
 def send(client, page, **changed):
     form = html.fromstring(page.text).get_element_by_id("grade")
     return client.post(form.action, fields_of(page) | changed, follow=True)
+
+
+def hold(assignment, essays):
+    """As a model does with what it cannot judge."""
+    flags = [asdict(flag(Reason.UNUSUAL, holds=True))]
+    scores = dict.fromkeys(("score", "low", "high", "classic", "doubt", "neighbour_score"), 0)
+    for essay in essays:
+        found = essay.assessments.create(model_number=1, held=True, flags=flags, **scores)
+        assignment.essays.filter(pk=essay.pk).update(assessment=found)
+    essay_state.refresh(assignment)
 
 
 def test_a_group_is_graded_and_undone_with_all_that_was_entered(client):
@@ -85,6 +101,57 @@ def test_the_way_of_grouping_is_kept_for_the_next_group(client):
     page = send(client, opened(client, assignment, teacher, "?by=grade"))
     assert "suggested_value" in fields_of(page)
     assert not Grade.objects.filter(by_points=True)
+
+
+def test_a_card_never_shows_ticks_that_come_to_another_grade_than_enter_gives(client):
+    assignment, teacher = answered(keyed_assignment([*POINTS, *MORE_POINTS], scale_high=5), size=36)
+    run_jobs()
+    # This teacher gives one kind of answer more than its points come to.
+    for essay in assignment.essays.order_by("pk")[:24]:
+        give_grade(essay, {1: 4}.get(deserved(essay), deserved(essay)))
+    page, doubted = opened(client, assignment, teacher), set()
+    while page.context["group"]:
+        cards = [card for card, _, _ in page.context["cards"]]
+        assert ("Unsure" in page.text) == any(card.is_doubtful for card in cards)
+        page = send(client, page)
+        for card in cards:
+            given = fresh(card.essays[0]).grade.value
+            doubted.add(card.is_doubtful)
+            if card.is_doubtful:
+                assert card.ticks is None
+            else:
+                assert sum(tick == "made" for _, _, tick in card.ticks) == given
+    assert doubted == {True, False}
+
+
+def test_held_answers_come_last_with_their_reason_and_no_suggestion(client):
+    assignment, teacher = answered(keyed_assignment(), size=3)
+    junk = add_answers(assignment, ["idk", "idk", "asdf jkl"])
+    first, second = add_answers(assignment, ["The same words.", "The very same words."])
+    run_jobs()
+    NearCopy.objects.create(first=first, second=second, share=0.9)
+    hold(assignment, junk)
+    page = opened(client, assignment, teacher)
+    while page.context["group"].suggested is not None:
+        assert not any(essay.held for essay in essays_in(page.context["group"]))
+        page = send(client, page)
+    assert set(essays_in(page.context["group"])) == set(junk)
+    assert page.text.count(MESSAGES[Reason.UNUSUAL]) == 2
+    assert "Tick the points that these answers make" in send(client, page).text
+    page = send(client, page, no_point="on")
+    given = Grade.objects.filter(essay__in=junk).values_list("value", "by", "teaches")
+    assert list(given) == [(0, teacher.pk, False)] * 3
+    assert (page.context["group"], page.context["left"].singly) == (None, 2)
+
+
+def test_an_answer_that_is_held_meanwhile_does_not_get_the_suggested_grade(client):
+    assignment, teacher = answered(keyed_assignment(), size=6)
+    run_jobs()
+    page = opened(client, assignment, teacher)
+    held, other = essays_in(page.context["group"])
+    hold(assignment, [held])
+    assert "1 answer did not get your grade" in send(client, page).text
+    assert Grade.objects.get().essay == other
 
 
 def test_criteria_are_suggested_as_a_like_answer_was_given_them(client):

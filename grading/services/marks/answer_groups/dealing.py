@@ -59,7 +59,7 @@ def put_on_screen(
     assignment: Assignment, user: User, members: dict[int, int], **fields: Any
 ) -> AnswerGroup | None:
     """Of a locked assignment. `members` has each answer's card; those no longer free are left."""
-    if not (free := free_among(assignment, user, members)):
+    if not (free := free_among(assignment, user, members, fields["suggested"])):
         return None
     _open(assignment, user).delete()
     group = AnswerGroup.objects.create(assignment=assignment, by=user, **fields)
@@ -76,8 +76,13 @@ def put_back(assignment: Assignment, user: User) -> None:
         _open(current, user).delete()
 
 
-def free_among(assignment: Assignment, user: User, essay_ids: Iterable[int]) -> set[int]:
+def free_among(
+    assignment: Assignment, user: User, essay_ids: Iterable[int], suggested: Verdict | None
+) -> set[int]:
+    """Those that may be in a group with this suggestion. A held answer is never offered one."""
     free = waiting.answers(assignment, user).values_list("pk", flat=True)
+    if suggested is not None:
+        free = free.filter(held=False)
     return {pk for ids in bulk.chunks(essay_ids) for pk in free.filter(pk__in=ids)}
 
 
@@ -113,7 +118,7 @@ def _still_open(assignment: Assignment, user: User, terms: dict[str, Any]) -> An
     with locks.locked(assignment) as current:
         if group := _open(current, user).filter(**terms).first():
             ids = set(group.members.values_list("essay", flat=True))
-            if free := free_among(current, user, ids):
+            if free := free_among(current, user, ids, group.suggested):
                 group.members.filter(essay__in=ids - free).delete()
                 group.shown_at = timezone.now()
                 group.save(update_fields=["shown_at"])
@@ -136,9 +141,13 @@ def _next(
     for pk, given in rejected.values_list("essay", "group__given"):
         if given is not None:
             ruled_out[pk].append(tuple(given) if isinstance(given, list) else given)
-    rows = waiting.answers(assignment, user).values_list("pk", "text")
-    answers = [Waiting(pk, text, ruled_out.get(pk, ())) for pk, text in rows]
-    if blind or not answers:
+    rows = list(waiting.answers(assignment, user).values_list("pk", "text", "held"))
+    # Held answers come last, in groups of their own.
+    only_held = all(held for _, _, held in rows)
+    answers = [
+        Waiting(pk, text, ruled_out.get(pk, ())) for pk, text, held in rows if held == only_held
+    ]
+    if blind or only_held:
         return groups.next_group(answers, [], assignment.scale)
     points = Key(key.scheme, partial(judging.evidence, key), key.sets_grade) if key else None
     graded = _graded(assignment, key)

@@ -69,8 +69,8 @@ def give(group: AnswerGroup, decision: Decision, *, by: User) -> Outcome:
         if group.closed_at:
             _check_is_a_repeat(members, decision)
             return _outcome(members)
-        free = dealing.free_among(assignment, by, (member.essay_id for member in members))
         entries = {one.essay_id: decision.entry_for(one.card) for one in members}
+        free = dealing.free_among(assignment, by, entries, group.suggested)
         chosen = {pk: entry for pk, entry in entries.items() if entry and pk in free}
         given = grades.give_together(assignment, chosen, by=by)
         for member in members:

@@ -13,7 +13,7 @@ from grading import access
 from grading.models import AnswerGroup, Assignment, Essay, Grade, KeyPoint, Tick, User
 from grading.services.base import answer_keys
 from grading.services.key_points import suggested
-from grading.services.marks import anonymity
+from grading.services.marks import anonymity, evidence
 from grading.services.marks.answer_groups import deciding
 from grading.services.marks.key_points import for_staff
 
@@ -31,6 +31,13 @@ class Card:
     stretches: list[dict[str, Any]]
     # The points that it seems to make or contradict, by number. None until all are looked for.
     ticks: list[tuple[int, KeyPoint, str]] | None
+    # Its ticks are left out, since they would come to another grade than the group is offered.
+    is_doubtful: bool = False
+
+    @property
+    def hold_reasons(self) -> list[str]:
+        held = (essay for essay in self.essays if essay.held)
+        return list(dict.fromkeys(why for essay in held for why in evidence.hold_reasons(essay)))
 
     @property
     def letter(self) -> str:
@@ -51,7 +58,8 @@ class Earlier:
 
 def cards(group: AnswerGroup, key: answer_keys.Key | None) -> list[Card]:
     members = dict(group.members.values_list("essay", "card"))
-    essays = group.assignment.essays.filter(groupings__group=group).select_related("student")
+    essays = group.assignment.essays.filter(groupings__group=group)
+    essays = essays.select_related("student", "assessment").defer("assessment__neighbours")
     identical: defaultdict[int, list[Essay]] = defaultdict(list)
     for essay in anonymity.with_authors(essays.order_by("pk")):
         identical[members[essay.pk]].append(essay)
@@ -111,6 +119,9 @@ def _card(
     if not (found and found.is_complete):
         return Card(number, essays, stretches, None)
     shared = group.suggested if isinstance(group.suggested, list | tuple) else None
+    # A grade also learns from the wording and from plain grades, so the two can part.
+    if shared is None and found.key.sets_grade and found.total != group.suggested:
+        return Card(number, essays, stretches, None, is_doubtful=True)
     ticks = []
     for at, point in enumerate(found.key.points):
         finding = found.findings[point.key]

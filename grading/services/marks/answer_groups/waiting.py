@@ -53,10 +53,11 @@ class Offer:
 
 
 def answers(assignment: Assignment, user: User) -> QuerySet[Essay]:
-    """An answer needs a look of its own if it is held, blank or read in part, is drawn for a blind
-    check, has a request or half a grade, or has twice fitted no group."""
+    """An answer needs a look of its own if it is a near copy, blank or not read whole, is drawn for
+    a blind check, has a request or half a grade, or has twice fitted no group."""
     plain = dashboard.queue(assignment, user).filter(
-        state__in=(State.SCORED, State.WAITING),
+        state__in=(State.SCORED, State.WAITING, State.HELD),
+        problem="",
         counts=True,
         blind=False,
         read_in_part=False,
@@ -73,6 +74,8 @@ def answers(assignment: Assignment, user: User) -> QuerySet[Essay]:
     )
     blank = Q(word_count=0, text__regex=r"^\s*$")
     apart = Q(pk__in=unfinished.values("essay")) | Q(pk__in=misfits.values("essay")) | blank
+    copies = dashboard.near_copies(assignment).order_by()
+    apart |= Q(pk__in=copies.values("first")) | Q(pk__in=copies.values("second"))
     return plain.exclude(apart).order_by("pk")
 
 

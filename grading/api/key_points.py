@@ -48,7 +48,11 @@ class NewKey(Input):
         None, description="3 for 'any three of these'."
     )
     sets_grade: bool = Field(True, description="If false, the points are only a checklist.")
-    shared: bool = Field(False, description="In practice, students see them before any release.")
+    shared: bool = Field(
+        False,
+        description="Students see them while anyone can still hand in: with their released mark "
+        "or, in practice, with every draft.",
+    )
     model_answer: Text = Field("", description="Its words are no copy. Students never see it.")
     fit_scale: bool = Field(False, description="Make the scale run from 0 to the full marks.")
     last_seen: Text = Field("", description="The key's `version` when you read it.")

@@ -22,6 +22,7 @@ class AnswerKey(models.Model):
     )
     cap = models.PositiveIntegerField(null=True, help_text="Any so many of the capped points.")
     sets_grade = models.BooleanField(default=True, help_text="The points' total is the grade.")
+    # Outside practice: with a released mark, even while someone can still hand in.
     shared = models.BooleanField(default=False, help_text="In practice, before any release.")
     model_answer = models.TextField(blank=True, help_text="Students never see it.")
     followed_digest = models.CharField(

@@ -17,10 +17,12 @@ CONTEXT = 300
 register.simple_tag(new_points.counts, name="new_key_points")
 
 
-@register.simple_tag
-def could_use_the_key(assignment: Assignment) -> int:
-    """How many students could still hand in an answer, once a release has shown the points."""
-    return allowances.able_to_hand_in(assignment) if for_students.are_withheld(assignment) else 0
+@register.inclusion_tag("key_points/_still_open.html")
+def still_open(assignment: Assignment) -> dict[str, int]:
+    """What becomes of released points while students can still hand in an answer."""
+    shared = [key.stored.shared for key in for_students.withheld_keys(assignment)]
+    able = sum(1 for _ in allowances.able_to_hand_in(assignment.whole)) if shared else 0
+    return {"able": able, "some_shared": any(shared), "some_kept_back": not all(shared)}
 
 
 @register.filter

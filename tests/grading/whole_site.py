@@ -84,7 +84,8 @@ def _essays(site):
     together = Essay(text=sample_rows()[31]["text"], student=first)
     [site.group_essay] = storing.store(assignment, [together], [[partner]])
     points = [key_editing.Point(typed, other_wordings=[f"{typed} too"]), key_editing.Point(POINT)]
-    key_editing.save(assignment, key_editing.Draft(points, sets_grade=False, model_answer=typed))
+    key = key_editing.Draft(points, sets_grade=False, shared=True, model_answer=typed)
+    key_editing.save(assignment, key)
     run_jobs()
     site.ids |= {"essay": site.essay.pk, "student": copy.student_id}
     site.ids["copy"] = NearCopy.objects.get().pk
@@ -124,7 +125,8 @@ def _exam(site):
     exam.questions.update(prompt=typed)
     question = exam.questions[0]
     setting.give_to(exam.questions[1], site.people["assistant"])
-    key_editing.save(question, key_editing.Draft([key_editing.Point(POINT)], sets_grade=False))
+    key = key_editing.Draft([key_editing.Point(POINT)], sets_grade=False, shared=True)
+    key_editing.save(question, key)
     script = hand_in(exam, [f"First answer: {own}", f"Second answer: {own}"], site.essay.student)
     grade_next(question, by, value=1, comment=f"In a group: {own}")
     writing.put(answers_of(script)[1], writing.Entry(0, 6, f"Beside an answer: {own}"), by=by)

@@ -11,7 +11,8 @@ from tests.grading.key_points.keyed import MYTH, OSMOSIS, POINTS, SALT
 
 def stops():
     course = make_course("Sample course with an answer key")
-    assignment = keyed.keyed_assignment([*POINTS[:2], Point(MYTH, -1)], course, scale_high=2)
+    points = [*POINTS[:2], Point(MYTH, -1)]
+    assignment = keyed.keyed_assignment(points, course, scale_high=2, is_open=False)
     keyed.add_reading(assignment)
     instructor, student = course.instructor, make_member(course)
     texts = [f"{OSMOSIS} {MYTH}", f"{MYTH} So it bends.", keyed.RIGHT, f"{SALT} {OSMOSIS}"]

@@ -90,7 +90,8 @@ def _key(question: dict[str, Any]) -> key_editing.Draft:
         key_editing.Point(point["text"], point.get("worth", 1), point["other_wordings"])
         for point in question["points"]
     ]
-    return key_editing.Draft(points, cap=question.get("cap"))
+    # The exam stays open to be tried, which would keep the points from the sample student.
+    return key_editing.Draft(points, cap=question.get("cap"), shared=True)
 
 
 def _grade_in_groups(marking: Marking, instructor: User) -> None:

@@ -1,14 +1,15 @@
 """What an assignment allows one student: until when, how often and how long."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import Count, Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
-from grading.models import Assignment, Essay, Student, User
+from grading.models import Adjustment, Assignment, Essay, Student, User
 from grading.models.compiled import CompiledQuery
-from grading.services.base import coursework, deadlines
+from grading.services.base import bulk, coursework, deadlines
 
 
 @dataclass(frozen=True)
@@ -115,13 +116,29 @@ def around(essay: Essay, user: User) -> Allowance:
     return found
 
 
-def able_to_hand_in(assignment: Assignment) -> int:
-    """How many students with an account could hand in work, or another attempt, now."""
-    signed_up = assignment.course.students.exclude(user=None).values_list("pk", flat=True)
-    works = coursework.of_students(assignment, signed_up).values()
-    # Only the number of attempts bears on a refusal.
-    allowed = (Allowance(work, [Essay(pk=pk) for pk in work.attempts]) for work in works)
-    return sum(not (each.refusal or each.excused) for each in allowed)
+def able_to_hand_in(assignment: Assignment) -> Iterator[Allowance]:
+    """Of the students with an account who could hand in work, or another attempt, now."""
+    for ids in bulk.chunks(_worth_asking(assignment).values_list("pk", flat=True)):
+        for work in coursework.of_students(assignment, ids).values():
+            # Only the number of attempts bears on a refusal.
+            allowance = Allowance(work, [Essay(pk=pk) for pk in work.attempts])
+            if not (allowance.refusal or allowance.excused):
+                yield allowance
+
+
+def _worth_asking(assignment: Assignment) -> QuerySet[Student]:
+    """Every result page may ask, so the whole class is not read to learn that nobody can."""
+    signed_up = assignment.course.students.exclude(user=None)
+    if assignment.essays.filter(invited=True).exists():
+        return signed_up
+    adjusted = Q(pk__in=Adjustment.objects.filter(assignment=assignment).values("student"))
+    if Allowance(coursework.Coursework(assignment, 0), []).refusal:
+        return signed_up.filter(adjusted)
+    if assignment.attempts is None:
+        return signed_up
+    used = assignment.essays.exclude(student=None).values("student").annotate(made=Count("pk"))
+    used_up = used.filter(made__gte=assignment.attempts).values("student")
+    return signed_up.filter(adjusted | ~Q(pk__in=used_up))
 
 
 def _for_each(

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from io import BytesIO
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import IO
 from zipfile import ZipFile
 
@@ -36,7 +36,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def document(essay: Essay, name: str, *, for_staff: bool = False) -> bytes:
     """The essay or script must be released, and as one of its authors has it."""
-    return _document(essay, _answers(essay.assignment, [essay])[essay.pk], name, for_staff)
+    answers = _answers(essay.assignment, [essay])[essay.pk]
+    return _document(essay, answers, name, key_points.kept_back([essay, *answers]), for_staff)
 
 
 def archive(assignment: Assignment) -> IO[bytes]:
@@ -47,10 +48,12 @@ def archive(assignment: Assignment) -> IO[bytes]:
         for places_in_class in bulk.chunks(range(len(marks))):
             essays = class_exports.sheet_essays(assignment, [marks[at] for at in places_in_class])
             answers = _answers(assignment, essays)
+            kept_back = key_points.kept_back(chain(essays, *answers.values()))
             for number, essay in enumerate(essays, places_in_class[0] + 1):
                 name = str(essay.student)
                 stem = f"{number:0{width}} {class_exports.file_name(name)}".strip()
-                files.writestr(f"{stem}.docx", _document(essay, answers[essay.pk], name, False))
+                made = _document(essay, answers[essay.pk], name, kept_back, for_staff=False)
+                files.writestr(f"{stem}.docx", made)
     output.seek(0)
     return output
 
@@ -63,14 +66,16 @@ def _answers(assignment: Assignment, essays: Sequence[Essay]) -> dict[int | None
     return found
 
 
-def _document(essay: Essay, answers: list[Essay], name: str, for_staff: bool) -> bytes:
+def _document(
+    essay: Essay, answers: list[Essay], name: str, kept_back: set[int], for_staff: bool
+) -> bytes:
     made = docx.Document()
     about = made.core_properties
     about.author, about.comments, about.title = AUTHOR, "", _xml(essay.assignment.title)
     made.add_heading(about.title, 1)
     made.add_paragraph(_xml(name))
     if not essay.assignment.is_exam:
-        _add_marked_work(made, essay, for_staff)
+        _add_marked_work(made, essay, kept_back, for_staff)
     elif total := results.mark_of(essay):
         made.add_heading(f"Your total: {_in_words(total)}", 2)
         if total.penalty:
@@ -78,13 +83,13 @@ def _document(essay: Essay, answers: list[Essay], name: str, for_staff: bool) ->
     for answer in answers:
         made.add_heading(f"Question {answer.assignment.position}", 1)
         made.add_paragraph(_xml(answer.assignment.prompt))
-        _add_marked_work(made, answer, for_staff)
+        _add_marked_work(made, answer, kept_back, for_staff)
     output = BytesIO()
     made.save(output)
     return output.getvalue()
 
 
-def _add_marked_work(made: Document, essay: Essay, for_staff: bool) -> None:
+def _add_marked_work(made: Document, essay: Essay, kept_back: set[int], for_staff: bool) -> None:
     text, comments = essay.text, released.of(essay)
     if for_staff:
         shown = places.ShownText(essay)
@@ -93,7 +98,7 @@ def _add_marked_work(made: Document, essay: Essay, for_staff: bool) -> None:
         comments = [replace(each, start=start, end=end) for each, (start, end) in spans]
     if mark := results.mark_of(essay):
         _add_mark(made, mark)
-    _add_key_points(made, key_points.of(essay)[0])
+    _add_key_points(made, key_points.of(essay, kept_back)[0])
     made.add_heading(f"Your {essay.assignment.work_noun}", 2)
     _add_essay(made, "You left this blank." if essay.problem == BLANK else text, comments)
     # The words around a correction may be a name.

@@ -175,6 +175,8 @@ class Result:
     # In the order of the text.
     comments: list[TextComment]
     key_points: list[ShownPoint]
+    # They are released, but left out until nobody can hand in any more.
+    key_points_kept_back: bool
     proofreading: Proofread | None
     # Each: reason, created_at, reply, closed_at.
     requests: list[Mapping[str, Any]]

@@ -69,10 +69,15 @@ def results_of(essays: Sequence[Essay]) -> list[Result]:
         each.assignment_id: each.assignment for each in essays if each.assignment.proofreading
     }
     dismissed = {pk: Dismissed(assignment) for pk, assignment in proofread.items()}
-    return [result_of(essay, dismissed.get(essay.assignment_id)) for essay in essays]
+    kept_back = key_points.kept_back(essays)
+    return [_result(essay, dismissed.get(essay.assignment_id), kept_back) for essay in essays]
 
 
-def result_of(essay: Essay, dismissed: Dismissed | None = None) -> Result:
+def result_of(essay: Essay) -> Result:
+    return _result(essay, None, key_points.kept_back([essay]))
+
+
+def _result(essay: Essay, dismissed: Dismissed | None, kept_back: set[int]) -> Result:
     mark = mark_of(essay)
     shown = _is_shown(essay)
     assessment = None
@@ -81,19 +86,20 @@ def result_of(essay: Essay, dismissed: Dismissed | None = None) -> Result:
     feedback = getattr(essay, "feedback", None) if shown else None
     found = feedback.data if feedback else {}
     proofread = for_students.of(essay, dismissed)
-    points, points_coming = key_points.of(essay)
+    points, points_coming = key_points.of(essay, kept_back)
     return Result(
         status=_status(essay, mark, assessment),
         mark=mark,
         unread=essay.problem if essay.read_in_part else "",
         influences=influences.of(essay, assessment, mark, proofread),
-        flags=_flags(essay, assessment, mark) if assessment else [],
+        flags=_flags(essay, assessment, mark, essay.pk in kept_back) if assessment else [],
         coverage=found.get("coverage", []),
         readings=found.get("readings", []),
         has_feedback=feedback is not None,
         feedback_coming=points_coming or (shown and feedback is None and essay.needs_feedback),
         comments=released_comments.of(essay),
         key_points=points,
+        key_points_kept_back=essay.pk in kept_back,
         proofreading=proofread,
         requests=replies.shown(essay),
     )
@@ -199,7 +205,9 @@ def _point(scale: Scale, value: float | None) -> Point | None:
     return None if value is None else Point(value, scale.label(value))
 
 
-def _flags(essay: Essay, assessment: Assessment, mark: Mark | None) -> list[dict[str, Any]]:
+def _flags(
+    essay: Essay, assessment: Assessment, mark: Mark | None, is_kept_back: bool
+) -> list[dict[str, Any]]:
     # Doubts about the model's score as a whole are beside the point once a person has graded.
     graded = mark is not None and mark.source == Source.PERSON
     flags = [
@@ -208,7 +216,8 @@ def _flags(essay: Essay, assessment: Assessment, mark: Mark | None) -> list[dict
         if flag["reason"] not in FOR_STAFF and not (graded and flag["start"] is None)
     ]
     telling = {flag["reason"] for flag in flags} & WITHOUT_A_PLACE.keys()
-    if not telling or essay.release or not key_points.are_withheld(essay.assignment):
+    has_the_key = essay.release and not is_kept_back
+    if not telling or has_the_key or not key_points.withheld_keys(essay.assignment):
         return flags
     return [flag for flag in flags if flag["reason"] not in telling] + [
         {"reason": reason, "message": WITHOUT_A_PLACE[reason], "start": None, "end": None}

@@ -1,13 +1,14 @@
 """The key points as a student has them: from a release, or in practice if the key is shared."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 from django.db.models import Prefetch, prefetch_related_objects
 
-from grading.models import Assignment, Essay, PointPassage, Tick
+from grading.models import AnswerKey, Assignment, Essay, PointPassage, Tick
 from grading.services.base import answer_keys
 from grading.services.base.answer_keys import Key, Ticks
+from grading.services.essays import allowances
 from grading.services.key_points import suggested
 from grading.services.key_points.suggested import Suggested
 from grading.services.marks.result_parts import Explanation, ShownPoint
@@ -15,8 +16,25 @@ from grading.services.marks.result_parts import Explanation, ShownPoint
 Copy = list[dict[str, Any]]
 
 
-def of(essay: Essay) -> tuple[list[ShownPoint], bool]:
-    """The essay must be as one of its authors has it. Also whether they are still to come."""
+def kept_back(essays: Iterable[Essay]) -> set[int]:
+    """The ids of those whose released points wait, since they would give the key away to someone
+    who can still hand in. An instructor who shares the key allows that."""
+    with_points = [essay for essay in essays if essay.release and essay.release.key_points]
+    if not with_points:
+        return set()
+    keys = AnswerKey.objects.filter(assignment__in={essay.assignment_id for essay in with_points})
+    shared = set(keys.filter(shared=True).values_list("assignment", flat=True))
+    secret = [essay for essay in with_points if essay.assignment_id not in shared]
+    wholes = {essay.assignment.whole for essay in secret}
+    still_open = {whole for whole in wholes if any(allowances.able_to_hand_in(whole))}
+    return {essay.pk for essay in secret if essay.assignment.whole in still_open}
+
+
+def of(essay: Essay, waiting: Container[int]) -> tuple[list[ShownPoint], bool]:
+    """The essay must be as one of its authors has it, and `waiting` come from `kept_back`. Also
+    whether they are still being looked for."""
+    if essay.pk in waiting:
+        return [], False
     copy = essay.release.key_points if essay.release else []
     key = None if copy or not essay.assignment.practice else answer_keys.of(essay.assignment)
     if key and key.is_shared and not essay.problem:
@@ -27,10 +45,10 @@ def of(essay: Essay) -> tuple[list[ShownPoint], bool]:
     return [_shown(essay, passages, **each) for each in copy], False
 
 
-def are_withheld(assignment: Assignment) -> bool:
-    """Whether it, or any of an exam's questions, has points that only a release would show."""
+def withheld_keys(assignment: Assignment) -> list[Key]:
+    """Its own, or its questions', whose points only a release would show."""
     parts = assignment.questions if assignment.is_exam else [assignment]
-    return any(key and not key.is_shared for key in map(answer_keys.of, parts))
+    return [key for key in map(answer_keys.of, parts) if key and not key.is_shared]
 
 
 def copies(assignment: Assignment, essays: Sequence[Essay]) -> dict[int, Copy]:

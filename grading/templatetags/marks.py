@@ -6,6 +6,7 @@ from django.utils.safestring import SafeString
 
 from grading import access, highlighting
 from grading.models import Essay, State
+from grading.services.essays import originals
 from grading.services.marks import anonymity, loose_ends, offers, student_marks
 from lsa_core.scale import Scale
 
@@ -23,6 +24,7 @@ STATE_NAMES: dict[str, str] = {State.WAITING: "No grade yet", State.SCORED: "Sug
 
 register.filter("author", access.author_shown)
 register.filter("text_shown", anonymity.text_shown)
+register.filter("may_have_pictures", originals.may_have_any)
 register.filter("mark_seen", loose_ends.shown_for)
 register.filter("released_marks", student_marks.released_for)
 register.simple_tag(loose_ends.of, name="loose_ends_of")

@@ -1,17 +1,17 @@
 """A person's courses, and each course's own page and settings."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from django.contrib import messages
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from grading import access
 from grading.forms.courses import CourseForm
-from grading.models import ReviewRequest, Role, State
+from grading.models import Assignment, ReviewRequest, Role, State, User
 from grading.services.demo import guide
 from grading.services.people import courses
 from grading.views import refusals
@@ -29,6 +29,9 @@ def home(request: access.SignedInRequest) -> HttpResponse:
     staffed = access.assignments_staffed_by(request.user)
     requests = ReviewRequest.objects.filter(closed_at=None, essay__assignment__in=staffed)
     asked = Counter(requests.values_list("essay__assignment__course", flat=True))
+    given = defaultdict(list)
+    for question in _questions_given_to(request.user).filter(course__archived=False):
+        given[question.course_id].append(question)
     current = [course for course in mine if not course.archived]
     groups = {
         "You teach": [course for course in current if course.role == Role.INSTRUCTOR],
@@ -37,7 +40,7 @@ def home(request: access.SignedInRequest) -> HttpResponse:
         "Archived": [course for course in mine if course.archived],
     }
     cards = [
-        (heading, [(course, asked[course.pk]) for course in group])
+        (heading, [(course, asked[course.pk], given[course.pk]) for course in group])
         for heading, group in groups.items()
         if group
     ]
@@ -78,6 +81,7 @@ def course(request: access.SignedInRequest, course_id: int) -> HttpResponse:
     context = {
         "course": course,
         "teaches": role == Role.INSTRUCTOR,
+        "given": _questions_given_to(request.user).filter(course=course),
         "rows": [
             (assignment, by_assignment.get(assignment.pk))
             for assignment in assignments.order_by("-pk")
@@ -104,3 +108,7 @@ def archive(request: access.SignedInRequest, course_id: int, archived: bool) -> 
     courses.set_archived(course, archived)
     messages.success(request, f"{course} is {'archived' if archived else 'open again'}.")
     return redirect("home") if archived else redirect(course)
+
+
+def _questions_given_to(user: User) -> QuerySet[Assignment]:
+    return access.assignments_staffed_by(user).filter(grader=user).order_by("-exam", "position")

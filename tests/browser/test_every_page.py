@@ -23,6 +23,7 @@ PASSING = {
     "accounts/connect_school.html": {"url": "/"},
     "accounts/connection_code.html": {"code": "sample"},
     "accounts/dead_link.html": {},
+    "answer_groups/awaiting_ticks.html": {"standing": {"checked": 12, "answers": 300}},
     "outage.html": {"cause": "The disk is full."},
     "review/picking.html": {},
     "review/release_waiting.html": {},
@@ -39,12 +40,15 @@ CHECKED_ON_A_JOURNEY = {
 
 
 def passing_pages():
-    assignment, request = Assignment.objects.first(), RequestFactory().get("/")
-    request.user = factories.instructor_of(assignment)
-    return {
-        name: render_to_string(name, {"assignment": assignment, **context}, request)
-        for name, context in PASSING.items()
-    }
+    assignment = Assignment.objects.first()
+
+    def drawn(name):
+        # A page that polls its own address gets itself again.
+        request = RequestFactory().get(f"/passing/{name}")
+        request.user = factories.instructor_of(assignment)
+        return render_to_string(name, {"assignment": assignment, **PASSING[name]}, request)
+
+    return {name: drawn(name) for name in PASSING}
 
 
 @pytest.fixture(scope="module")

@@ -8,11 +8,17 @@ from itertools import islice
 from grading.models import Essay
 from lsa_core import InputError, limits
 from lsa_core.files.documents.originals import Preview, previews_of
+from lsa_core.files.documents.reading import is_named_as_text
 from lsa_core.files.sandbox import Sandbox
 from lsa_core.files.uploads.archives import Source, unpack
 
 # More than any essay has. The rest are in the file itself.
 MOST_SHOWN = 200
+
+
+def may_have_any(essay: Essay) -> bool:
+    """Without opening the file. One that was not read whole may be another kind, renamed."""
+    return bool(essay.file) and bool(essay.problem or not is_named_as_text(essay.file_name))
 
 
 def labels(essay: Essay) -> list[str]:

@@ -130,6 +130,12 @@ def check_not_encrypted(data: bytes) -> None:
         raise InputError(refusals.ENCRYPTED)
 
 
+def is_named_as_text(name: str) -> bool:
+    """A kind of file that has no pages or pictures."""
+    kind = _KINDS.get(suffix_of(name))
+    return kind is not None and kind not in PICTURED_KINDS
+
+
 def kind_of(name: str, data: bytes) -> str:
     """What a file holds outranks what it is called: people rename files to convert them."""
     if not data:

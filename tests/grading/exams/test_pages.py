@@ -233,3 +233,15 @@ def test_a_questions_pages_speak_of_answers():
         (answer.get_absolute_url(), "Previous answer"),
     ):
         assert words in client.get(address).text
+
+
+def test_home_and_the_course_name_a_question_only_to_whoever_was_given_it(client):
+    exam = make_exam()
+    assistant, other = (make_member(exam.course, Role.ASSISTANT) for _ in range(2))
+    setting.give_to(exam.questions[1], assistant)
+    for person in (assistant, other):
+        client.force_login(person)
+        for address in (reverse("home"), exam.course.get_absolute_url()):
+            page = client.get(address).text
+            assert ("Sample exam: question 2" in page) == (person == assistant)
+            assert "question 1" not in page

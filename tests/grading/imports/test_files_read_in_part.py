@@ -52,6 +52,14 @@ def test_an_essay_read_in_part_is_held_and_student_and_teacher_are_told(client):
     assert client.get(reverse("original_picture", args=[essay.pk, 2])).status_code == 404
 
 
+@pytest.mark.parametrize(("name", "offered"), [("a.TXT", False), ("a.md", False), ("a.docx", True)])
+def test_pages_and_pictures_are_not_offered_for_plain_text(client, name, offered):
+    assignment = factories.make_assignment()
+    essay = factories.make_essay(assignment, file=ContentFile(b"Words.", "a"), file_name=name)
+    client.force_login(factories.instructor_of(assignment))
+    assert ("pages and pictures" in client.get(essay.get_absolute_url()).text) == offered
+
+
 def test_while_names_are_hidden_a_picture_is_shown_only_on_request(client):
     assignment = factories.make_assignment(hide_names=True)
     essay = factories.make_essay(assignment, file=ContentFile(RED, "a"), file_name="Ann.docx")

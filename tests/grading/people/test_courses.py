@@ -57,7 +57,7 @@ def test_home_lists_each_of_a_persons_courses_once_under_their_role(course):
     make_member(course), make_assignment(course), make_assignment(course), make_course("Foreign")
     courses.enrol(studied, user, Role.STUDENT)
     groups = browser_of(user).get("/").context["groups"]
-    assert groups == [("You teach", [(course, 0)]), ("You study", [(studied, 0)])]
+    assert groups == [("You teach", [(course, 0, [])]), ("You study", [(studied, 0, [])])]
     assert groups[0][1][0][0].assignment_count == 2
 
 

@@ -10,7 +10,7 @@ import pytest
 import requests
 from django.urls import reverse
 
-from grading.models import Assignment, Essay
+from grading.models import AnswerKey, Assignment, Essay
 from grading.services.base import essay_state, locks
 from grading.services.marks import student_marks
 from tests.fixtures import make
@@ -52,6 +52,8 @@ def assert_opens(release, site):
         # Its essays were graded with no corrections in view, so its students are shown none.
         assert not assignment.proofreading
     else:
+        # Its students can still hand in, so the points that it recorded show only once shared.
+        site.call(lambda: AnswerKey.objects.update(shared=True))
         recorded = json.loads((release / "downloads.json").read_text())
         assert differences(recorded, site.call(make.downloads)) == []
     cookies = site.cookies(site.call(factories.instructor_of, assignment))

@@ -10,8 +10,8 @@ def test_the_hub_follows_a_training_to_its_report_with_no_reload(site, visit):
     page = visit(site.call(lambda: factories.instructor_of(assignment)), dark=True)
     page.goto(assignment.get_absolute_url())
     page.get_by_role("button", name="Train").click()
-    page.get_by_role("link", name="Read the report").click()
-    expect(page.locator("#verdict")).to_contain_text("of 24 essays")
+    page.get_by_role("link", name="About the model").click()
+    expect(page.locator("#verdict")).to_contain_text("of the 24 essays")
     dots = page.locator("#map circle")
     assert len(set(dots.evaluate_all("dots => dots.map(d => getComputedStyle(d).fill)"))) == 5
     assert_accessible(page)

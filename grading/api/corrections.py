@@ -33,7 +33,7 @@ class CorrectionOut(Output):
     dismissal_id: int | None = Field(description="If there is one, the student does not see this.")
 
 
-class Corrections(Output):
+class CorrectionsOut(Output):
     check: Check = Field(description="Unless it is `complete`, an empty list is no all-clear.")
     corrections: list[CorrectionOut]
 
@@ -65,16 +65,16 @@ class DismissalOut(Output):
     kind: Kind | None
 
 
-@router.get("/essays/{int:essay_id}/corrections", response=Corrections)
+@router.get("/essays/{int:essay_id}/corrections", response=CorrectionsOut)
 @access.rule(Rule.STAFF)
-def list_corrections(request: SignedInRequest, essay_id: int) -> Corrections:
+def list_corrections(request: SignedInRequest, essay_id: int) -> CorrectionsOut:
     """In the order of the text, dismissed or not. 409 if the assignment has proofreading off."""
     essay = staffed(request, essay_id)
     if (overview := for_staff.of(essay)) is None:
         raise Refusal(409, "This assignment has proofreading turned off.")
     if overview.check == Check.PENDING:
         reading_queue.hurry(essay)
-    return Corrections(
+    return CorrectionsOut(
         check=overview.check,
         corrections=[
             CorrectionOut.of(

@@ -18,7 +18,7 @@ router = Router(tags=["Export"])
 
 class GradebookCell(Output):
     assignment_id: int = Field(description="An exam is one, with its total.")
-    standing: gradebook.Standing
+    standing: gradebook.WorkStatus
     mark: float | None = Field(description="As released. Null while names are hidden.")
     to_release: float | None = Field(description="People's grade less any penalty, if it differs.")
     late: bool

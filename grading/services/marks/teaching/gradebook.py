@@ -9,7 +9,7 @@ from grading.services.marks.teaching.progress import Entry, Progress
 from lsa_core.files.tables.spreadsheets import Cell
 
 
-class Standing(StrEnum):
+class WorkStatus(StrEnum):
     """Where one student's work on one assignment stands."""
 
     RELEASED = "released"
@@ -22,13 +22,13 @@ class Standing(StrEnum):
 
 
 IN_WORDS = {
-    Standing.RELEASED: "",
-    Standing.UNRELEASED: "not released",
-    Standing.HANDED_IN: "handed in",
-    Standing.HIDDEN: "handed in, names hidden",
-    Standing.MISSING: "missing",
-    Standing.EXCUSED: "excused",
-    Standing.AWAITED: "",
+    WorkStatus.RELEASED: "",
+    WorkStatus.UNRELEASED: "not released",
+    WorkStatus.HANDED_IN: "handed in",
+    WorkStatus.HIDDEN: "handed in, names hidden",
+    WorkStatus.MISSING: "missing",
+    WorkStatus.EXCUSED: "excused",
+    WorkStatus.AWAITED: "",
 }
 # By name: what a list of students may be narrowed to.
 FILTERS: dict[str, Callable[[Entry], bool]] = {
@@ -38,16 +38,16 @@ FILTERS: dict[str, Callable[[Entry], bool]] = {
 }
 
 
-def standing_of(entry: Entry) -> Standing:
+def standing_of(entry: Entry) -> WorkStatus:
     if entry.excused:
-        return Standing.EXCUSED
+        return WorkStatus.EXCUSED
     if entry.mark:
-        return Standing.RELEASED
+        return WorkStatus.RELEASED
     if entry.unreleased is not None:
-        return Standing.UNRELEASED
+        return WorkStatus.UNRELEASED
     if entry.handed_in:
-        return Standing.HIDDEN if entry.hidden else Standing.HANDED_IN
-    return Standing.MISSING if entry.missing else Standing.AWAITED
+        return WorkStatus.HIDDEN if entry.hidden else WorkStatus.HANDED_IN
+    return WorkStatus.MISSING if entry.missing else WorkStatus.AWAITED
 
 
 def with_any(
@@ -80,7 +80,7 @@ def table(course: Course, viewer: User, *, unreleased: bool = False) -> list[lis
 def _cells(entry: Entry, unreleased: bool) -> tuple[Cell, Cell]:
     value, said = entry.mark.value if entry.mark else None, IN_WORDS[standing_of(entry)]
     if (newer := entry.to_release) is not None and unreleased:
-        value, said = newer, IN_WORDS[Standing.UNRELEASED]
+        value, said = newer, IN_WORDS[WorkStatus.UNRELEASED]
     elif newer is not None and entry.mark:
         said = "a change is not released"
     status = ", ".join(filter(None, (said, "late" * entry.late)))

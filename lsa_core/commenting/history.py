@@ -8,6 +8,9 @@ from typing import NamedTuple
 from lsa_core.commenting.texts import Extent, Text
 from lsa_core.text.sentences import Span
 
+# Only the latest texts teach, so that the cost stops growing with the class.
+MOST_TEXTS = 300
+MOST_WORDS = 40_000
 FEWEST_USES = 3
 # A place that was passed over counts as 0. One that was refused says more.
 DISMISSED = -0.5
@@ -44,6 +47,15 @@ class Habit(NamedTuple):
 class Suggestion(NamedTuple):
     comment: str
     span: Span
+
+
+def how_many_teach(word_counts: Sequence[int]) -> int:
+    """Of texts of these lengths, with the latest first."""
+    total = 0
+    for count, words in enumerate(word_counts[:MOST_TEXTS]):
+        if (total := total + words) > MOST_WORDS:
+            return count
+    return min(len(word_counts), MOST_TEXTS)
 
 
 def habits(latest_first: Sequence[Marked]) -> list[Habit]:

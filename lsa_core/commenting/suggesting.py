@@ -6,12 +6,9 @@ Nothing is fitted beforehand or kept, so a use or a dismissal counts at once, an
 from collections.abc import Iterator, Sequence
 
 from lsa_core.commenting import by_content, by_cue, by_role
-from lsa_core.commenting.history import Marked, Suggestion, habits, overlaps
+from lsa_core.commenting.history import Marked, Suggestion, habits, how_many_teach, overlaps
 from lsa_core.commenting.texts import Extent
 
-# Only the latest texts teach, so that the cost stops growing with the class.
-MOST_TEXTS = 300
-MOST_WORDS = 40_000
 MOST_SUGGESTIONS = 20
 
 
@@ -31,15 +28,6 @@ def suggest(target: Marked, latest_first: Sequence[Marked]) -> list[Suggestion]:
         if len(chosen) == MOST_SUGGESTIONS:
             break
     return sorted(chosen, key=lambda each: (each.span, each.comment))
-
-
-def how_many_teach(word_counts: Sequence[int]) -> int:
-    """Of texts of these lengths, with the latest first."""
-    total = 0
-    for count, words in enumerate(word_counts[:MOST_TEXTS]):
-        if (total := total + words) > MOST_WORDS:
-            return count
-    return min(len(word_counts), MOST_TEXTS)
 
 
 def _proposed(target: Marked, marked: Sequence[Marked]) -> Iterator[Suggestion]:

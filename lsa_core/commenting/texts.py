@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import accumulate, pairwise
 from math import log, sqrt
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 import numpy as np
-from scipy import sparse
 
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.neural.encoder import WIDTH
@@ -21,6 +20,9 @@ from lsa_core.proofreading.tokens import tokens_within
 from lsa_core.text.sentences import Span, paragraph_spans, sentences_within
 from lsa_core.text.stems import stems
 from lsa_core.text.words import words
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 TERM_BUCKETS = 2**16
 # A comment on more words and signs than this is about what they say.
@@ -53,7 +55,7 @@ class Passages(NamedTuple):
     # Zero where the encoder has not read it.
     vectors: Matrix
     # Its stems and each pair of them, with unit length.
-    terms: sparse.csr_array
+    terms: "sparse.csr_array"
     voices: Matrix
     # How far it repeats the words of the rest of its text, in standard deviations.
     echoes: Vector
@@ -170,7 +172,10 @@ def standardised(vectors: Matrix) -> Matrix:
     return vectors
 
 
-def _terms(passages: Sequence[Sequence[str]]) -> sparse.csr_array:
+def _terms(passages: Sequence[Sequence[str]]) -> "sparse.csr_array":
+    # Imported here so that a program that only names these types starts without scipy.
+    from scipy import sparse
+
     rows = []
     for said in passages:
         # The first word makes a pair with the passage's start.

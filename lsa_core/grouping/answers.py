@@ -7,6 +7,11 @@ from lsa_core.key_points.evidence import Evidence
 from lsa_core.key_points.marking import Scheme
 from lsa_core.key_points.prior import Prior
 
+MOST_CARDS = 12
+# So many different answers are weighed for a group, and so many of the latest grades teach. More
+# would gain little, and a class of any size takes about as long as one of this size.
+MOST_WEIGHED, MOST_TAUGHT = 300, 300
+
 # What a group is given: a grade, or whether each key point is made.
 Verdict = float | tuple[bool, ...]
 

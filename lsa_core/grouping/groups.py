@@ -8,14 +8,18 @@ import numpy as np
 
 from lsa_core.arrays import Matrix
 from lsa_core.grouping import likeness, suggesting
-from lsa_core.grouping.answers import Graded, Group, Key, Verdict, Waiting
+from lsa_core.grouping.answers import (
+    MOST_CARDS,
+    MOST_TAUGHT,
+    MOST_WEIGHED,
+    Graded,
+    Group,
+    Key,
+    Verdict,
+    Waiting,
+)
 from lsa_core.grouping.suggesting import Suggestion
 from lsa_core.scale import Scale
-
-MOST_CARDS = 12
-# So many different answers are weighed for a group, and so many of the latest grades teach. More
-# would gain little, and a class of any size takes about as long as one of this size.
-MOST_WEIGHED, MOST_TAUGHT = 300, 300
 
 
 def next_group(

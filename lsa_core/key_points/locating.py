@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from lsa_core.key_points.english import PRONOUNS
 from lsa_core.key_points.statements import Statement, statement
 from lsa_core.screening.boilerplate import body
 from lsa_core.space.cosine import cosines
-from lsa_core.space.semantic_space import SemanticSpace
 from lsa_core.text.length import WORD, count_words
 from lsa_core.text.sentences import Span, sentence_spans
+
+if TYPE_CHECKING:
+    from lsa_core.space.semantic_space import SemanticSpace
 
 # An answer of up to this many words is read whole, as it may put the point in words of its own,
 # unless some of its sentences have this share of the point's.
@@ -64,7 +67,7 @@ def in_sentences(text: str, language: str) -> Answer:
 
 
 def locate(
-    answer: Answer, wordings: list[Statement], prompt: Statement, space: SemanticSpace | None
+    answer: Answer, wordings: list[Statement], prompt: Statement, space: "SemanticSpace | None"
 ) -> Place:
     sentences = answer.sentences
     if len(sentences) == 1:

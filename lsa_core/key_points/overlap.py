@@ -1,6 +1,7 @@
 """What can be told about a point from the words that a passage shares with it."""
 
 from itertools import pairwise
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 import numpy as np
@@ -9,7 +10,9 @@ from lsa_core.arrays import Vector
 from lsa_core.key_points.locating import trigram_cosine
 from lsa_core.key_points.statements import Statement, reverses
 from lsa_core.space.cosine import unit_rows
-from lsa_core.space.semantic_space import SemanticSpace
+
+if TYPE_CHECKING:
+    from lsa_core.space.semantic_space import SemanticSpace
 
 # The first of a wording's signals are measures of likeness.
 LIKENESSES = 6
@@ -24,7 +27,7 @@ SPACE_SHARE = 0.2
 
 
 def signals(
-    passage: Statement, wordings: list[Statement], prompt: Statement, space: SemanticSpace | None
+    passage: Statement, wordings: list[Statement], prompt: Statement, space: "SemanticSpace | None"
 ) -> tuple[Vector, int]:
     """Those of the nearest wording, and the best likenesses of any. Also which is the nearest."""
     each = np.array([_compared(passage, wording, prompt, space) for wording in wordings])
@@ -35,7 +38,7 @@ def signals(
 
 
 def _compared(
-    passage: Statement, wording: Statement, prompt: Statement, space: SemanticSpace | None
+    passage: Statement, wording: Statement, prompt: Statement, space: "SemanticSpace | None"
 ) -> list[float]:
     recall = passage.share_of(wording.terms)
     supplied = passage.terms_beyond(prompt)
@@ -79,7 +82,7 @@ def sketch(passage: Statement) -> Vector:
     return unit_rows(vector)
 
 
-def _cosine(passage: Statement, wording: Statement, space: SemanticSpace | None) -> float:
+def _cosine(passage: Statement, wording: Statement, space: "SemanticSpace | None") -> float:
     """A space may find likeness where the words themselves have none, but may not know them."""
     shared = sum(weight**2 for term, weight in wording.terms.items() if passage.has(term))
     lengths = [np.linalg.norm(list(each.terms.values())) for each in (passage, wording)]

@@ -10,7 +10,6 @@ from grading.services.base.answer_keys import Key
 from grading.services.key_points import checking, suggested
 from lsa_core.arrays import even_sample
 from lsa_core.key_points.evidence import Evidence
-from lsa_core.key_points.judging import MOST_TAUGHT, Judge
 from lsa_core.progress import Progress
 
 # So many answers' evidence is in memory at once, besides those that teach.
@@ -29,6 +28,9 @@ def run(job: Job, progress: Progress) -> None:
 
 def _findings(key: Key) -> Iterator[dict[int, Findings]]:
     """By answer, some at a time. It needs no encoder, and leaves out any that lacks evidence."""
+    # Imported here so that the web server, which also uses this module, stays light.
+    from lsa_core.key_points.judging import MOST_TAUGHT, Judge
+
     answers = checking.answers(key.assignment).order_by("pk")
     ids = list(answers.values_list("pk", flat=True))
     decided = _decisions(key)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsa_core.commenting.history import Marked
-from lsa_core.commenting.suggesting import MOST_TEXTS, MOST_WORDS, how_many_teach, suggest
+from lsa_core.commenting.history import MOST_TEXTS, MOST_WORDS, Marked, how_many_teach
+from lsa_core.commenting.suggesting import suggest
 from lsa_core.commenting.texts import Extent, Text
 from lsa_core.proofreading.correction import Correction, Kind
 from lsa_core.proofreading.reading import read

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from lsa_core.grouping import grade_chances, likeness
-from lsa_core.grouping.answers import Graded, Key, Waiting
-from lsa_core.grouping.groups import MOST_CARDS, MOST_TAUGHT, MOST_WEIGHED, next_group
+from lsa_core.grouping.answers import MOST_CARDS, MOST_TAUGHT, MOST_WEIGHED, Graded, Key, Waiting
+from lsa_core.grouping.groups import next_group
 from lsa_core.key_points.examining import examine
 from lsa_core.key_points.marking import Scheme
 from lsa_core.scale import Scale

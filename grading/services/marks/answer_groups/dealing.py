@@ -16,8 +16,7 @@ from grading.services.key_points import judging
 from grading.services.marks import suggestions
 from grading.services.marks.answer_groups import waiting
 from grading.services.modelling import versions
-from lsa_core.grouping import groups
-from lsa_core.grouping.answers import Graded, Group, Key, Verdict, Waiting
+from lsa_core.grouping.answers import MOST_TAUGHT, Graded, Group, Key, Verdict, Waiting
 
 # More points can be ticked in so many ways that the groups would be small.
 FEW_POINTS = 4
@@ -136,6 +135,9 @@ def _next(
     blind: bool,
     meaning: str,
 ) -> Group | None:
+    # Imported here so that the web server starts without scipy.
+    from lsa_core.grouping.groups import next_group
+
     ruled_out: defaultdict[int, list[Verdict]] = defaultdict(list)
     rejected = waiting.taken_out(assignment).filter(group__meaning=meaning)
     for pk, given in rejected.values_list("essay", "group__given"):
@@ -148,10 +150,10 @@ def _next(
         Waiting(pk, text, ruled_out.get(pk, ())) for pk, text, held in rows if held == only_held
     ]
     if blind or only_held:
-        return groups.next_group(answers, [], assignment.scale)
+        return next_group(answers, [], assignment.scale)
     points = Key(key.scheme, partial(judging.evidence, key), key.sets_grade) if key else None
     graded = _graded(assignment, key)
-    return groups.next_group(answers, graded, assignment.scale, points, by_ticks=by_ticks)
+    return next_group(answers, graded, assignment.scale, points, by_ticks=by_ticks)
 
 
 def _graded(assignment: Assignment, key: answer_keys.Key | None) -> list[Graded]:
@@ -161,5 +163,5 @@ def _graded(assignment: Assignment, key: answer_keys.Key | None) -> list[Graded]
     rows = short.values_list("pk", "text", "grade__value", "grade__ticks", "grade__by_points")
     return [
         Graded(pk, text, value, key.made_so_far(ticks) if key else None, is_total=by_points)
-        for pk, text, value, ticks, by_points in list(rows[: 4 * groups.MOST_TAUGHT])[::-1]
+        for pk, text, value, ticks, by_points in list(rows[: 4 * MOST_TAUGHT])[::-1]
     ]

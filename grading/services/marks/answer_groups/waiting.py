@@ -17,7 +17,7 @@ from grading.models import (
 )
 from grading.services.base import answer_keys, essay_state
 from grading.services.marks import dashboard
-from lsa_core.grouping.groups import MOST_CARDS
+from lsa_core.grouping.answers import MOST_CARDS
 
 # Twelve longer answers could not be read on one screen.
 MOST_WORDS = 300

@@ -24,8 +24,7 @@ from grading.models import (
 )
 from grading.services.modelling import kept_readings
 from grading.services.modelling.methods import language_of
-from lsa_core.commenting.history import Marked
-from lsa_core.commenting.suggesting import MOST_TEXTS, how_many_teach
+from lsa_core.commenting.history import MOST_TEXTS, Marked, how_many_teach
 from lsa_core.commenting.texts import Text
 from lsa_core.proofreading.correction import Correction
 from lsa_core.proofreading.reading import Reading

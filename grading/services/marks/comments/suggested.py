@@ -10,7 +10,6 @@ from grading.services.marks.comments.precedents import Precedents, name_of
 from grading.services.marks.corrections import showing
 from grading.services.marks.corrections.dismissals import Dismissed
 from lsa_core import InputError
-from lsa_core.commenting.suggesting import suggest
 
 
 def of(essay: Essay, viewer: User) -> list[dict[str, Any]]:
@@ -22,6 +21,9 @@ def of(essay: Essay, viewer: User) -> list[dict[str, Any]]:
     precedents = Precedents(essay, viewer)
     if not precedents.wordings:
         return []
+    # Imported here so that the web server starts without scipy.
+    from lsa_core.commenting.suggesting import suggest
+
     target = precedents.target(showing.standing(essay, Dismissed(essay.assignment)))
     found = suggest(target, precedents.latest_first())
     shown, offered = places.ShownText(essay), []

@@ -22,6 +22,13 @@ CENTRE = """(words) => {
     const { left, right, top, height } = text.range(span).getBoundingClientRect();
     return { left, right, y: top + height / 2 };
 }"""
+# As on a busy computer, frames are drawn between the page's scripts and its being ready.
+SLOW_START = """addEventListener("DOMContentLoaded", (event) => {
+    if (!event.isTrusted) return;
+    event.stopImmediatePropagation();
+    const ready = () => document.dispatchEvent(new Event(event.type, { bubbles: true }));
+    requestAnimationFrame(() => requestAnimationFrame(ready));
+}, true)"""
 
 
 def make_class(criteria, released):
@@ -121,6 +128,7 @@ def test_no_comment_is_lost_to_a_reload_a_dropped_connection_or_the_next_essay(m
     page.mouse.up()
     page.keyboard.type("Half a thou")
     assert_accessible(page)
+    page.add_init_script(SLOW_START)
     page.reload()
     expect(box).to_have_value("Half a thou")
     expect(box).to_be_focused()
@@ -130,7 +138,7 @@ def test_no_comment_is_lost_to_a_reload_a_dropped_connection_or_the_next_essay(m
     page.keyboard.type("ght")
     press(page, "Enter")
     expect(page.locator(".comment-unsaved")).to_contain_text("not saved yet: 1")
-    page.unroute_all(behavior="wait")
+    # The newer route wins, and leaves no gap for a retry to get through.
     page.route("**/comments/", lambda route: route.abort())
 
     # By keyboard alone: the third sentence, its second word, and one more.

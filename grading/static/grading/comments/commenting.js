@@ -39,7 +39,6 @@ class EssayComments extends HTMLElement {
     this.#readText();
     this.#listen(this.leaving.signal);
     this.draw();
-    requestAnimationFrame(() => this.isConnected && this.composer.resume());
     outbox.send();
   }
 
@@ -183,6 +182,8 @@ class EssayComments extends HTMLElement {
     on(document, "focusin", ({ target }) => {
       if (target.matches(":focus-visible") && !target.closest(".composer")) this.composer.finish();
     });
+    // No sooner: the rubric takes the keyboard then, which would send a half-typed comment off.
+    on(document, "essay:shown", () => requestAnimationFrame(() => this.isConnected && this.composer.resume()));
     on(document, "essay:leaving", ({ detail }) => {
       this.composer.finish();
       // What cannot go now stays in the outbox, and need not hold the next essay up.

@@ -265,5 +265,5 @@ def test_the_count_leaves_out_what_the_model_does(at_editor):
     expect(page.locator("#word-count")).to_have_text("14 words")
     expect(page.locator("[data-length-warning]")).to_be_hidden()
     page.get_by_role("button", name="Submit").click()
-    wait_until(own.essays)
+    expect_receipt(page)
     assert own.essays()[0].word_count == 14

@@ -1,5 +1,7 @@
 """Chromium, pointed at an installation."""
 
+import asyncio
+import warnings
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
@@ -8,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.harness.programs import program
 
 PATIENCE_MILLISECONDS = 120_000
+CLOSING_SECONDS = 15
 WIDE = {"viewport": {"width": 1280, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 
@@ -19,7 +22,27 @@ def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         yield browser
-        browser.close()
+        close(browser)
+
+
+def close(opened):
+    """Closes a context or a browser, or leaves it for Playwright to kill when that stops.
+
+    Chromium may never answer if a page is in mid-navigation. Playwright's own `close` has no
+    time limit, and only the asynchronous object behind it can be given one.
+    """
+
+    async def in_time():
+        closing = asyncio.ensure_future(opened._impl_obj.close(reason=None))
+        await asyncio.wait([closing], timeout=CLOSING_SECONDS)
+        if closing.done():
+            closing.result()
+            return True
+        closing.cancel()
+        return False
+
+    if not opened._sync(in_time()):
+        warnings.warn(f"{opened} did not close in {CLOSING_SECONDS} s.", stacklevel=2)
 
 
 def open_page(browser, site, user=None, phone=False, dark=False, **options):

@@ -24,7 +24,7 @@ def browser():
 @pytest.fixture
 def visit(browser, site):
     """`visit(user, phone=, dark=)` opens a page. A script error on it fails the test."""
-    from tests.harness.browser import open_page
+    from tests.harness.browser import close, open_page
 
     pages = []
 
@@ -34,7 +34,7 @@ def visit(browser, site):
 
     yield visit
     for page in pages:
-        page.context.close()
+        close(page.context)
     assert [problem for page in pages for problem in page.problems] == []
 
 

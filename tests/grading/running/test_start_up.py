@@ -22,7 +22,7 @@ def test_the_site_starts_without_the_libraries_that_would_add_half_to_its_memory
     """To find what imports one, run START with `python -X importtime`."""
     started = subprocess.run(
         [sys.executable, "-c", START],
-        cwd=Path(__file__).parents[2],
+        cwd=Path(__file__).parents[3],
         env=os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"},
         stdout=subprocess.PIPE,
         text=True,

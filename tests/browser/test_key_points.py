@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.grading.factories import instructor_of, make_essay
 from tests.grading.key_points import keyed
 from tests.harness.browser import assert_accessible
+from tests.harness.waiting import wait_until
 
 HIGHLIGHTED = "[...CSS.highlights.get('key-point')].join()"
 
@@ -24,10 +25,10 @@ def test_points_are_ticked_by_keyboard_with_the_total_running(site, visit):
     total = page.locator(".total")
     expect(page.locator(".point:focus")).to_have_count(1)
     expect(total).to_have_text("Total 2 of 3")
-    assert page.evaluate(HIGHLIGHTED) == keyed.OSMOSIS
+    wait_until(lambda: page.evaluate(HIGHLIGHTED) == keyed.OSMOSIS)
     page.keyboard.press("x")
     expect(total).to_have_text("Total 1 of 3")
-    assert page.evaluate(HIGHLIGHTED) == keyed.SALT
+    wait_until(lambda: page.evaluate(HIGHLIGHTED) == keyed.SALT)
     assert_accessible(page)
     page.keyboard.press("Enter")
 

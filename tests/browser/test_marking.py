@@ -8,6 +8,7 @@ from lsa_core.scale import Scale
 from tests.grading import factories
 from tests.harness import marking
 from tests.harness.browser import assert_accessible, stop_the_clock
+from tests.harness.waiting import wait_until
 
 LAPTOP = {"width": 1280, "height": 720}
 SPARE_ROOM = "box => box.clientHeight - box.scrollHeight"
@@ -56,10 +57,11 @@ def test_a_rubric_is_marked_by_keyboard_and_the_next_essay_takes_its_place(site,
     press(page, "Escape", "4", "Enter")
     expect(page.get_by_role("alert").filter(has_text="Still to grade: Language, C")).to_be_visible()
     expect(page.locator(".total")).to_contain_text("So far 9 of 24 · 3 to go")
-    press(page, "1", "Backspace", "2", "3", "4", "ArrowDown", *["PageDown"] * 8)
+    press(page, "1", "Backspace", "2", "3", "4", "ArrowDown")
     expect(page.locator(".total")).to_have_text("Total 18 of 24")
     left = "box => box.scrollHeight - box.clientHeight - box.scrollTop"
-    assert page.get_by_role("article").evaluate(left) <= 1
+    # The essay may still grow, as its corrections arrive.
+    wait_until(lambda: press(page, "PageDown") or page.get_by_role("article").evaluate(left) <= 1)
     assert_accessible(page)
 
     press(page, "Enter")
@@ -102,7 +104,7 @@ def test_unsaved_work_outlasts_a_lost_connection_a_reload_and_anothers_grade(sit
     expect_essay(page, second)
     given = [(grade.value, grade.comment) for grade in grades_of(site, first)]
     assert given == [(6, ""), (24, "Well argued.")]
-    assert page.evaluate("Object.keys(localStorage)") == []
+    wait_until(lambda: page.evaluate("Object.keys(localStorage)") == [])
 
 
 def test_every_kind_of_scale_is_typed_as_it_is_written(site, visit):

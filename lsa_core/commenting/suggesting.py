@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from lsa_core.commenting import by_content, by_cue, by_role
 from lsa_core.commenting.history import Marked, Suggestion, habits, how_many_teach, overlaps
 from lsa_core.commenting.texts import Extent
+from lsa_core.threads import one_thread
 
 MOST_SUGGESTIONS = 20
 
 
+@one_thread()
 def suggest(target: Marked, latest_first: Sequence[Marked]) -> list[Suggestion]:
     """In the text's order, and none where the comment has been used or dismissed already.
 

@@ -20,8 +20,10 @@ from lsa_core.grouping.answers import (
 )
 from lsa_core.grouping.suggesting import Suggestion
 from lsa_core.scale import Scale
+from lsa_core.threads import one_thread
 
 
+@one_thread()
 def next_group(
     waiting: Sequence[Waiting],
     graded: Sequence[Graded],

@@ -26,10 +26,10 @@ from lsa_core.scoring.inputs import ClassGrades, ClassTexts
 from lsa_core.scoring.methods import METHODS, groups_of
 from lsa_core.scoring.migrations import MIGRATIONS
 from lsa_core.scoring.preprocessing import Preprocessor
-from lsa_core.scoring.threads import threads_for
 from lsa_core.scoring.trained import TrainedModel
 from lsa_core.scoring.training import HeldOut, Training
 from lsa_core.text.language import LANGUAGES, detect_language
+from lsa_core.threads import threads_for
 from lsa_core.version import ENGINE_VERSION
 
 OVERALL = ("graded", "total")

@@ -1,6 +1,7 @@
-"""How many threads the linear algebra of one training may use."""
+"""How many threads the linear algebra may use."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -13,6 +14,13 @@ def threads_for(characters: int) -> AbstractContextManager[object]:
     """Within this, a class with so much text gets the threads that it can use."""
     limit = 1 if characters < _CHARACTERS_FOR_THREADS else None
     return _pools().limit(limits=limit, user_api="blas")
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For small work that a person waits for. Threads would wait on a core that is training."""
+    with threads_for(0):
+        yield
 
 
 @cache

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.api.errors import Refusal, refusing_with
+from grading.api.errors import refusing_with
 from grading.api.inputs import Id, Input, checked
 from grading.api.outputs import Output
 from grading.api.submissions import (
@@ -20,6 +20,7 @@ from grading.api.submissions import (
     Review,
     Stored,
     StudentIn,
+    refusing_entries_of,
     within_limit,
 )
 from grading.forms.student import ReviewRequestForm
@@ -100,11 +101,8 @@ def submit_exams_in_bulk(request: SignedInRequest, exam_id: int, body: BulkScrip
     in before are not stored again. Each `essay_id` is a script's."""
     exam = get_object_or_404(access.exams_taught_by(request.user), pk=exam_id)
     entries = [(bulk_submissions.Author(**one.given("answers")), one.texts) for one in body.scripts]
-    try:
+    with refusing_entries_of("scripts"):
         stored = handing_in.store_for_students(exam, entries)
-    except bulk_submissions.Unusable as refusal:
-        problems = [(f"scripts.{index}", why) for index, why in refusal.problems.items()]
-        raise Refusal(422, str(refusal), problems) from refusal
     return BulkReceipt(essays=[Stored.of(one) for one in stored])
 
 

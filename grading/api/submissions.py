@@ -1,5 +1,7 @@
 """Handing essays in, and all that a student is told of their own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from http import HTTPStatus
 from typing import Annotated
@@ -167,11 +169,8 @@ def submit_in_bulk(
     before is not stored again. Due dates and attempts do not apply."""
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
     entries = [bulk_submissions.Entry(**essay.given()) for essay in body.essays]
-    try:
+    with refusing_entries_of("essays"):
         stored = bulk_submissions.store(assignment, entries)
-    except bulk_submissions.Unusable as refusal:
-        problems = [(f"essays.{index}", why) for index, why in refusal.problems.items()]
-        raise Refusal(422, str(refusal), problems) from refusal
     return BulkReceipt(essays=[Stored.of(one) for one in stored])
 
 
@@ -191,6 +190,16 @@ def request_review(request: SignedInRequest, essay_id: int, body: Review) -> Sub
     with refusing_with(HTTPStatus.CONFLICT):
         review_requests.ask(essay, **form.cleaned_data)
     return _described(request, essay_id)
+
+
+@contextmanager
+def refusing_entries_of(field: str) -> Iterator[None]:
+    """Name each unusable entry by its place in this list of the request."""
+    try:
+        yield
+    except bulk_submissions.Unusable as refusal:
+        problems = [(f"{field}.{index}", why) for index, why in refusal.problems.items()]
+        raise Refusal(422, str(refusal), problems) from refusal
 
 
 def _allowance(request: SignedInRequest, assignment_id: int) -> allowances.Allowance:

@@ -19,13 +19,13 @@ from threadpoolctl import threadpool_limits
 from benchmarks import data
 from benchmarks.markdown import table
 from benchmarks.targets import at_least, at_most
-from lsa_core.neural import runtime
 from lsa_core.neural.catalog import LANGUAGE_MODEL
 from lsa_core.neural.encoder import LAYERS, WIDTH, encoder
 from lsa_core.proofreading.reading import read
 from lsa_core.proofreading.tokens import sentences_of
 from lsa_core.space.cosine import unit_rows
 from lsa_core.text.length import count_words
+from lsa_core.threads import on_every_core
 
 TITLE = "Speed of reading"
 CLASS, GRADED, SIDE_BY_SIDE = 300, 30, 40
@@ -85,7 +85,7 @@ def _beside_transformers(texts: list[str]) -> tuple[float, dict[str, float], flo
     vectors_of(texts[0])
     start = time.perf_counter()
     with threadpool_limits(1, "blas"):
-        runtime.on_every_core(vectors_of, texts)
+        on_every_core(vectors_of, texts)
     ours = time.perf_counter() - start
 
     essays = [list(map("".join, words_of(text))) for text in texts]

@@ -1,13 +1,19 @@
-"""How many threads the linear algebra may use."""
+"""How many threads the linear algebra may use, and work that is shared among the cores."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 # Below this, matrices are so small that NumPy's and SciPy's thread pools only hinder each other.
 _CHARACTERS_FOR_THREADS = 5_000_000
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def threads_for(characters: int) -> AbstractContextManager[object]:
@@ -21,6 +27,32 @@ def one_thread() -> Iterator[None]:
     """For small work that a person waits for. Threads would wait on a core that is training."""
     with threads_for(0):
         yield
+
+
+def on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Do the work for each item, in order. OMP_NUM_THREADS caps the cores, as it does NumPy's."""
+    items = list(items)
+    return _on_cores(work, items, most=len(items))
+
+
+def on_two_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """For work that is partly in Python. More threads would take memory and wait for its lock."""
+    items = list(items)
+    return _on_cores(work, items, most=min(len(items), 2))
+
+
+def _on_cores(work: Callable[[Item], Result], items: list[Item], most: int) -> list[Result]:
+    if most <= 1 or (cores := _cores()) <= 1:
+        return list(map(work, items))
+    with ThreadPoolExecutor(min(most, cores)) as pool:
+        return list(pool.map(work, items))
+
+
+def _cores() -> int:
+    from joblib import cpu_count
+
+    # OpenMP allows a list, whose first number is for the outermost level.
+    return int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or cpu_count())
 
 
 @cache

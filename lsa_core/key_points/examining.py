@@ -16,12 +16,12 @@ from lsa_core.key_points.statements import Statement, statement
 from lsa_core.key_points.term_lists import is_a_list
 from lsa_core.neural.catalog import ENTAILMENT_MODEL
 from lsa_core.neural.entailment import Entailment, entailment
-from lsa_core.neural.runtime import on_every_core
 from lsa_core.progress import Progress, silent
 from lsa_core.space.semantic_space import SemanticSpace
 from lsa_core.text.language import LANGUAGES
 from lsa_core.text.size import check_essay_length
 from lsa_core.text.words import as_texts
+from lsa_core.threads import on_every_core
 
 # Progress is told after this many.
 _ANSWERS_AT_ONCE = 64

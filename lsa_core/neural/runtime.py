@@ -1,9 +1,8 @@
-"""onnxruntime without its telemetry, on every core, and unloaded while there is nothing to read."""
+"""onnxruntime without its telemetry, and unloaded while there is nothing to read."""
 
 import os
 import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -13,7 +12,6 @@ if TYPE_CHECKING:
 # Long enough to last between one student's essay and the next, in a class that is handing in.
 IDLE_SECONDS = 300
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -29,20 +27,6 @@ def session(graph: Path | bytes) -> "InferenceSession":
     # Both would keep the memory of the largest input that has been seen.
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-
-
-def on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Do the work for each item, in order. OMP_NUM_THREADS caps the cores, as it does NumPy's."""
-    from joblib import cpu_count
-
-    items = list(items)
-    # OpenMP allows a list, whose first number is for the outermost level.
-    cap = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0]
-    cores = min(len(items), int(cap or cpu_count()))
-    if cores <= 1:
-        return list(map(work, items))
-    with ThreadPoolExecutor(cores) as pool:
-        return list(pool.map(work, items))
 
 
 class KeptWhileUsed(Generic[Result]):

@@ -14,7 +14,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lsa_core.arrays import Indices, Matrix, Vector
-from lsa_core.neural import runtime
 from lsa_core.neural.encoder import WIDTH, Encoder, encoder
 from lsa_core.progress import Progress, silent
 from lsa_core.proofreading import edits, grammar
@@ -22,6 +21,7 @@ from lsa_core.proofreading.correction import Correction, Kind
 from lsa_core.proofreading.tagger import Tagger, tagger
 from lsa_core.proofreading.tokens import Token, sentences_of
 from lsa_core.screening.boilerplate import body
+from lsa_core.threads import on_every_core
 
 # Progress is told after this many texts.
 _TEXTS_AT_ONCE = 16
@@ -76,7 +76,7 @@ def read(
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             progress("Reading the language", start / len(texts))
             some = texts[start : start + _TEXTS_AT_ONCE]
-            readings += runtime.on_every_core(lambda text: _read(text, encoder(), correct), some)
+            readings += on_every_core(lambda text: _read(text, encoder(), correct), some)
     return readings
 
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks import realec
 from lsa_core.arrays import Indices, Matrix, Vector, ranges
-from lsa_core.neural import runtime
 from lsa_core.neural.encoder import encoder
 from lsa_core.proofreading.edits import EDITS, KEEP, SELDOM_MARKED
 from lsa_core.proofreading.tokens import Token, sentences_of
+from lsa_core.threads import on_every_core
 from training.proofreading.damage import Word, damaged
 
 # Vectors are kept in 8 bits, to fit in memory. That leaves room for four standard deviations.
@@ -53,7 +53,7 @@ class Examples:
     @classmethod
     def read(cls, sentences: Sequence[Sequence[Word]], standard: Standard) -> Self:
         model = encoder()
-        vectors = runtime.on_every_core(
+        vectors = on_every_core(
             lambda run: standard.in_8_bits(model.word_vectors(run)), _runs(sentences)
         )
         allowed = [_bits(word.mended_by) for sentence in sentences for word in sentence]

@@ -8,13 +8,13 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks import edited_prose, realec
 from benchmarks.proofreading import words_of
-from lsa_core.neural import runtime
 from lsa_core.neural.encoder import encoder
 from lsa_core.proofreading import grammar, judge, mending
 from lsa_core.proofreading.reading import tagged
 from lsa_core.proofreading.suspects import Suspect
 from lsa_core.proofreading.tagger import Tagger
 from lsa_core.proofreading.tokens import sentences_of
+from lsa_core.threads import on_every_core
 
 # More than this would teach the judge that a long unknown word is a term of art.
 WEIGHT_OF_EDITED_PROSE = 0.3
@@ -49,7 +49,7 @@ def suspects(texts: Sequence[str], tagger: Tagger) -> list[list[Suspect]]:
         _, probabilities = tagged(sentences, encoder(), tagger)
         return grammar.examined(text, sentences, probabilities, encoder())
 
-    return runtime.on_every_core(examined, texts)
+    return on_every_core(examined, texts)
 
 
 def fitted_judge(cases: Sequence[Case]) -> dict[str, float]:

@@ -34,6 +34,7 @@ from grading.models import (
     SavedComment,
     Student,
     User,
+    attempts_of,
     written_by,
 )
 from grading.models.compiled import CompiledQuery
@@ -212,8 +213,7 @@ def own_work(user: User) -> Q:
 
 @CompiledQuery
 def own_essay_ids(user: User, assignment_id: int) -> QuerySet[Essay, int]:
-    own = Essay.objects.filter(own_work(user), assignment=assignment_id)
-    return own.values_list("pk", flat=True)
+    return attempts_of(user.students.all(), [assignment_id]).values_list("pk", flat=True)
 
 
 def kept_from(user: User) -> Q:

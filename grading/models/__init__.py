@@ -3,7 +3,7 @@ from grading.models.assignments import Adjustment, Assignment, DomainText, Scale
 from grading.models.comments import Comment, DismissedSuggestion, SavedComment
 from grading.models.credentials import ApiToken, Identity, OneTimeLink, Tally
 from grading.models.dismissals import Dismissal
-from grading.models.essays import Draft, Essay, ReviewRequest, State, written_by
+from grading.models.essays import Draft, Essay, ReviewRequest, State, attempts_of, written_by
 from grading.models.grades import Grade, Pick, Release, Sighting, score_seen_by
 from grading.models.imports import DomainTextFile, Import, ImportFile
 from grading.models.jobs import Heartbeat, Job

@@ -167,6 +167,16 @@ def written_by(students: Iterable[Student | int]) -> models.Q:
     return models.Q(pk__in=own.union(shared))
 
 
+def attempts_of(
+    students: Iterable[Student | int], assignment_ids: Iterable[int]
+) -> models.QuerySet[Essay]:
+    """Found from the students' side, so that a class's size does not slow each student's pages."""
+    # The sum rules out the assignment's index. PostgreSQL would choose that, and read every essay
+    # of the class, for as long as its statistics predate the deadline.
+    essays = Essay.objects.filter(written_by(students)).alias(set_for=models.F("assignment") + 0)
+    return essays.filter(set_for__in=assignment_ids)
+
+
 class Draft(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="drafts")
     student = models.ForeignKey(Student, models.CASCADE, related_name="drafts")

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from grading.models import Assignment, Essay, NearCopy, Student, User, written_by
+from grading.models import Assignment, Essay, NearCopy, Student, User, attempts_of, written_by
 from grading.models.compiled import CompiledQuery
 from grading.services.base import (
     bulk,
@@ -154,5 +154,4 @@ def _last_attempts(assignment: Assignment, student_ids: Iterable[int]) -> Counte
 
 @CompiledQuery
 def _attempt_numbers(assignment: Assignment, student_ids: list[int]) -> QuerySet[Essay, Any]:
-    essays = assignment.essays.filter(written_by(student_ids))
-    return essays.values_list("attempt", "student", "partners")
+    return attempts_of(student_ids, [assignment.pk]).values_list("attempt", "student", "partners")

@@ -60,10 +60,7 @@ def detect_language(assignment: Assignment) -> Assignment:
     """The language is the class's: one short answer could pass for almost any."""
     if assignment.language:
         return assignment
-    texts = _sample(assignment)
-    if sum(map(len, texts)) < SHORTEST_SAMPLE:
-        texts.append(assignment.prompt)
-    language = reader.language_of(texts) if sum(map(len, texts)) >= SHORTEST_SAMPLE else "en"
+    language = _language_of(tuple(_first_essays(assignment)), assignment.prompt)
     if language == methods.language_of(assignment):
         return assignment
     with locks.locked(assignment) as current:
@@ -75,9 +72,18 @@ def detect_language(assignment: Assignment) -> Assignment:
 
 
 @CompiledQuery
-def _sample(assignment: Assignment) -> QuerySet[Essay, str]:
-    first = assignment.essays.order_by("pk")[:SAMPLE_TEXTS]
-    return first.values_list(Left("text", SAMPLE_CHARACTERS), flat=True)
+def _first_essays(assignment: Assignment) -> QuerySet[Essay, tuple[int, str]]:
+    return assignment.essays.order_by("pk")[:SAMPLE_TEXTS].values_list("pk", "digest")
+
+
+@lru_cache(maxsize=8)
+def _language_of(ids_and_digests: tuple[tuple[int, str], ...], prompt: str) -> str:
+    """Every reading job asks, and once a class has its first essays the answer stays the same."""
+    essays = Essay.objects.filter(pk__in=[pk for pk, _ in ids_and_digests]).order_by("pk")
+    texts = list(essays.values_list(Left("text", SAMPLE_CHARACTERS), flat=True))
+    if sum(map(len, texts)) < SHORTEST_SAMPLE:
+        texts.append(prompt)
+    return reader.language_of(texts) if sum(map(len, texts)) >= SHORTEST_SAMPLE else "en"
 
 
 def load_reader(assignment: Assignment) -> bool:

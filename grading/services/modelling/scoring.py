@@ -39,6 +39,8 @@ BATCH = 250
 PRACTICE_BATCH = 40
 # Long essays come fewer to a batch, so that it fits in memory.
 BATCH_CHARACTERS = 1_000_000
+# Newest first, since their authors may be watching, and those that have failed last.
+TURN = ("scoring_tries", "-pk")
 # The job that examines answers asks for scoring, but may do so a moment before it has ended.
 LOOK_AGAIN_FOR_EVIDENCE = timedelta(seconds=3)
 
@@ -76,9 +78,10 @@ def _one_that(assignment: Assignment, need: str) -> QuerySet[Essay, Any]:
 
 
 def _in_turn(waiting: QuerySet[Essay], practice: bool) -> QuerySet[Essay, tuple[int, int]]:
-    """The ids and lengths of the next essays, newest first, since their authors may be watching."""
-    first = waiting.order_by("scoring_tries", "-pk")[: PRACTICE_BATCH if practice else BATCH]
-    return first.values_list("pk", Length("text"))
+    """The ids and lengths of the next essays."""
+    first = waiting.order_by(*TURN)[: PRACTICE_BATCH if practice else BATCH].values("pk")
+    # In one query, the database would read the text of every waiting essay before it chose.
+    return Essay.objects.filter(pk__in=first).order_by(*TURN).values_list("pk", Length("text"))
 
 
 @CompiledQuery
@@ -97,7 +100,7 @@ def _needing_scores(assignment: Assignment, practice: bool) -> QuerySet[Essay, t
 
 @CompiledQuery
 def _essays(ids: list[int]) -> QuerySet[Essay]:
-    return Essay.objects.filter(pk__in=ids).order_by("scoring_tries", "-pk")
+    return Essay.objects.filter(pk__in=ids).order_by(*TURN)
 
 
 @contextmanager

@@ -92,11 +92,11 @@ def measure(
 
     `faulty` has each essay's sentences that are thick with errors, if those are known.
     """
-    words = prose.stream.sizes.clip(min=1)
+    words, total = prose.stream.sizes.clip(min=1), prose.stream.sum_by_text
     own = in_class[prose.stream.text]
     misused, letters = _misused(prose.stream, faulty), prose.stream.letters
     # Like a misspelled word, a misused one is no vocabulary, and a long one is not even length.
-    written, lost = prose.total(letters), prose.total(letters * (misused & (letters >= _LONG)))
+    written, lost = total(letters), total(letters * (misused & (letters >= _LONG)))
     return {
         "words": np.log1p(prose.stream.sizes),
         "root of words": np.sqrt(prose.stream.sizes),
@@ -120,6 +120,7 @@ def _vocabulary(
     *,
     forgiving: bool,
 ) -> Measures:
+    total = prose.stream.sum_by_text
     at = np.flatnonzero(prose.first_use & ~prose.stream.is_number)
     zipf, letters = prose.zipf[at], prose.stream.letters[at]
     others = lexicon.essays_with_stem[prose.stream.stems[at]] - own[at]
@@ -131,7 +132,7 @@ def _vocabulary(
     zipf = zipf.clip(min=WELL_KNOWN)
 
     def count(values: Vector | Mask) -> Vector:
-        return prose.total(values, at)
+        return total(values, at)
 
     distinct, good = count(np.ones(len(at))), count(known)
     mean_zipf = (count(zipf * known) + _FUNCTION_WORD) / (good + 1)
@@ -160,11 +161,11 @@ def _vocabulary(
         "share of distinct words": distinct / words,
         "commonness": mean_zipf,
         "spread of commonness": np.sqrt(spread.clip(min=0)),
-        "word length": (prose.total(prose.stream.letters.clip(max=_LONGEST)) + 20) / (words + 5),
+        "word length": (total(prose.stream.letters.clip(max=_LONGEST)) + 20) / (words + 5),
         "length of distinct words": (count(letters.clip(max=_LONGEST)) + 20) / (distinct + 5),
         "function words": np.log1p(count(zipf >= _FUNCTION_WORD)),
-        "share of function words": (prose.total(prose.zipf >= _FUNCTION_WORD) + 2) / (words + 4),
-        "numbers": np.log1p(prose.total(prose.stream.is_number)),
+        "share of function words": (total(prose.zipf >= _FUNCTION_WORD) + 2) / (words + 4),
+        "numbers": np.log1p(total(prose.stream.is_number)),
     }
 
 
@@ -177,46 +178,47 @@ def _misused(stream: WordStream, faulty: Sequence[str]) -> Mask:
 
 
 def _sentences(prose: Prose, words: Indices) -> Measures:
-    stream = prose.stream
+    stream, total = prose.stream, prose.stream.sum_by_text
     at = np.flatnonzero(stream.opens_sentence)
     lengths = run_lengths(at, len(stream))
-    sentences = prose.total(np.ones(len(at)), at)
+    sentences = total(np.ones(len(at)), at)
     some = sentences.clip(min=1)
     logs = np.log(lengths)
-    variance = prose.total(logs**2, at) / some - (prose.total(logs, at) / some) ** 2
+    variance = total(logs**2, at) / some - (total(logs, at) / some) ** 2
     new_opening = ~seen_before(stream.within_text(stream.hashes[at], at))
     return {
         "sentences": np.log1p(sentences),
         "sentence length": np.log(words / some),
-        "length of a word's sentence": np.log1p(prose.total(lengths**2, at) / words),
+        "length of a word's sentence": np.log1p(total(lengths**2, at) / words),
         "variety of lengths": np.sqrt(variance.round(9).clip(min=0)),
-        "run-ons": prose.total(lengths * (lengths > _RUN_ON), at) / words,
-        "fragments": prose.total(lengths < _FRAGMENT, at) / (sentences + 1),
-        "variety of openings": (prose.total(new_opening, at) + 1) / (sentences + 1),
+        "run-ons": total(lengths * (lengths > _RUN_ON), at) / words,
+        "fragments": total(lengths < _FRAGMENT, at) / (sentences + 1),
+        "variety of openings": (total(new_opening, at) + 1) / (sentences + 1),
     }
 
 
 def _phrasing(prose: Prose, lexicon: Lexicon, own: Mask) -> Measures:
+    total = prose.stream.sum_by_text
     at = np.flatnonzero(~seen_before(prose.stream.within_text(prose.pairs)))
     familiar = lexicon.essays_with_pair[prose.pairs[at]] - own[at] >= FAMILIAR
     # Two very common words that nobody else puts together are most often a slip of grammar.
     common = np.minimum(prose.zipf, prose.stream.preceding(prose.zipf))[at] >= _EVERYDAY
-    pairs = prose.total(np.ones(len(at)), at)
-    odd = (prose.total(common & ~familiar, at) + 1) / (prose.total(common, at) + 5)
+    pairs = total(np.ones(len(at)), at)
+    odd = (total(common & ~familiar, at) + 1) / (total(common, at) + 5)
     return {
         "distinct pairs": np.log1p(pairs),
         "repeated pairs": 1 - (pairs + 1) / (prose.stream.sizes + 1),
-        "familiar pairs": (prose.total(familiar, at) + 2) / (pairs + 4),
+        "familiar pairs": (total(familiar, at) + 2) / (pairs + 4),
         "odd pairs": np.sqrt(odd),
     }
 
 
 def _mechanics(prose: Prose, words: Indices) -> Measures:
-    stream = prose.stream
+    stream, total = prose.stream, prose.stream.sum_by_text
     opening = stream.opens_sentence
     # Capitals inside a sentence mark names, which no word list can be expected to have.
     checked = prose.first_use & ~stream.is_number & ~prose.given & (opening | ~prose.capital)
-    chances = prose.total(checked) + 10
+    chances = total(checked) + 10
     marks = dict(zip(_MARKS, prose.marks(list(_MARKS.values())), strict=True))
     after, next_after = prose.codes[prose.ends], prose.codes[prose.ends + 1]
     spaced = (after == SPACE) & _is_stop_or_comma(next_after)
@@ -225,12 +227,12 @@ def _mechanics(prose: Prose, words: Indices) -> Measures:
     return {name: np.log1p(counts) for name, counts in marks.items()} | {
         "rate of commas": np.sqrt(marks["commas"] / words),
         "kinds of punctuation": kinds.sum(axis=0),
-        "doubtful spellings": np.sqrt(prose.total(checked & (prose.zipf < WELL_KNOWN)) / chances),
-        "misspellings": np.sqrt(prose.total(checked & (prose.zipf < RAREST)) / chances),
-        "opening capitals": (prose.total(opening & prose.capital) + 1) / (prose.total(opening) + 1),
-        "inner capitals": np.sqrt(prose.total(~opening & prose.capital) / words),
-        "distinct names": np.log1p(prose.total(~opening & prose.capital & prose.first_use)),
-        "misplaced spaces": np.sqrt(prose.total(spaced) / words),
+        "doubtful spellings": np.sqrt(total(checked & (prose.zipf < WELL_KNOWN)) / chances),
+        "misspellings": np.sqrt(total(checked & (prose.zipf < RAREST)) / chances),
+        "opening capitals": (total(opening & prose.capital) + 1) / (total(opening) + 1),
+        "inner capitals": np.sqrt(total(~opening & prose.capital) / words),
+        "distinct names": np.log1p(total(~opening & prose.capital & prose.first_use)),
+        "misplaced spaces": np.sqrt(total(spaced) / words),
     }
 
 

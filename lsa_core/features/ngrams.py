@@ -1,10 +1,10 @@
 """Which of the class's commonest runs of letters, phrases and nearby words each essay has."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -26,32 +26,43 @@ _WINDOW = 4
 # On the Zipf scale. Only the dozen or so commonest words, such as "the" and "of", are above it.
 _CARRIES_MEANING = 6.8
 
-# The essay and the bucket of each n-gram, for each kind.
-Found = list[tuple[Indices, Indices]]
+
+class Found(NamedTuple):
+    """The essay and the bucket of each n-gram of one form, such as the runs of four letters."""
+
+    owners: Indices
+    buckets: Indices
+
+    @classmethod
+    def of(cls, owners: Indices, hashes: Hashes) -> Self:
+        buckets = hashes * MULTIPLIER
+        buckets >>= np.uint64(64 - _BITS)
+        return cls(owners, buckets.view(np.int64))
 
 
-def find_ngrams(prose: Prose, tokens: Tokens) -> Found:
+# For each kind of n-gram, each of its forms.
+Kinds = Sequence[Sequence[Found]]
+
+
+def find_ngrams(prose: Prose, tokens: Tokens) -> Kinds:
     typed = [text.encode() for text in prose.texts]
-    kinds = (
+    return (
         _runs(_spelled(tokens), _RUNS),
         _runs(typed, _TYPED_RUNS),
         _phrases(prose),
         _nearby(prose),
     )
-    return list(map(_bucketed, kinds))
 
 
-def count_phrasings(found: Found, essays: int) -> Indices:
+def count_phrasings(kinds: Kinds, essays: int) -> Indices:
     """How many distinct short runs of letters each essay has."""
-    owners, buckets = found[0]
-    short = slice(len(owners) // len(_RUNS))
-    return np.bincount(_distinct(owners[short], buckets[short]) >> _BITS, minlength=essays)
+    cells = _distinct(kinds[0][:1])
+    return np.diff(cells.searchsorted(np.arange(essays + 1, dtype=np.int32) << _BITS))
 
 
-def count_essays(blocks: Iterable[Found]) -> list[Indices]:
-    """For each kind, how many essays have each bucket."""
-    by_block = [[_distinct(*kind) & (2**_BITS - 1) for kind in found] for found in blocks]
-    return [np.bincount(np.concatenate(kind)) for kind in zip(*by_block, strict=True)]
+def buckets_by_essay(kinds: Kinds) -> list[Indices]:
+    """For each kind, each bucket once for each essay that has it."""
+    return [_distinct(forms) & (2**_BITS - 1) for forms in kinds]
 
 
 @dataclass(frozen=True)
@@ -62,11 +73,12 @@ class Ngrams:
     widths: Indices = stored("widths")
 
     @classmethod
-    def commonest(cls, essays_with: list[Indices]) -> Self:
+    def commonest(cls, blocks: Sequence[list[Indices]]) -> Self:
+        """Those that most essays have, given the `buckets_by_essay` of each block of essays."""
         kept = []
-        for counts, width in zip(essays_with, WIDTHS, strict=True):
-            used = np.flatnonzero(counts)
-            kept.append(np.sort(used[np.argsort(-counts[used], stable=True)[:width]]))
+        for of_kind, width in zip(zip(*blocks, strict=True), WIDTHS, strict=True):
+            used, counts = np.unique(np.concatenate(of_kind), return_counts=True)
+            kept.append(np.sort(used[np.argsort(-counts, stable=True)[:width]]))
         return cls(np.concatenate(kept).astype(np.int32), np.array([len(each) for each in kept]))
 
     @cached_property
@@ -77,14 +89,15 @@ class Ngrams:
         columns[kinds, self.buckets] = np.arange(len(self.buckets))
         return columns
 
-    def presence(self, found: Found, essays: int) -> sparse.csr_array:
+    def presence(self, found: Kinds, essays: int) -> sparse.csr_array:
         """A row for each essay, in which each kind has a length just under one."""
         width, kinds = len(self.buckets), len(self.widths)
         present = np.zeros((essays, width + 1), bool)
-        for (owners, buckets), columns in zip(found, self._columns, strict=True):
-            cells = np.multiply(owners, width + 1, dtype=np.intp)
-            cells += columns.take(buckets)
-            present.ravel()[cells] = True
+        for forms, columns in zip(found, self._columns, strict=True):
+            for owners, buckets in forms:
+                cells = owners * (width + 1)
+                cells += columns.take(buckets)
+                present.ravel()[cells] = True
         present[:, width] = False
         cells = np.flatnonzero(present)
         firsts = np.arange(essays)[:, None] * (width + 1) + np.cumsum(self.widths) - self.widths
@@ -92,7 +105,8 @@ class Ngrams:
         sizes = np.diff(bounds)
         # The constant keeps the few n-grams of a very short answer from weighing too much.
         values = np.repeat((sizes + 10).astype(np.float32) ** -0.5, sizes)
-        indices = cells.astype(np.int32) % (width + 1)
+        row_starts = np.arange(essays, dtype=np.int32) * (width + 1)
+        indices = cells.astype(np.int32) - np.repeat(row_starts, np.diff(bounds[::kinds]))
         return sparse.csr_array((values, indices, bounds[::kinds]), shape=(essays, width))
 
 
@@ -102,43 +116,40 @@ def _spelled(tokens: Tokens) -> list[bytes]:
     return [" ".join(words[a:b]).encode() for a, b in pairwise(tokens.bounds.tolist())]
 
 
-def _runs(texts: list[bytes], sizes: tuple[int, ...]) -> list[tuple[Indices, Hashes]]:
+def _runs(texts: list[bytes], sizes: tuple[int, ...]) -> list[Found]:
     # The padding keeps a run from reaching into the next essay.
     texts = [b" " * 7 + text for text in texts]
-    owners = np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) for text in texts])
+    owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
     # Each byte with the seven after it, read as one number.
-    windows = np.ndarray(len(owners), "<u8", b"".join([*texts, b" " * 8]), strides=(1,))
-    runs = [windows << np.uint64(64 - 8 * size) for size in sizes]
-    return [(owners, run ^ (run >> np.uint64(29))) for run in runs]
+    windows = np.ndarray(len(owners), "<u8", b"".join([*texts, b" " * 8]), strides=(1,)).copy()
+    runs = (windows << np.uint64(64 - 8 * size) for size in sizes)
+    return [Found.of(owners, run ^ (run >> np.uint64(29))) for run in runs]
 
 
-def _phrases(prose: Prose) -> list[tuple[Indices, Hashes]]:
+def _phrases(prose: Prose) -> list[Found]:
     owners, hashes = prose.stream.text, prose.stream.hashes
     marked = prose.following != SPACE
     with_mark = joined(hashes[marked], prose.following[marked].astype(np.uint64))
     stem_pairs = joined(prose.stream.preceding(prose.stream.stems), ~prose.stream.stems)
-    return [(owners, hashes), (owners, stem_pairs), (owners[marked], with_mark)]
+    return [
+        Found.of(owners, hashes),
+        Found.of(owners, stem_pairs),
+        Found.of(owners[marked], with_mark),
+    ]
 
 
-def _nearby(prose: Prose) -> list[tuple[Indices, Hashes]]:
-    meaningful = prose.zipf < _CARRIES_MEANING
+def _nearby(prose: Prose) -> list[Found]:
+    meaningful = np.flatnonzero(prose.zipf < _CARRIES_MEANING)
     owners, stems = prose.stream.text[meaningful], prose.stream.stems[meaningful]
     found = []
     for apart in range(1, _WINDOW + 1):
         same = owners[apart:] == owners[:-apart]
-        found.append((owners[apart:][same], (stems[apart:] + stems[:-apart])[same]))
+        found.append(Found.of(owners[apart:][same], (stems[apart:] + stems[:-apart])[same]))
     return found
 
 
-def _bucketed(found: list[tuple[Indices, Hashes]]) -> tuple[Indices, Indices]:
-    buckets = [((hashes * MULTIPLIER) >> np.uint64(64 - _BITS)) for _, hashes in found]
-    return (
-        np.concatenate([owners for owners, _ in found], dtype=np.int32),
-        np.concatenate(buckets, dtype=np.int32, casting="unsafe"),
-    )
-
-
-def _distinct(owners: Indices, buckets: Indices) -> Indices:
+def _distinct(forms: Sequence[Found]) -> Indices:
     """Each essay's buckets once, the essay in the upper bits. A block has under 2,048 essays."""
-    cells = np.sort(owners << _BITS | buckets)
-    return cells[changes(cells)]
+    cells = np.concatenate([owners << _BITS | buckets for owners, buckets in forms], dtype=np.int32)
+    cells.sort()
+    return cells.compress(changes(cells))

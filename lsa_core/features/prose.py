@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lsa_core.arrays import Indices, Mask, Vector
+from lsa_core.arrays import Indices
 from lsa_core.features.lexicon import Lexicon, word_pairs
 from lsa_core.text.hashing import find, seen_before
 from lsa_core.text.word_stream import WordStream
@@ -30,12 +30,6 @@ class Prose:
         self.first_use = ~seen_before(stream.within_text(stream.hashes))
         entries = find(lexicon.words, stream.hashes)
         self.zipf, self.given = lexicon.zipf[entries].astype(float), lexicon.given[entries]
-
-    def total(
-        self, values: Vector | Indices | Mask, words: Indices | slice = slice(None)
-    ) -> Vector:
-        """For each essay, the sum of the values of all its words or of those named."""
-        return np.bincount(self.stream.text[words], values, self.count).astype(float, copy=False)
 
     def marks(self, kinds: Sequence[str]) -> list[Indices]:
         """For each kind of punctuation, how many of its characters each essay has."""

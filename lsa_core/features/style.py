@@ -18,12 +18,13 @@ from lsa_core.features.measures import (
     WITHOUT_ERRORS,
     measure,
 )
-from lsa_core.features.ngrams import Ngrams, count_essays, count_phrasings, find_ngrams
+from lsa_core.features.ngrams import Ngrams, buckets_by_essay, count_phrasings, find_ngrams
 from lsa_core.features.prose import Prose
 from lsa_core.model_file import stored
 from lsa_core.text.hashing import Hashes, find
 from lsa_core.text.word_stream import WordStream, blocks
 from lsa_core.text.words import Tokens
+from lsa_core.threads import on_two_cores
 
 # In standard deviations. No one measure can be pushed further to buy a score.
 FARTHEST = 3.5
@@ -113,8 +114,8 @@ class StyleVectorizer:
     def unstandardised(self, essays: StyleInput) -> tuple[Matrix, sparse.csr_array]:
         texts = _as_judged(essays, self.mechanics)
         in_class = find(self.counted_essays, essays.hashes) >= 0
-        measures, present = [], []
-        for block in _blocks(texts):
+
+        def read_block(block: slice) -> tuple[Matrix, sparse.csr_array]:
             prose = Prose(texts[block], self.lexicon)
             found = find_ngrams(prose, essays.tokens.take(np.arange(block.start, block.stop)))
             by_name = measure(
@@ -128,8 +129,10 @@ class StyleVectorizer:
             )
             if essays.language:
                 by_name[ERROR_RATE] = essays.language.error_rate[block]
-            measures.append(np.array([by_name[name] for name in self.measure_names]).T)
-            present.append(self.ngrams.presence(found, prose.count))
+            measures = np.array([by_name[name] for name in self.measure_names]).T
+            return measures, self.ngrams.presence(found, prose.count)
+
+        measures, present = zip(*on_two_cores(read_block, _blocks(texts)), strict=True)
         stacked = sparse.vstack(present, format="csr") if len(present) > 1 else present[0]
         return np.concatenate(measures), stacked
 
@@ -138,11 +141,11 @@ class StyleVectorizer:
 
 
 def _commonest_ngrams(texts: Sequence[str], tokens: Tokens, lexicon: Lexicon) -> Ngrams:
-    found = (
-        find_ngrams(Prose(texts[block], lexicon), tokens.take(np.arange(block.start, block.stop)))
-        for block in _blocks(texts)
-    )
-    return Ngrams.commonest(count_essays(found))
+    def buckets_in(block: slice) -> list[Indices]:
+        own = tokens.take(np.arange(block.start, block.stop))
+        return buckets_by_essay(find_ngrams(Prose(texts[block], lexicon), own))
+
+    return Ngrams.commonest(on_two_cores(buckets_in, _blocks(texts)))
 
 
 def _as_judged(essays: StyleInput, mechanics: bool) -> Sequence[str]:

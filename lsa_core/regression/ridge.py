@@ -13,10 +13,13 @@ from scipy import sparse
 from scipy.linalg import get_lapack_funcs
 
 from lsa_core.arrays import Indices, Matrix, Vector
+from lsa_core.threads import on_two_cores
 
 # Up to this many essays are solved for exactly. More are shared out in equal panels whose weights
 # are averaged, so that cost grows only as fast as the essays.
 PANEL = 2500
+# A larger design is made dense a slab of columns at a time, to save memory and use a second core.
+_MOST_CELLS_WHOLE, _SLABS = 3_000_000, 4
 # The variances are learned from the summed likelihood of at most so many blocks of this size.
 _BLOCK, _MOST_BLOCKS = 400, 6
 # The variances change little after so many updates.
@@ -43,16 +46,35 @@ class Design:
     sparse: sparse.csr_array
     scales: Vector
 
-    def centred(self, rows: Indices) -> tuple[Matrix, Vector]:
-        """The features of some essays less their mean, in float32, and that mean."""
-        width, part = self.dense.shape[1], self.sparse[rows]
-        shape = len(rows), len(self.scales)
+    def take(self, rows: Indices) -> "Design":
+        return Design(self.dense[rows], self.sparse[rows], self.scales)
+
+    def centred(self) -> Matrix:
+        """The features less their mean, in float32."""
+        width, part = self.dense.shape[1], self.sparse
+        shape = len(self.dense), len(self.scales)
         features = sparse.csr_array((part.data, part.indices + width, part.indptr), shape).toarray()
-        features[:, :width] = self.dense[rows]
-        mean = features.mean(axis=0)
-        features -= mean
+        features[:, :width] = self.dense
+        features -= features.mean(axis=0)
         features *= self.scales.astype(np.float32)
-        return features, mean * self.scales
+        return features
+
+    def kernel(self) -> Matrix:
+        """The inner products of the essays' centred features."""
+        width = len(self.scales)
+        count = _SLABS if len(self.dense) * width > _MOST_CELLS_WHOLE else 1
+
+        def of_slab(slab: int) -> Matrix:
+            features = self._columns(slab * width // count, (slab + 1) * width // count).centred()
+            return features @ features.T
+
+        return sum(on_two_cores(of_slab, range(count)), np.zeros((len(self.dense),) * 2))
+
+    def weights(self, duals: Vector) -> Vector:
+        """The weights whose outputs are `kernel() @ duals`, but for a constant."""
+        duals = duals - duals.mean()
+        sums = np.concatenate([duals @ self.dense, duals.astype(np.float32) @ self.sparse])
+        return sums * self.scales**2
 
     def outputs(self, weights: Vector) -> Vector:
         of_dense, of_sparse = np.split(weights, [self.dense.shape[1]])
@@ -60,6 +82,11 @@ class Design:
 
     def times(self, factors: Vector) -> "Design":
         return Design(self.dense, self.sparse, self.scales * factors)
+
+    def _columns(self, start: int, stop: int) -> "Design":
+        width = self.dense.shape[1]
+        of_sparse = self.sparse[:, max(start - width, 0) : max(stop - width, 0)]
+        return Design(self.dense[:, start:stop], of_sparse, self.scales[start:stop])
 
 
 @dataclass(frozen=True)
@@ -136,21 +163,25 @@ def _solve_in_panels(
     count = ceil(len(targets) / PANEL)
     weights, intercept, influence = np.zeros(len(design.scales)), 0.0, np.zeros(len(targets))
     for rows in np.array_split(np.lexsort((families, families % count)), count):
-        features, mean = design.centred(rows)
+        panel = design.take(rows)
         # Averaging removes variance but no bias, so each panel is held back less.
-        found, offset, influence[rows] = _solve(
-            features, targets[rows], noise / count**0.5, families[rows]
+        duals, offset, influence[rows] = _solve(
+            panel.kernel(), targets[rows], noise / count**0.5, families[rows]
         )
-        weights += found * design.scales
-        intercept += offset - float(mean @ found)
+        found = panel.weights(duals)
+        weights += found
+        intercept += offset - float(panel.outputs(found).mean())
     return weights / count, intercept / count, influence / count
 
 
 def _solve(
-    features: Matrix, targets: Vector, noise: float, families: Indices
+    kernel: Matrix, targets: Vector, noise: float, families: Indices
 ) -> tuple[Vector, float, Vector]:
-    """The posterior mean's weights and intercept, and each family's influence on itself."""
-    kernel = np.add(features @ features.T, _INTERCEPT_VARIANCE, dtype=float)
+    """The posterior mean's dual weights and intercept, and each family's influence on itself.
+
+    The kernel is overwritten.
+    """
+    kernel += _INTERCEPT_VARIANCE
     kernel[np.diag_indices_from(kernel)] += noise
     inverse = _inverse(kernel)
     # A grade far from what all the others predict may be a slip, or a penalty for something that
@@ -166,25 +197,27 @@ def _solve(
     for family in np.flatnonzero(np.bincount(families) > 1):
         members = np.flatnonzero(families == family)
         residuals[members] = np.linalg.solve(inverse[np.ix_(members, members)], duals[members])
-    weights = (duals.astype(np.float32) @ features).astype(float)
-    return weights, _INTERCEPT_VARIANCE * duals.sum(), residuals - noises * duals
+    return duals, _INTERCEPT_VARIANCE * duals.sum(), residuals - noises * duals
 
 
 def _variances(
     design: Design, widths: Sequence[int], priors: Vector, targets: Vector, rows: Indices
 ) -> Vector:
     """Move from the priors towards the marginal likelihood's choice, by MacKay's update."""
-    count = ceil(len(rows) / _BLOCK)
-    blocks: list[tuple[Matrix, Vector]] = []
-    for block in (rows[start::count] for start in range(min(count, _MOST_BLOCKS))):
-        features, _ = design.centred(block)
+
+    def kernels_and_targets(block: Indices) -> tuple[Matrix, Vector]:
+        features = design.take(block).centred()
         groups = (features[:, a:b] for a, b in pairwise(np.cumsum([0, *widths])))
         kernels: list[Matrix] = [
             *(group @ group.T for group in groups),
             np.eye(len(block), dtype=np.float32),
         ]
         centred = (targets[block] - targets[block].mean()).astype(np.float32)
-        blocks.append((np.stack(kernels), centred))
+        return np.stack(kernels), centred
+
+    count = ceil(len(rows) / _BLOCK)
+    chosen = (rows[start::count] for start in range(min(count, _MOST_BLOCKS)))
+    blocks = on_two_cores(kernels_and_targets, chosen)
     variances = priors
     for _ in range(_ROUNDS):
         squares = freedom = np.zeros(len(priors))

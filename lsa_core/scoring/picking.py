@@ -98,7 +98,7 @@ def _covariance(features: FeatureSet, essays: Observations, *, keyed: bool) -> M
     design, lean = features.design(essays), 1.0 if keyed else features.shortness
     blocks = features.with_priors({Index.name: 0, IndexCurve.name: 0}).blocks
     scales = np.sqrt(np.repeat(blocks.priors, blocks.widths))
-    centred, _ = design.times(scales).centred(np.arange(len(essays)))
+    centred = design.times(scales).centred()
     (index,) = design.dense[:, blocks.columns(Index.name)].T
     promise = design.outputs(features.expected_weights()) if lean else index
     # A straight line is learned fastest from the two extremes, which would misrepresent the class.

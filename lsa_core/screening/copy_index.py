@@ -14,6 +14,7 @@ from lsa_core.model_file import stored
 from lsa_core.screening.overlap import pages
 from lsa_core.text.hashing import HALF, LOW, HashCounts, Hashes, changes, distinct, find, halves
 from lsa_core.text.word_stream import WordStream, blocks
+from lsa_core.threads import on_two_cores
 
 PHRASE_WORDS = 3
 # A phrase that more essays than this have is the class's common property.
@@ -70,9 +71,10 @@ class CopyIndex:
 
     @classmethod
     def of_texts(cls, texts: Sequence[str], given: Sequence[str]) -> Self:
-        phrases = np.concatenate(
-            [entries(WordStream(texts[block]), block.start) for block in blocks(texts)]
-        )
+        def entries_of(block: slice) -> Hashes:
+            return entries(WordStream(texts[block]), block.start)
+
+        phrases = np.concatenate(on_two_cores(entries_of, blocks(texts)))
         return cls.of(phrases, sizes_of(phrases, len(texts)), given)
 
     def matches(

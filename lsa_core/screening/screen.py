@@ -1,8 +1,9 @@
 """Decide which text of an essay counts, and whether a person should look at it."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Hashable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import chain
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -20,6 +21,7 @@ from lsa_core.screening.vocabulary import WordStatistics
 from lsa_core.text.cleaning import clean
 from lsa_core.text.hashing import Hashes, distinct, find, seen_before
 from lsa_core.text.word_stream import WordStream, blocks
+from lsa_core.threads import on_two_cores
 
 Authors = Sequence[Hashable | None] | None
 Texts = Sequence[str | Argument]
@@ -82,11 +84,12 @@ class Screen:
     ) -> list[Screened]:
         """Screen each text. `graded` skips the search for copies of graded essays."""
         writers = None if graded else author_hashes(authors, len(texts))
-        return [
-            screened
-            for block in blocks(texts)
-            for screened in self._check(texts[block], None if writers is None else writers[block])
-        ]
+        bodies = [Body(text, self.word_limit) for text in texts]
+
+        def check_block(block: slice) -> list[Screened]:
+            return self._check(bodies[block], None if writers is None else writers[block])
+
+        return list(chain.from_iterable(on_two_cores(check_block, blocks(texts))))
 
     def copy_groups(self) -> Indices:
         """A label for each graded essay, which its near copies share."""
@@ -99,11 +102,11 @@ class Screen:
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         return restore(cls, arrays, "screen")
 
-    def _check(self, texts: Texts, writers: Hashes | None) -> Iterator[Screened]:
-        bodies = [Body(text, self.word_limit) for text in texts]
-        stream = WordStream([body.cleaned for body in bodies])
+    def _check(self, bodies: Sequence[Body], writers: Hashes | None) -> list[Screened]:
+        texts = [body.cleaned for body in bodies]
+        stream = WordStream(texts)
         usage = self.suspect_text.read(stream)
-        marks = self._marks(usage, [body.cleaned for body in bodies])
+        marks = self._marks(usage, texts)
         for first, after in zip(*stream.runs(marks), strict=True):
             bodies[stream.text[first]].mark(
                 int(stream.starts[first]),
@@ -113,7 +116,7 @@ class Screen:
             )
         reasons = self.suspect_text.holds.reasons(
             usage,
-            [body.cleaned for body in bodies],
+            texts,
             repeated=marks == _REPEATED,
             suspect=marks > len(_CERTAIN),
             dropped=(marks > 0) & (marks != _UNSURE),
@@ -121,7 +124,7 @@ class Screen:
         if writers is not None:
             for text in self._copies(stream, writers):
                 reasons[text].append(Reason.NEAR_COPY)
-        return map(Body.screened, bodies, reasons)
+        return list(map(Body.screened, bodies, reasons))
 
     def _marks(self, usage: WordStatistics, texts: Sequence[str]) -> Indices:
         stream = usage.stream

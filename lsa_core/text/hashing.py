@@ -35,9 +35,12 @@ def halves(pairs: Hashes) -> tuple[Indices, Indices]:
 
 
 def run_hashes(values: Indices, lengths: Indices, head: int = 0) -> tuple[Hashes, Hashes]:
-    """For each run of values, a hash of all of it and a hash of its first `head` values."""
+    """For each run of values, a hash of all of it and a hash of its first `head`. None is empty."""
     firsts = np.cumsum(lengths) - lengths
-    places = np.arange(len(values)) - np.repeat(firsts, lengths)
+    # Each value's place in its run: a count that steps back to zero as a run starts.
+    steps = np.ones(len(values), int)
+    steps[:1], steps[firsts[1:]] = 0, 1 - lengths[:-1]
+    places = steps.cumsum(out=steps)
     totals = np.zeros(len(values) + 1, np.uint64)
     np.cumsum(_POWERS.take(places & 63) * values, out=totals[1:])
     before = totals[firsts]
@@ -65,10 +68,9 @@ def run_lengths(firsts: Indices, total: int) -> Indices:
 
 def seen_before(values: Hashes) -> Mask:
     """Which values have already occurred."""
-    order = np.argsort(values)
-    firsts = np.minimum.reduceat(order, np.flatnonzero(changes(values[order])))
-    seen = np.ones(len(values), bool)
-    seen[firsts] = False
+    ordered, order = _sorted_with_places(values)
+    seen = np.empty(len(values), bool)
+    seen[order] = ~changes(ordered)
     return seen
 
 
@@ -78,14 +80,28 @@ def find(table: Hashes, keys: Hashes) -> Indices:
         return np.full(len(keys), -1)
     if len(keys) < _WORTH_SORTING:
         return _search(table, keys)
-    # In order, a run of equal keys needs only one search. Nearly in order is enough, and sorting
-    # keys with their places in the low bits is far quicker than `argsort`.
-    low = np.uint64(2 ** len(keys).bit_length() - 1)
-    order = (np.sort(keys & ~low | np.arange(len(keys), dtype=np.uint64)) & low).view(np.int64)
-    ordered, places = keys[order], np.empty_like(order)
+    # In order, a run of equal keys needs only one search.
+    ordered, order = _sorted_with_places(keys)
+    places = np.empty_like(order)
     firsts = np.flatnonzero(changes(ordered))
     places[order] = np.repeat(_search(table, ordered[firsts]), run_lengths(firsts, len(keys)))
     return places
+
+
+def _sorted_with_places(values: Hashes) -> tuple[Hashes, Indices]:
+    """The values in order, and the place that each came from. Equal ones keep their order."""
+    # Sorting the values' high bits, with their places as the low bits, is far quicker than argsort.
+    unused = np.uint64(64 - int(values.max(initial=1)).bit_length())
+    low = np.uint64(2 ** len(values).bit_length() - 1)
+    packed = values << unused & ~low | np.arange(len(values), dtype=np.uint64)
+    packed.sort()
+    order = (packed & low).view(np.int64)
+    ordered = values[order]
+    if (ordered[1:] < ordered[:-1]).any():
+        # Some differ only in the bits that were given up.
+        order = order[ordered.argsort(stable=True)]
+        ordered = values[order]
+    return ordered, order
 
 
 def _search(table: Hashes, keys: Hashes) -> Indices:

@@ -11,7 +11,7 @@ Asian script is not, and neither is any character past U+FFFF.
 import unicodedata
 from collections.abc import Iterator, Sequence, Sized
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
@@ -21,11 +21,12 @@ from lsa_core.arrays import Indices, Mask, Vector, ranges
 from lsa_core.text.hashing import Hashes, changes, joined, run_hashes, run_lengths, scrambled
 from lsa_core.text.sentence_ends import sentence_ends
 from lsa_core.text.word_rule import ACCENT, LETTER_OR_DIGIT, SOUTHEAST_ASIAN
+from lsa_core.threads import on_two_cores
 
 LONGEST_PIECE = 30
 # A crude stem that suits any language, and forgives a misspelled ending.
 STEM_LETTERS = 6
-_BLOCK_CHARACTERS = 400_000
+_BLOCK_CHARACTERS = 200_000
 # Thai, Lao, kana and Han are written without spaces: each character stands for a word.
 _UNSPACED = ((0x0E00, 0x0F00), (0x3040, 0x3100), (0x3400, 0xA000))
 # Marks in the unspaced scripts would pass for words of their own.
@@ -49,37 +50,65 @@ def _tables() -> tuple[Indices, Indices]:
     return kinds, folded
 
 
+class _Words(NamedTuple):
+    """Each field has an entry for each word. Places are in the texts as `_end_to_end` has them."""
+
+    starts: Indices
+    ends: Indices
+    letters: Indices
+    hashes: Hashes
+    stems: Hashes
+    # Its last two letters, as a number.
+    ending: Indices
+    # That of its first character.
+    kind: Indices
+
+
+def _end_to_end(texts: Sequence[str]) -> str:
+    return "\n".join(["", *texts, ""])
+
+
+def _read(texts: Sequence[str], offset: int) -> _Words:
+    """The words of one block of texts, before which there are `offset` characters."""
+    kind_of, folded = _tables()
+    codes = np.frombuffer(_end_to_end(texts).encode("utf-32-le"), np.uint32)
+    kinds = kind_of.take(codes, mode="clip")
+    spelled, is_character = (kinds == _LETTER) | (kinds == _DIGIT), kinds == _CHARACTER
+    apostrophes = np.flatnonzero(kinds == _APOSTROPHE)
+    spelled[apostrophes] = spelled[apostrophes - 1] & spelled[apostrophes + 1]
+    begins = is_character[1:] | (spelled[1:] & ~spelled[:-1])
+    finishes = is_character[:-1] | (spelled[:-1] & ~spelled[1:])
+    starts, ends = np.flatnonzero(begins) + 1, np.flatnonzero(finishes) + 1
+
+    lengths, inner = ends - starts, apostrophes[spelled[apostrophes]]
+    np.subtract.at(lengths, starts.searchsorted(inner) - 1, 1)
+    letters = folded.take(codes.compress(kinds >= _LETTER))
+    hashes, stems = run_hashes(letters, lengths, STEM_LETTERS)
+    lasts = np.cumsum(lengths) - 1
+    ending = letters[lasts] + 31 * letters[lasts - (lengths > 1)]
+    return _Words(starts + offset, ends + offset, lengths, hashes, stems, ending, kinds[starts])
+
+
 class WordStream:
     """The words of cleaned texts, end to end. Each array has one entry for each word."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        kind_of, folded = _tables()
-        self._joined = "\n".join(["", *texts, ""])
-        codes = np.frombuffer(self._joined.encode("utf-32-le"), np.uint32)
-        kinds = kind_of.take(codes, mode="clip")
-        spelled = (kinds == _LETTER) | (kinds == _DIGIT)
-        apostrophes = np.flatnonzero(kinds == _APOSTROPHE)
-        spelled[apostrophes] = spelled[apostrophes - 1] & spelled[apostrophes + 1]
-        begins = (kinds == _CHARACTER)[1:] | (spelled[1:] & ~spelled[:-1])
-        finishes = (kinds == _CHARACTER)[:-1] | (spelled[:-1] & ~spelled[1:])
-        starts, ends = np.flatnonzero(begins) + 1, np.flatnonzero(finishes) + 1
-
-        inner = apostrophes[spelled[apostrophes]]
-        self.letters = ends - starts
-        np.subtract.at(self.letters, starts.searchsorted(inner) - 1, 1)
-        letters = folded.take(codes.compress(kinds >= _LETTER))
-        lasts = np.cumsum(self.letters) - 1
-        self.hashes, self.stems = run_hashes(letters, self.letters, STEM_LETTERS)
-        self.ending = letters[lasts] + 31 * letters[lasts - (self.letters > 1)]
-        self.is_number = kinds[starts] == _DIGIT
-        self.is_character = kinds[starts] == _CHARACTER
-
         offsets = np.cumsum([1, *(len(text) + 1 for text in texts)])
-        self.bounds = starts.searchsorted(offsets)
+        # Reading takes some 40 bytes for each character, so it goes a block at a time.
+        parts = on_two_cores(
+            lambda block: _read(texts[block], offsets[block.start] - 1),
+            list(blocks(texts)) or [slice(0, 0)],
+        )
+        words = _Words(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
+        self.letters, self.ending = words.letters, words.ending
+        self.hashes, self.stems = words.hashes, words.stems
+        self.is_number, self.is_character = words.kind == _DIGIT, words.kind == _CHARACTER
+        self.bounds = words.starts.searchsorted(offsets)
         self.sizes = np.diff(self.bounds)
         self.text = np.repeat(np.arange(len(texts)), self.sizes)
-        self.starts, self.ends = starts - offsets[self.text], ends - offsets[self.text]
-        self._joined_starts = starts
+        before = np.repeat(offsets[:-1], self.sizes)
+        self.starts, self.ends = words.starts - before, words.ends - before
+        self._texts, self._joined_starts = texts, words.starts
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -87,7 +116,7 @@ class WordStream:
     @cached_property
     def opens_sentence(self) -> Mask:
         opens = np.zeros(len(self) + 1, bool)
-        opens[self._joined_starts.searchsorted(sentence_ends(self._joined))] = True
+        opens[self._joined_starts.searchsorted(sentence_ends(_end_to_end(self._texts)))] = True
         return opens[:-1]
 
     @cached_property
@@ -114,9 +143,12 @@ class WordStream:
         """For each word, the value of the one before it in its sentence, or zero."""
         return np.concatenate([of_words[-1:], of_words[:-1]]) * ~self.opens_sentence
 
-    def sum_by_text(self, of_words: Vector | Indices | Mask) -> NDArray[Any]:
-        totals = np.concatenate([[0], of_words.cumsum()])
-        return totals[self.bounds[1:]] - totals[self.bounds[:-1]]
+    def sum_by_text(self, values: Vector | Indices | Mask, at: Indices | None = None) -> Vector:
+        """`values` has an entry for each word, or for each of those `at` these rising places."""
+        bounds = self.bounds if at is None else at.searchsorted(self.bounds)
+        sums = np.add.reduceat(np.concatenate([values, [0.0]]), bounds)[:-1]
+        # For an empty stretch, `reduceat` gives the value after it.
+        return np.where(bounds[:-1] < bounds[1:], sums, 0)
 
     def share_by_text(self, of_words: Vector | Mask) -> Vector:
         return self.sum_by_text(of_words) / np.maximum(self.sizes, 1)
@@ -157,11 +189,11 @@ class WordStream:
         return firsts[marked], afters[marked]
 
 
-def blocks(texts: Sequence[Sized]) -> Iterator[slice]:
+def blocks(texts: Sequence[Sized], most: int = _BLOCK_CHARACTERS) -> Iterator[slice]:
     """Cut a batch into slices small enough to stay in the processor's cache."""
     start = characters = 0
     for index, text in enumerate(texts, 1):
         characters += len(text)
-        if characters >= _BLOCK_CHARACTERS or index == len(texts):
+        if characters >= most or index == len(texts):
             yield slice(start, index)
             start, characters = index, 0

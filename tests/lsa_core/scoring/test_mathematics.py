@@ -56,12 +56,23 @@ def test_resembling_better_essays_never_lowers_a_classic_score(rng):
 @patch.object(ridge, "_OUTLIER", 1e9)
 @given(rngs)
 def test_the_ridges_shortcut_equals_refitting_without_the_family(rng):
-    features, targets = rng.normal(size=(12, 20)).astype(np.float32), rng.normal(size=12)
+    features, targets = rng.normal(size=(12, 20)), rng.normal(size=12)
     families, targets = np.arange(12) // 3, np.sign(targets)
-    weights, intercept, influence = ridge._solve(features.copy(), targets, 2.0, families)
-    without, offset, _ = ridge._solve(features[3:].copy(), targets[3:], 2.0, families[3:])
-    shortcut = features[:3] @ weights + intercept - influence[:3]
-    assert shortcut == pytest.approx(features[:3] @ without + offset, abs=1e-3)
+    kernel = features @ features.T
+    duals, intercept, influence = ridge._solve(kernel.copy(), targets, 2.0, families)
+    without, offset, _ = ridge._solve(kernel[3:, 3:].copy(), targets[3:], 2.0, families[3:])
+    shortcut = kernel[:3] @ duals + intercept - influence[:3]
+    assert shortcut == pytest.approx(kernel[:3, 3:] @ without + offset, abs=1e-6)
+
+
+@given(rngs, st.integers(0, 12), st.sampled_from([0, 10**6]))
+def test_a_designs_kernel_and_weights_are_those_of_its_centred_features(rng, dense, most_cells):
+    features, scales, duals = rng.random((6, 13), np.float32), rng.random(13), rng.normal(size=6)
+    design = ridge.Design(features[:, :dense], sparse.csr_array(features[:, dense:]), scales)
+    centred = (features - features.mean(axis=0)) * scales
+    with patch.object(ridge, "_MOST_CELLS_WHOLE", most_cells):
+        assert design.kernel() == pytest.approx(centred @ centred.T, abs=1e-5)
+    assert design.weights(duals) == pytest.approx(duals @ centred * scales, abs=1e-5)
 
 
 def noisy_line(count=600):

@@ -86,11 +86,16 @@ class Topic:
         keyness = np.maximum(essays / np.maximum(expected, RAREST), in_given * _GIVEN)
         # A word that one other writer used may be chance, however rare it is.
         users = essays + np.minimum(given, 2)
-        seen = _FIRST_SEEN + 2 * _KEYNESS_EDGES.searchsorted(keyness) + (users > 2)
-        kinds = np.where(users > 0, seen, _FIRST_NEW + _FREQUENCY_EDGES.searchsorted(frequency))
+        seen = _FIRST_SEEN + 2 * _bands(keyness, _KEYNESS_EDGES) + (users > 2)
+        kinds = np.where(users > 0, seen, _FIRST_NEW + _bands(frequency, _FREQUENCY_EDGES))
         # A word that nobody has seen is most likely a misspelling, and says nothing of the topic.
         silent = (frequency >= FUNCTION_WORD) | ((frequency == 0) & (users == 0))
         return np.where(silent, _NO_TOPIC, kinds)
+
+
+def _bands(values: Vector, edges: Vector) -> Indices:
+    """How many edges lie below each value. With so few, comparing is quicker than searching."""
+    return (values > edges[:, None]).sum(axis=0, dtype=np.int8)
 
 
 def _log_odds(language_over_class: Vector) -> Vector:

@@ -8,24 +8,26 @@ from collections.abc import Callable, Iterator, Sequence
 Span = tuple[int, int]
 Rewrite = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
 
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u200e\u200f"
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
     "\u202a-\u202e\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb"
     "\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
-    # Joiners are part of the spelling in Arabic and Indic scripts.
-    "|[\u200c\u200d](?<![\u0600-\u0dff].)"
 )
+# Joiners are part of the spelling in Arabic and Indic scripts.
+_INVISIBLE = re.compile(f"{_UNSEEN.pattern}(?<![\u0600-\u0dff][\u200c\u200d])")
 # Ligatures, and circled, full-width and mathematical letters.
 _STYLED = re.compile(
     "[\ufb00-\ufb06\u210a-\u2113\u212f-\u2134\u24b6-\u24e9\uff10-\uff19\uff21-\uff3a\uff41-\uff5a"
     "\U0001d400-\U0001d7ff]"
 )
-_DECOMPOSED = re.compile(".[\u0300-\u036f\u1161-\u11ff\u3099\u309a]+")
+_COMBINING = re.compile("[\u0300-\u036f\u1161-\u11ff\u3099\u309a]")
+_DECOMPOSED = re.compile(f".{_COMBINING.pattern}+")
+_BRAILLE_BLANK = "\u2800"
 _PLAIN = (
     dict.fromkeys("‘’‚‛ʼ′´", "'")
     | dict.fromkeys("“”„‟″", '"')
     | dict.fromkeys("\u2010\u2011", "-")
-    | {"…": "...", "\u2800": " "}
+    | {"…": "...", _BRAILLE_BLANK: " "}
 )
 _TYPOGRAPHIC = re.compile(f"[{''.join(_PLAIN)}]")
 
@@ -45,6 +47,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _CONTEXT = 30
 
 _ODD_SPACE = re.compile(r"\s(?:\s+|(?<! ))")
+_PRINTABLE_ASCII = bytes(range(ord(" "), ord("~") + 1))
 _UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
 
 
@@ -81,16 +84,22 @@ def _rewrites(text: str) -> Iterator[Rewrite]:
     """The rewrites that this text may need; most essays need one or none."""
     # One blank line between paragraphs is as plain as one space between words.
     flat = text.replace("\n\n", " ")
-    printable = flat.isprintable()
-    if not printable or not text.isascii():
+    # Most patterns need a character beyond printable ASCII, and those are far fewer to search.
+    encoded = flat.encode(errors="surrogatepass")
+    unusual = encoded.translate(None, _PRINTABLE_ASCII).decode(errors="surrogatepass")
+    has_unseen = _UNSEEN.search(unusual)
+    if has_unseen:
         yield _INVISIBLE, lambda match: ""
-    if not text.isascii():
-        yield _STYLED, lambda match: unicodedata.normalize("NFKC", match[0])
-        yield _DECOMPOSED, lambda match: unicodedata.normalize("NFC", match[0])
+    if not unusual.isascii():
+        if _STYLED.search(unusual):
+            yield _STYLED, lambda match: unicodedata.normalize("NFKC", match[0])
+        if _COMBINING.search(unusual):
+            yield _DECOMPOSED, lambda match: unicodedata.normalize("NFC", match[0])
         yield _TYPOGRAPHIC, lambda match: _PLAIN[match[0]]
-        if _LOOK_ALIKE.search(text):
+        if _LOOK_ALIKE.search(unusual):
             yield _LETTERS, _undisguised
-    if not printable or not text.isascii() or "  " in flat:
+    # Of all the kinds of space, only the plain one is printable.
+    if has_unseen or not unusual.isprintable() or _BRAILLE_BLANK in unusual or "  " in flat:
         yield _ODD_SPACE, _plain_space
 
 

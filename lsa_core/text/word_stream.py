@@ -11,6 +11,7 @@ Asian script is not, and neither is any character past U+FFFF.
 import unicodedata
 from collections.abc import Iterator, Sequence, Sized
 from functools import cache, cached_property
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ from lsa_core.threads import on_two_cores
 LONGEST_PIECE = 30
 # A crude stem that suits any language, and forgives a misspelled ending.
 STEM_LETTERS = 6
-_BLOCK_CHARACTERS = 200_000
+_BLOCK_CHARACTERS = 400_000
 # Thai, Lao, kana and Han are written without spaces: each character stands for a word.
 _UNSPACED = ((0x0E00, 0x0F00), (0x3040, 0x3100), (0x3400, 0xA000))
 # Marks in the unspaced scripts would pass for words of their own.
@@ -190,10 +191,12 @@ class WordStream:
 
 
 def blocks(texts: Sequence[Sized], most: int = _BLOCK_CHARACTERS) -> Iterator[slice]:
-    """Cut a batch into slices small enough to stay in the processor's cache."""
+    """Cut a batch into slices of `most` characters or so: even ones, for cores to share."""
+    total = sum(map(len, texts))
+    share = total / ceil(total / most) if total else most
     start = characters = 0
     for index, text in enumerate(texts, 1):
         characters += len(text)
-        if characters >= most or index == len(texts):
+        if characters > share or index == len(texts):
             yield slice(start, index)
             start, characters = index, 0

@@ -26,7 +26,7 @@ class Terms:
 
     @classmethod
     def found_in(cls, tokens: Tokens, language: str | None = None) -> "Terms":
-        return cls(sorted(set(_names(tokens.words, language))), language)
+        return cls(sorted(set(tokens.stems(language))), language)
 
     @classmethod
     def chosen(cls, vocabulary: Iterable[str]) -> "Terms":
@@ -44,11 +44,15 @@ class Terms:
 
     def columns(self, known_or_not: Sequence[str]) -> Indices:
         """The column of each word, or -1 for an unknown one."""
-        names = _names(known_or_not, self.language)
+        return self._columns_of(
+            stems(known_or_not, self.language) if self.language else known_or_not
+        )
+
+    def _columns_of(self, names: Sequence[str]) -> Indices:
         return np.fromiter(map(self._columns.get, names, repeat(-1)), np.int32, len(names))
 
     def count(self, tokens: Tokens) -> sparse.csr_array:
-        return tokens.counts(self.columns(tokens.words), len(self.names))
+        return tokens.counts(self._columns_of(tokens.stems(self.language)), len(self.names))
 
     def weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
         return counts if self.weights is None else log_weighted(counts, self.weights)
@@ -61,10 +65,6 @@ class Terms:
         if self.language is None:
             return self.names
         rarest_first = np.argsort(np.bincount(tokens.ids, minlength=len(tokens.words)), stable=True)
-        ordered = [tokens.words[word] for word in rarest_first.tolist()]
-        commonest = dict(zip(_names(ordered, self.language), ordered, strict=True))
+        names = tokens.stems(self.language)
+        commonest = {names[word]: tokens.words[word] for word in rarest_first.tolist()}
         return [commonest[name] for name in self.names]
-
-
-def _names(whole_words: Sequence[str], language: str | None) -> Sequence[str]:
-    return stems(whole_words, language) if language else whole_words

@@ -3,8 +3,8 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain, count
+from dataclasses import dataclass, field
+from itertools import count, filterfalse
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +12,8 @@ import regex
 
 from lsa_core.arrays import Indices, ranges
 from lsa_core.errors import InputError
+from lsa_core.text.chunks import numbered_chunks
+from lsa_core.text.stems import stems
 from lsa_core.text.word_rule import APOSTROPHES, CHINESE_AND_JAPANESE, SOUTHEAST_ASIAN, WORD
 
 if TYPE_CHECKING:
@@ -21,21 +23,19 @@ _UNSPACED = regex.compile(rf"([{CHINESE_AND_JAPANESE}{SOUTHEAST_ASIAN}ー]+)")
 _APOSTROPHE = regex.compile(f"[{APOSTROPHES}]")
 # Invisible characters, and the dot that case folding leaves on a Turkish capital İ.
 _UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=i)\u0307")
-# Lowers ASCII letters and blanks ASCII punctuation, but for the apostrophe.
-_ASCII_FOLD = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "'" else ord(" ")
-    for byte in range(256)
-).lower()
 
 
 def words(text: str) -> list[str]:
     """Case-folded runs of letters and digits. "Don't" is one word, and "well-known" two."""
-    if text.isascii():
-        return WORD.findall(text.lower())
+    return WORD.findall(text.lower() if text.isascii() else _folded(text))
+
+
+def _folded(text: str) -> str:
+    """The text with one form of each letter, and with spaces between words in every script."""
     text = _UNSEEN.sub("", unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", text)).casefold())
     pieces = _UNSPACED.split(text)
     pieces[1::2] = map(_with_spaces, pieces[1::2])
-    return WORD.findall(" ".join(pieces))
+    return " ".join(pieces)
 
 
 def _with_spaces(unspaced: str) -> str:
@@ -52,6 +52,7 @@ class Tokens:
     words: list[str]
     ids: Indices
     bounds: Indices
+    _stems: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -59,6 +60,14 @@ class Tokens:
     @property
     def lengths(self) -> Indices:
         return np.diff(self.bounds)
+
+    def stems(self, language: str | None) -> list[str]:
+        """The stem of each of `words`, or the word itself if there is no language."""
+        if language is None:
+            return self.words
+        if language not in self._stems:
+            self._stems[language] = stems(self.words, language)
+        return self._stems[language]
 
     def take(self, texts: Sequence[int] | Indices) -> "Tokens":
         """Some of the texts, with the same list of words."""
@@ -111,22 +120,20 @@ def tokenize(texts: Iterable[str] | Tokens) -> Tokens:
     """What `words` gives for each text, found by reading each distinct chunk only once."""
     if isinstance(texts, Tokens):
         return texts
-    chunk_ids: dict[bytes, int] = defaultdict(count().__next__)
-    sequence: list[int] = []
-    ends = [0]
-    for text in as_texts(texts):
-        chunks = text.encode(errors="replace").translate(_ASCII_FOLD).split()
-        sequence += map(chunk_ids.__getitem__, chunks)
-        ends.append(len(sequence))
-    order = np.fromiter(sequence, np.int32, len(sequence))
-    del sequence
-
-    spelled = [
-        [chunk.decode()] if chunk.isalnum() else words(chunk.decode()) for chunk in chunk_ids
-    ]
+    chunks, order, ends = numbered_chunks(as_texts(texts))
+    # One call folds all that are not ASCII, since no chunk holds a line end and folding makes none.
+    folded = iter(_folded("\n".join(filterfalse(str.isascii, chunks))).split("\n"))
+    chunks = [chunk if chunk.isascii() else next(folded) for chunk in chunks]
+    spelled: list[str] = []
+    sizes = np.ones(len(chunks), np.int32)
+    for number, chunk in enumerate(chunks):
+        if chunk.isalnum():
+            spelled.append(chunk)
+        else:
+            spelled += (found := WORD.findall(chunk))
+            sizes[number] = len(found)
     word_ids: dict[str, int] = defaultdict(count().__next__)
-    ids = np.fromiter(map(word_ids.__getitem__, chain.from_iterable(spelled)), np.int32)
-    sizes = np.fromiter(map(len, spelled), np.int32, len(spelled))
+    ids = np.fromiter(map(word_ids.__getitem__, spelled), np.int32, len(spelled))
     starts = np.cumsum(sizes, dtype=np.int32) - sizes
-    positions, bounds = ranges(starts[order], sizes[order])
-    return Tokens(list(word_ids), ids[positions], bounds[ends])
+    positions, bounds = ranges(starts.take(order), sizes.take(order))
+    return Tokens(list(word_ids), ids.take(positions), bounds[ends])

@@ -48,6 +48,23 @@ def test_a_batch_has_the_words_and_counts_of_each_text_alone(texts):
         assert counted == Counter(words(text))
 
 
+def test_a_large_batch_tells_apart_words_that_differ_in_one_letter_at_any_place():
+    # Enough for several blocks, for words to share a slot, and to straddle every width compared.
+    rng = np.random.default_rng(0)
+    spellings = [
+        f"{'a' * before}{letter}{'a' * after}"
+        for before in range(20)
+        for after in range(20)
+        for letter in "abé"
+    ]
+    drawn = rng.integers(len(spellings), size=(120, 1000))
+    texts = [" ".join(spellings[word] for word in row) for row in drawn.tolist()]
+    tokens = tokenize(texts)
+    assert [tokens.words[i] for i in tokens.ids.tolist()] == " ".join(texts).split()
+    assert tokens.words == list(dict.fromkeys(" ".join(texts).split()))
+    assert tokens.lengths.tolist() == [1000] * 120
+
+
 def streamed(texts):
     stream = WordStream(texts)
     spans = zip(stream.text, stream.starts, stream.ends, strict=True)

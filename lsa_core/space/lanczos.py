@@ -19,24 +19,31 @@ NOISE = 2e-6
 
 
 def largest_eigenpairs(
-    matrix: sparse.csr_array, count: int, progress: Progress
+    matrix: sparse.sparray, count: int, progress: Progress
 ) -> tuple[Vector, Matrix]:
     """Eigenvalues in descending order, and their eigenvectors as columns."""
     size = matrix.shape[1]
     random = np.random.default_rng(0)
-    basis = np.empty((0, size), dtype=np.float32)
+    # SciPy multiplies faster by a matrix that is stored by columns than by rows.
+    matrix, transposed = matrix.tocsc(), matrix.T.tocsc()
+    # Seldom are more vectors needed. Rows that are never written take no memory.
+    room = np.empty((min(3 * count + 100, size), size), dtype=np.float32)
+    basis = room[:0]
     projected = np.empty((0, 0), dtype=np.float32)
     # Starting from AᵀA's range wastes no vectors on its null space.
-    block = matrix.T @ random.standard_normal((matrix.shape[0], BLOCK), dtype=np.float32)
+    block = transposed @ random.standard_normal((matrix.shape[0], BLOCK), dtype=np.float32)
     scale = 0.0
     values = np.zeros(count, dtype=np.float32)
     while len(basis) < size:
         block = _orthonormal(block[:, : size - len(basis)], basis, scale, random)
         width = block.shape[1]
-        # Growing in place spares a second copy of the largest array. No view of it is alive here.
-        basis.resize((len(basis) + width, size), refcheck=False)
+        found = len(basis) + width
+        if found > len(room):
+            # Growing in place spares a second copy of the largest array. Its view is made anew.
+            room.resize((found, size), refcheck=False)
+        basis = room[:found]
         basis[-width:] = block.T
-        block = matrix.T @ (matrix @ block)
+        block = transposed @ (matrix @ block)
 
         # In exact arithmetic only the last two blocks overlap the product. The second pass, over
         # all of them, removes what rounding has let back in.
@@ -47,8 +54,9 @@ def largest_eigenpairs(
         projected[:, -width:] = overlap
         scale = max(scale, float(np.abs(overlap).max()))
 
-        progress("Finding the dimensions of meaning", min(len(basis) / (3 * count + 100), 1))
-        if len(basis) >= count + CHECK_EVERY and len(basis) % CHECK_EVERY == 0:
+        progress("Finding the dimensions of meaning", found / len(room))
+        # A check is dear, and it takes about twice as many vectors as are wanted to pass one.
+        if found >= max(count + CHECK_EVERY, 2 * count - CHECK_EVERY) and found % CHECK_EVERY == 0:
             before, values = values, linalg.eigvalsh(projected, lower=False)[::-1][:count]
             if _has_converged(before, values):
                 break

@@ -1,16 +1,21 @@
 """The truncated singular value decomposition, by way of the smaller of MᵀM and MMᵀ."""
 
+from contextlib import nullcontext
+
 import numpy as np
 from scipy import linalg, sparse
 
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.progress import Progress, silent
 from lsa_core.space import lanczos
+from lsa_core.threads import one_thread
 
 # A matrix with no more rows or columns than this is decomposed exactly, in float64.
 SMALL = 500
 # Up to this many times the wanted dimensions, Lanczos would span most of the space anyway.
 DENSE_RATIO = 5
+# With fewer numbers in the wanted vectors, NumPy's and SciPy's thread pools only hinder each other.
+_CELLS_FOR_THREADS = 5_000_000
 
 
 def truncated_svd(
@@ -26,12 +31,13 @@ def truncated_svd(
     if not matrix.data.any():
         return np.zeros(0), np.zeros((matrix.shape[1], 0), dtype=np.float32)
     is_wide = matrix.shape[0] < matrix.shape[1]
-    tall = matrix.T.tocsr() if is_wide else matrix
-    if side <= max(SMALL, DENSE_RATIO * dimensions):
-        squares, vectors = linalg.eigh(_gram(tall), driver="evd", overwrite_a=True)
-        squares, vectors = squares[::-1][:dimensions], vectors[:, ::-1]
-    else:
-        squares, vectors = lanczos.largest_eigenpairs(tall, dimensions, progress)
+    tall = matrix.T if is_wide else matrix
+    with one_thread() if side * dimensions < _CELLS_FOR_THREADS else nullcontext():
+        if side <= max(SMALL, DENSE_RATIO * dimensions):
+            squares, vectors = linalg.eigh(_gram(tall.tocsr()), driver="evd", overwrite_a=True)
+            squares, vectors = squares[::-1][:dimensions], vectors[:, ::-1]
+        else:
+            squares, vectors = lanczos.largest_eigenpairs(tall, dimensions, progress)
 
     noise = 1e-12 if side <= SMALL else lanczos.NOISE
     rank = np.count_nonzero(squares > noise * squares[0])

@@ -49,6 +49,11 @@ def test_the_iterative_method_agrees_with_lapack(kind):
     assert_agrees_with_lapack(LARGE[kind](), 50, 0.01)
 
 
+def test_a_search_that_needs_more_vectors_than_usual_agrees_with_lapack():
+    # Values so close together take far more than three vectors each to tell apart.
+    assert_agrees_with_lapack(np.diag(np.linspace(1, 2, 600)), 10, 0.01)
+
+
 def test_many_dimensions_of_a_middling_matrix_agree_with_lapack():
     assert_agrees_with_lapack(counts(520, 700), 300, 1e-3)
 

@@ -54,7 +54,7 @@ def cells(column: GradeColumn) -> list[Cell]:
             identity = by_user.get(student.user_id)
             told = sent.pop(identity, None) if identity else None
             percent = percentages.of(assignment, mark.value)
-            submitted_at = work.attempts[mark.essay_id].submitted_at
+            submitted_at = work.dated_by(mark.essay_id).submitted_at
             due.append(Cell(str(student), identity, percent, submitted_at, told))
     return due + [
         Cell(str(identity.user), identity, None, None, told)

@@ -4,8 +4,9 @@ from django.test import Client
 
 from grading.lms import sending
 from grading.models import Course, Job, Platform
-from grading.services.essays import storing
+from grading.services.essays import attempts, storing
 from grading.services.marks import percentages, releases
+from grading.services.marks.redrafts import inviting
 from grading.services.people import joining
 from lsa_core.scale import Scale
 from tests.grading.factories import give_grade, instructor_of, make_assignment, make_essay, run_jobs
@@ -165,3 +166,16 @@ def test_an_uploaded_essays_mark_is_sent_once_its_line_is_tied_to_an_account(pla
     joining.join(uploaded.student, get_user(entered.client).students.get())
     run_jobs()
     assert platform.percent_of("ada") == 75
+
+
+def test_an_invited_draft_that_came_in_time_is_dated_by_the_essay_that_it_revises(
+    platform, assignment
+):
+    release(first := essay_by(platform, assignment, "ada"), 2)
+    inviting.invite(assignment, due_at=None)
+    attempts.choose(second := make_essay(assignment, "Revised.", student=first.student))
+    release(second, 4)
+    run_jobs()
+    assert platform.percent_of("ada") == 100
+    submitted = platform.scores[-1]["submission"]["submittedAt"]
+    assert submitted == first.submitted_at.isoformat(timespec="milliseconds")

@@ -89,8 +89,28 @@ class Coursework:
 
     def invitation_before(self, essay_id: int | None) -> Attempt | None:
         """The last attempt that they were asked to revise, before this one or their next."""
-        earlier = takewhile(lambda attempt: attempt.id != essay_id, self.attempts.values())
-        return next((attempt for attempt in reversed(list(earlier)) if attempt.invited), None)
+        return next((one for one in reversed(self._before(essay_id)) if one.invited), None)
+
+    def _before(self, essay_id: int | None) -> list[Attempt]:
+        return list(takewhile(lambda attempt: attempt.id != essay_id, self.attempts.values()))
+
+    def dated_by(self, essay_id: int) -> Attempt:
+        """The attempt that says when this work was handed in. An invited draft that came in time
+        is neither earlier nor later than the essay that it revises."""
+        invitation = self.invitation_before(essay_id)
+        if invitation is None or self.is_late(essay_id):
+            return self.attempts[essay_id]
+
+        def last_marked(attempt: Attempt) -> tuple[int, bool, int]:
+            release = self.releases.get(attempt.id)
+            return release.pk if release else 0, attempt.graded, attempt.attempt
+
+        revised = max([*self._before(invitation.id), invitation], key=last_marked)
+        return self.dated_by(revised.id)
+
+    def began_late(self, essay_id: int | None) -> bool:
+        """Whether it is late, or revises an essay that was."""
+        return essay_id is not None and self.is_late(self.dated_by(essay_id).id)
 
     @property
     def is_invited(self) -> bool:
@@ -104,9 +124,10 @@ class Coursework:
         return self.penalty_on(self.counting_id)
 
     def penalty_on(self, essay_id: int | None) -> float:
-        if self.adjustment is None or (self.adjustment.for_lateness and not self.is_late(essay_id)):
+        if self.adjustment is None:
             return 0
-        return self.adjustment.penalty
+        has_lapsed = self.adjustment.for_lateness and not self.began_late(essay_id)
+        return 0 if has_lapsed else self.adjustment.penalty
 
     def is_late(self, essay_id: int | None) -> bool:
         if essay_id is None:

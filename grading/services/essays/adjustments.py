@@ -42,6 +42,7 @@ def adjust(
     released mark only when that is released again.
 
     A penalty on a late essay is for its lateness, and lapses once what counts is on time.
+    An invited revision of that essay keeps it.
     """
     if assignment.exam_id:
         raise InputError("An extension, excusal or penalty is for the whole exam.")
@@ -60,7 +61,7 @@ def adjust(
         if before.adjustment and penalty == before.penalty:
             for_lateness = before.adjustment.for_lateness
         else:
-            for_lateness = after.is_late(after.counting_id)
+            for_lateness = after.began_late(after.counting_id)
         if any(values.values()):
             Adjustment.objects.update_or_create(
                 assignment=current,

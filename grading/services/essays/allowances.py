@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import Count, Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
-from grading.models import Adjustment, Assignment, Essay, Student, User
+from grading.models import Adjustment, Assignment, Course, Essay, PlatformCourse, Student, User
 from grading.models.compiled import CompiledQuery
 from grading.services.base import bulk, coursework, deadlines
 
@@ -33,6 +33,19 @@ class Allowance:
     def invited(self) -> bool:
         """Whether they are asked for a revised draft, and can hand it in."""
         return self.work.is_invited and not self.refusal
+
+    @property
+    def group_ids(self) -> list[int]:
+        """The students whose next attempt this is, if they were invited to revise a group's essay.
+
+        They are in that essay's order, without any member who has since gone their own way.
+        """
+        latest = self.work.latest_id
+        if latest is None or self.work.invitation_before(None) is None:
+            return []
+        authors = coursework.behind(self.assignment, [latest]).get(latest, [])
+        members = [work.student_id for work in authors if work.latest_id == latest]
+        return members if len(members) > 1 else []
 
     @property
     def excused(self) -> bool:
@@ -117,7 +130,7 @@ def around(essay: Essay, user: User) -> Allowance:
 
 
 def able_to_hand_in(assignment: Assignment) -> Iterator[Allowance]:
-    """Of the students with an account who could hand in work, or another attempt, now."""
+    """Of the listed students who could hand in work, or another attempt, now."""
     for ids in bulk.chunks(_worth_asking(assignment).values_list("pk", flat=True)):
         for work in coursework.of_students(assignment, ids).values():
             # Only the number of attempts bears on a refusal.
@@ -126,19 +139,36 @@ def able_to_hand_in(assignment: Assignment) -> Iterator[Allowance]:
                 yield allowance
 
 
+def is_open_to_newcomers(assignment: Assignment) -> bool:
+    """Whether someone who is on no list yet could come into the course and hand in work."""
+    return not _refuses_a_first_attempt(assignment) and _is_still_joined(assignment.course)
+
+
+def _refuses_a_first_attempt(assignment: Assignment) -> bool:
+    return bool(Allowance(coursework.Coursework(assignment, 0), []).refusal)
+
+
+def _is_still_joined(course: Course) -> bool:
+    """Whether more students may get accounts. A class in which none has one works on paper."""
+    has_a_way_in = course.join_token or PlatformCourse.objects.filter(course=course).exists()
+    return bool(has_a_way_in) and course.students.exclude(user=None).exists()
+
+
 def _worth_asking(assignment: Assignment) -> QuerySet[Student]:
     """Every result page may ask, so the whole class is not read to learn that nobody can."""
-    signed_up = assignment.course.students.exclude(user=None)
+    students = assignment.course.students.all()
+    if not _is_still_joined(assignment.course):
+        students = students.exclude(user=None)
     if assignment.essays.filter(invited=True).exists():
-        return signed_up
+        return students
     adjusted = Q(pk__in=Adjustment.objects.filter(assignment=assignment).values("student"))
-    if Allowance(coursework.Coursework(assignment, 0), []).refusal:
-        return signed_up.filter(adjusted)
+    if _refuses_a_first_attempt(assignment):
+        return students.filter(adjusted)
     if assignment.attempts is None:
-        return signed_up
+        return students
     used = assignment.essays.exclude(student=None).values("student").annotate(made=Count("pk"))
     used_up = used.filter(made__gte=assignment.attempts).values("student")
-    return signed_up.filter(adjusted | ~Q(pk__in=used_up))
+    return students.filter(adjusted | ~Q(pk__in=used_up))
 
 
 def _for_each(

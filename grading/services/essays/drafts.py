@@ -173,4 +173,4 @@ def clear_submitted(assignment: Assignment, user: User) -> None:
 
 @CompiledQuery
 def _digests(assignment: Assignment, student_id: int) -> QuerySet[Essay, tuple[str, str]]:
-    return assignment.essays.filter(student=student_id).values_list("digest", "file_digest")
+    return assignment.essays.filter(written_by([student_id])).values_list("digest", "file_digest")

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from grading.models import Assignment, Essay, User
+from grading.models import Assignment, Essay, Student, User
 from grading.models.compiled import CompiledQuery
 from grading.services.base import locks, throttle
 from grading.services.essays import allowances, drafts, storing
@@ -44,12 +44,25 @@ def submit(
             throttle.spend(throttle.PRACTICE if current.practice else throttle.SUBMISSIONS, user.pk)
             # Their line of the class list may have been joined to another since it was read.
             new.student_id = own.work.student_id
-            [essay] = storing.insert(current, [new])
+            [essay] = storing.insert(current, [new], [_give_to_group(new, own)])
     drafts.clear_submitted(current, user)
     if (stored := _stored.first(essay)) is None:
         raise InputError("This essay has been deleted.")
     stored.assignment = current
     return stored
+
+
+def _give_to_group(new: Essay, own: allowances.Allowance) -> list[Student]:
+    """An invited revision of a group's essay is the group's. Returns its partners."""
+    if not (members := own.group_ids) or own.latest is None:
+        return []
+    # The model knows an essay's earlier drafts by its `student`, and would take it for their copy.
+    first, *partners = members
+    if first != new.student_id:
+        # A key tells one student's requests apart, and could clash with another's.
+        new.student_id, new.submission_key = first, ""
+    new.group_name = own.latest.group_name
+    return list(Student.objects.filter(pk__in=partners))
 
 
 @CompiledQuery

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from grading.models import Essay
 from grading.services.base import coursework
-from grading.services.essays import adjustments, allowances
+from grading.services.essays import adjustments, allowances, attempts, drafts
 from grading.services.marks import releases, student_marks
 from grading.services.marks.redrafts import choosing, inviting
 from lsa_core import InputError
@@ -116,3 +116,55 @@ def test_the_higher_grades_are_counted_in_queries_that_do_not_grow_with_the_clas
     assert more[:2] == ((3, 1), [1, 2, 2, 2])
     assert more[2] <= few[2]
     assert not Essay.objects.filter(awaits_choice=True).exists()
+
+
+def counted_and_released(essay, level):
+    mark(essay, level)
+    attempts.choose(essay)
+    release(essay)
+
+
+def test_a_late_penalty_stays_through_drafts_that_come_in_time(room):
+    line, late = room.first.student, make_essay(room.assignment, "Late.", room.student)
+    counted_and_released(late, 2)
+    adjustments.adjust(room.assignment, line, by=room.teacher, penalty=2)
+    for level, expected in ((3, 10), (4, 14)):
+        inviting.invite(room.assignment, due_at=in_days(7), again=True)
+        counted_and_released(draft := revise(room, f"A draft for a {level}."), level)
+        assert (draft.late, mark_of(room)) == (False, expected)
+    adjustments.adjust(room.assignment, line, by=room.teacher, penalty=2, due_at=in_days(8))
+    assert allowance(room).work.penalty == 0
+
+
+def test_a_penalty_that_had_lapsed_does_not_come_back_with_a_draft(room):
+    counted_and_released(make_essay(room.assignment, "Late.", room.student), 2)
+    adjustments.adjust(room.assignment, room.first.student, by=room.teacher, penalty=2)
+    counted_and_released(room.first, 3)
+    inviting.invite(room.assignment, due_at=None)
+    counted_and_released(revise(room), 4)
+    assert mark_of(room) == 16
+
+
+def test_one_members_invited_draft_is_the_whole_groups(client, room):
+    partner, loner = (make_member(room.assignment.course) for _ in range(2))
+    room.first.partners.add(partner.students.get(), loner.students.get())
+    releases.withdraw(room.assignment, by=room.teacher)
+    release(room.first)
+    make_essay(room.assignment, "An essay of my own.", loner)
+    inviting.invite(room.assignment, due_at=None, essay=room.first)
+    client.force_login(partner)
+    editor = reverse("student_assignment", args=[room.assignment.pk])
+    assert "Submit again for your whole group" in client.get(editor).text
+
+    drafts.save(
+        room.assignment, partner, drafts.Version("Ours.", "a:1"), base=f"attempt-{room.first.pk}:0"
+    )
+    second = revise(room, "Ours.", partner)
+    assert revise(room, "Ours.", partner) == second
+    assert second.authors() == [room.first.student, partner.students.get()]
+    assert not drafts.of(room.assignment, partner)
+    invited = [allowance(room, each).invited for each in (room.student, partner, loner)]
+    assert invited == [False, False, True]
+    counted_and_released(second, 4)
+    assert [mark_of(room, each) for each in (room.student, partner, loner)] == [16, 16, 8]
+    assert revise(room, "Mine again.", loner).authors() == [loner.students.get()]

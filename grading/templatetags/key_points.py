@@ -18,11 +18,15 @@ register.simple_tag(new_points.counts, name="new_key_points")
 
 
 @register.inclusion_tag("key_points/_still_open.html")
-def still_open(assignment: Assignment) -> dict[str, int]:
+def still_open(assignment: Assignment) -> dict[str, object]:
     """What becomes of released points while students can still hand in an answer."""
     shared = [key.stored.shared for key in for_students.withheld_keys(assignment)]
-    able = sum(1 for _ in allowances.able_to_hand_in(assignment.whole)) if shared else 0
-    return {"able": able, "some_shared": any(shared), "some_kept_back": not all(shared)}
+    who = ""
+    if shared and (able := sum(1 for _ in allowances.able_to_hand_in(assignment.whole))):
+        who = f"{able} student{'s' * (able > 1)}"
+    elif shared and allowances.is_open_to_newcomers(assignment.whole):
+        who = "a student who has yet to join"
+    return {"who": who, "some_shared": any(shared), "some_kept_back": not all(shared)}
 
 
 @register.filter

@@ -9,6 +9,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from grading.models import Assignment, Course, Platform, PlatformCourse
 from grading.services.assignments import key_editing
 from grading.services.assignments.key_editing import Draft, Point
 from grading.services.essays import adjustments
@@ -213,3 +214,35 @@ def test_the_release_page_says_what_happens_while_someone_could_still_use_the_ke
     whole.is_open = False
     whole.save()
     assert "can still hand in" not in client.get(page).text
+
+
+@pytest.mark.parametrize("way_in", ["link", "platform"])
+def test_the_points_wait_for_students_who_have_no_account_yet(client, way_in):
+    assignment = keyed_assignment(attempts=1)
+    answer, by, course = own_answer(assignment), instructor_of(assignment), assignment.course
+    tick(answer, "ynn")
+    release(answer)
+    assert shown(answer)
+    if way_in == "link":
+        Course.objects.update(join_token="sample")
+    else:
+        platform = Platform.objects.create(origins=[], deployment_ids=[])
+        PlatformCourse.objects.create(platform=platform, course=course)
+    assert not shown(answer)
+    client.force_login(by)
+    page = client.get(reverse("release", args=[assignment.pk]))
+    assert "A student who has yet to join can still hand in" in page.text
+
+    Assignment.objects.update(due_at=timezone.now() - DAY, accepts_late=False)
+    assert shown(answer)
+    listed = course.students.create(name="Sample Latecomer")
+    adjustments.adjust(assignment, listed, by=by, due_at=timezone.now() + DAY)
+    assert not shown(answer)
+
+
+def test_a_class_with_no_accounts_gets_its_points_on_paper():
+    assignment = keyed_assignment()
+    Course.objects.update(join_token="sample")
+    tick(answer := checked_answer(assignment, OSMOSIS), "ynn")
+    release(answer)
+    assert SALT in word_files_of(fresh(answer).assignment)

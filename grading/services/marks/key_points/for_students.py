@@ -26,7 +26,11 @@ def kept_back(essays: Iterable[Essay]) -> set[int]:
     shared = set(keys.filter(shared=True).values_list("assignment", flat=True))
     secret = [essay for essay in with_points if essay.assignment_id not in shared]
     wholes = {essay.assignment.whole for essay in secret}
-    still_open = {whole for whole in wholes if any(allowances.able_to_hand_in(whole))}
+    still_open = {
+        whole
+        for whole in wholes
+        if allowances.is_open_to_newcomers(whole) or any(allowances.able_to_hand_in(whole))
+    }
     return {essay.pk for essay in secret if essay.assignment.whole in still_open}
 
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from grading.models import Essay, Release, Role, Sighting, Student
-from grading.services.essays import adjustments
+from grading.services.essays import adjustments, review_requests
 from grading.services.marks import releases
 from lsa_core.files.tables.grids import read_grids
 from tests.grading import factories
@@ -160,3 +160,24 @@ def test_more_students_and_assignments_take_no_more_queries(client, course, page
         graded(factories.make_assignment(course), student, 2)
         grade(hand_in(make_exam(course), student=student), 1, 1)
     assert queries() == before
+
+
+def test_a_mark_under_review_is_kept_from_its_graders_but_stays_in_the_file(client, course):
+    ann = course.students.get(name="Ann")
+    essay = ann.essays.get(assignment__title="Essay")
+    review_requests.ask(essay, "Please look again.", throttled=False)
+    assert cells(course)["Ann"] == [
+        ("under_review", None, None, False),
+        ("released", 2.5, None, False),
+    ]
+    client.force_login(course.instructor)
+    for page in (
+        reverse("course_gradebook", args=[course.pk]),
+        reverse("student_progress", args=[ann.pk]),
+    ):
+        assert client.get(page).text.count("Under review") == 1
+    listed = client.get(reverse("progress", args=[course.pk])).context["rows"]
+    assert listed[0].trend == [("Exam", 50)]
+    assert exported(course)[1][3] == "6"
+    factories.give_grade(essay, 5, reply="I have read it again.")
+    assert cells(course)["Ann"][0][:2] == ("released", 5)

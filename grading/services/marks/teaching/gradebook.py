@@ -16,6 +16,7 @@ class WorkStatus(StrEnum):
     UNRELEASED = "unreleased"
     HANDED_IN = "handed_in"
     HIDDEN = "hidden"
+    UNDER_REVIEW = "under_review"
     MISSING = "missing"
     EXCUSED = "excused"
     AWAITED = "awaited"
@@ -41,6 +42,8 @@ FILTERS: dict[str, Callable[[Entry], bool]] = {
 def standing_of(entry: Entry) -> WorkStatus:
     if entry.excused:
         return WorkStatus.EXCUSED
+    if entry.blind:
+        return WorkStatus.UNDER_REVIEW
     if entry.mark:
         return WorkStatus.RELEASED
     if entry.unreleased is not None:
@@ -59,7 +62,7 @@ def with_any(
 
 def table(course: Course, viewer: User, *, unreleased: bool = False) -> list[list[Cell]]:
     """Each assignment has a column of marks alone, so that it adds up, and one that explains."""
-    rows = progress.of_students(course, list(course.students.all()), viewer)
+    rows = progress.for_the_record(course, viewer)
     header: list[Cell] = ["id", "name", "email"]
     listed = (
         [e.assignment for e in rows[0].entries] if rows else progress.assignments_in_order(course)

@@ -40,6 +40,8 @@ class Entry:
     excused: bool = False
     missing: bool = False
     hidden: bool = False
+    # Staff are to grade it again, so they are not shown its mark.
+    blind: bool = False
     work: Coursework | None = None
     mark: Release | None = None
     # For staff: a person's grade that the student has not been given yet.
@@ -120,7 +122,14 @@ def own(course: Course, user: User) -> Progress:
 
 def of_students(course: Course, students: Sequence[Student], viewer: User) -> list[Progress]:
     """As staff see it."""
-    return _progress(course, students, viewer)
+    rows = _progress(course, students, viewer)
+    _hide_under_review([entry for row in rows for entry in row.entries])
+    return rows
+
+
+def for_the_record(course: Course, viewer: User) -> list[Progress]:
+    """The whole class, for a file. A mark under review stands meanwhile, so it is not left out."""
+    return _progress(course, list(course.students.all()), viewer)
 
 
 def assignments_in_order(course: Course) -> QuerySet[Assignment]:
@@ -163,6 +172,23 @@ def _keep_blind(entries: Iterable[Entry], viewer: User) -> None:
     if withheld and suggestions.is_kept_blind(withheld[0].assignment, viewer):
         for entry in withheld:
             entry.mark = None
+
+
+def _hide_under_review(entries: Iterable[Entry]) -> None:
+    """Where the attempt that was marked, or the one that counts, is waiting for a blind grade."""
+    marked = [
+        (entry, {entry.mark.essay_id, entry.work.counting_id or 0})
+        for entry in entries
+        if entry.mark and entry.work
+    ]
+    blind = {
+        pk
+        for ids in bulk.chunks(pk for _, own in marked for pk in own)
+        for pk in Essay.objects.filter(pk__in=ids, blind=True).values_list("pk", flat=True)
+    }
+    for entry, own in marked:
+        if own & blind:
+            entry.blind, entry.mark, entry.unreleased = True, None, None
 
 
 def _add_unreleased(entries: Iterable[Entry], viewer: User) -> None:

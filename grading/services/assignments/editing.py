@@ -12,7 +12,7 @@ from django.forms.models import model_to_dict
 from grading.models import Assignment, Course, DomainText, Feedback, Guide, Trait
 from grading.services.assignments import exam_settings, rescaling
 from grading.services.assignments.conversion import Way
-from grading.services.base import essay_state, job_kinds, jobs, locks
+from grading.services.base import essay_state, exam_parts, job_kinds, jobs, locks
 from grading.services.marks.rubric import PERCENT, Rubric, usual_percents
 from grading.services.modelling import feedback, reading_queue, unlearning, versions
 from lsa_core import InputError
@@ -133,6 +133,7 @@ def delete(assignment: Assignment) -> None:
         current.delete()
         if exam:
             exam_settings.follow(exam)
+            exam_parts.rewrite_scripts(exam)
             essay_state.refresh(exam)
 
 

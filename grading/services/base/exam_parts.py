@@ -8,6 +8,8 @@ from the script; marks pass up from the answers.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from grading.models import Assignment, Essay, State
@@ -28,6 +30,24 @@ class Total:
     requested: bool
     released: bool
     doubt: float
+
+
+def script_text(answers: Iterable[tuple[int, str]]) -> str:
+    """What exports and downloads have of a script, from each question's number and its answer."""
+    return "\n\n".join(f"Question {number}\n\n{text}".rstrip() for number, text in answers)
+
+
+def rewrite_scripts(locked: Assignment) -> None:
+    """After questions were added, moved or removed. A digest is on a receipt, so it stays."""
+    for ids in bulk.chunks(locked.essays.values_list("pk", flat=True)):
+        answers = Essay.objects.filter(script__in=ids).order_by("script", "assignment__position")
+        rows = answers.values_list("script", "assignment__position", "text", "word_count")
+        scripts = []
+        for pk, own in groupby(rows, key=itemgetter(0)):
+            _, numbers, texts, words = zip(*own, strict=True)
+            text = script_text(zip(numbers, texts, strict=True))
+            scripts.append({"id": pk, "text": text, "word_count": sum(words)})
+        bulk.save_columns(locked, scripts)
 
 
 def totals(exam: Assignment, script_ids: list[int]) -> dict[int, Total]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from grading.models import Assignment, Essay
 from grading.services.base import bulk, essay_state, locks
-from grading.services.base.exam_parts import BLANK
+from grading.services.base.exam_parts import BLANK, script_text
 from grading.services.essays import storing
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
@@ -77,10 +77,7 @@ def _prepare(one: NewScript, exam: Assignment, questions: list[Assignment]) -> N
         raise InputError("The exam's questions have changed, so nothing was stored. Check them.")
     one.answers = {q.pk: _answer(q, script, one.texts.get(q.pk, "")) for q in questions}
     script.assignment = exam
-    # The record of what was handed in, which later changes to the questions leave as it is.
-    script.text = "\n\n".join(
-        f"Question {q.position}\n\n{one.answers[q.pk].text}".rstrip() for q in questions
-    )
+    script.text = script_text((q.position, one.answers[q.pk].text) for q in questions)
     script.word_count = sum(answer.word_count for answer in one.answers.values())
     script.digest = storing.digest(script.text)
 

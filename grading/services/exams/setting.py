@@ -9,7 +9,7 @@ from django.db import transaction
 
 from grading.models import Assignment, Course, User
 from grading.services.assignments import duplication, editing, exam_settings, rescaling
-from grading.services.base import essay_state, locks
+from grading.services.base import essay_state, exam_parts, locks
 from grading.services.exams import scripts
 from grading.services.marks import graders
 from lsa_core import InputError
@@ -117,6 +117,8 @@ def _save_questions(exam: Assignment, wanted: Sequence[Question], removed: Colle
     new_ids = (question.pk for question in added)
     for position, question in enumerate(wanted, start=1):
         exam.questions.filter(pk=question.id or next(new_ids)).update(position=position)
+    if added or kept != sorted(kept, key=lambda pk: stored[pk].position):
+        exam_parts.rewrite_scripts(exam)
     if added:
         essay_state.refresh(exam)
 

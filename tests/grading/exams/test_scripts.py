@@ -1,6 +1,7 @@
 """Storing scripts, and what passes between a script and its answers."""
 
 from datetime import timedelta
+from zipfile import ZipFile
 
 import pytest
 from django.db import connection
@@ -10,11 +11,21 @@ from django.utils import timezone
 from grading.models import Essay, State, Student
 from grading.services.essays import adjustments, attempts, authors, storing
 from grading.services.exams import scripts, setting
+from grading.services.exports import class_exports
 from grading.services.people import joining
+from grading.services.privacy import personal_data
 from lsa_core import InputError
 from lsa_core.scale import Scale
-from tests.grading.exams.sitting import answers_of, by_question, fresh, grade, hand_in, make_exam
-from tests.grading.factories import instructor_of, make_essay
+from tests.grading.exams.sitting import (
+    ANSWERS,
+    answers_of,
+    by_question,
+    fresh,
+    grade,
+    hand_in,
+    make_exam,
+)
+from tests.grading.factories import instructor_of, make_essay, make_member
 
 pytestmark = pytest.mark.django_db
 
@@ -91,9 +102,24 @@ def test_questions_can_be_added_reordered_and_removed_after_answers_came_in():
         ("Final: question 3", 3),
     ]
     assert (answers_of(script)[0].text, fresh(script).mark) == ("", None)
+    moved = f"Question 1\n\nQuestion 2\n\n{ANSWERS[1]}\n\nQuestion 3\n\n{ANSWERS[0]}"
+    assert fresh(script).text == moved
     setting.change(exam, {}, [first], [second.id, exam.questions[0].pk])
     exam.refresh_from_db()
     assert (exam.scale, fresh(script).mark, fresh(script).state) == (Scale(0, 3), 3, State.GRADED)
+
+
+def test_a_removed_questions_answers_leave_the_export_and_the_download_but_the_receipt_holds():
+    exam = make_exam()
+    user = make_member(exam.course)
+    script = hand_in(exam, student=user.students.get())
+    setting.change(exam, {}, removed=[exam.questions[0].pk])
+    for archive in (class_exports.essays_archive(exam), personal_data.archive(user)):
+        with archive, ZipFile(archive) as files:
+            held = "".join(files.read(name).decode() for name in files.namelist())
+        assert ANSWERS[0] not in held
+        assert f"Question 1\n\n{ANSWERS[1]}" in held
+    assert (fresh(script).digest, fresh(script).word_count) == (script.digest, 5)
 
 
 def test_storing_ten_times_the_scripts_takes_no_more_queries():

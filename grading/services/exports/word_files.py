@@ -13,6 +13,8 @@ from zipfile import ZipFile
 
 import docx
 from docx.document import Document
+from docx.oxml.ns import qn
+from docx.oxml.parser import OxmlElement
 from docx.text.run import Run
 
 from grading.models import Assignment, Essay
@@ -25,9 +27,14 @@ from grading.services.marks.comments import places, released
 from grading.services.marks.corrections import for_students as corrections
 from grading.services.marks.key_points import for_students as key_points
 from grading.services.marks.result_parts import Mark, Place, ShownPoint, Source, TextComment
+from lsa_core.files.documents.docx import feedback_bookmark
 from lsa_core.proofreading.correction import Correction
 
 AUTHOR = "Instructor"
+# The id of the style of the essay's paragraphs. Looking one up by name reads all the styles.
+OWN_WORDS = "BodyText"
+# Bookmarks and comments share one series of ids.
+_FIRST_BOOKMARK = 100_000
 # In characters: the most that a correction quotes on each side of its words.
 _CONTEXT = 60
 _LINE = re.compile(r"[^\r\n]+")
@@ -84,9 +91,20 @@ def _document(
         made.add_heading(f"Question {answer.assignment.position}", 1)
         made.add_paragraph(_xml(answer.assignment.prompt))
         _add_marked_work(made, answer, kept_back, for_staff)
+    _bookmark_feedback(made)
     output = BytesIO()
     made.save(output)
     return output.getvalue()
+
+
+def _bookmark_feedback(made: Document) -> None:
+    """All but the student's own paragraphs, so that they can revise in the file and upload it."""
+    for number, paragraph in enumerate(made.paragraphs):
+        if paragraph._p.style != OWN_WORDS:
+            identity = {qn("w:id"): str(_FIRST_BOOKMARK + number)}
+            name = {qn("w:name"): feedback_bookmark(paragraph.text, number)}
+            paragraph._p.get_or_add_pPr().addnext(OxmlElement("w:bookmarkStart", identity | name))
+            paragraph._p.append(OxmlElement("w:bookmarkEnd", identity))
 
 
 def _add_marked_work(made: Document, essay: Essay, kept_back: set[int], for_staff: bool) -> None:
@@ -165,6 +183,7 @@ def _add_essay(made: Document, text: str, comments: Sequence[TextComment]) -> No
     starts: list[int] = []
     for line in _LINE.finditer(text):
         paragraph = made.add_paragraph()
+        paragraph._p.style = OWN_WORDS
         inside = cuts[bisect_left(cuts, line.start() + 1) : bisect_left(cuts, line.end())]
         for start, end in pairwise([line.start(), *inside, line.end()]):
             runs.append(paragraph.add_run(_xml(text[start:end])))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from io import BytesIO
 from zipfile import ZipFile
+from zlib import crc32
 
 from lxml import etree
 
@@ -22,9 +23,21 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _ON = ("", "1", "true", "on")
 # Outline levels 0 to 8 are headings.
 _BODY_LEVEL = "9"
+# Word does not list a bookmark whose name starts with an underscore.
+_FEEDBACK = "_Feedback_"
 _EMBEDDED_DOCUMENT = re.compile(
     rb'<\w+:altChunk |<\w+:OLEObject [^>]*ProgID="(?:Word\.|Acro|Package)'
 )
+
+
+def feedback_bookmark(text: str, number: int) -> str:
+    """Names a paragraph that a marker put round an essay, so that a student who revises in that
+    file does not hand it in. Once its words are changed, it is read like any other."""
+    return f"{_FEEDBACK}{_checksum(text)}_{number}"
+
+
+def _checksum(text: str) -> str:
+    return f"{crc32(''.join(text.split()).encode()):08x}"
 
 
 def main_part(package: ZipFile) -> str:
@@ -88,11 +101,17 @@ def _paragraphs(
                 text += piece
                 bold &= look.get("b") in _ON or not piece.strip()
         carried = text if _runs_on(paragraph) else ""
-        if not carried:
+        if not carried and not _is_feedback(paragraph, text):
             yield Paragraph(
                 text, _is_heading(style) or (bold and not boxed and reads_as_heading(text))
             )
     yield Paragraph(carried)
+
+
+def _is_feedback(paragraph: Element, text: str) -> bool:
+    names = (attributes(mark).get("name", "") for mark in paragraph.iter("{*}bookmarkStart"))
+    ours = (name.removeprefix(_FEEDBACK) for name in names if name.startswith(_FEEDBACK))
+    return any(name.startswith(_checksum(text)) for name in ours)
 
 
 def _runs_on(paragraph: Element) -> bool:

@@ -2,10 +2,12 @@ from io import BytesIO
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+import docx
 from django.urls import reverse
 
 from grading.services.essays import adjustments
 from grading.services.marks import releases
+from lsa_core.files.documents.reading import read_essay
 from tests.grading import proofread
 from tests.grading.comments.commenting import comment, release
 from tests.grading.exams import sitting
@@ -121,3 +123,18 @@ def test_an_exams_file_has_its_total_and_every_answer_as_released(assignment, te
         ]
     for who in (student, teacher):
         assert download(who, "word_file", answer).status_code == 404
+
+
+def test_a_revision_made_in_the_file_is_read_without_the_feedback_round_it(essay, student):
+    comment(essay, "axis is", "Which axis?")
+    release(proofread.check(essay, [("says", "agreement", "say")]))
+    data = download(student, "word_file", essay).getvalue()
+    assert read_essay("feedback.docx", data).text.split() == essay.text.split()
+
+    revised, output = docx.Document(BytesIO(data)), BytesIO()
+    heading = next(each for each in revised.paragraphs if each.text == "Your essay")
+    heading.runs[0].text = "Seasons"
+    revised.add_paragraph("A new ending.", style="List Bullet")
+    revised.save(output)
+    expected = f"Seasons {essay.text} A new ending."
+    assert read_essay("revised.docx", output.getvalue()).text.split() == expected.split()

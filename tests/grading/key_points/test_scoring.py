@@ -3,17 +3,28 @@
 import pytest
 from django.urls import reverse
 
-from grading.models import Assignment
+from grading.models import Assignment, Essay
+from grading.services.assignments import duplication
 from grading.services.assignments.key_editing import Point
+from grading.services.essays import storing
 from grading.services.marks import results
 from grading.services.marks.key_points import new_points
-from grading.services.modelling import reader, versions
+from grading.services.modelling import picks, reader, versions
 from lsa_core.features import answer_key
-from tests.grading.factories import give_grade, instructor_of, make_essay, make_member, run_jobs
+from tests.grading.factories import (
+    give_grade,
+    instructor_of,
+    make_assignment,
+    make_course,
+    make_essay,
+    make_member,
+    run_jobs,
+)
 from tests.grading.key_points.keyed import (
     MYTH,
     ON_SALT,
     OSMOSIS,
+    PROMPT,
     RIGHT,
     add_reading,
     change_key,
@@ -113,3 +124,37 @@ def test_a_neural_model_uses_the_stored_evidence_and_an_older_one_gathers_its_ow
     change_key(assignment, changed={0: {"text": "Osmosis draws the water out."}})
     assert checked_answer(assignment, f"{OSMOSIS} So it bends.").assessment
     assert again == [((OSMOSIS,), True)]
+
+
+def test_last_terms_examples_can_be_checked_for_a_new_point_and_then_teach_again(client):
+    last_term, course = keyed_assignment(), make_course()
+    tick(make_essay(last_term, OSMOSIS), "ynn")
+    assignment = duplication.copy(last_term, course, title="This term", by=course.instructor)
+    tick(answer := make_essay(assignment, RIGHT), "yyy")
+    change_key(assignment, Point("The carrot bends.", 3))
+    assignment.refresh_from_db()
+    assert not versions.graded_essays(assignment).exists()
+
+    client.force_login(course.instructor)
+    page = reverse("check_new_point", args=[assignment.key_points.last().pk])
+    listed = [each.essay for each in client.get(page).context["answers"]]
+    assert listed == [answer, assignment.essays.get(student=None)]
+    client.post(page, {f"grade_{essay.grade_id}": "made" for essay in listed})
+    taught = versions.graded_essays(assignment).order_by("pk")
+    assert list(taught.values_list("mark", flat=True)) == [2, 3]
+
+
+def test_with_a_key_the_sites_picks_find_more_of_the_rare_good_answers():
+    texts, grades = keyed_class(40, chance=0.1)
+    worth = dict(zip(texts, grades, strict=True))
+
+    def marks_picked(assignment):
+        storing.store(assignment, [Essay(text=text) for text in texts])
+        picks.take_next(assignment, instructor_of(assignment))
+        run_jobs()
+        picked = picks.waiting(assignment)
+        assert len(picked) == picks.FIRST_ROUND
+        return sum(worth[essay.text] for essay in picked)
+
+    plain = make_assignment(prompt=PROMPT, scale_low=0, scale_high=3)
+    assert marks_picked(keyed_assignment()) > marks_picked(plain)

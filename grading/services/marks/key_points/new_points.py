@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from grading import access
@@ -29,8 +29,9 @@ class ToCheck:
 
 
 def waiting(key: Key, point: KeyPoint, viewer: User) -> QuerySet[Essay]:
-    """Those for which this person's tick would prevail."""
-    essays = key.assignment.essays.filter(key.awaiting_ticks, counts=True, blind=False)
+    """Those for which this person's tick would prevail. An example teaches again once it has it."""
+    in_use = Q(counts=True) | Q(student=None)
+    essays = key.assignment.essays.filter(key.awaiting_ticks, in_use, blind=False)
     if access.role_in(key.assignment.course_id, viewer) != Role.INSTRUCTOR:
         essays = essays.filter(grade__role=Role.ASSISTANT)
     return essays.exclude(grade__ticks__has_key=point.key).exclude(access.own_work(viewer))
@@ -47,13 +48,15 @@ def counts(assignment: Assignment, viewer: User) -> list[tuple[KeyPoint, int]]:
 
 
 def first(key: Key, point: KeyPoint, viewer: User, most: int) -> list[ToCheck]:
-    """The likeliest to make it, for a page that is about to show them."""
+    """The likeliest to make it, with examples last, for a page that is about to show them."""
     essays = waiting(key, point, viewer).order_by("pk")
     ids, findings = list(essays.values_list("pk", flat=True)), {}
     if not suggestions.is_kept_blind(key.assignment, viewer):
         found = suggested.of_essays(key, ids)
         findings = {pk: one for pk in ids if (one := found[pk].findings.get(point.key))}
         ids.sort(key=lambda pk: -findings[pk].probability if pk in findings else 1)
+    examples = set(essays.filter(student=None).values_list("pk", flat=True))
+    ids.sort(key=examples.__contains__)
     loaded = anonymity.with_authors(essays).in_bulk(ids[:most])
     suggestions.note_shown(viewer, loaded.keys() & findings.keys())
     listed = []

@@ -1,5 +1,7 @@
 """One verdict, from all the grades that were given blind."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -145,3 +147,18 @@ def test_one_kind_of_models_scores_are_no_evidence_for_another():
     factories.run_jobs(delayed=True)
     assert Assessment.objects.filter(essay=essay).count() == 2
     assert Grade.objects.get(essay=essay).score_then is None
+
+
+def test_the_overview_says_what_the_blind_grades_have_shown_so_far(client, large_class):
+    def said():
+        return re.search(
+            r"for (\d+) of your (\d+) blind grades so far", hub(client, large_class).text
+        )
+
+    near, count = map(int, said().groups())
+    assert count == 5
+    first, second = large_class.essays.filter(state=State.SCORED)[:2]
+    check(first, 3, 4)
+    assert said().groups() == (str(near + 1), "6")
+    check(second, 3, 5)
+    assert said().groups() == (str(near + 1), "7")

@@ -156,3 +156,20 @@ def test_suggestions_come_before_the_report_but_are_not_released_without_it(
     assert not Job.objects.filter(state__in=Job.OPEN).exists()
     assert model_of(assignment).verdict == ModelVersion.Verdict.READY
     assert releases.preview(assignment).scored == 1
+
+
+def test_marking_goes_on_during_the_first_training_and_the_model_learns_from_it(client, quick):
+    assignment = ungraded_class(12)
+    ranked = sorted(assignment.essays.all(), key=lambda essay: GRADE_OF[essay.text])
+    factories.run_jobs()
+    for essay in ranked[2::2]:
+        factories.give_grade(essay, GRADE_OF[essay.text])
+    client.force_login(factories.instructor_of(assignment))
+    page, onward = hub(client, assignment), reverse("review_next", args=[assignment.pk])
+    assert (page.context["now"].step, model_of(assignment)) == ("training", None)
+    assert f'href="{onward}">Go on marking meanwhile' in page.text
+    page = client.get(onward, follow=True)
+    assert (page.context["essay"].grade, page.context["suggestion"]) == (None, None)
+    save(client, page)
+    factories.run_jobs()
+    assert model_of(assignment).graded_count == 6

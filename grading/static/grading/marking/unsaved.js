@@ -1,7 +1,7 @@
 // A grade that is not saved yet is kept in this browser, through a reload or a lost connection.
+// kept_work.js says for how long.
 
 const PREFIX = "unsaved grade ";
-const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** Storage may be full, or turned off. */
 function inStorage(use) {
@@ -11,12 +11,6 @@ function inStorage(use) {
     return null;
   }
 }
-
-inStorage((storage) => {
-  for (const key of Object.keys(storage).filter((one) => one.startsWith(PREFIX))) {
-    if (Date.now() - JSON.parse(storage[key]).at > KEPT_MS) storage.removeItem(key);
-  }
-});
 
 export class Unsaved {
   constructor(form, rubric) {

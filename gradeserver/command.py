@@ -5,12 +5,12 @@ import os
 import sys
 
 import django
-from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from gradeserver import refusals
 from gradeserver.environment import data_folder
+from gradeserver.processes.launch import launch
 from grading.services.base.job_kinds import QUEUES
-from lsa_core.errors import InputError
 
 COMMANDS = {
     "demo": "try a sample course, kept apart from real data",
@@ -30,13 +30,12 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "gradeserver.settings")
     word = sys.argv[1] if len(sys.argv) > 1 else "--help"
     try:
-        if word in COMMANDS or word.startswith("-"):
-            _start(_parser().parse_args(sys.argv[1:] or [word]))
-        else:
-            django.setup()
-            execute_from_command_line(["gradeserver", *sys.argv[1:]])
-    except (ImproperlyConfigured, InputError) as error:
-        sys.exit(f"gradeserver: {error}")
+        with refusals.told_in_one_line():
+            if word in COMMANDS or word.startswith("-"):
+                _start(_parser().parse_args(sys.argv[1:] or [word]))
+            else:
+                django.setup()
+                execute_from_command_line(["gradeserver", *sys.argv[1:]])
     except KeyboardInterrupt:
         sys.exit(130)
 
@@ -74,9 +73,6 @@ def _start(arguments: argparse.Namespace) -> None:
         os.environ["GRADESERVER_HOST"] = arguments.host
     if arguments.port is not None:
         os.environ["GRADESERVER_PORT"] = str(arguments.port)
-    django.setup()
-    from gradeserver.processes.launch import launch
-
     launch(
         site=arguments.command != "worker",
         queues=() if arguments.command == "web" else arguments.queue or QUEUES,

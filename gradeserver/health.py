@@ -21,6 +21,7 @@ from lsa_core import limits
 logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
 
+PROBES = ("/healthz", "/readyz")
 LEAST_FREE_BYTES = 2 * limits.MEGABYTE
 
 
@@ -28,7 +29,7 @@ def answer_probes(get_response: Handler) -> Handler:
     """A middleware, since a probe comes by any host name and must not be redirected."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path not in ("/healthz", "/readyz"):
+        if request.path not in PROBES:
             return get_response(request)
         response = JsonResponse({"alive": True}) if request.path == "/healthz" else _readiness()
         add_never_cache_headers(response)

@@ -14,6 +14,9 @@ from multiprocessing.process import BaseProcess
 import django
 from django.utils.module_loading import import_string
 
+from gradeserver import refusals
+from gradeserver.processes import idleness
+
 STEADY_SECONDS = 3
 LONGEST_PAUSE_SECONDS = 5
 STOP_SECONDS = 8
@@ -32,19 +35,28 @@ class Part:
     def keep_running(self) -> None:
         now = time.monotonic()
         if self.process and not self.process.is_alive():
-            print(f"A {self.name} ended with code {self.process.exitcode}.", flush=True)
+            if self.process.exitcode == idleness.EXIT_CODE:
+                print(f"An idle {self.name} gave back its memory.", flush=True)
+            else:
+                print(f"A {self.name} ended with code {self.process.exitcode}.", flush=True)
             self.process = None
             # One that cannot start must not take all of the processor trying.
             self.pause = 0 if now - self.started_at > STEADY_SECONDS else self.pause + 0.25
             self.next_start = now + min(self.pause, LONGEST_PAUSE_SECONDS)
         if not self.process and now >= self.next_start:
-            # Windows can only spawn, and one way everywhere means that the tests cover it.
-            process = multiprocessing.get_context("spawn").Process(
-                target=_run_part, args=(self.function, self.argument), name=self.name
-            )
-            process.start()
-            self.process, self.started_at = process, now
-            print(f"Started a {self.name} (process {process.pid}).", flush=True)
+            self.process, self.started_at = _start(self.name, self.function, self.argument), now
+            print(f"Started a {self.name} (process {self.process.pid}).", flush=True)
+
+
+def run_once(function: str, *arguments: object) -> None:
+    """In a process of its own. If that fails, it has said why, and this one ends too."""
+    process = _start(function, function, *arguments)
+    try:
+        process.join()
+    finally:
+        _stop([process])
+    if process.exitcode:
+        sys.exit(process.exitcode)
 
 
 def supervise(parts: Sequence[Part]) -> None:
@@ -61,6 +73,15 @@ def supervise(parts: Sequence[Part]) -> None:
     print("Stopped.", flush=True)
 
 
+def _start(name: str, function: str, *arguments: object) -> BaseProcess:
+    # Windows can only spawn, and one way everywhere means that the tests cover it.
+    process = multiprocessing.get_context("spawn").Process(
+        target=_run, args=(function, *arguments), name=name
+    )
+    process.start()
+    return process
+
+
 def _stop(processes: Sequence[BaseProcess]) -> None:
     for process in processes:
         process.terminate()
@@ -71,13 +92,14 @@ def _stop(processes: Sequence[BaseProcess]) -> None:
         process.join()
 
 
-def _run_part(function: str, argument: object) -> None:
+def _run(function: str, *arguments: object) -> None:
     # Ctrl-C reaches every process of the terminal, and the supervisor alone answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
     threading.Thread(target=_end_with_the_supervisor, daemon=True).start()
-    django.setup()
-    import_string(function)(argument)
+    with refusals.told_in_one_line():
+        django.setup()
+        import_string(function)(*arguments)
 
 
 def _end_with_the_supervisor() -> None:

@@ -3,63 +3,83 @@
 import gc
 import socket
 import sys
+import threading
+import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import waitress
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 from kombu.exceptions import OperationalError as BrokerError
+from waitress import wasyncore
 
-from gradeserver import environment
-from gradeserver.celery import reach_broker
+from gradeserver import health
+from gradeserver.celery import reach_broker, rouse_workers
+from gradeserver.processes.idleness import EXIT_CODE, Idleness
+from gradeserver.processes.listener import BACKLOG
 from lsa_core import limits
 
 THREADS = 4
 SWITCH_SECONDS = 0.001
-BACKLOG = 2048
 
 
-def listen() -> socket.socket:
-    host, port = settings.LISTEN_HOST, settings.LISTEN_PORT
-    if host not in ("127.0.0.1", "localhost") and not environment.text("GRADESERVER_URL"):
-        raise ImproperlyConfigured(
-            f"To listen on {host}, set GRADESERVER_URL to the address that people will type, "
-            "such as https://grades.example.edu"
-        )
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=BACKLOG)
-    except OSError as error:
-        raise ImproperlyConfigured(
-            f"Cannot listen on port {port}: {error.strerror}. "
-            "Stop what is using it, or choose another with --port."
-        ) from error
+class _Site:
+    """Django, and whether anyone is using it. A probe is nobody."""
+
+    def __init__(self) -> None:
+        self._django = get_wsgi_application()
+        self._visited = threading.Event()
+        self.idleness = Idleness()
+
+    def __call__(self, request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        if request["PATH_INFO"] in health.PROBES:
+            return self._django(request, respond)
+        self._visited.set()
+        with self.idleness.working():
+            return self._django(request, respond)
+
+    def keep_workers_ready(self) -> None:
+        while self._visited.wait():
+            rouse_workers()
+            time.sleep(settings.IDLE_SECONDS / 5)
+            self._visited.clear()
 
 
 def serve(listener: socket.socket) -> None:
-    application = get_wsgi_application()
+    site = _Site()
+    threading.Thread(target=site.keep_workers_ready, daemon=True).start()
     _warm_up()
     # A thread gives up the interpreter at every query. The sooner it has it back, the sooner it
     # ends its transaction, which all other writers may be waiting for.
     sys.setswitchinterval(SWITCH_SECONDS)
-    waitress.serve(
-        application,
+    watched: dict[int, Any] = {}
+    server = waitress.create_server(
+        site,
+        map=watched,
         sockets=[listener],
         backlog=BACKLOG,
         threads=THREADS,
         ident=None,
         # Browsers hold idle connections open, and a whole class arrives at a deadline.
         connection_limit=_most_connections(),
-        asyncore_use_poll=True,
         channel_timeout=20,
         cleanup_interval=2,
         max_request_body_size=limits.ARCHIVE_UNPACKED_BYTES,
         url_scheme="https" if settings.HTTPS else "http",
         **_proxy_options(),
     )
+    unconnected = len(watched)
+    try:
+        # Only this loop accepts a connection, so none is dropped by ending between two turns.
+        while len(watched) > unconnected or not site.idleness.has_lasted():
+            wasyncore.loop(timeout=1, use_poll=True, map=watched, count=1)
+    finally:
+        server.task_dispatcher.shutdown()
+    sys.exit(EXIT_CODE)
 
 
 def _warm_up() -> None:

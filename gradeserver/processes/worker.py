@@ -7,13 +7,18 @@ import signal
 import sys
 import threading
 import time
+from contextlib import ExitStack
+from functools import cache
 
+from celery import signals
 from celery.exceptions import WorkerTerminate
+from celery.worker import state
 from django.conf import settings
 from django.db import DatabaseError, close_old_connections
 from kombu.exceptions import OperationalError as BrokerError
 
 from gradeserver.celery import app, reach_broker
+from gradeserver.processes.idleness import EXIT_CODE, Idleness
 from grading.services import housekeeping
 from grading.services.base import job_kinds, job_runner, jobs, workers
 from grading.services.modelling import downloading
@@ -22,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 HOUR = 3600
 SECONDS_BETWEEN_LOOKS = 2
+
+_idleness = Idleness()
 
 
 def work_and_keep_models(queue: str) -> None:
@@ -34,9 +41,8 @@ def work(queue: str) -> None:
     signal.signal(signal.SIGTERM, _stop)
     if queue == job_kinds.LONG and sys.platform != "win32":
         os.nice(10)  # Pages and scores come first.
-    job_runner.warm_up(queue)
     app.loader.import_default_modules()
-    gc.freeze()
+    _watch_tasks(queue)
     threading.Thread(target=_sweep_for_ever, args=(queue,), daemon=True).start()
     app.WorkController(
         hostname=f"{queue}-{os.getpid()}",
@@ -49,6 +55,26 @@ def work(queue: str) -> None:
         without_mingle=True,
         without_heartbeat=True,
     ).start()
+    if state.should_stop == EXIT_CODE:
+        sys.exit(EXIT_CODE)
+
+
+def _watch_tasks(queue: str) -> None:
+    task = ExitStack()
+
+    def begin(**signal: object) -> None:
+        task.enter_context(_idleness.working())
+        _load_engine(queue)
+
+    signals.task_prerun.connect(begin, weak=False)
+    signals.task_postrun.connect(lambda **signal: task.close(), weak=False)
+
+
+@cache
+def _load_engine(queue: str) -> None:
+    """It nearly doubles a worker's memory, so it waits for a job, or a visitor to the site."""
+    job_runner.warm_up(queue)
+    gc.freeze()
 
 
 def _stop(number: int, frame: object) -> None:
@@ -61,7 +87,8 @@ def _keep_models_for_ever() -> None:
     while True:
         try:
             close_old_connections()
-            keeper.look()
+            with _idleness.put_off():
+                keeper.look()
         except DatabaseError as error:
             logger.warning("The database failed with %s.", type(error).__name__)
         except Exception:
@@ -86,4 +113,6 @@ def _sweep_for_ever(queue: str) -> None:
             logger.warning("The %s failed with %s.", part, type(error).__name__)
         except Exception:
             logger.exception("The sweep failed, and will run again.")
+        if _idleness.has_lasted():
+            state.should_stop = EXIT_CODE  # Celery heeds it between two tasks.
         time.sleep(min(3, settings.JOB_LEASE_SECONDS / 4))

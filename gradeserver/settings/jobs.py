@@ -27,6 +27,8 @@ JOB_LEASE_SECONDS = environment.number("GRADESERVER_JOB_LEASE_SECONDS", 30, leas
 QUICK_TRAINING_WORDS = 120_000
 # The longest pause in grading that a slower training waits for.
 RETRAIN_PAUSE_SECONDS = environment.number("GRADESERVER_RETRAIN_PAUSE_SECONDS", 15)
+# After this long with nothing to do, a process starts afresh to give back its memory.
+IDLE_SECONDS = environment.number("GRADESERVER_IDLE_SECONDS", 300, least=1)
 # Whether the workers download the pretrained models, and read essays with them.
 NEURAL = environment.flag("GRADESERVER_NEURAL", True)
 

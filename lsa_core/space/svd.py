@@ -1,6 +1,6 @@
 """The truncated singular value decomposition, by way of the smaller of MᵀM and MMᵀ."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 import numpy as np
 from scipy import linalg, sparse
@@ -14,6 +14,8 @@ from lsa_core.threads import one_thread
 SMALL = 500
 # Up to this many times the wanted dimensions, Lanczos would span most of the space anyway.
 DENSE_RATIO = 5
+# Past this many times the wanted dimensions, finding only those is quicker than finding all.
+_SUBSET_RATIO = 3
 # With fewer numbers in the wanted vectors, NumPy's and SciPy's thread pools only hinder each other.
 _CELLS_FOR_THREADS = 5_000_000
 
@@ -34,8 +36,7 @@ def truncated_svd(
     tall = matrix.T if is_wide else matrix
     with one_thread() if side * dimensions < _CELLS_FOR_THREADS else nullcontext():
         if side <= max(SMALL, DENSE_RATIO * dimensions):
-            squares, vectors = linalg.eigh(_gram(tall.tocsr()), driver="evd", overwrite_a=True)
-            squares, vectors = squares[::-1][:dimensions], vectors[:, ::-1]
+            squares, vectors = _exact_eigenpairs(_gram(tall.tocsr()), dimensions)
         else:
             squares, vectors = lanczos.largest_eigenpairs(tall, dimensions, progress)
 
@@ -48,6 +49,21 @@ def truncated_svd(
     vectors = vectors.astype(np.float32, copy=False)
     vectors *= np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1, -1).astype(np.float32)
     return values.astype(np.float64), vectors
+
+
+def _exact_eigenpairs(gram: Matrix, count: int) -> tuple[Vector, Matrix]:
+    """The largest eigenvalues in descending order, and their eigenvectors as columns."""
+    side = len(gram)
+    if side > max(SMALL, _SUBSET_RATIO * count):
+        # Among equal eigenvalues, LAPACK's search for a subset can fail or come back short.
+        with suppress(linalg.LinAlgError):
+            values, vectors = linalg.eigh(
+                gram, driver="evx", subset_by_index=(side - count, side - 1)
+            )
+            if len(values) == count:
+                return values[::-1], vectors[:, ::-1]
+    values, vectors = linalg.eigh(gram, driver="evd", overwrite_a=True)
+    return values[::-1][:count], vectors[:, ::-1][:, :count]
 
 
 def _gram(tall: sparse.csr_array) -> Matrix:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import linalg, sparse
 
-from lsa_core.space.svd import truncated_svd
+from lsa_core.space.svd import _exact_eigenpairs, truncated_svd
 
 
 def counts(rows, columns, seed=0):
@@ -40,6 +40,7 @@ LARGE = {
     "mostly empty passages": lambda: np.pad(counts(70, 600), ((0, 500), (0, 0))),
     "all values equal": lambda: np.eye(520),
     "a value repeated beyond a block": lambda: np.kron(np.eye(130), counts(4, 5) + np.eye(4, 5)),
+    "passages that differ in one word each": lambda: np.hstack([np.eye(520), np.ones((520, 3))]),
     "one huge passage": lambda: np.vstack([counts(520, 600), 60 * counts(1, 600, seed=1)]),
 }
 
@@ -47,6 +48,18 @@ LARGE = {
 @pytest.mark.parametrize("kind", LARGE)
 def test_the_iterative_method_agrees_with_lapack(kind):
     assert_agrees_with_lapack(LARGE[kind](), 50, 0.01)
+
+
+@pytest.mark.parametrize("kind", LARGE)
+def test_the_exact_search_for_a_subset_agrees_with_lapack(kind):
+    assert_agrees_with_lapack(LARGE[kind](), 130, 1e-3)
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_no_eigenvalue_is_lost_among_equal_ones(count):
+    values, vectors = _exact_eigenpairs((np.eye(520) - 1 / 520).astype(np.float32), count)
+    np.testing.assert_allclose(values, np.ones(count), rtol=1e-4)
+    np.testing.assert_allclose(vectors.T @ vectors, np.eye(count), atol=1e-4)
 
 
 def test_a_search_that_needs_more_vectors_than_usual_agrees_with_lapack():

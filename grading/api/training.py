@@ -102,9 +102,7 @@ def _staffed(request: SignedInRequest, assignment_id: int) -> Assignment:
 
 
 def _progress(assignment: Assignment) -> Progress:
-    # The job is read first: once it is seen to be done, so are its model and the scoring it owes.
     job = next_step.training_of(assignment).job
-    assignment.refresh_from_db(fields=["model"])
     essays = assignment.essays
     unscored = essays.filter(needs_score=True).count() if assignment.model else 0
     owed = unscored or essays.filter(needs_copy_check=True).exists()

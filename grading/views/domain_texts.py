@@ -47,6 +47,8 @@ def course_texts(request: access.SignedInRequest, course_id: int) -> HttpRespons
             domain_texts.upload(course, **files.choices())
             return redirect(request.get_full_path())
     texts = course.domain_texts.defer("text").prefetch_related("assignments")
+    # The job first, or one that ended in between would seem to have left its files unread.
+    job = jobs.latest(job_kinds.READ_TEXTS, course)
     waiting = course.domain_text_files.filter(problem="").count()
     context = {
         "course": course,
@@ -55,7 +57,7 @@ def course_texts(request: access.SignedInRequest, course_id: int) -> HttpRespons
         "page": Paginator(texts, PAGE_SIZE).get_page(request.GET.get("page")),
         "unreadable": course.domain_text_files.exclude(problem=""),
         "waiting": waiting,
-        "job": jobs.latest(job_kinds.READ_TEXTS, course) if waiting else None,
+        "job": job if waiting else None,
         "back_to": suggested.first() if asked.isdecimal() else None,
     }
     return render(request, "domain_texts/list.html", context)

@@ -20,17 +20,14 @@ MOST_LISTED = 100
 @access.rule(access.Rule.INSTRUCTOR)
 def status(request: access.SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = _taught(request, assignment_id)
+    # The job first: once it has ended, the page stops following it, and must show all that it sent.
+    job = jobs.latest(job_kinds.RETURN_GRADES, assignment)
     columns = assignment.grade_columns.select_related("platform_course__platform")
     try:
         summaries, obstacle = [_summary(column) for column in columns], ""
     except InputError as refusal:
         summaries, obstacle = [], str(refusal)
-    context = {
-        "assignment": assignment,
-        "obstacle": obstacle,
-        "job": jobs.latest(job_kinds.RETURN_GRADES, assignment),
-        "columns": summaries,
-    }
+    context = {"assignment": assignment, "obstacle": obstacle, "job": job, "columns": summaries}
     return render(request, "lms/grade_return.html", context)
 
 

@@ -24,13 +24,14 @@ CHANGES_ON_A_PAGE = 10
 @access.rule(Rule.STAFF)
 def model(request: SignedInRequest, assignment_id: int, number: int | None = None) -> HttpResponse:
     assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    training = next_step.training_of(assignment)
     version = get_object_or_404(assignment.versions, number=number) if number else assignment.model
     scales = versions.model_settings(assignment)["scales"]
     context: dict[str, Any] = {
         "assignment": assignment,
         "current_tab": "model",
         "teaches": access.role_in(assignment.course_id, request.user) == Role.INSTRUCTOR,
-        "training": next_step.training_of(assignment),
+        "training": training,
         "refusal": "" if assignment.model else versions.why_not_trainable(assignment),
         "versions": [
             (each, each.settings["scales"] == scales) for each in assignment.versions.all()

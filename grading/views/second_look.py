@@ -17,6 +17,7 @@ ON_A_PAGE = 5
 @access.rule(Rule.STAFF)
 def doubts(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
+    training = next_step.training_of(assignment)
     waiting = second_look.waiting(assignment, request.user)
     page = Paginator(waiting, ON_A_PAGE).get_page(request.GET.get("page"))
     context = {
@@ -24,7 +25,7 @@ def doubts(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "page": page,
         "doubts": second_look.open_for(assignment, request.user, list(page)),
         "kept_blind": suggestions.is_kept_blind(assignment, request.user),
-        "learning": next_step.training_of(assignment).is_open,
+        "learning": training.is_open,
     }
     return render(request, "review/second_look.html", context)
 

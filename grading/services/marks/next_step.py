@@ -112,13 +112,21 @@ def stage_names(assignment: Assignment) -> tuple[str, ...]:
 
 
 def training_of(assignment: Assignment) -> Training:
-    return Training(jobs.latest(job_kinds.TRAIN, assignment))
+    """Ask this before reading what a training changes. It brings `assignment.model` up to date.
+
+    A page stops following a job that has ended, so it must show all that the job did.
+    """
+    training = Training(jobs.latest(job_kinds.TRAIN, assignment))
+    if training.job and not training.is_open:
+        assignment.refresh_from_db(fields=["model"])
+    return training
 
 
 def situation(assignment: Assignment, viewer: User) -> Situation:
-    counts, training = dashboard.state_counts(assignment), training_of(assignment)
-    graded = versions.graded_essays(assignment).count()
+    # What is under way is read first, so that the counts have the results of all that has ended.
+    training = training_of(assignment)
     unscored = assignment.essays.filter(needs_score=True).count() if assignment.model else 0
+    counts, graded = dashboard.state_counts(assignment), versions.graded_essays(assignment).count()
     refusal = "" if assignment.model else versions.why_not_trainable(assignment)
     check = _check(assignment, counts, viewer)
     step = (

@@ -84,6 +84,12 @@ document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("request-failed").hidden = Boolean(event.detail.successful);
 });
 
+// A part that was replaced while it is being pressed would lose the click. Its next poll will do.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const isPoll = detail.requestConfig.elt.matches("[hx-trigger^=every]");
+  if (isPoll && detail.target.matches(":active")) detail.shouldSwap = false;
+});
+
 // An account takes its first time zone from this cookie.
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `time_zone=${zone}; path=/; samesite=lax`;

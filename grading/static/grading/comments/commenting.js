@@ -105,6 +105,11 @@ class EssayComments extends HTMLElement {
   }
 
   draw() {
+    // A card that was replaced while it is being pressed would lose the click.
+    if (this.list.matches(":active")) {
+      requestAnimationFrame(() => this.isConnected && this.draw());
+      return;
+    }
     const { comments } = this;
     const focused = this.list.contains(document.activeElement) && document.activeElement.closest("li").dataset.key;
     this.list.replaceChildren(...comments.map((comment) => card(this, comment)), ...this.suggestions.cards());

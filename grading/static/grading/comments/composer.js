@@ -54,7 +54,8 @@ export class Composer {
 
   resume() {
     const draft = kept.get(this.draftName);
-    if (!draft) return;
+    // On a slow computer, the draft may be the one that has just been begun.
+    if (!draft || this.comment) return;
     this.page.reveal(draft.comment);
     this.open(draft.comment, { typed: draft.typed });
   }

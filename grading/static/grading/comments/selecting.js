@@ -43,8 +43,11 @@ export function byPointer(page, signal) {
     page.composer.open(span);
     // The click that ends a drag opens nothing else.
     const swallow = (event) => event.stopPropagation();
+    const stop = () => removeEventListener("click", swallow, true);
     addEventListener("click", swallow, true);
-    setTimeout(() => removeEventListener("click", swallow, true));
+    setTimeout(stop);
+    // A busy browser handles the next press before its timers.
+    addEventListener("pointerdown", stop, { once: true });
   });
   on("click", (event) => {
     const { target, clientX, clientY } = event;

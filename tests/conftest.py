@@ -5,6 +5,7 @@ import pytest
 from django.core.management import call_command
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
+from hypothesis.internal.conjecture import providers
 
 from lsa_core.neural.download import DownloadFailed, download
 from tests.harness.programs import absent
@@ -22,6 +23,9 @@ hypothesis_settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 hypothesis_settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever of our modules are loaded, and has no setting to
+# stop that. A test would then get other examples in a whole run than it gets alone.
+pytest.MonkeyPatch().setattr(providers, "_get_local_constants", providers.Constants)
 
 # Their files take longest, and a run ends soonest if the short ones are left to fill the gaps.
 SLOW_FOLDERS = ("system", "integrations", "browser")

@@ -3,12 +3,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from grading.models import Comment, Proofreading, Release, Trait
+from grading.models import Comment, Release, Trait
 from grading.services.marks.comments import bank
 from tests.grading import factories
 from tests.grading.comments.commenting import release
 from tests.harness.browser import assert_accessible
-from tests.harness.waiting import wait_until
+from tests.harness.marking import await_the_outbox
 
 TEXT = (
     "🌍 The axis is tilted. Maria Sample says 👩‍🔬 agrees with it.\r\n\r\n"
@@ -54,8 +54,6 @@ def make_class(criteria, released):
 def marking(site, visit):
     def open_essay(criteria=0, released=False, **screen):
         essay, teacher = site.call(make_class, criteria, released)
-        checked = Proofreading.objects.filter
-        wait_until(lambda: site.call(lambda: checked(essay=essay).exists()), "proofreading")
         page = visit(teacher, **screen)
         page.goto(essay.get_absolute_url())
         expect(page.locator(".criterion:focus")).to_be_visible()
@@ -67,6 +65,11 @@ def marking(site, visit):
 
 def stored(essay_id):
     return [(TEXT[c.start : c.end], c.text) for c in Comment.objects.filter(essay=essay_id)]
+
+
+def expect_stored(page, *comments):
+    await_the_outbox(page)
+    assert page.stored() == list(comments)
 
 
 def point_at(page, words):
@@ -90,11 +93,12 @@ def test_four_criteria_and_three_saved_comments_take_eleven_actions(marking):
     page.mouse.click(*point_at(page, "Winter"))
     press(page, "3", "4", "3", "2", "4", "Enter")
     expect(page).not_to_have_url(first)
-    assert page.stored() == [
+    expect_stored(
+        page,
         ("🌍 The axis is tilted.", SAVED[0]),
         ("Maria Sample says 👩‍🔬 agrees with it.", SAVED[1]),
         ("Winter is cold.", SAVED[2]),
-    ]
+    )
     # The next essay came with no page load, and takes a comment too.
     page.mouse.click(*point_at(page, "Another"))
     page.keyboard.type("evi")
@@ -114,8 +118,7 @@ def test_an_underlined_word_takes_a_comment_by_a_drag_or_from_its_note(marking):
     page.get_by_role("dialog").get_by_role("button", name="Comment").click()
     page.keyboard.type("Sound it out.")
     press(page, "Enter")
-    wanted = {("becuase", SAVED[0]), ("becuase", "Sound it out.")}
-    wait_until(lambda: set(page.stored()) == wanted, "both comments")
+    expect_stored(page, ("becuase", SAVED[0]), ("becuase", "Sound it out."))
 
 
 def test_no_comment_is_lost_to_a_reload_a_dropped_connection_or_the_next_essay(marking):
@@ -163,11 +166,12 @@ def test_no_comment_is_lost_to_a_reload_a_dropped_connection_or_the_next_essay(m
     page.keyboard.type("Still in the box")
     press(page, "Control+Enter")
     expect(page).not_to_have_url(first)
-    assert page.stored() == [
+    expect_stored(
+        page,
         ("is warm", "Overlaps"),
         ("is warm becuase", "Half a thought"),
         ("Winter is cold.", "Still in the box"),
-    ]
+    )
 
 
 def test_a_comment_is_saved_in_the_bank_and_released_again_from_its_essay(marking, site):
@@ -206,5 +210,4 @@ def test_a_finger_picks_a_sentence_or_selects_words(marking):
     }""")
     page.get_by_role("button", name="Comment on these words").tap()
     page.get_by_role("option", name="Explain").tap()
-    expected = [("🌍 The axis is tilted.", SAVED[0]), ("axis", SAVED[2])]
-    wait_until(lambda: page.evaluate("1") and page.stored() == expected, "both comments")
+    expect_stored(page, ("🌍 The axis is tilted.", SAVED[0]), ("axis", SAVED[2]))

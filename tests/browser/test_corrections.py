@@ -1,10 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from grading.models import Proofreading
 from tests.grading import factories, proofread
 from tests.harness.browser import assert_accessible
-from tests.harness.waiting import wait_until
 
 WIDE_AND_PHONE = pytest.mark.parametrize("screen", [{}, {"phone": True, "dark": True}], ids=str)
 
@@ -14,7 +12,7 @@ def checked(site, **settings):
     student = site.call(factories.make_member, assignment.course)
     essay = site.call(factories.make_essay, assignment, proofread.TEXT, student)
     # The worker's own check must not come after the known one.
-    wait_until(lambda: site.call(lambda: Proofreading.objects.filter(essay=essay).exists()), "it")
+    site.settle()
     site.call(proofread.check, essay)
     return essay, student, site.call(factories.instructor_of, assignment)
 

@@ -60,7 +60,11 @@ def demo(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def stops(demo):
-    return [*(demo.call(tour.stops) | demo.call(tour.stops_that_change_the_course)).values()]
+    found = {}
+    for more in (tour.stops, tour.stops_that_change_the_course):
+        found |= demo.call(more)
+        demo.settle()
+    return [*found.values()]
 
 
 @pytest.mark.parametrize("look", [{}, {"phone": True, "dark": True}], ids=["wide", "dark phone"])

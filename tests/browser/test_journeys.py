@@ -10,7 +10,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.grading import factories
-from tests.harness.browser import assert_accessible
+from tests.harness.browser import assert_accessible, stop_the_clock
 
 
 @dataclass
@@ -126,6 +126,7 @@ def test_upload_train_submit_review_and_release(site, visit, material):
 
     open_tab(page, "Overview")
     expect(page.locator("#next-step")).not_to_have_attribute("data-step", "scoring")
+    site.settle()
     open_tab(page, "Essays")
     score = page.locator("td[data-label=Suggested]").inner_text()
     assert material.scale[0] <= int(score) <= material.scale[1]
@@ -149,19 +150,22 @@ def test_from_150_ungraded_essays_to_an_export(site, visit, shared):
     rows = asap_rows(shared, 1)[:150]
     true_grades = {f"Sample {row['id']}": row["score"] for row in rows}
     assignment = site.call(factories.make_assignment, scale_low=2, scale_high=12)
-    page = visit(site.call(factories.instructor_of, assignment))
+    page = stop_the_clock(visit(site.call(factories.instructor_of, assignment)))
     page.goto(assignment.get_absolute_url())
     upload(page, as_csv(["name", "essay"], [(f"Sample {r['id']}", r["text"]) for r in rows]))
 
     def grade_this_one():
         expect(page.locator("#grade")).to_be_visible()
         type_grade(page, true_grades[re.match(r"Sample \d+", page.locator("h1").inner_text())[0]])
+        # Each blind grade is held against the score of that moment.
+        site.settle()
 
     def next_step():
         page.goto(assignment.get_absolute_url())
         expect(page.locator("#progress:not([hx-get])")).to_be_visible()
         return page.locator("#next-step").get_attribute("data-step")
 
+    site.settle()
     assert next_step() == "grade"
     page.locator("#go").click()
     for _ in range(5):
@@ -172,7 +176,7 @@ def test_from_150_ungraded_essays_to_an_export(site, visit, shared):
     # From here the page leads, whatever the verdict: blind checks, held essays, a second look.
     while (step := next_step()) not in ("release", "second_look"):
         if step == "mark":
-            # Checks are random, and now and then they leave even a good model in doubt.
+            # Now and then the checks leave even a good model in doubt.
             open_tab(page, "Model")
             press(page, re.compile("blind"))
         else:

@@ -12,7 +12,9 @@ HIGHLIGHTED = "[...CSS.highlights.get('key-point')].join()"
 
 def two_answers():
     assignment = keyed.keyed_assignment()
-    texts = (f"It is simple. {keyed.OSMOSIS} {keyed.SALT}", keyed.RIGHT)
+    # The second lacks the sentence that is ticked as wrong in the first. Its tick would follow that
+    # one, a moment before or after its page was fetched.
+    texts = (f"It is simple. {keyed.OSMOSIS} {keyed.SALT}", f"{keyed.SALT} {keyed.PRESSURE}")
     return instructor_of(assignment), [make_essay(assignment, text) for text in texts]
 
 
@@ -36,8 +38,8 @@ def test_points_are_ticked_by_keyboard_with_the_total_running(site, visit):
     page.keyboard.press("1")
     expect(total).to_have_text("Total 1 of 3")
     page.get_by_role("button", name="Use the points' total").click()
-    expect(total).to_have_text("Total 3 of 3")
-    page.keyboard.press("2")
+    expect(total).to_have_text("Total 2 of 3")
+    page.keyboard.press("3")
     page.keyboard.press("Enter")
     expect(page.locator("#marking")).to_have_count(0)
 
@@ -45,4 +47,4 @@ def test_points_are_ticked_by_keyboard_with_the_total_running(site, visit):
         grades = (answer.grades.get() for answer in (first, second))
         return [(grade.value, list(grade.ticks.values())) for grade in grades]
 
-    assert site.call(given) == [(1, ["contradicted", "made", "missing"]), (2, [])]
+    assert site.call(given) == [(1, ["contradicted", "made", "missing"]), (3, [])]

@@ -27,7 +27,7 @@ def press(page, *keys):
 
 def expect_essay(page, essay):
     expect(page.locator("#marking")).to_have_attribute("data-essay", str(essay.pk))
-    assert page.url.endswith(essay.get_absolute_url())
+    expect(page).to_have_url(essay.get_absolute_url())
 
 
 def grades_of(site, essay):
@@ -60,7 +60,6 @@ def test_a_rubric_is_marked_by_keyboard_and_the_next_essay_takes_its_place(site,
     press(page, "1", "Backspace", "2", "3", "4", "ArrowDown")
     expect(page.locator(".total")).to_have_text("Total 18 of 24")
     left = "box => box.scrollHeight - box.clientHeight - box.scrollTop"
-    # The essay may still grow, as its corrections arrive.
     wait_until(lambda: press(page, "PageDown") or page.get_by_role("article").evaluate(left) <= 1)
     assert_accessible(page)
 
@@ -152,10 +151,11 @@ def test_one_key_accepts_a_suggestion_and_a_second_press_accepts_no_other(site, 
     press(page, "w")
     expect(page.locator(".neighbours > li")).to_have_count(10)
     assert_accessible(page)
-    again = "document.querySelector('#grade').requestSubmit()"
+    again = "{ document.querySelector('#grade').requestSubmit(); window.pressedAgain = true; }"
     page.evaluate(f"""document.addEventListener('essay:shown',
         () => setTimeout(() => {again}), {{once: true}})""")
     press(page, "Escape", "Enter")
+    wait_until(lambda: page.evaluate("window.pressedAgain"), "the second press")
     expect_essay(page, second)
     assert points(grades_of(site, first)[0]) == offered
 
@@ -169,7 +169,7 @@ def test_one_key_accepts_a_suggestion_and_a_second_press_accepts_no_other(site, 
     plain.goto(third.get_absolute_url())
     offered = suggested()
     plain.get_by_role("link", name="Why?").click()
-    assert plain.url.endswith(reverse("essay_details", args=[third.pk]))
+    expect(plain).to_have_url(reverse("essay_details", args=[third.pk]))
     plain.go_back()
     plain.get_by_role("button", name="Accept and next").click()
     expect(plain.get_by_text(f"Saved {sum(offered)} for")).to_be_visible()

@@ -25,8 +25,9 @@ def test_a_student_revises_beside_the_comments_and_the_teacher_sees_what_changed
     expect(page.locator(".passage-mark.current")).to_have_text("says Maria Sample")
     assert_accessible(page)
 
+    second = site.call(marked.revise, room)
     page = visit(room.teacher)
-    page.goto(site.call(marked.revise, room).get_absolute_url())
+    page.goto(second.get_absolute_url())
     expect(page.locator(".criterion:focus .earlier-grade")).to_contain_text("was 2")
     page.keyboard.press("v")
     expect(page.locator("#changes .fate")).to_have_count(4)

@@ -5,7 +5,6 @@ from grading.models import Essay
 from grading.services.modelling import versions
 from tests.grading import factories
 from tests.harness.browser import assert_accessible
-from tests.harness.waiting import wait_until
 
 SUBMISSIONS = {row["id"]: row["text"] for row in factories.sample_rows("submissions.csv")}
 SHORT_AND_RIGHT = "Our planet leans, so each half takes turns getting steeper light for longer."
@@ -24,7 +23,7 @@ def practice_assignment():
 @pytest.fixture(scope="module")
 def practice(site):
     assignment = site.call(practice_assignment)
-    wait_until(lambda: site.call(lambda: assignment.versions.exists()), "the model")
+    site.settle()
     site.call(lambda: assignment.versions.update(verdict="ready"))
     return assignment
 
@@ -34,10 +33,16 @@ def student(site, practice):
     return site.call(factories.make_member, practice.course)
 
 
+def hand_in(page, text, button="Submit"):
+    """And wait for the whole result, since each part that arrives replaces what was there."""
+    page.get_by_label("Your essay").fill(text)
+    page.get_by_role("button", name=button).click()
+    expect(page.locator("#result:not(:has([hx-get]))")).to_be_visible()
+
+
 def submit(page, assignment, text):
     page.goto(f"/assignments/{assignment.pk}/write/")
-    page.get_by_label("Your essay").fill(text)
-    page.get_by_role("button", name="Submit").click()
+    hand_in(page, text)
 
 
 def heading(page, name):
@@ -49,13 +54,11 @@ def test_a_student_practises_revises_and_sees_progress(visit, practice, student)
     page.goto("/")
     assert_accessible(page)
     page.get_by_role("link", name=f"Start {practice}").click()
-    page.get_by_label("Your essay").fill(SUBMISSIONS["S04"])
-    page.get_by_role("button", name="Submit").click()
+    hand_in(page, SUBMISSIONS["S04"])
     expect(page.get_by_text("Automatic estimate")).to_be_visible()
     page.get_by_role("link", name="Revise").click()
     expect(page.get_by_label("Your essay")).to_have_value(SUBMISSIONS["S04"])
-    page.get_by_label("Your essay").fill(SUBMISSIONS["S02"])
-    page.get_by_role("button", name="Submit again").click()
+    hand_in(page, SUBMISSIONS["S02"], "Submit again")
     expect(page.locator(".attempts .range")).to_have_count(2)
     for name in ("Your progress", "What you covered", "Read this next"):
         expect(heading(page, name)).to_be_visible()
@@ -95,6 +98,7 @@ def test_the_result_says_why_and_a_person_reviews_it(visit, site, practice, stud
 
     essay = site.call(lambda: Essay.objects.get(student__user=student))
     site.call(factories.give_grade, essay, 4, reply="You did, and well.", comment="Add the angle.")
+    site.settle()
     page.reload()
     expect(page.locator(".score")).to_have_text("4 of 6")
     for words in ("Graded by a person", "You did, and well.", "Add the angle."):

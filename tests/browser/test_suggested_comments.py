@@ -62,6 +62,7 @@ def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(s
     expect(cards).to_have_count(0)
     page.keyboard.press("Enter")
     expect(page).not_to_have_url(first)
+    marking.await_the_outbox(page)
     assert site.call(stored, essay) == SAVED
     assert len(site.call(lambda: Essay.objects.get(pk=essay.pk).grade.traits)) == 4
 
@@ -73,6 +74,7 @@ def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(s
     page.get_by_role("button", name="Undo").click()
     expect(cards).to_have_count(3)
     cards.last.get_by_role("button", name="Dismiss").click()
+    expect(cards).to_have_count(2)
     # Opening one to reword it, and going elsewhere, does not take it.
     cards.first.get_by_title("Reword").click()
     page.locator("h1").click()
@@ -84,16 +86,18 @@ def test_right_suggestions_mark_an_essay_in_five_keys_and_none_is_taken_unseen(s
     second = page.url
     page.keyboard.press("Enter")
     expect(page).not_to_have_url(second)
+    marking.await_the_outbox(page)
     assert site.call(stored, other) == {"very": "How warm?"}
-    assert site.call(lambda: DismissedSuggestion.objects.count()) == 1
+    assert site.call(lambda: DismissedSuggestion.objects.filter(essay=other).count()) == 1
 
 
 def test_a_thesis_comment_that_is_put_elsewhere_by_hand_is_no_longer_suggested(site, visit):
     assignment, teacher, unmarked = site.call(commented_class)
     # In its own words: a sentence that repeats the commented ones would still be offered it.
     reworded = unmarked[0].text.replace(THESIS, "I believe my friend has made a mistake here.")
+    essay = site.call(make_essay, assignment, reworded)
     page = visit(teacher, viewport=LAPTOP)
-    page.goto(site.call(make_essay, assignment, reworded).get_absolute_url())
+    page.goto(essay.get_absolute_url())
     cards = page.locator(".comment-card.suggestion")
     expect(cards).to_have_count(3)
     for key in ("m", "ArrowDown", "Enter"):

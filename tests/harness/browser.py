@@ -4,7 +4,7 @@ import asyncio
 import warnings
 from contextlib import contextmanager
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect, sync_playwright
 
 from tests.harness.programs import program
@@ -13,6 +13,21 @@ PATIENCE_MILLISECONDS = 120_000
 CLOSING_SECONDS = 15
 WIDE = {"viewport": {"width": 1280, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+MARK_WHEN_LOADED = (
+    'addEventListener("load", () => { document.documentElement.dataset.loaded = "" })'
+)
+LOAD_AXE = f"window.loadAxe = function () {{ {AXE_SCRIPT}\n}}; null"
+# Polls are held meanwhile, since axe misreads what is replaced while it looks.
+RUN_AXE = """async () => {
+    if (!window.axe) loadAxe();
+    const hold = ({ detail }) => {
+        if (detail.requestConfig.elt.matches("[hx-trigger^=every]")) detail.shouldSwap = false;
+    };
+    addEventListener("htmx:beforeSwap", hold);
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    removeEventListener("htmx:beforeSwap", hold);
+    return { violations };
+}"""
 
 
 @contextmanager
@@ -71,6 +86,15 @@ def open_page(browser, site, user=None, phone=False, dark=False, **options):
     return page
 
 
+def act_only_when_loaded(page):
+    """A click waits only for the next page to begin, which is before its scripts have run.
+
+    From now on, each action on a locator and each `expect` waits for those too.
+    """
+    page.add_init_script(MARK_WHEN_LOADED)
+    page.add_locator_handler(page.locator("html:not([data-loaded])"), lambda: None)
+
+
 def stop_the_clock(page):
     """From its next load, the pauses between keys are those that `pause` makes, on any machine."""
     page.add_init_script("window.clockTime = 60000; performance.now = () => window.clockTime")
@@ -83,7 +107,14 @@ def pause(page):
 
 def assert_accessible(page):
     """No finding by axe, and nothing that makes the page scroll sideways."""
-    results = Axe().run(page)
+    page.wait_for_load_state()
+    # What waits for the server is faded.
+    expect(page.locator("[aria-busy=true], .htmx-request")).to_have_count(0)
+    if not page.evaluate("'loadAxe' in window"):
+        # Sending it again for each address would take as long as running it.
+        page.add_init_script(LOAD_AXE)
+        page.evaluate(LOAD_AXE)
+    results = AxeResults(page.evaluate(RUN_AXE))
     assert not results.violations_count, f"{page.url}\n{results.generate_report()}"
     spare = page.viewport_size["width"] - page.evaluate("document.documentElement.scrollWidth")
     assert spare >= 0, f"{page.url} is {-spare} pixels wider than the screen"

@@ -8,7 +8,8 @@ from tests.harness.installation import Installation
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """A running embedded installation. Tests share it, so each makes its own course and people."""
-    with Installation(tmp_path_factory.mktemp("site")) as installation:
+    seeded = {"DJANGO_SETTINGS_MODULE": "tests.harness.seeded_settings"}
+    with Installation(tmp_path_factory.mktemp("site"), **seeded) as installation:
         yield installation
 
 
@@ -23,13 +24,19 @@ def browser():
 
 @pytest.fixture
 def visit(browser, site):
-    """`visit(user, phone=, dark=)` opens a page. A script error on it fails the test."""
-    from tests.harness.browser import close, open_page
+    """`visit(user, phone=, dark=)` opens a page, once the workers have done all that is set up.
+
+    After whatever else starts a job, `site.settle()`. A script error on the page fails the test.
+    """
+    from tests.harness.browser import act_only_when_loaded, close, open_page
 
     pages = []
 
     def visit(user=None, site=site, **options):
+        site.settle()
         pages.append(open_page(browser, site, user, **options))
+        if options.get("java_script_enabled", True):
+            act_only_when_loaded(pages[-1])
         return pages[-1]
 
     yield visit

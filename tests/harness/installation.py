@@ -107,6 +107,11 @@ class Installation:
             raise RuntimeError(failure)
         return value
 
+    def settle(self):
+        """Wait until the workers have done all that they have been asked to."""
+        if self.command != "web":
+            wait_until(lambda: not self.call(has_work), "the workers to finish")
+
     def cookies(self, user):
         """The cookies of a browser in which this user has signed in."""
         return self.call(signed_in_cookies, user)
@@ -135,6 +140,13 @@ class Installation:
         with self._log.open("ab") as log:
             usual = {"env": self.environment, "stdin": subprocess.DEVNULL, "stdout": log}
             return subprocess.Popen(command, cwd=CHECKOUT, stderr=log, **usual | options)
+
+
+def has_work():
+    """A job asks for those that follow it before it ends. One that is retried may never succeed."""
+    from grading.models import Job
+
+    return Job.objects.filter(state__in=(Job.State.QUEUED, Job.State.RUNNING)).exists()
 
 
 def signed_in_cookies(user):

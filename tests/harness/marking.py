@@ -61,10 +61,20 @@ def class_to_mark(texts, criteria=4):
 
 
 def with_suggestions(site, assignment, examples):
-    """Train on these pairs of a text and a level, and return the scored essays in queue order."""
+    """Train on these pairs of a text and a level, and return the scored essays in queue order.
+
+    The model is pinned, or each grade would change the suggestions and the order a moment later.
+    """
     site.call(_train, assignment.pk, examples)
-    wait_until(lambda: site.call(_is_scored, assignment.pk), "the suggested grades")
+    site.settle()
+    site.call(lambda: Assignment.objects.filter(pk=assignment.pk).update(model_pinned=True))
     return site.call(_scored, assignment.pk)
+
+
+def await_the_outbox(page):
+    """Comments are sent in the background, and the next essay does not wait long for them."""
+    unsent = "Object.keys(localStorage).filter((name) => name.startsWith('comment:'))"
+    wait_until(lambda: not page.evaluate(unsent), "the comments to be sent")
 
 
 def sample_examples(count=24):
@@ -88,10 +98,6 @@ def _train(assignment_id, examples):
     ]
     grades.record_uploaded(assignment, given)
     versions.train_now(assignment)
-
-
-def _is_scored(assignment_id):
-    return not Essay.objects.filter(assignment=assignment_id, listed=True, assessment=None).exists()
 
 
 def _scored(assignment_id):

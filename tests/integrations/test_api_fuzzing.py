@@ -9,7 +9,6 @@ from django.core.files.base import ContentFile
 
 from grading.access import Rule
 from grading.api.routes import operations
-from grading.models import Job
 from grading.services.assignments import domain_texts
 from grading.services.imports import lifecycle
 from grading.services.modelling import versions
@@ -18,13 +17,13 @@ from tests.grading import factories
 from tests.grading.exams.sitting import hand_in, make_exam
 from tests.harness.installation import Installation
 from tests.harness.servers import servers
-from tests.harness.waiting import wait_until
+from tests.harness.waiting import PATIENCE_SECONDS
 
 SCHEMATHESIS = [sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()"]
 DELETIONS = ("delete_essay", "discard_upload", "remove_domain_text")
 OPTIONS = (
     "--seed=1 --max-examples=12 --phases=fuzzing --mode=all --generation-database=none "
-    "--suppress-health-check=all --no-shrink --no-color "
+    f"--suppress-health-check=all --no-shrink --no-color --request-timeout={PATIENCE_SECONDS} "
     "--checks=not_a_server_error,status_code_conformance,response_schema_conformance"
 )
 
@@ -85,9 +84,7 @@ def configuration(tokens, spare, kept):
 
 def test_schemathesis_finds_no_server_error_and_no_answer_off_its_schema(api_site, tmp_path):
     (tmp_path / "schemathesis.toml").write_text("\n".join(configuration(*api_site.call(set_up))))
-    wait_until(
-        lambda: api_site.call(lambda: Job.objects.filter(kind="train", state="done").count())
-    )
+    api_site.settle()
     ran = subprocess.run(
         [*SCHEMATHESIS, "run", f"{api_site.url}/api/v1/openapi.json", *OPTIONS.split()],
         cwd=tmp_path,

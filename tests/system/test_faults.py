@@ -1,5 +1,6 @@
 """Real processes meet each fault while essays arrive and a model trains. Nobody helps them."""
 
+import signal
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
 
@@ -106,8 +107,8 @@ def test_essays_are_taken_while_the_broker_is_down(site, room, outside):
     with in_mid_training(room), broker_stopped_and_emptied(site, outside):
         room.await_receipts(4)
         assert requests.get(f"{site.url}/readyz").status_code == 200
+        wait_until(lambda: "could not be sent to the broker" in site.log, "the log to say so")
     assert room.failed_tries == 0
-    assert "could not be sent to the broker" in site.log
 
 
 def test_a_restart_of_the_database_loses_nothing(site, room, outside):
@@ -119,6 +120,8 @@ def test_a_restart_of_the_database_loses_nothing(site, room, outside):
             outside.database.start()
         else:
             # SQLite lives in the processes that use it, so its restart is a crash of them all.
+            # The supervisor is halted first, or it could start a part again, which holds the port.
+            site.supervisors[0].send_signal(signal.SIGSTOP)
             for process in [*map(site.process, PARTS), site.supervisors[0]]:
                 process.kill()
             site.stop()
@@ -126,19 +129,22 @@ def test_a_restart_of_the_database_loses_nothing(site, room, outside):
 
 
 def test_failing_storage_loses_nothing(site, room):
-    files, aside = site.data / "files", site.data / "files aside"
+    # Each is put in place in one step: in a gap, an upload would make the folder afresh.
+    files, working, broken = (site.data / name for name in ("files", "working", "broken"))
+    folder = files.rename(site.data / "files aside")
+    files.symlink_to(folder)
+    working.symlink_to(folder)
+    broken.touch()
     with room.essays_arriving():
         room.await_receipts()
         with traps.holding(site, "training worker") as caught:
             room.train()
             caught()
-            files.rename(aside)
-            files.touch()
+            broken.replace(files)
         wait_until(lambda: room.jobs(kind="train", error__contains="storage"), "a failed save")
         wait_until(lambda: room.failed_tries, "an upload to be refused")
         assert requests.get(f"{site.url}/readyz").status_code == 503
-        files.unlink()
-        aside.rename(files)
+        working.replace(files)
         room.await_receipts()
     assert room.losses() == []
     assert room.model().number > 1

@@ -32,20 +32,25 @@ def one_thread() -> Iterator[None]:
 def on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Do the work for each item, in order. OMP_NUM_THREADS caps the cores, as it does NumPy's."""
     items = list(items)
-    return _on_cores(work, items, most=len(items))
+    if len(items) < 2 or (cores := _cores()) < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(cores) as pool:
+        return list(pool.map(work, items))
 
 
 def on_two_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """For work that is partly in Python. More threads would take memory and wait for its lock."""
     items = list(items)
-    return _on_cores(work, items, most=min(len(items), 2))
-
-
-def _on_cores(work: Callable[[Item], Result], items: list[Item], most: int) -> list[Result]:
-    if most <= 1 or (cores := _cores()) <= 1:
+    if len(items) < 2 or _cores() < 2:
         return list(map(work, items))
-    with ThreadPoolExecutor(min(most, cores)) as pool:
-        return list(pool.map(work, items))
+    beside = ThreadPoolExecutor(1)
+    try:
+        futures = [beside.submit(work, item) for item in items]
+        # Each thread keeps memory of its own, so this one works too, on what the other has not begun.
+        own = {at: work(items[at]) for at, future in enumerate(futures) if future.cancel()}
+        return [own[at] if at in own else future.result() for at, future in enumerate(futures)]
+    finally:
+        beside.shutdown(cancel_futures=True)
 
 
 def _cores() -> int:

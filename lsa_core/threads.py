@@ -46,7 +46,7 @@ def on_two_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
     beside = ThreadPoolExecutor(1)
     try:
         futures = [beside.submit(work, item) for item in items]
-        # Each thread keeps memory of its own, so this one works too, on what the other has not begun.
+        # Each thread holds on to memory, so this one works too, on what the other has not begun.
         own = {at: work(items[at]) for at, future in enumerate(futures) if future.cancel()}
         return [own[at] if at in own else future.result() for at, future in enumerate(futures)]
     finally:

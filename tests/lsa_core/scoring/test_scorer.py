@@ -16,6 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 from lsa_core import EssayScorer, InputError, Scale, Trait
 from lsa_core.scale import weighted_total
 from lsa_core.screening.flags import Reason
+from lsa_core.text.word_stream import blocks
 from tests.lsa_core.scoring.sample_class import ESSAYS, GRADES, PROMPT, READING, SCALE, TRAIT_GRADES
 from tests.lsa_core.screening import samples
 
@@ -46,6 +47,14 @@ def test_an_essays_result_is_the_same_alone_or_in_any_batch(scorer):
 def test_the_same_inputs_give_the_same_model(scorer):
     again = clone(scorer).fit(ESSAYS[:45], GRADES[:45], domain_texts=[READING], prompt=PROMPT)
     assert again.assess(NEW) == scorer.assess(NEW)
+
+
+def test_the_model_is_the_same_in_many_blocks_on_two_cores(scorer, monkeypatch):
+    expected = scorer.assess(NEW)
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    monkeypatch.setattr(blocks, "__defaults__", (5000,))
+    again = clone(scorer).fit(ESSAYS[:45], GRADES[:45], domain_texts=[READING], prompt=PROMPT)
+    assert again.assess(NEW) == expected
 
 
 def test_a_saved_scorer_assesses_alike(scorer):

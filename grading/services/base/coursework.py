@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import Combinable
 
-from grading.models import Adjustment, Assignment, Essay, Grade, Release, State, written_by
+from grading.models import Adjustment, Assignment, Essay, Grade, Release, State, attempts_of
 from grading.models.compiled import CompiledQuery
 from grading.services.base import bulk, deadlines
 
@@ -261,7 +261,7 @@ def _attempt_rows(
     assignment_ids: list[int], student_ids: list[int], with_exams: bool
 ) -> QuerySet[Essay, Any]:
     """An essay has a row for each partner, or one with none."""
-    essays = Essay.objects.filter(written_by(student_ids), assignment__in=assignment_ids)
+    essays = attempts_of(student_ids, assignment_ids)
     graded: Combinable | Q = Exists(deciding_grades().filter(essay=OuterRef("pk")))
     if with_exams:
         graded |= Exists(deciding_grades().filter(essay__script=OuterRef("pk")))

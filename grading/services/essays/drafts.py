@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from grading.models import Assignment, Draft, Essay, User, written_by
+from grading.models import Assignment, Draft, Essay, User, attempts_of
 from grading.models.compiled import CompiledQuery
 from grading.models.files import delete_files
 from grading.services.base import throttle
@@ -81,7 +81,7 @@ def _standing_draft(assignment: Assignment, user: User, now: datetime) -> QueryS
 
 @CompiledQuery
 def _latest_attempt(assignment: Assignment, user: User) -> QuerySet[Essay]:
-    own = assignment.essays.filter(written_by(user.students.all()))
+    own = attempts_of(user.students.all(), [assignment.pk])
     return own.only("assignment", "text").order_by("-attempt")[:1]
 
 
@@ -173,4 +173,4 @@ def clear_submitted(assignment: Assignment, user: User) -> None:
 
 @CompiledQuery
 def _digests(assignment: Assignment, student_id: int) -> QuerySet[Essay, tuple[str, str]]:
-    return assignment.essays.filter(written_by([student_id])).values_list("digest", "file_digest")
+    return attempts_of([student_id], [assignment.pk]).values_list("digest", "file_digest")

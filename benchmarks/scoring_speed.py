@@ -16,7 +16,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 
-from benchmarks import asap
+from benchmarks import asap, targets
 from benchmarks.markdown import table
 from lsa_core import EssayScorer
 from lsa_core.arrays import Vector
@@ -48,7 +48,8 @@ def compared(work: str, seconds: dict[str, float], each: int = 1) -> list[str]:
     return [work, f"{1000 * peer / each:.1f} ms", *cells]
 
 
-def library(folder: Path) -> list[Sequence[object]]:
+def library(folder: Path) -> tuple[list[Sequence[object]], list[list[str]]]:
+    """The times, and the ratios that have targets."""
     prompt = asap.prompt(1)
     known = prompt.essays[:GRADED], prompt.grades[:GRADED]
     unseen, truth = prompt.essays[GRADED:], prompt.grades[GRADED:]
@@ -77,13 +78,27 @@ def library(folder: Path) -> list[Sequence[object]]:
             for name, model in models.items()
         }
     )
-    return [
+    times: list[Sequence[object]] = [
         compared(f"`fit` on {GRADED:,} essays", fit),
         compared(f"`predict` on {len(unseen)} others", batch),
         compared("`predict` on one essay", single, SINGLES),
         compared("`assess` on one essay, beside the peer's `predict`", explained, SINGLES),
         ["QWK", *(qwk(truth, model.predict(unseen).round()) for model in models.values())],
     ]
+    goals = [
+        ["Classic `predict`, times as fast as the peer", _faster(batch, "classic", 3)],
+        ["Full `fit`, as a multiple of the peer's time", _slower(fit, "full", 2)],
+        ["Full `predict`, as a multiple of the peer's time", _slower(batch, "full", 2.5)],
+    ]
+    return times, goals
+
+
+def _faster(seconds: dict[str, float], method: str, target: float) -> str:
+    return targets.at_least(seconds["peer"] / seconds[method], target, ".2f")
+
+
+def _slower(seconds: dict[str, float], method: str, target: float) -> str:
+    return targets.at_most(seconds[method] / seconds["peer"], target, ".2f")
 
 
 def commands(folder: Path) -> list[Sequence[object]]:
@@ -150,7 +165,7 @@ def growth(method: str, change: str, *sizes: tuple[int, int]) -> list[str]:
 
 def measure() -> str:
     with tempfile.TemporaryDirectory() as folder:
-        in_python, started = library(Path(folder)), commands(Path(folder))
+        (in_python, goals), started = library(Path(folder)), commands(Path(folder))
     changes = {
         "2,000 to 20,000 graded essays": ((2000, 1), (20_000, 1)),
         "300 essays, made ten times as long": ((300, 1), (300, 10)),
@@ -167,6 +182,8 @@ those of ASAP prompt 1 (Hewlett Foundation, 2012), of about 360 words. Each time
 {ROUNDS}, with its ratio to the peer's in brackets. The full method includes screening.
 
 {table(["Work", "Peer", "Classic", "Full"], in_python)}
+
+{table(["", "Measured"], goals)}
 
 {table(["From a cold start", "Time", "Ratio"], started)}
 

@@ -16,7 +16,7 @@ from scipy.sparse.linalg import svds
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks import data
+from benchmarks import data, targets
 from benchmarks.gensim_space import GensimSpace
 from benchmarks.markdown import table
 from lsa_core import SemanticSpace
@@ -25,7 +25,9 @@ from lsa_core.space.weighting import unit_length
 
 TITLE = "Speed of building a space"
 DIMENSIONS = 300
+PASSAGES = 60_000
 ESSAY_COUNTS = (20, 200, 2000, 12000)
+TIMES_ON_PASSAGES, TIMES_ON_ESSAYS = 4, 2
 
 # A contender returns a way to get the matrix that it decomposed, and the vectors that it found.
 Built = tuple[Callable[[], sparse.csr_array], Matrix]
@@ -64,7 +66,7 @@ def run(contender: Callable[[list[str]], Built], every: int, check: bool) -> Run
     # The rest stay alive, or the contender could reuse their memory unseen.
     paragraphs = data.wikipedia_paragraphs()
     memory, start = peak_megabytes(), time.perf_counter()
-    get_matrix, vectors = contender(paragraphs[::every])
+    get_matrix, vectors = contender(paragraphs[:PASSAGES:every])
     seconds, megabytes = time.perf_counter() - start, peak_megabytes() - memory
     share = None
     if check:
@@ -94,16 +96,19 @@ def classes() -> str:
             )
             for build in (ours, scikit_learn)
         )
-        rows.append((f"{count:,}", mine, peer, f"{peer / mine:.1f}×"))
+        rows.append(
+            (f"{count:,}", mine, peer, targets.at_least(peer / mine, TIMES_ON_ESSAYS, ".1f"))
+        )
     return table(["Essays", "Seconds", "scikit-learn's", "Speed-up"], rows)
 
 
 def measure() -> str:
-    own, tenth = alone(ours), alone(ours, every=10, check=False)
+    own, tenth, peer = alone(ours), alone(ours, every=10, check=False), alone(scikit_learn)
+    speed_up = targets.at_least(peer.seconds / own.seconds, TIMES_ON_PASSAGES, ".1f")
     runs = {
         "`SemanticSpace()`": own,
         "`SemanticSpace(stem=False)`": alone(partial(ours, stem=False), check=False),
-        "scikit-learn: `TfidfVectorizer`, `TruncatedSVD`": alone(scikit_learn),
+        "scikit-learn: `TfidfVectorizer`, `TruncatedSVD`": peer,
         "gensim: `TfidfModel`, `LsiModel`": alone(gensim),
     }
     header = ["", "Seconds", "Times ours", "Added memory, MB", "Words", "Share of exact"]
@@ -113,11 +118,11 @@ def measure() -> str:
         for name, r in runs.items()
     ]  # fmt: skip
     return f"""
-{DIMENSIONS} dimensions from the {len(data.wikipedia_paragraphs()):,} paragraphs of Wikipedia (its
+{DIMENSIONS} dimensions from {PASSAGES:,} paragraphs of Wikipedia (its
 contributors, CC BY-SA), from strings to a fitted space, each in a process of its own. The last
 column is the squared length that the vectors capture of the contender's own matrix, over the sum of
-the exact squared singular values, from PROPACK. The goals are 3 times scikit-learn's speed, 5 times
-gensim's, no more memory than scikit-learn, and a share of 0.995.
+the exact squared singular values, from PROPACK. The speed-up over scikit-learn is
+{speed_up}.
 
 {table(header, rows)}
 

@@ -109,6 +109,20 @@ def test_headings_are_read_as_people_write_them(text, expected):
     assert outline(text) == [expected]
 
 
+@pytest.mark.parametrize("levels_run_down", [False, True])
+@pytest.mark.parametrize("second_category", ["Language", ""], ids=["repeated", "merged"])
+@pytest.mark.parametrize("corner", [("", ""), ("Category", "Criteria")])
+def test_categories_beside_the_criteria_are_left_out(levels_run_down, second_category, corner):
+    rows = [
+        [*corner, "3", "2", "1"],
+        ["Content", "Ideas", "a", "b", "c"],
+        ["Language", "Syntax", "d", "e", "f"],
+        [second_category, "Grammar", "g", "h", "i"],
+    ]
+    text = separated(zip(*rows, strict=True) if levels_run_down else rows, "\t")
+    assert outline(text) == [f"{name}: =3 =2 =1" for name in ("Ideas", "Syntax", "Grammar")]
+
+
 def test_canvas_rows_have_their_own_levels_in_a_table_of_their_own():
     def row(name, full, *ratings):
         cells = "".join(f"<td><div>{p}</div><div>{n}</div><div>Why.</div></td>" for p, n in ratings)

@@ -54,7 +54,7 @@ def layout_of(table: Rows) -> Layout:
     table = _with_corner(_without_margins(table))
     if _levels_run_down(table):
         table = _without_margins([list(column) for column in zip(*table, strict=True)])
-    header, rows = _split(table)
+    header, rows = _split(_without_categories(table))
     columns = range(1, len(header))
     return Layout(
         header,
@@ -96,6 +96,19 @@ def _with_corner(table: Rows) -> Rows:
     return [["", *first[:-1]], *others] if starts_with_level and not first[-1] else table
 
 
+def _without_categories(table: Rows) -> Rows:
+    """Without a first column that only groups the criteria, in repeated or merged cells."""
+    header, *rows = table
+    if len(header) < 4 or (header[1] and not _OF_CRITERIA.fullmatch(header[1])):
+        return table
+    categories = {row[0] for row in rows} - {""}
+    names = {headings.criterion_in(row[1])[0].split("\n")[0] for row in rows} - {""}
+    is_grouped = len(categories) < len(names) == len(rows) and all(map(headings.is_short, names))
+    if is_grouped and _likeness_to_levels(header[1:]) >= LIKELY:
+        return [row[1:] for row in table]
+    return table
+
+
 def _levels_run_down(table: Rows) -> bool:
     corner = table[0][0]
     across = max(map(_likeness_to_levels, table[:ROWS_ABOVE_HEADINGS]))
@@ -113,7 +126,8 @@ def _levels_run_down(table: Rows) -> bool:
 
 
 def _likeness_to_levels(line: list[str]) -> float:
-    levels = [headings.level_in(cell) for cell in line[1:] if cell and not _is_aside(cell)]
+    cells = [cell for cell in line[1:] if cell and not _OF_CRITERIA.fullmatch(cell)]
+    levels = [headings.level_in(cell) for cell in cells if not _is_aside(cell)]
     points = [level.points for level in levels if level.points]
     if len(levels) < 2 or len(set(points)) < len(points):
         return 0

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection
 from enum import IntEnum
 from itertools import permutations
 
@@ -12,7 +14,10 @@ _PLAIN = str.maketrans(
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _WORD = re.compile(r"\d+|[^\s\d!-/:-@\[-`{-~\u2000-\u206f\u3000-\u303f]+")
 _DIRECTION_CONTROLS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
+_BETWEEN_PARTS = re.compile(r" [-–—] |_")
 LONGEST_NAME_WORDS = 6
+# In fewer files, what they share may as well be their author.
+FEWEST_FILES_WITH_A_TITLE = 3
 # "Sam" may stand for Samuel, but "Li" is a name of its own and no part of Lisa.
 SHORTEST_SHORT_FORM = 3
 
@@ -42,6 +47,22 @@ def without_direction_controls(name: str) -> str:
 def name_key(name: str) -> str:
     """The same for "Doe, José" and "jose doe"."""
     return " ".join(sorted(plain_words(name)))
+
+
+def names_beside_a_title(file_stems: Collection[str]) -> dict[str, str]:
+    """By stem: "Ann Lee" for "Ann Lee - Essay 2", where most of the files have that title."""
+    parts = {stem: list(map(str.strip, _BETWEEN_PARTS.split(stem))) for stem in file_stems}
+    counts = Counter(part for own in parts.values() for part in set(map(str.casefold, own)))
+    fewest = max(FEWEST_FILES_WITH_A_TITLE, len(parts) // 2 + 1)
+    found = {}
+    for stem, own in parts.items():
+        name = " ".join(part for part in own if counts[part.casefold()] < fewest)
+        words = name.split()
+        has_title = any(counts[part.casefold()] >= fewest for part in own)
+        is_name = 1 < len(words) <= LONGEST_NAME_WORDS and not any(map(str.isdigit, name))
+        if has_title and is_name and not (words[0].islower() or words[-1].islower()):
+            found[stem] = name
+    return found
 
 
 def run_together(name: str) -> set[str]:

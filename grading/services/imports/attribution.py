@@ -14,7 +14,7 @@ from grading.models import Assignment, Essay, Signature, Student
 from grading.services.people import matching
 from grading.services.people.matching import ClassRoster, Found
 from lsa_core.files.found import FoundEssay
-from lsa_core.files.names import name_key, plain_words
+from lsa_core.files.names import name_key, names_beside_a_title, plain_words
 from lsa_core.files.people import Id, Person, Source
 from lsa_core.files.roster import Evidence
 
@@ -60,6 +60,7 @@ def find(
         for essay, place, _, identity in slots
         if place in chosen and rows[identity, essay.attempt] == 1
     }
+    in_files = names_beside_a_title([PurePosixPath(e.place).stem for e in found if e.person.label])
     new: dict[object, Student] = {}
     authors: defaultdict[str, list[Author]] = defaultdict(list)
     for essay, place, person, identity in slots:
@@ -74,7 +75,7 @@ def find(
             author = Author(place, person, match.student)
         else:
             key = place if place in chosen and identity not in choices else identity
-            student = new[key] = new.get(key) or _new(assignment, person, essay)
+            student = new[key] = new.get(key) or _new(assignment, person, essay, in_files)
             namesake = not (decided or match) and known.roster.has_named(person.name)
             author = Author(place, person, student, match.student if match else None, namesake)
         authors[essay.place].append(author)
@@ -129,13 +130,16 @@ def _team_key(name: str) -> str:
     return "".join(plain_words(name))
 
 
-def _new(assignment: Assignment, person: Person, essay: FoundEssay) -> Student:
+def _new(
+    assignment: Assignment, person: Person, essay: FoundEssay, names_in_files: Mapping[str, str]
+) -> Student:
     name, ids = person.name, person.within(assignment.pk).ids
     if not (name or ids or person.email):
         # Where every file is called "essay", its folder says whose it is.
         path = PurePosixPath(essay.place)
         name = path.parent.name if essay.id == essay.place and essay.files else ""
-        name = name or (path.stem if essay.files else f"Student {essay.id}")
+        in_file = names_in_files.get(path.stem, path.stem)
+        name = name or (in_file if essay.files else f"Student {essay.id}")
     student = Student(course_id=assignment.course_id, name=name[:200], email=person.email[:254])
     # A number for this assignment alone is shown only for want of anything better.
     matching.set_ids(student, (each for each in ids if each.lasts or not name))

@@ -53,6 +53,22 @@ def test_a_name_typed_at_sign_up_claims_no_essay_until_a_person_agrees(assignmen
     assert stored(assignment, "student__name", "student__user") == [("Lee, Ann", None)]
 
 
+@pytest.mark.parametrize("form", ["{name} - {title}.txt", "{title}_{name}.txt"])
+def test_a_title_that_the_files_share_is_no_part_of_a_students_name(assignment, form):
+    people = ["Ann Lee", "Bo Roy-Smith", "Cy van Dam"]
+    second = factories.make_assignment(course=assignment.course)
+    for into, title in ((assignment, "Essay 1"), (second, "My town")):
+        bring_in(into, {form.format(name=n, title=title): f"{FIRST} {n}" for n in people})
+    assert sorted(assignment.course.students.values_list("name", flat=True)) == people
+    assert all(student.essays.count() == 2 for student in assignment.course.students.all())
+
+
+def test_what_is_beside_a_shared_title_is_kept_whole_unless_it_is_like_a_name(assignment):
+    stems = ["Essay - Ann", "Essay - Draft 2", "Essay - final draft"]
+    bring_in(assignment, {f"{stem}.txt": f"{FIRST} {stem}" for stem in stems})
+    assert sorted(assignment.course.students.values_list("name", flat=True)) == stems
+
+
 def test_loose_documents_are_matched_and_a_guess_needs_a_person(assignment):
     class_lists.paste(assignment.course, "Ann Lee\nBo Roy\nCy Sample")
     files = {"Lee, Ann - Essay.txt": FIRST, "roy.txt": SECOND, "Untitled.txt": "Mine."}

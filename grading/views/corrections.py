@@ -15,7 +15,7 @@ from grading.models import Dismissal, Essay, Role
 from grading.services.marks import anonymity, evidence, suggestions
 from grading.services.marks.corrections import dismissals, for_staff, showing
 from grading.services.marks.result_parts import Check
-from grading.services.modelling import picks, reading_queue
+from grading.services.modelling import encoders, picks, reading_queue
 from lsa_core import InputError
 
 
@@ -35,6 +35,9 @@ def essay_corrections(request: SignedInRequest, essay_id: int) -> HttpResponse:
     picked = "picked" in request.GET and picks.is_for(essay, request.user)
     if "HX-Request" not in request.headers:
         return redirect(essay.get_absolute_url() + ("?picked" if picked else ""))
+    if "grammar" in request.GET and showing.check_of(essay) == Check.SPELLING:
+        _await_grammar(essay)
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
     if request.method == "GET" and showing.check_of(essay) == Check.PENDING:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     context = marked_text(request, essay, picked=picked) | outcome
@@ -67,8 +70,17 @@ def marked_text(request: SignedInRequest, essay: Essay, *, picked: bool) -> dict
         "opening": opening,
         "stretches": anonymity.hidden_names(essay) + of_the_model,
         "proofread": overview,
+        "awaits_grammar": overview and overview.check == Check.SPELLING and _await_grammar(essay),
         "is_instructor": _is_instructor(request, essay),
     }
+
+
+def _await_grammar(essay: Essay) -> bool:
+    """Returns whether it is coming. An essay that someone has open goes ahead of the others."""
+    is_coming = reading_queue.grammar_is_coming(essay)
+    if is_coming and encoders.is_ready():
+        reading_queue.hurry(essay)
+    return is_coming
 
 
 def _act(request: SignedInRequest, essay: Essay, asked: dict[str, Any]) -> Dismissal | None:

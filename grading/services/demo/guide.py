@@ -42,6 +42,8 @@ def _for_the_instructor(user: User) -> list[Sight]:
             "Finish this question, and the totals can be released.",
             "answer_groups",
             questions.filter(position=2).first(),
+            # Its ticks are there, and the first start's download would have them waited for again.
+            query="?now",
         ),
         *_sight(
             "See what to teach next",
@@ -82,5 +84,5 @@ def _for_the_student(user: User) -> list[Sight]:
     ]
 
 
-def _sight(title: str, text: str, page: str, subject: Model | None) -> list[Sight]:
-    return [Sight(title, text, reverse(page, args=[subject.pk]))] if subject else []
+def _sight(title: str, text: str, page: str, subject: Model | None, query: str = "") -> list[Sight]:
+    return [Sight(title, text, reverse(page, args=[subject.pk]) + query)] if subject else []

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from grading.models import Assignment, DomainText, Essay, Job, Proofreading, Unread
+from grading.models import Assignment, DomainText, Download, Essay, Job, Proofreading, Unread
 from grading.models.compiled import CompiledQuery
 from grading.services.base import answer_keys, job_kinds, jobs, locks
 from grading.services.modelling import encoders, methods
@@ -30,12 +30,24 @@ def add_new(locked: Assignment, essays: Sequence[Essay]) -> None:
 
 
 def hurry(essay: Essay) -> None:
-    """Someone has this essay before them, and it has not been proofread."""
+    """Someone has this essay before them, and it has not been proofread, or waits to be again."""
     if not _awaited(essay):
         with locks.locked(essay.assignment) as assignment:
-            unchecked = assignment.essays.filter(pk=essay.pk, proofreading=None)
+            unchecked = assignment.essays.filter(
+                Q(proofreading=None) | Q(unread__isnull=False), pk=essay.pk
+            )
             _add(assignment, unchecked.values_list("pk", flat=True), awaited=True)
             assignment.unread.filter(essay=essay).update(awaited=True)
+
+
+def grammar_is_coming(essay: Essay) -> bool:
+    """For one that was checked for spelling alone."""
+    download = encoders.best_download()
+    if download is None or methods.language_of(essay.assignment) != "en":
+        return False
+    if download.state == Download.State.DONE:
+        return Unread.objects.filter(essay=essay).exists()
+    return download.state == Download.State.RUNNING
 
 
 @CompiledQuery

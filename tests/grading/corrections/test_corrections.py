@@ -7,10 +7,11 @@ from zipfile import ZipFile
 import pytest
 from django.urls import reverse
 
-from grading.models import Dismissal, Essay, Role, Student
+from grading.models import Dismissal, Download, Essay, Role, Student, Unread
 from grading.services.assignments import duplication
 from grading.services.marks import releases
 from grading.services.marks.corrections import dismissals
+from grading.services.modelling import encoders, reading_queue
 from grading.services.privacy import erasure, personal_data
 from lsa_core.proofreading.correction import Kind
 from tests.grading.api_client import Caller
@@ -173,6 +174,28 @@ def test_a_check_that_is_not_complete_is_never_an_all_clear(extent, said):
         page = signed_in(user).get(url).text
         assert said in page
         assert not re.search("Nothing (is|was) marked|No automatic corrections", page)
+
+
+def test_an_essay_that_is_open_when_the_language_model_comes_gets_its_grammar_first(settings):
+    assignment = make_assignment()
+    check(essay := make_essay(assignment, TEXT, make_member(assignment.course)), [], "spelling")
+    Unread.objects.all().delete()
+    settings.NEURAL = True
+    client = signed_in(instructor_of(assignment))
+    poll = reverse("essay_corrections", args=[essay.pk]) + "?grammar"
+    encoders.report(Download.State.FAILED)
+    assert poll not in client.get(essay.get_absolute_url()).text
+    encoders.report(Download.State.RUNNING)
+    assert poll in client.get(essay.get_absolute_url()).text
+    encoders.report_ready()
+    reading_queue.follow(assignment)
+    assert not Unread.objects.get().awaited
+    assert client.get(poll, headers=HTMX).status_code == 204
+    assert Unread.objects.get().awaited
+    check(essay)
+    shown = client.get(poll, headers=HTMX).text
+    assert underlined(shown) == ALL
+    assert poll not in shown
 
 
 def test_the_result_page_fetches_corrections_when_they_come():

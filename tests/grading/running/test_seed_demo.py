@@ -5,11 +5,13 @@ import pytest
 from django.core.management import call_command
 
 from grading.models import Assignment, Essay, Grade, Job, State, User
+from grading.services.base import answer_keys
 from grading.services.demo import classes, essays, guide, seeding
 from grading.services.marks.answer_groups import waiting
 from grading.services.marks.comments import suggested
-from grading.services.modelling import training
+from grading.services.modelling import encoders, training
 from lsa_core import InputError
+from tests.grading.roads import signed_in
 
 pytestmark = pytest.mark.django_db
 
@@ -20,7 +22,7 @@ def seed():
     return re.findall(r"/enter/\S+", printed.getvalue())
 
 
-def test_the_demo_is_made_once_with_essays_in_every_state_and_two_ways_in(client):
+def test_the_demo_is_made_once_with_essays_in_every_state_and_two_ways_in(client, settings):
     first_links = seed()
     graded = Assignment.objects.get(due_at__isnull=False)
     class_essays = graded.essays.filter(counts=True)
@@ -52,6 +54,12 @@ def test_the_demo_is_made_once_with_essays_in_every_state_and_two_ways_in(client
         home = client.post(link, follow=True)
         assert name in home.text
         assert [client.get(one.url).status_code for one in home.context["sights"]] == [200] * count
+    # The models arrive during a first visit, and every answer is then examined again.
+    settings.NEURAL = True
+    encoders.report_ready()
+    answer_keys.follow(second)
+    groups = signed_in(instructor).get(guide.sights_for(instructor)[1].url)
+    assert "answer_groups/page.html" in [template.name for template in groups.templates]
     assert not guide.sights_for(User.objects.get(name="Sample Student 02"))
 
 

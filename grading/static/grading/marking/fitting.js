@@ -1,7 +1,9 @@
 // Descriptions show as many lines as let the whole rubric fit beside the essay.
+// A phone has no room for them side by side, and shows only that of the chosen level.
 
 const FEWEST_LINES = 2;
 const MOST_LINES = 10;
+const PHONE = matchMedia("(max-width: 43.99rem)");
 
 let wantsWhole = false;
 
@@ -14,10 +16,11 @@ export function fitDescriptions(form, signal) {
   function fit() {
     box.style.setProperty("--lines", "none");
     toggle.hidden = true;
-    if (!descriptions.length || !overflows(box)) return;
+    box.classList.toggle("brief", PHONE.matches && !wantsWhole);
+    if (!descriptions.length || !(PHONE.matches || overflows(box))) return;
     toggle.hidden = false;
     toggle.firstChild.textContent = wantsWhole ? "Shorten" : "Expand";
-    if (wantsWhole) return;
+    if (wantsWhole || PHONE.matches) return;
     let [fits, tooMany] = [FEWEST_LINES, MOST_LINES + 1];
     while (tooMany - fits > 1) {
       const lines = Math.floor((fits + tooMany) / 2);

@@ -43,8 +43,14 @@ class Coverage:
 
 
 def disagreements(shown: QuerySet[Essay], detail: ModelDetail, report: Report) -> list[Difference]:
-    """Graded essays by how far the score was, from a model that had not seen their grade."""
+    """Graded essays by how far the score was, from a model that had not seen their grade.
+
+    Those models learn from the blind grades alone, so they are no judge of the other grades,
+    which may be far more. The second look is.
+    """
     gaps = np.abs(np.subtract(report.predictions, report.grades))
+    if any(report.blind):
+        gaps *= report.blind
     worst = [i for i in np.argsort(-gaps, kind="stable")[:MOST_DISAGREEMENTS].tolist() if gaps[i]]
     essays = _essays(shown, [detail.essay_ids[index] for index in worst])
     return [

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib import import_module
 
 import pytest
@@ -10,7 +11,7 @@ from grading.services.assignments.conversion import Way
 from grading.services.assignments.rescaling import ChoiceNeeded
 from grading.services.essays import review_requests, storing
 from grading.services.marks import releases
-from grading.services.modelling import versions
+from grading.services.modelling import findings, versions
 from lsa_core import Scale
 from tests.grading import factories
 
@@ -67,6 +68,16 @@ def test_a_slip_in_a_grade_heads_the_disagreements_with_no_name_if_hidden(client
     assert essay.student.name not in response.text
     storing.remove(assignment, [essay.pk])
     assert essay.get_absolute_url() not in page_of(client, assignment).text
+
+
+def test_a_grade_given_beside_a_suggestion_is_not_judged_by_the_blind_ones(client, assignment):
+    context = page_of(client, assignment).context
+    worst, report = context["disagreements"][0].essay, context["report"]
+    detail = ModelDetail.objects.get(version=assignment.model)
+    seen = replace(report, blind=[pk != worst.pk for pk in detail.essay_ids])
+    listed = [row.essay for row in findings.disagreements(assignment.essays.all(), detail, seen)]
+    assert listed
+    assert worst not in listed
 
 
 def test_going_back_rescores_with_that_version_until_train_is_pressed(client, assignment):

@@ -69,12 +69,14 @@ def course(request: access.SignedInRequest, course_id: int) -> HttpResponse:
         shown = {"course": course, "has_readings": readings.exists()}
         return render(request, "courses/for_student.html", shown)
     handed_in = access.essays_staffed_by(request.user) | access.scripts_staffed_by(request.user)
-    essays = handed_in.filter(assignment__course=course, counts=True, script=None)
+    current = Q(counts=True) | Q(awaits_choice=True)
+    essays = handed_in.filter(current, assignment__course=course, script=None)
     counted = essays.values("assignment").annotate(
-        total=Count("pk"),
-        released=Count("pk", filter=Q(state=State.RELEASED)),
-        held=Count("pk", filter=Q(state=State.HELD)),
-        requested=Count("pk", filter=Q(state=State.REQUESTED)),
+        total=Count("pk", filter=Q(counts=True)),
+        released=Count("pk", filter=Q(counts=True, state=State.RELEASED)),
+        held=Count("pk", filter=Q(counts=True, state=State.HELD)),
+        requested=Count("pk", filter=Q(counts=True, state=State.REQUESTED)),
+        later=Count("pk", filter=Q(awaits_choice=True)),
     )
     by_assignment = {counts["assignment"]: counts for counts in counted}
     assignments = access.gradebook_items_staffed_by(request.user).filter(course=course)

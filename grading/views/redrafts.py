@@ -30,6 +30,8 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
             messages.success(request, _counted(counted, kept))
         return redirect(assignment)
     rows, marked = choosing.waiting(assignment, request.user), inviting.marked(assignment)
+    invited = {work.student_id for work in marked if work.is_invited}
+    without_account = assignment.course.students.filter(user=None).values_list("pk", flat=True)
     context = {
         "assignment": assignment,
         "page": Paginator(rows, ROWS_AT_ONCE).get_page(request.GET.get("page")),
@@ -37,7 +39,8 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         "lower": sum(row.is_lower for row in rows),
         "to_mark": pile.later_attempts(assignment, request.user).first(),
         "marked": len(marked),
-        "invited": sum(work.is_invited for work in marked),
+        "invited": len(invited),
+        "without_account": len(invited.intersection(without_account)),
     }
     return render(request, "redrafts/overview.html", context)
 

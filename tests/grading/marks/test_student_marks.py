@@ -67,11 +67,11 @@ def test_a_released_grade_counts_until_staff_choose_the_later_attempt():
     second = room.hand_in(ADA, text=sample_rows()[30]["text"])
     run_jobs()
     assert (room.release().essay_ids, room.marks()) == ([], {ADA: 2})
-    assert "1 later attempt came in" in room.page("assignment")
+    assert "1 revised draft came in" in room.page("assignment")
     assert "Your mark is <strong>2" in room.result(ADA, second)
     assert "Keep attempt 1" in room.staff.get(second.get_absolute_url()).text
     attempts.choose(first)
-    assert "later attempt" not in room.page("assignment")
+    assert "draft came in" not in room.page("assignment")
     attempts.choose(second)
     give_grade(second, 5)
     assert room.marks() == {ADA: 2}

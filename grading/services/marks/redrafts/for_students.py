@@ -21,6 +21,12 @@ class Feedback:
     def quoted(self) -> list[tuple[TextComment, str]]:
         return [(each, self.essay.text[each.start : each.end]) for each in self.comments]
 
+    @property
+    def opens_criteria(self) -> bool:
+        """Beside comments on the text, the rubric's own words would push the editor far down."""
+        traits = self.mark.traits if self.mark else []
+        return not self.comments or any(trait.comment for trait in traits)
+
 
 def feedback_in(allowance: Allowance) -> Feedback | None:
     """That of their last attempt with a released mark."""

@@ -49,12 +49,12 @@ def one_at_a_time() -> Iterator[None]:
         if connection.vendor == "sqlite":
             yield
             return
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [SCHEMA_LOCK])
-            try:
-                yield
-            finally:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [SCHEMA_LOCK])
+        # A session's lock would be left behind in a pooler, so a transaction of its own holds it.
+        with closing(connection.copy()) as holder, holder.cursor() as cursor:
+            cursor.execute("BEGIN")
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [SCHEMA_LOCK])
+            yield
 
 
 def copy_before_migrating(plan: Sequence[object], **signal: Any) -> None:

@@ -24,7 +24,7 @@ except OSError as error:
 
 _database: dict[str, Any]
 if _url:
-    _database = Env.db_url_config(_url)
+    _database = Env.db_url_config(_url, engine="gradeserver.database.postgresql")
     # Only a `CompiledQuery` is ever prepared, from its second use on.
     _options = {"connect_timeout": 10, "prepare_threshold": 1}
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {})

@@ -93,7 +93,7 @@ class KeyReader:
             some = slice(start, start + _ANSWERS_AT_ONCE)
             columns = self.key.records(kept, originals[some])
             counts = np.column_stack([_counts(records, left_out[some]) for records in columns])
-            objected = np.column_stack([records["objection"] > 0 for records in columns]) & counts
+            objected = np.column_stack([self._objected(records) for records in columns]) & counts
             used = self._terms_in(counted[some])
             points[some, :, COVERED] = self._covered(used) * ~objected
             points[some, :, MADE] = self._made(columns)
@@ -128,11 +128,18 @@ class KeyReader:
         shares = used @ weights.T / weights.sum(axis=1).clip(min=1e-9)
         return np.column_stack([shares[:, self.key.owners == n].max(axis=1) for n in self._numbers])
 
+    @cached_property
+    def _prior(self) -> Prior:
+        return Prior({name: self.prior_weights[str(n)] for n, name in enumerate(self.prior_names)})
+
+    def _objected(self, records: Records) -> Mask:
+        """A point's terms earn nothing in a list, beside its opposite, or in its denial."""
+        return (records["objection"] > 0) | self._prior.plainly_denied(records)
+
     def _made(self, columns: Sequence[Records]) -> Matrix:
-        prior = Prior({name: self.prior_weights[str(n)] for n, name in enumerate(self.prior_names)})
         classes = np.tile(self.typical.view(RECORD)[:, None], min(self.class_size, WHOLE_CLASS))
         telling = first_guess.telling_classes(list(classes), self.key.worths.tolist())
-        return expit(first_guess.log_odds(prior, columns, telling)).T
+        return expit(first_guess.log_odds(self._prior, columns, telling)).T
 
 
 def _counts(records: Records, left_out: Sequence[Spans]) -> Mask:

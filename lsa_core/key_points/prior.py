@@ -24,6 +24,9 @@ READ_SHARE = 0.9
 MOST_MOVED = 0.75
 # Added to the log-odds that a claim is not denied, so that only a likely denial withdraws credit.
 BENEFIT_OF_THE_DOUBT = 0.3
+# Below these log-odds a denial is plain. A milder bar also catches right answers with a "not" in
+# them, and scores then agree less with graders.
+PLAINLY_DENIED = -3
 
 
 def signals(records: Records, neural: bool) -> Matrix:
@@ -84,6 +87,9 @@ class Prior:
     def contradicted(self, records: Records) -> Vector:
         """The log-odds that an answer which does not make the point contradicts it."""
         return self._of_each("contradicted", records)
+
+    def plainly_denied(self, records: Records) -> Mask:
+        return self._of_each("undenied", records) < PLAINLY_DENIED
 
     def _of_each(self, regression: str, records: Records) -> Vector:
         log_odds = np.zeros(len(records))

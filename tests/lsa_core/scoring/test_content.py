@@ -62,6 +62,15 @@ def test_a_point_with_its_opposite_earns_less_than_the_point(keyed):
     assert both.key_points[2].effect <= 0 < said.key_points[2].effect
 
 
+def test_denying_the_points_in_their_own_words_earns_nothing(keyed):
+    denials = [
+        "Water does not leave the cells by osmosis.",
+        "The salt water does not have a higher concentration than the cells.",
+        "The cells do not lose their turgor pressure.",
+    ]
+    assert keyed.predict([" ".join(denials), " ".join([KEY[0], *denials[1:]])]).tolist() == [0, 1]
+
+
 def test_the_explanation_names_the_points_and_still_adds_up(keyed):
     [found] = keyed.assess([f"{SAID[0][0]} {FILLER[1]}"])
     assert [each.point for each in found.key_points] == KEY

@@ -206,7 +206,9 @@ def _circumstances(essay: Essay) -> dict[str, Any]:
         own = essay.assignment.essays.filter(pk__in=ids).order_by("attempt")
         context["attempts"] = own.defer("text") if len(ids) > 1 else []
         context["adjustments"] = [
-            (work.penalty_on(essay.pk), work.adjustment.note) for work in authors if work.adjustment
+            (work.penalty_on(essay.pk), work.began_late(essay.pk), work.adjustment.note)
+            for work in authors
+            if work.adjustment
         ]
     return context
 

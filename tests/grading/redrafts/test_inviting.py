@@ -124,7 +124,7 @@ def counted_and_released(essay, level):
     release(essay)
 
 
-def test_a_late_penalty_stays_through_drafts_that_come_in_time(room):
+def test_a_late_penalty_stays_through_drafts_that_come_in_time(client, room):
     line, late = room.first.student, make_essay(room.assignment, "Late.", room.student)
     counted_and_released(late, 2)
     adjustments.adjust(room.assignment, line, by=room.teacher, penalty=2)
@@ -132,6 +132,8 @@ def test_a_late_penalty_stays_through_drafts_that_come_in_time(room):
         inviting.invite(room.assignment, due_at=in_days(7), again=True)
         counted_and_released(draft := revise(room, f"A draft for a {level}."), level)
         assert (draft.late, mark_of(room)) == (False, expected)
+    client.force_login(room.teacher)
+    assert "since an earlier draft was late" in client.get(draft.get_absolute_url()).text
     adjustments.adjust(room.assignment, line, by=room.teacher, penalty=2, due_at=in_days(8))
     assert allowance(room).work.penalty == 0
 

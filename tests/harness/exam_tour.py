@@ -26,6 +26,9 @@ def stops():
     grade(hand_in(exam), 2, 1.5)
     blank = hand_in(exam, ANSWERS[:1], waiting.students.get())
 
+    completed = make_exam(course, title="Sample exam with a later attempt")
+    hand_in(completed, student=grade(hand_in(completed, ANSWERS[:1]), 2).student)
+
     def at(person, name, subject):
         return person, reverse(name, args=[subject.pk])
 
@@ -40,6 +43,7 @@ def stops():
     return {
         **{name: at(instructor, name, exam) for name in own},
         **{f"exam_{name}": at(instructor, name, exam) for name in ("release", "feedback_sheets")},
+        "exam_later_answers": at(instructor, "exam_blanks", completed),
         "exam_new": at(instructor, "exam_new", course),
         **{name: at(instructor, name, course) for name in ("import_new_exam", "course_gradebook")},
         "import_answers": at(instructor, "import_answers", exam),

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from grading.models import Assignment, Essay, written_by
 from grading.services.base import bulk, coursework, essay_state, locks
+from grading.services.essays import same_answers
 from lsa_core import InputError
 
 
@@ -57,6 +58,8 @@ def choose(essay: Essay) -> None:
 def choose_all(locked: Assignment, essay_ids: Collection[int]) -> None:
     """As `choose`, for essays of different students."""
     for ids in bulk.chunks(essay_ids):
+        if locked.is_exam:
+            same_answers.carry_marking_to(ids)
         chosen = locked.essays.filter(pk__in=ids)
         writers = coursework.authors_of(chosen)
         author_ids = {pk for own in writers.values() for pk in own}

@@ -2,26 +2,49 @@
 
 import hashlib
 from collections.abc import Iterable
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from grading import access
 from grading.models import Assignment, Essay, Grade, State, User
 from grading.services.base import essay_state, locks
 from grading.services.base.exam_parts import BLANK
+from grading.services.essays import attempts
 from lsa_core import InputError
 
 
 def waiting(exam: Assignment, viewer: User) -> QuerySet[Essay]:
-    """Those of attempts that count, with no grade yet, but for the viewer's own."""
-    blank = Essay.objects.filter(assignment__exam=exam, problem=BLANK, counts=True, grade=None)
-    blank = blank.filter(state=State.HELD).exclude(access.own_work(viewer))
-    return blank.order_by("script", "assignment__position")
+    """Those with no grade yet, unless a later attempt that has the answer may yet count."""
+    return _counting(exam, viewer).filter(grade=None, state=State.HELD, later_script=None)
 
 
-def token_of(answer_ids: Iterable[int]) -> str:
-    """Stands for exactly the blanks that were shown."""
-    return hashlib.sha256(repr(sorted(answer_ids)).encode()).hexdigest()
+def answered_later(exam: Assignment, viewer: User) -> QuerySet[Essay, Any]:
+    """Those that a later attempt answers, as when a whole file follows a part that was graded.
+
+    Each has that attempt's id as `later_script`.
+    """
+    return _counting(exam, viewer).filter(later_script__isnull=False)
+
+
+def later_attempts(exam: Assignment, viewer: User) -> dict[int, int]:
+    """By the id of a script with such a blank: that of the attempt which answers it."""
+    return dict(answered_later(exam, viewer).values_list("script", "later_script"))
+
+
+def _counting(exam: Assignment, viewer: User) -> QuerySet[Essay, Any]:
+    """The blanks of attempts that count, but for the viewer's own."""
+    answered = Essay.objects.filter(
+        assignment=OuterRef("assignment"), student=OuterRef("student"), script__awaits_choice=True
+    ).exclude(problem=BLANK)
+    blank = Essay.objects.filter(assignment__exam=exam, problem=BLANK, counts=True)
+    blank = blank.annotate(later_script=Subquery(answered.values("script")[:1]))
+    return blank.exclude(access.own_work(viewer)).order_by("script", "assignment__position")
+
+
+def token_of(essay_ids: Iterable[int]) -> str:
+    """Stands for exactly the blanks, or later attempts, that were shown."""
+    return hashlib.sha256(repr(sorted(essay_ids)).encode()).hexdigest()
 
 
 def confirm(exam: Assignment, *, token: str, by: User) -> int:
@@ -37,3 +60,16 @@ def confirm(exam: Assignment, *, token: str, by: User) -> int:
         Grade.objects.bulk_create((Grade(essay_id=pk, **zero) for pk in scripts), batch_size=500)
         essay_state.refresh(current, [pk for pk in scripts.values() if pk])
     return len(scripts)
+
+
+def choose_attempts(exam: Assignment, *, later: bool, token: str, by: User) -> int:
+    """Count all the `later_attempts`, or keep those with the blanks. Returns how many."""
+    with locks.locked(exam) as current:
+        rivals = later_attempts(current, by)
+        if rivals and token != token_of(rivals.values()):
+            raise InputError(
+                "The later attempts changed after they were listed, so nothing was changed. "
+                "Check the new list, and choose again."
+            )
+        attempts.choose_all(current, list(rivals.values() if later else rivals))
+    return len(rivals)

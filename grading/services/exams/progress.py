@@ -5,7 +5,8 @@ from enum import StrEnum
 
 from django.db.models import Avg
 
-from grading.models import Assignment, State, User
+from grading import access
+from grading.models import Assignment, Role, State, User
 from grading.services.exams import blanks
 from grading.services.marks import dashboard, next_step, releases
 
@@ -18,6 +19,7 @@ SETTLED = (
 
 class Step(StrEnum):
     COLLECT = "collect"
+    LATER_ANSWERS = "later_answers"
     GRADE = "grade"
     BLANKS = "blanks"
     RELEASE = "release"
@@ -59,7 +61,16 @@ class Progress:
     # The viewer's own, if that has work left, and otherwise the first that has.
     next_question: QuestionProgress | None
     blanks: int
+    # Students with a blank that a later attempt of theirs answers.
+    answered_later: int
     preview: releases.Preview
+
+    @property
+    def out_of_line(self) -> list[Assignment]:
+        """The questions with grades that deserve a second look."""
+        return [
+            one.question for one in self.questions if one.now.step is next_step.Step.SECOND_LOOK
+        ]
 
 
 def of(exam: Assignment, viewer: User) -> Progress:
@@ -72,14 +83,17 @@ def of(exam: Assignment, viewer: User) -> Progress:
     following = min(unsettled, key=lambda one: turn.get(one.question.grader_id, 2), default=None)
     counts, preview = dashboard.state_counts(exam, viewer), releases.preview(exam)
     blank = blanks.waiting(exam, viewer).count()
+    later = len(blanks.later_attempts(exam, viewer))
     due = {
         Step.COLLECT: not counts.total,
+        # It settles which answers are to be graded, and only an instructor can.
+        Step.LATER_ANSWERS: later and access.role_in(exam.course_id, viewer) == Role.INSTRUCTOR,
         Step.GRADE: following,
         Step.BLANKS: blank,
         Step.RELEASE: preview.essay_ids or counts.to_review,
     }
     step = next((step for step in due if due[step]), Step.EXPORT)
-    return Progress(step, counts, questions, following, blank, preview)
+    return Progress(step, counts, questions, following, blank, later, preview)
 
 
 def _of_question(question: Assignment, viewer: User) -> QuestionProgress:

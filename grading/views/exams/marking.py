@@ -83,6 +83,7 @@ def release_preview(request: SignedInRequest, exam: Assignment, with_scores: boo
         "page": page,
         "with_scores": with_scores,
         "blanks": blanks.waiting(exam, request.user).count(),
+        "answered_later": len(blanks.later_attempts(exam, request.user)),
         "any_released": exam.essays.filter(release__isnull=False).exists(),
     }
     return render(request, "exams/release.html", context | _table(request, exam, list(page)))
@@ -128,13 +129,13 @@ def confirm_blanks(request: SignedInRequest, exam_id: int) -> HttpResponse:
     exam = get_object_or_404(access.exams_taught_by(request.user), pk=exam_id)
     if request.method == "POST":
         with refusals.as_message(request):
-            count = blanks.confirm(exam, token=request.POST.get("token", ""), by=request.user)
-            messages.success(request, f"Gave 0 to {count} blank answer{pluralize(count)}.")
+            messages.success(request, _decide_on_blanks(request, exam))
             return redirect(exam)
         return redirect("exam_blanks", exam.pk)
-    found = list(
-        blanks.waiting(exam, request.user).values_list("script", "assignment__position", "pk")
-    )
+    # Which attempt counts comes first, since it decides what is blank.
+    later = blanks.later_attempts(exam, request.user)
+    listing = blanks.answered_later if later else blanks.waiting
+    found = list(listing(exam, request.user).values_list("script", "assignment__position", "pk"))
     numbers = {pk: [row[1] for row in rows] for pk, rows in groupby(found, lambda row: row[0])}
     page = Paginator(list(numbers), PAGE_SIZE).get_page(request.GET.get("page"))
     listed: list[Essay] = dashboard.rows(exam, [pk for pk in page if pk])
@@ -142,8 +143,20 @@ def confirm_blanks(request: SignedInRequest, exam_id: int) -> HttpResponse:
         "assignment": exam,
         "count": len(found),
         "token": blanks.token_of(row[2] for row in found),
+        "later_token": later and blanks.token_of(later.values()),
         "page": page,
-        "rows": [(one, numbers[one.pk]) for one in listed],
+        "rows": [(one, numbers[one.pk], later.get(one.pk)) for one in listed],
         "current_tab": "exam",
     }
     return render(request, "exams/blanks.html", context)
+
+
+def _decide_on_blanks(request: SignedInRequest, exam: Assignment) -> str:
+    """Does what the pressed button says, and returns what to tell."""
+    later = request.POST.get("count_later")
+    if token := later or request.POST.get("keep_earlier"):
+        count = blanks.choose_attempts(exam, later=bool(later), token=token, by=request.user)
+        which = "later" if later else "earlier"
+        return f"The {which} attempt counts for {count} student{pluralize(count)}."
+    count = blanks.confirm(exam, token=request.POST.get("token", ""), by=request.user)
+    return f"Gave 0 to {count} blank answer{pluralize(count)}."

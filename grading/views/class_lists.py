@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.core.signing import BadSignature
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -37,7 +37,9 @@ def class_list(request: access.SignedInRequest, course_id: int) -> HttpResponse:
     ids = class_lists.search(course, query).values_list("pk", flat=True)
     # Sorting ids alone, and counting only one page's essays, keeps a large class quick.
     page: Page[Any] = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
-    written = Count("essays", distinct=True) + Count("group_essays", distinct=True)
+    # An exam is one piece of work, however many answers it has.
+    own = Count("essays", distinct=True, filter=Q(essays__script=None))
+    written = own + Count("group_essays", distinct=True)
     shown = course.students.select_related("user").annotate(essay_count=written)
     page.object_list = shown.filter(pk__in=list(page)).order_by(*Student._meta.ordering or ())
     context = {

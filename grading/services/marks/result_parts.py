@@ -187,6 +187,8 @@ class Result:
 
     @property
     def key_points_note(self) -> str:
+        if self.key_points and not any(point.status for point in self.key_points):
+            return "Your answer was graded as a whole, so these are not ticked one by one."
         if not any(point.automatic for point in self.key_points):
             return ""
         how = ", from your words alone" if any(p.by_words for p in self.key_points) else ""

@@ -1,6 +1,9 @@
 """An exam's pages and API, as its instructor and students use them."""
 
+import re
+
 import pytest
+from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from grading.forms.platforms import AssignmentChoiceForm
@@ -160,6 +163,26 @@ def test_the_hub_leads_from_grading_through_blanks_and_release_to_export():
     assert step() == "release"
     confirm("release", lambda context: context["preview"].token)
     assert (step(), fresh(script).release.value) == ("export", 2)
+
+
+def test_the_class_list_counts_an_exam_as_one_piece_of_work():
+    exam = make_exam()
+    grade(hand_in(exam), 2)
+    hand_in(exam, ANSWERS[:1])
+    client = signed_in(instructor_of(exam))
+    listed = client.get(reverse("class_list", args=[exam.course_id])).context["page"]
+    assert [student.essay_count for student in listed] == [1, 1]
+
+
+def test_a_questions_own_upload_offers_only_examples_since_it_would_refuse_the_class():
+    question = make_exam().questions[0]
+    client, page = signed_in(instructor_of(question)), reverse("import_essays", args=[question.pk])
+    file = ContentFile(b"essay,grade\nThe axis is tilted.,3", "last year.csv")
+    for shown in (
+        client.get(page),
+        client.post(page, {"files": file, "examples": "yes"}, follow=True),
+    ):
+        assert re.findall(r'name="examples" value="(\w+)"', shown.text) == ["yes"]
 
 
 def test_an_assistant_who_is_given_a_question_gets_its_later_answers_too():

@@ -64,8 +64,9 @@ def _fetch(model: Pretrained, file: Published, folder: Path, progress: Progress)
     if path.is_file() and sha256(path) == file.sha256:
         return
     path.unlink(missing_ok=True)
-    # It is read at the import.
+    # They are read at the import. A failure is told once, by us, and not at each retry.
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     from huggingface_hub import errors, hf_hub_download
     from tqdm import tqdm
 

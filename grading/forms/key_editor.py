@@ -114,6 +114,12 @@ class KeyEditor:
         return Draft(points, cap, self.sets_grade, self.shared, self.model_answer, self.fit_scale)
 
     @property
+    def has_only_a_model_answer(self) -> bool:
+        """A first key with no point would save nothing, and lose what was pasted."""
+        is_empty = not self.assignment.has_key_points and all(row.is_blank for row in self.rows)
+        return is_empty and bool(self.model_answer)
+
+    @property
     def full_marks(self) -> float | None:
         with suppress(InputError):
             return self.draft().scheme.full_marks

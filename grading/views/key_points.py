@@ -48,6 +48,8 @@ def edit(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         try:
             if "do" in request.POST:
                 context["done"] = _change(editor, request.POST.get("do", ""))
+            elif editor.has_only_a_model_answer:
+                context["done"] = _change(editor, "propose")
             else:
                 editor.drop_blank_rows()
                 token, seen = request.POST.get("token", ""), editor.last_seen

@@ -75,6 +75,16 @@ def opened(client, name, subject, user=None):
     return client.get(reverse(name, args=[subject.pk]))
 
 
+def test_saving_a_pasted_model_answer_with_no_points_proposes_them_and_loses_nothing(client):
+    assignment = make_assignment()
+    page = opened(client, "edit_key_points", assignment)
+    page = submit(client, page, "key-editor", model_answer=f"{OSMOSIS} {SALT}")
+    assert "2 points proposed" in page.text
+    assert submit(client, page, "key-editor").url
+    assignment.refresh_from_db()
+    assert answer_keys.of(assignment).stored.model_answer == f"{OSMOSIS} {SALT}"
+
+
 def test_a_model_answer_becomes_points_to_edit_and_save(client):
     assignment = make_assignment()
     page = opened(client, "edit_key_points", assignment)

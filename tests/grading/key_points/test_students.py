@@ -162,6 +162,8 @@ def test_a_plain_grade_goes_with_suggested_ticks_only_if_they_come_to_it(grade, 
     give_grade(answer, grade)
     release(answer)
     assert [(p.status, p.automatic) for p in shown(answer)] == [(t, bool(t)) for t in ticks]
+    result = results.result_of(student_marks.as_seen_by(fresh(answer), answer.student.user))
+    assert ("graded as a whole" in result.key_points_note) == (not any(ticks))
 
 
 def test_shared_points_come_at_once_and_give_no_unreleased_tick_away():

@@ -2,9 +2,8 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from grading import access
 from grading.models import Assignment, Essay, Grade, State, User
@@ -16,30 +15,30 @@ from lsa_core import InputError
 
 def waiting(exam: Assignment, viewer: User) -> QuerySet[Essay]:
     """Those with no grade yet, unless a later attempt that has the answer may yet count."""
-    return _counting(exam, viewer).filter(grade=None, state=State.HELD, later_script=None)
+    return _counting(exam, viewer).filter(~Exists(_later_answer()), grade=None, state=State.HELD)
 
 
-def answered_later(exam: Assignment, viewer: User) -> QuerySet[Essay, Any]:
-    """Those that a later attempt answers, as when a whole file follows a part that was graded.
-
-    Each has that attempt's id as `later_script`.
-    """
-    return _counting(exam, viewer).filter(later_script__isnull=False)
+def answered_later(exam: Assignment, viewer: User) -> QuerySet[Essay]:
+    """Those that a later attempt answers, as when a whole file follows a part that was graded."""
+    return _counting(exam, viewer).filter(Exists(_later_answer()))
 
 
 def later_attempts(exam: Assignment, viewer: User) -> dict[int, int]:
     """By the id of a script with such a blank: that of the attempt which answers it."""
-    return dict(answered_later(exam, viewer).values_list("script", "later_script"))
+    later = Subquery(_later_answer().values("script")[:1])
+    return dict(answered_later(exam, viewer).values_list("script", later))
 
 
-def _counting(exam: Assignment, viewer: User) -> QuerySet[Essay, Any]:
+def _counting(exam: Assignment, viewer: User) -> QuerySet[Essay]:
     """The blanks of attempts that count, but for the viewer's own."""
-    answered = Essay.objects.filter(
-        assignment=OuterRef("assignment"), student=OuterRef("student"), script__awaits_choice=True
-    ).exclude(problem=BLANK)
     blank = Essay.objects.filter(assignment__exam=exam, problem=BLANK, counts=True)
-    blank = blank.annotate(later_script=Subquery(answered.values("script")[:1]))
     return blank.exclude(access.own_work(viewer)).order_by("script", "assignment__position")
+
+
+def _later_answer() -> QuerySet[Essay]:
+    """To the outer blank's question, in an attempt of its student that staff must decide on."""
+    own = Essay.objects.filter(assignment=OuterRef("assignment"), student=OuterRef("student"))
+    return own.filter(script__awaits_choice=True).exclude(problem=BLANK)
 
 
 def token_of(essay_ids: Iterable[int]) -> str:

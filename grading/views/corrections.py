@@ -35,8 +35,9 @@ def essay_corrections(request: SignedInRequest, essay_id: int) -> HttpResponse:
     picked = "picked" in request.GET and picks.is_for(essay, request.user)
     if "HX-Request" not in request.headers:
         return redirect(essay.get_absolute_url() + ("?picked" if picked else ""))
-    if "grammar" in request.GET and showing.check_of(essay) == Check.SPELLING:
-        _await_grammar(essay)
+    lacks_grammar = "grammar" in request.GET and showing.check_of(essay) == Check.SPELLING
+    # Essays are queued a moment after the model is ready.
+    if lacks_grammar and (_await_grammar(essay) or encoders.is_ready()):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     if request.method == "GET" and showing.check_of(essay) == Check.PENDING:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)

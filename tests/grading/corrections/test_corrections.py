@@ -184,10 +184,11 @@ def test_an_essay_that_is_open_when_the_language_model_comes_gets_its_grammar_fi
     client = signed_in(instructor_of(assignment))
     poll = reverse("essay_corrections", args=[essay.pk]) + "?grammar"
     encoders.report(Download.State.FAILED)
-    assert poll not in client.get(essay.get_absolute_url()).text
+    assert "but grammar was not" in client.get(poll, headers=HTMX).text
     encoders.report(Download.State.RUNNING)
     assert poll in client.get(essay.get_absolute_url()).text
     encoders.report_ready()
+    assert client.get(poll, headers=HTMX).status_code == 204
     reading_queue.follow(assignment)
     assert not Unread.objects.get().awaited
     assert client.get(poll, headers=HTMX).status_code == 204

@@ -44,3 +44,11 @@ def test_the_course_page_says_that_a_draft_waits_and_counts_its_student_once(roo
     assert "1 revised draft<" in page.text
     [(_, counts)] = page.context["rows"]
     assert (counts["total"], counts["released"]) == (1, 1)
+
+
+def test_a_student_sees_beside_their_mark_that_their_draft_is_in(room):
+    inviting.invite(room.assignment, due_at=None)
+    student, course = signed_in(room.student), room.assignment.course.get_absolute_url()
+    assert "submitted</span>" not in student.get(course).text
+    revise(room)
+    assert "Attempt 2 submitted" in student.get(course).text

@@ -1,4 +1,5 @@
 import re
+from datetime import datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -108,6 +109,9 @@ def test_four_criteria_and_three_saved_comments_take_eleven_actions(marking):
 
 def test_an_underlined_word_takes_a_comment_by_a_drag_or_from_its_note(marking):
     page = marking()
+    # As on a busy computer, the page's timers and frames wait behind the keys and clicks.
+    page.clock.pause_at(datetime.now() + timedelta(hours=1))
+    page.reload()
     word = page.evaluate(CENTRE, "becuase")
     page.mouse.move(word["left"] + 1, word["y"])
     page.mouse.down()
@@ -116,9 +120,19 @@ def test_an_underlined_word_takes_a_comment_by_a_drag_or_from_its_note(marking):
     press(page, "1")
     page.mouse.click(*point_at(page, "becuase"))
     page.get_by_role("dialog").get_by_role("button", name="Comment").click()
-    page.keyboard.type("Sound it out.")
+    page.keyboard.type("Sound it")
+    page.clock.run_for(100)
+    page.clock.resume()
+    page.keyboard.type(" out.")
     press(page, "Enter")
     expect_stored(page, ("becuase", SAVED[0]), ("becuase", "Sound it out."))
+
+    # An answer from the server redraws the cards, and may come in the middle of a click.
+    page.get_by_role("button", name="Delete this comment").first.hover()
+    page.mouse.down()
+    page.evaluate("document.querySelector('essay-comments').draw()")
+    page.mouse.up()
+    expect_stored(page, ("becuase", "Sound it out."))
 
 
 def test_no_comment_is_lost_to_a_reload_a_dropped_connection_or_the_next_essay(marking):

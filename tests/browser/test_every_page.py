@@ -2,16 +2,18 @@ import re
 from pathlib import Path
 
 import pytest
+import requests
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.test import Client, RequestFactory
 from django.test.utils import setup_test_environment
 
-from grading.models import Assignment
+from grading.models import Assignment, ModelVersion
 from tests.grading import factories
 from tests.harness import tour
 from tests.harness.browser import assert_accessible
 from tests.harness.installation import Installation
+from tests.harness.waiting import free_port
 
 LAUNCH = {"platform": "Sample platform", "message": {"course_title": "Sample", "role": "student"}}
 # No address stays on these: they answer a form, a platform or a failure, or pass in a moment.
@@ -54,8 +56,19 @@ def passing_pages():
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    with Installation(folder, command="demo", GRADESERVER_API="true") as installation:
+    # Were this used, the demo could not start.
+    real = f"postgresql://127.0.0.1:{free_port()}/real"
+    with Installation(folder, "demo", GRADESERVER_API="true", DATABASE_URL=real) as installation:
+        del installation.environment["DATABASE_URL"]
         yield installation
+
+
+def test_the_demo_serves_a_trained_course_apart_from_real_data(demo):
+    links = re.findall(r"http://\S+/enter/\S+", demo.log)
+    assert len(links) >= 2
+    assert all(requests.get(link).status_code == 200 for link in links)
+    assert demo.call(lambda: ModelVersion.objects.exists())
+    assert [path.name for path in demo.data.parent.iterdir()] == ["demo"]
 
 
 @pytest.fixture(scope="module")

@@ -143,10 +143,16 @@ class Installation:
 
 
 def has_work():
-    """A job asks for those that follow it before it ends. One that is retried may never succeed."""
-    from grading.models import Job
+    """A job asks for its successors before it ends. One that is being retried may never end."""
+    from django.utils import timezone
 
-    return Job.objects.filter(state__in=(Job.State.QUEUED, Job.State.RUNNING)).exists()
+    from grading.models import Job
+    from grading.services.base.job_kinds import IMPORT, READ_TEXTS
+
+    wanted = Job.objects.filter(state__in=(Job.State.QUEUED, Job.State.RUNNING))
+    # These stand by for a minute, in case the request that does their work should die.
+    standing_by = {"kind__in": (IMPORT.name, READ_TEXTS.name), "run_after__gt": timezone.now()}
+    return wanted.exclude(**standing_by).exists()
 
 
 def signed_in_cookies(user):

@@ -92,21 +92,6 @@ def test_behind_an_https_proxy_the_deployment_check_is_clean(tmp_path):
         assert probe.json() == {"alive": True}
 
 
-def test_the_demo_serves_a_trained_course_apart_from_real_data(tmp_path):
-    from grading.models import ModelVersion
-
-    # Were this used, the demo could not start.
-    with Installation(
-        tmp_path, "demo", DATABASE_URL=f"postgresql://127.0.0.1:{free_port()}/real"
-    ) as site:
-        links = re.findall(r"http://\S+/enter/\S+", site.log)
-        assert len(links) >= 2
-        assert all(requests.get(link).status_code == 200 for link in links)
-        del site.environment["DATABASE_URL"]
-        assert site.call(lambda: ModelVersion.objects.exists())
-    assert [path.name for path in site.data.parent.iterdir()] == ["demo"]
-
-
 @pytest.mark.parametrize(
     ("settings", "advice"),
     [

@@ -20,8 +20,9 @@ def test_a_visit_rouses_every_process_and_each_starts_afresh_once_idle(tmp_path)
         wait_until(all_gave_back, "every process to start afresh")
         essay = site.call(lambda: factories.make_essay(factories.make_assignment()))
         wait_until(lambda: site.call(_is_proofread, essay), "the essay to be proofread")
-    assert "ended with code" not in site.log
-    assert "Traceback" not in site.log
+        # Before the stop, which may catch a process in the middle of starting afresh.
+        assert "ended with code" not in site.log
+        assert "Traceback" not in site.log
 
 
 def _is_proofread(essay):

@@ -45,12 +45,12 @@ class StudentRow:
         return self.essay.get_state_display() if self.essay else "Not submitted"
 
 
-def rows(assignment: Assignment) -> list[StudentRow]:
+def rows(assignment: Assignment, *, with_unreleased: bool = True) -> list[StudentRow]:
     students = list(assignment.course.students.all())
     works = coursework.of_students(assignment, (student.pk for student in students))
     counting = assignment.essays.filter(counts=True).select_related("grade", "assessment")
     essays = {essay.pk: essay for essay in counting.defer(*dashboard.BULKY)}
-    ready = set(releases.preview(assignment).essay_ids)
+    ready = set(releases.preview(assignment).essay_ids if with_unreleased else ())
     found = []
     for student in students:
         work = works[student.pk]
@@ -79,7 +79,7 @@ def _with_questions(
     names = [header[at] for at in kept]
     joined = {pk: [line[at] for at in kept] for pk, line in lines.items()}
     for question in exam.questions:
-        their_header, theirs = _by_student(question)
+        their_header, theirs = _by_student(question, with_unreleased=False)
         wanted = [their_header.index(name) for name in OF_EACH_QUESTION]
         names += [f"question {question.position} {name}" for name in OF_EACH_QUESTION]
         for pk, line in joined.items():
@@ -87,7 +87,9 @@ def _with_questions(
     return [names, *joined.values()]
 
 
-def _by_student(assignment: Assignment) -> tuple[list[Cell], dict[int, list[Cell]]]:
+def _by_student(
+    assignment: Assignment, *, with_unreleased: bool = True
+) -> tuple[list[Cell], dict[int, list[Cell]]]:
     traits = list(assignment.traits.all())
     scale = assignment.scale
     header: list[Cell] = [
@@ -97,8 +99,8 @@ def _by_student(assignment: Assignment) -> tuple[list[Cell], dict[int, list[Cell
         *(f"{trait.name} comment" for trait in traits),
         "to release",
     ]
-    width = len(header)
-    return header, {row.student.pk: _cells(row, scale, traits, width) for row in rows(assignment)}
+    width, listed = len(header), rows(assignment, with_unreleased=with_unreleased)
+    return header, {row.student.pk: _cells(row, scale, traits, width) for row in listed}
 
 
 def sheet_essays(assignment: Assignment, marks: list[tuple[Coursework, Release]]) -> list[Essay]:

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from io import BytesIO
 from itertools import chain, pairwise
 from typing import IO
@@ -13,6 +14,7 @@ from zipfile import ZipFile
 
 import docx
 from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml.ns import qn
 from docx.oxml.parser import OxmlElement
 from docx.text.run import Run
@@ -25,6 +27,7 @@ from grading.services.exports import class_exports
 from grading.services.marks import results, student_marks
 from grading.services.marks.comments import places, released
 from grading.services.marks.corrections import for_students as corrections
+from grading.services.marks.corrections.dismissals import Dismissed
 from grading.services.marks.key_points import for_students as key_points
 from grading.services.marks.result_parts import Mark, Place, ShownPoint, Source, TextComment
 from lsa_core.files.documents.docx import feedback_bookmark
@@ -41,10 +44,19 @@ _LINE = re.compile(r"[^\r\n]+")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
+class _Reader:
+    """What decides how much a file shows. It is looked up once for a class's files."""
+
+    def __init__(self, kept_back: set[int], is_staff: bool = False) -> None:
+        self.kept_back, self.is_staff = kept_back, is_staff
+        self.dismissed = cache(Dismissed)
+
+
 def document(essay: Essay, name: str, *, for_staff: bool = False) -> bytes:
     """The essay or script must be released, and as one of its authors has it."""
     answers = _answers(essay.assignment, [essay])[essay.pk]
-    return _document(essay, answers, name, key_points.kept_back([essay, *answers]), for_staff)
+    kept_back = key_points.kept_back([essay, *answers])
+    return _document(essay, answers, name, _Reader(kept_back, for_staff))
 
 
 def archive(assignment: Assignment) -> IO[bytes]:
@@ -55,12 +67,11 @@ def archive(assignment: Assignment) -> IO[bytes]:
         for places_in_class in bulk.chunks(range(len(marks))):
             essays = class_exports.sheet_essays(assignment, [marks[at] for at in places_in_class])
             answers = _answers(assignment, essays)
-            kept_back = key_points.kept_back(chain(essays, *answers.values()))
+            students = _Reader(key_points.kept_back(chain(essays, *answers.values())))
             for number, essay in enumerate(essays, places_in_class[0] + 1):
                 name = str(essay.student)
                 stem = f"{number:0{width}} {class_exports.file_name(name)}".strip()
-                made = _document(essay, answers[essay.pk], name, kept_back, for_staff=False)
-                files.writestr(f"{stem}.docx", made)
+                files.writestr(f"{stem}.docx", _document(essay, answers[essay.pk], name, students))
     output.seek(0)
     return output
 
@@ -73,16 +84,30 @@ def _answers(assignment: Assignment, essays: Sequence[Essay]) -> dict[int | None
     return found
 
 
-def _document(
-    essay: Essay, answers: list[Essay], name: str, kept_back: set[int], for_staff: bool
-) -> bytes:
-    made = docx.Document()
+@cache
+def _blank() -> bytes:
+    """python-docx's own, without the styles of tables and a second copy of all the styles.
+    Reading and writing those would take most of the time."""
+    made, output = docx.Document(), BytesIO()
+    plain_table = made.styles.default(WD_STYLE_TYPE.TABLE)
+    for style in list(made.styles):
+        if style.type == WD_STYLE_TYPE.TABLE and style != plain_table:
+            style.delete()
+    for key, relation in list(made.part.rels.items()):
+        if relation.reltype.endswith("/stylesWithEffects"):
+            del made.part.rels[key]
+    made.save(output)
+    return output.getvalue()
+
+
+def _document(essay: Essay, answers: list[Essay], name: str, reader: _Reader) -> bytes:
+    made = docx.Document(BytesIO(_blank()))
     about = made.core_properties
     about.author, about.comments, about.title = AUTHOR, "", _xml(essay.assignment.title)
     made.add_heading(about.title, 1)
     made.add_paragraph(_xml(name))
     if not essay.assignment.is_exam:
-        _add_marked_work(made, essay, kept_back, for_staff)
+        _add_marked_work(made, essay, reader)
     elif total := results.mark_of(essay):
         made.add_heading(f"Your total: {_in_words(total)}", 2)
         if total.penalty:
@@ -90,7 +115,7 @@ def _document(
     for answer in answers:
         made.add_heading(f"Question {answer.assignment.position}", 1)
         made.add_paragraph(_xml(answer.assignment.prompt))
-        _add_marked_work(made, answer, kept_back, for_staff)
+        _add_marked_work(made, answer, reader)
     _bookmark_feedback(made)
     output = BytesIO()
     made.save(output)
@@ -107,20 +132,22 @@ def _bookmark_feedback(made: Document) -> None:
             paragraph._p.append(OxmlElement("w:bookmarkEnd", identity))
 
 
-def _add_marked_work(made: Document, essay: Essay, kept_back: set[int], for_staff: bool) -> None:
+def _add_marked_work(made: Document, essay: Essay, reader: _Reader) -> None:
     text, comments = essay.text, released.of(essay)
-    if for_staff:
+    if reader.is_staff:
         shown = places.ShownText(essay)
         spans = [(each, shown.shown(each.start, each.end)) for each in comments]
         text = shown.text
         comments = [replace(each, start=start, end=end) for each, (start, end) in spans]
     if mark := results.mark_of(essay):
         _add_mark(made, mark)
-    _add_key_points(made, key_points.of(essay, kept_back)[0])
+    _add_key_points(made, key_points.of(essay, reader.kept_back)[0])
     made.add_heading(f"Your {essay.assignment.work_noun}", 2)
     _add_essay(made, "You left this blank." if essay.problem == BLANK else text, comments)
     # The words around a correction may be a name.
-    if not (for_staff and essay.assignment.hide_names) and (proofread := corrections.of(essay)):
+    if reader.is_staff and essay.assignment.hide_names:
+        return
+    if proofread := corrections.of(essay, reader.dismissed(essay.assignment)):
         _add_corrections(made, essay.text, proofread.corrections)
 
 

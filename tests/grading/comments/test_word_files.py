@@ -3,9 +3,12 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import docx
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from grading.services.essays import adjustments
+from grading.services.exports import word_files
 from grading.services.marks import releases
 from lsa_core.files.documents.reading import read_essay
 from tests.grading import proofread
@@ -138,3 +141,17 @@ def test_a_revision_made_in_the_file_is_read_without_the_feedback_round_it(essay
     revised.save(output)
     expected = f"Seasons {essay.text} A new ending."
     assert read_essay("revised.docx", output.getvalue()).text.split() == expected.split()
+
+
+def test_a_classes_files_take_no_query_for_each_essay(essay):
+    def queries():
+        with CaptureQueriesContext(connection) as asked:
+            word_files.archive(essay.assignment).close()
+        return len(asked)
+
+    release(essay)
+    few = queries()
+    for _ in range(3):
+        release(make_essay(essay.assignment))
+    assert essay.assignment.proofreading
+    assert queries() <= few

@@ -105,15 +105,18 @@ def _pinned(old: Sequence[str], new: Sequence[str], openings: set[int]) -> list[
 
 def _most_in_order(pairs: list[Pair]) -> list[Pair]:
     """The longest increasing subsequence, by patience sorting."""
-    tops: list[Pair] = []
-    before: dict[Pair, Pair | None] = {}
-    for pair in pairs:
-        pile = bisect_left(tops, pair[1], key=lambda top: top[1])
-        before[pair] = tops[pile - 1] if pile else None
-        tops[pile : pile + 1] = [pair]
-    chain, link = [], tops[-1] if tops else None
-    while link:
-        chain.append(link)
+    # Of each pile's top: its place in the new version, and in `pairs`.
+    tops: list[int] = []
+    top_places: list[int] = []
+    before: list[int] = []
+    for place, (_, to) in enumerate(pairs):
+        # Most words follow the one before, and need no search.
+        pile = len(tops) if not tops or to > tops[-1] else bisect_left(tops, to)
+        before.append(top_places[pile - 1] if pile else -1)
+        tops[pile : pile + 1], top_places[pile : pile + 1] = [to], [place]
+    chain, link = [], top_places[-1] if pairs else -1
+    while link >= 0:
+        chain.append(pairs[link])
         link = before[link]
     return chain[::-1]
 

@@ -5,8 +5,9 @@ from contextlib import suppress
 from django.contrib.sessions.backends.db import SessionStore
 
 from grading.models import Assignment, Download
-from grading.services.base import throttle
+from grading.services.base import answer_keys, throttle
 from grading.services.imports import lifecycle
+from grading.services.key_points import checking
 from grading.services.modelling import encoders, feedback, reading_queue, versions
 from grading.services.privacy import remnants
 from lsa_core import InputError
@@ -36,5 +37,8 @@ def follow_encoder() -> None:
     for assignment in Assignment.objects.filter(course__archived=False).order_by("-pk"):
         # It may be deleted meanwhile.
         with suppress(InputError):
-            reading_queue.follow(assignment)
+            # A job with nothing to do would still make an idle worker load the engine.
+            if (key := answer_keys.of(assignment)) and checking.is_behind(key):
+                answer_keys.follow(assignment)
+            reading_queue.add_outdated(assignment)
             versions.follow_method(assignment)

@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Self
 
 from lsa_core.errors import InputError
-from lsa_core.key_points.evidence import Evidence
-from lsa_core.key_points.examining import can_read_meaning, examine
+from lsa_core.key_points.evidence import Evidence, can_read_meaning
+from lsa_core.key_points.examining import examine
 from lsa_core.key_points.judging import Grades, Judge, Ticks, tick_matrix
 from lsa_core.key_points.marking import Scheme
 from lsa_core.key_points.points import Finding, Point, Status, as_points
@@ -22,6 +22,8 @@ from lsa_core.text.words import as_texts
 # A space needs this many passages, and has a dimension for every few, or it would generalise none.
 FEWEST_PASSAGES, PASSAGES_TO_A_DIMENSION = 20, 5
 MOST_DIMENSIONS = 100
+# All the points are sought in so many answers before the next, while their sentences are cached.
+ANSWERS_AT_ONCE = 256
 
 
 class KeyPoints:
@@ -113,10 +115,22 @@ class KeyPoints:
         self._space = None if neural else _space_of([*answers, *self.domain_texts], key, language)
 
     def _evidence(self, answers: list[str], progress: Progress) -> list[tuple[Evidence, ...]]:
-        new, count = [answer for answer in answers if answer not in self._kept], len(self.points)
+        new = [answer for answer in answers if answer not in self._kept]
+        for number, answer in enumerate(new, 1):
+            check_essay_length(answer, f"Answer {number}")
+        known = dict(self._kept)
+        for start in range(0, len(new), ANSWERS_AT_ONCE):
+            some = new[start : start + ANSWERS_AT_ONCE]
+            share = portion(progress, start / len(new), (start + len(some)) / len(new))
+            known |= zip(some, self._examined(some, share), strict=True)
+        self._kept = {text: known[text] for text in (*self._class, *answers) if text in known}
+        return [known[answer] for answer in answers]
+
+    def _examined(self, answers: list[str], progress: Progress) -> list[tuple[Evidence, ...]]:
+        count = len(self.points)
         columns = [
             examine(
-                new,
+                answers,
                 point,
                 prompt=self.prompt,
                 language=self.language_,
@@ -126,9 +140,7 @@ class KeyPoints:
             )
             for number, point in enumerate(self.points)
         ]
-        known = self._kept | dict(zip(new, zip(*columns, strict=True), strict=True))
-        self._kept = {text: known[text] for text in (*self._class, *answers) if text in known}
-        return [known[answer] for answer in answers]
+        return list(zip(*columns, strict=True))
 
 
 def _as_ticked(finding: Finding, tick: bool | None) -> Finding:

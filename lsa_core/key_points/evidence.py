@@ -13,6 +13,7 @@ from lsa_core.arrays import Mask
 from lsa_core.errors import InputError
 from lsa_core.key_points import meaning, overlap
 from lsa_core.key_points.points import Objection, Point, wordings_of
+from lsa_core.neural.catalog import ENTAILMENT_MODEL
 from lsa_core.neural.entailment import WIDTH
 
 # Raised whenever the same answer and point would give other evidence.
@@ -44,6 +45,11 @@ RECORD = np.dtype(
         ("vector", "<f2", WIDTH),
     ]
 )
+
+
+def can_read_meaning(language: str) -> bool:
+    """Whether the entailment model knows the language, and is on this computer."""
+    return language == "en" and ENTAILMENT_MODEL.is_present()
 
 
 def stamp(point: Point, prompt: str, language: str) -> str:

@@ -14,7 +14,6 @@ from lsa_core.key_points.locating import Answer, in_sentences, locate
 from lsa_core.key_points.points import Objection, Point, wordings_of
 from lsa_core.key_points.statements import Statement, statement
 from lsa_core.key_points.term_lists import is_a_list
-from lsa_core.neural.catalog import ENTAILMENT_MODEL
 from lsa_core.neural.entailment import Entailment, entailment
 from lsa_core.progress import Progress, silent
 from lsa_core.space.semantic_space import SemanticSpace
@@ -25,11 +24,6 @@ from lsa_core.threads import on_every_core
 
 # Progress is told after this many.
 _ANSWERS_AT_ONCE = 64
-
-
-def can_read_meaning(language: str) -> bool:
-    """Whether the entailment model knows the language, and is on this computer."""
-    return language == "en" and ENTAILMENT_MODEL.is_present()
 
 
 def examine(

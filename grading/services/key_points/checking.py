@@ -9,7 +9,7 @@ from grading.models import Assignment, Essay, Job, PointEvidence
 from grading.services.base import job_kinds, jobs
 from grading.services.base.answer_keys import Key
 from grading.services.modelling import encoders, methods
-from lsa_core.key_points.evidence import stamp
+from lsa_core.key_points.evidence import can_read_meaning, stamp
 from lsa_core.text.language import LANGUAGES
 
 # Examples only teach, and more than these teach nothing more.
@@ -36,6 +36,28 @@ def stamps(key: Key) -> dict[int, str]:
     """By point: what its evidence must have been gathered for."""
     prompt, language = key.assignment.prompt, methods.language_of(key.assignment)
     return {point.pk: stamp(point.wordings, prompt, language) for point in key.points}
+
+
+def can_use_the_model(assignment: Assignment) -> bool:
+    """On this machine."""
+    return can_read_meaning(methods.language_of(assignment)) and encoders.is_here()
+
+
+def is_behind(key: Key) -> bool:
+    """Whether an answer lacks suggested ticks, or evidence as good as this machine could gather."""
+    to_check = answers(key.assignment)
+    current = PointEvidence.objects.filter(
+        point__in=key.points, stamp__in=stamps(key).values(), essay__in=to_check
+    )
+    if can_use_the_model(key.assignment):
+        current = current.filter(neural=True)
+    count = to_check.count()
+    return current.count() < count * len(key.points) or _judged(key).count() < count
+
+
+def _judged(key: Key) -> QuerySet[Essay]:
+    keys = [point.key for point in key.points]
+    return answers(key.assignment).filter(suggested_ticks__findings__has_keys=keys)
 
 
 def why_words(assignment: Assignment) -> str:
@@ -68,9 +90,7 @@ def standing(key: Key) -> Standing:
     kinds = (job_kinds.EXAMINE, job_kinds.EXAMINE_AWAITED, job_kinds.JUDGE)
     latest = [job for kind in kinds if (job := jobs.latest(kind, assignment))]
     unfinished = PointEvidence.objects.filter(point__assignment=assignment, neural=False)
-    checked = answers(assignment).filter(
-        suggested_ticks__findings__has_keys=[point.key for point in key.points]
-    )
+    checked = _judged(key)
     return Standing(
         answers=answers(assignment).count(),
         checked=(checked if why else checked.exclude(pk__in=unfinished.values("essay"))).count(),

@@ -17,9 +17,8 @@ from grading.services.base.answer_keys import Key
 from grading.services.base.child_process import ChildFailed
 from grading.services.key_points import checking, in_the_reader, key_changes
 from grading.services.key_points.in_the_reader import Setting
-from grading.services.modelling import encoders, methods, reader, reading, reading_queue
+from grading.services.modelling import methods, reader, reading, reading_queue
 from lsa_core import InputError
-from lsa_core.key_points.examining import can_read_meaning
 from lsa_core.key_points.judging import Judge
 from lsa_core.neural.catalog import ModelsMissing
 from lsa_core.progress import Progress
@@ -41,7 +40,7 @@ def run(job: Job, progress: Progress) -> None:
     if (key := answer_keys.of(assignment)) is None:
         return
     awaited = job.kind == job_kinds.EXAMINE_AWAITED.name
-    neural = can_read_meaning(methods.language_of(assignment)) and encoders.is_here()
+    neural = checking.can_use_the_model(assignment)
     try:
         failed = _examine_some(key, awaited=awaited, neural=neural)
     except ModelsMissing:

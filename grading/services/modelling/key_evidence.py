@@ -11,7 +11,7 @@ from grading.services.base.answer_keys import Key
 from grading.services.modelling import methods, reader
 from lsa_core import InputError
 from lsa_core.features.answer_key import AnswerKey, KeptEvidence
-from lsa_core.key_points.examining import can_read_meaning
+from lsa_core.key_points.evidence import can_read_meaning
 
 # So many answers at a time keep the reader well within its time.
 _ANSWERS_AT_ONCE = 16

@@ -72,6 +72,10 @@ def _last_warming(assignment: Assignment) -> QuerySet[Job, datetime]:
 def follow(assignment: Assignment) -> None:
     """Call this after any change that might bear on what is found. Kept readings are used again."""
     answer_keys.follow(assignment)
+    add_outdated(assignment)
+
+
+def add_outdated(assignment: Assignment) -> None:
     if not assignment.is_exam and _behind(assignment).exists():
         with locks.locked(assignment) as current:
             _add(current, _behind(current).filter(unread=None).values_list("pk", flat=True))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from grading.models import NearCopy, PointEvidence, State, SuggestedTicks
+from grading.models import Job, NearCopy, PointEvidence, State, SuggestedTicks
+from grading.services import housekeeping
 from grading.services.assignments import editing
 from grading.services.assignments.key_editing import Point
 from grading.services.base import answer_keys
@@ -176,3 +177,24 @@ def test_the_encoder_reads_a_new_point_in_the_ticked_answers_likeliest_first(
     assert examined[3:] == [(SALT, text) for text in (RIGHT, WRONG, MYTH)]
     assert not suggestion(likely).by_words
     assert checking.why_words(assignment) == ""
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda: PointEvidence.objects.first().delete(),
+        lambda: PointEvidence.objects.update(stamp="of an older engine"),
+        lambda: SuggestedTicks.objects.all().delete(),
+    ],
+)
+def test_upkeep_wakes_a_worker_only_for_answers_that_are_behind(spoil):
+    checked_answer(keyed_assignment())
+    waiting = Job.objects.filter(state__in=Job.OPEN)
+    housekeeping.follow_engine()
+    assert not waiting.exists()
+    spoil()
+    housekeeping.follow_engine()
+    assert [job.kind for job in waiting.all()] == ["examine"]
+    run_jobs()
+    housekeeping.follow_engine()
+    assert not waiting.exists()

@@ -7,6 +7,7 @@ from grading.models import Comment, Grade
 from grading.services.essays import attempts
 from grading.services.exams import blanks
 from grading.services.imports import lifecycle
+from grading.services.marks.comments.precedents import Precedents
 from grading.services.modelling import versions
 from tests.grading.exams.sitting import ANSWERS, answers_of, fresh, grade, hand_in, make_exam
 from tests.grading.factories import instructor_of
@@ -93,3 +94,25 @@ def test_only_an_unchanged_answer_takes_its_grade_and_comments_to_the_chosen_att
         attempts.choose(later)
     assert [(one.mark, one.comments.count()) for one in answers_of(later)] == [(3, 1), (None, 0)]
     assert (fresh(earlier).mark, Grade.objects.count()) == (4, 3)
+
+
+def test_a_grade_that_was_corrected_stays_so_whichever_attempt_is_chosen():
+    exam = make_exam()
+    earlier = grade(hand_in(exam), 3, 1)
+    later = hand_in(exam, [ANSWERS[0], "The days are short."], earlier.student)
+    attempts.choose(later)
+    grade(later, 2, 0)
+    for script, marks in ((earlier, [2, 1]), (later, [2, 0]), (earlier, [2, 1])):
+        attempts.choose(script)
+        assert [answer.mark for answer in answers_of(script)] == marks
+    assert Grade.objects.count() == 6
+
+
+def test_an_answer_that_took_over_a_comment_is_no_example_of_where_it_does_not_belong():
+    exam = make_exam()
+    teacher, earlier = instructor_of(exam), grade(hand_in(exam), 3, 1)
+    commented = answers_of(earlier)[0]
+    Comment.objects.create(essay=commented, key="a", start=0, end=3, text="Which?", by=teacher)
+    attempts.choose(hand_in(exam, [ANSWERS[0], "The days are short."], earlier.student))
+    marked = Precedents(answers_of(hand_in(exam))[0], teacher).latest_first()
+    assert [len(each.used) for each in marked if each.same_prompt] == [1, 1]

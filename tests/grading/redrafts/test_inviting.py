@@ -118,6 +118,15 @@ def test_the_higher_grades_are_counted_in_queries_that_do_not_grow_with_the_clas
     assert not Essay.objects.filter(awaits_choice=True).exists()
 
 
+def test_a_draft_is_not_taken_for_the_higher_while_the_earlier_mark_is_under_review(room):
+    inviting.invite(room.assignment, due_at=None)
+    mark(revise(room), 1)
+    Essay.objects.filter(pk=room.first.pk).update(blind=True)
+    assert choosing.count(room.assignment, choosing.Which.HIGHER, by=room.teacher) == (0, 0)
+    assert allowance(room).counting == room.first
+    assert allowance(room).latest.awaits_choice
+
+
 def counted_and_released(essay, level):
     mark(essay, level)
     attempts.choose(essay)

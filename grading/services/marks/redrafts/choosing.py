@@ -25,6 +25,8 @@ class Waiting:
     # The highest of their marks that this viewer may see, and the later attempt's own grade.
     before: float | None
     grade: float | None
+    # One of those marks is under review, or is a score that this viewer is kept from.
+    has_hidden_mark: bool
 
     @property
     def is_lower(self) -> bool:
@@ -55,7 +57,8 @@ def waiting(assignment: Assignment, viewer: User) -> list[Waiting]:
         counting = [essays[each] for each in sorted(rivals.get(pk, ())) if each in essays]
         marks = [value for value in map(mark, counting) if value is not None]
         grade = essays[pk].mark if essays[pk].grade_id else None
-        found.append(Waiting(essays[pk], counting, max(marks, default=None), grade))
+        hidden = any(mark(each) is None and (each.grade or each.release) for each in counting)
+        found.append(Waiting(essays[pk], counting, max(marks, default=None), grade, hidden))
     return found
 
 
@@ -63,6 +66,9 @@ def count(assignment: Assignment, which: Which, *, by: User) -> tuple[int, int]:
     """Returns how many later attempts now count, and for how many the earlier was kept."""
     with locks.locked(assignment) as current:
         rows = [row for row in waiting(current, by) if which == Which.ALL or row.grade is not None]
+        if which == Which.HIGHER:
+            # Either choice might lower the student's mark, and would give the hidden one away.
+            rows = [row for row in rows if not row.has_hidden_mark]
         lower = [row for row in rows if which == Which.HIGHER and row.is_lower]
         later = {row.essay.pk for row in rows} - {row.essay.pk for row in lower}
         attempts.choose_all(current, later | {each.pk for row in lower for each in row.counting})

@@ -38,9 +38,8 @@ def _grades_of(answers: QuerySet[Essay]) -> dict[int, Grade]:
 
 
 def _supersedes(grade: Grade, other: Grade | None) -> bool:
-    if other is None:
-        return True
-    return grade.created_at > other.created_at and _marking(grade) != _marking(other)
+    # A change of scale gives every grade one date, but keeps their order.
+    return other is None or (grade.pk > other.pk and _marking(grade) != _marking(other))
 
 
 def _copy_of(grade: Grade, essay_id: int) -> Grade:

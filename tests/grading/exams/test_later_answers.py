@@ -2,6 +2,7 @@
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from grading.models import Comment, Grade
 from grading.services.essays import attempts
@@ -102,6 +103,7 @@ def test_a_grade_that_was_corrected_stays_so_whichever_attempt_is_chosen():
     later = hand_in(exam, [ANSWERS[0], "The days are short."], earlier.student)
     attempts.choose(later)
     grade(later, 2, 0)
+    Grade.objects.update(created_at=timezone.now())  # As a change of scale leaves them.
     for script, marks in ((earlier, [2, 1]), (later, [2, 0]), (earlier, [2, 1])):
         attempts.choose(script)
         assert [answer.mark for answer in answers_of(script)] == marks

@@ -79,13 +79,16 @@ def course(request: access.SignedInRequest, course_id: int) -> HttpResponse:
         later=Count("pk", filter=Q(awaits_choice=True)),
     )
     by_assignment = {counts["assignment"]: counts for counts in counted}
+    answers = access.essays_staffed_by(request.user).filter(assignment__exam__course=course)
+    ungraded = answers.filter(counts=True, state__in=(State.WAITING, State.SCORED, State.HELD))
+    to_grade = dict(ungraded.values_list("assignment__exam").annotate(Count("pk")))
     assignments = access.gradebook_items_staffed_by(request.user).filter(course=course)
     context = {
         "course": course,
         "teaches": role == Role.INSTRUCTOR,
         "given": _questions_given_to(request.user).filter(course=course),
         "rows": [
-            (assignment, by_assignment.get(assignment.pk))
+            (assignment, by_assignment.get(assignment.pk), to_grade.get(assignment.pk))
             for assignment in assignments.order_by("-pk")
         ],
     }

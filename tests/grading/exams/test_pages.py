@@ -165,11 +165,12 @@ def test_the_hub_leads_from_grading_through_blanks_and_release_to_export():
     assert (step(), fresh(script).release.value) == ("export", 2)
 
 
-def test_the_class_list_counts_an_exam_as_one_piece_of_work():
+def test_the_course_counts_an_exams_ungraded_answers_and_the_class_list_one_piece_of_work():
     exam = make_exam()
     grade(hand_in(exam), 2)
     hand_in(exam, ANSWERS[:1])
     client = signed_in(instructor_of(exam))
+    assert "3 answers to grade" in client.get(exam.course.get_absolute_url()).text
     listed = client.get(reverse("class_list", args=[exam.course_id])).context["page"]
     assert [student.essay_count for student in listed] == [1, 1]
 

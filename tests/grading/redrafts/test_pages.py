@@ -42,7 +42,7 @@ def test_the_course_page_says_that_a_draft_waits_and_counts_its_student_once(roo
     revise(room)
     page = signed_in(room.teacher).get(room.assignment.course.get_absolute_url())
     assert "1 revised draft<" in page.text
-    [(_, counts)] = page.context["rows"]
+    [(_, counts, _)] = page.context["rows"]
     assert (counts["total"], counts["released"]) == (1, 1)
 
 

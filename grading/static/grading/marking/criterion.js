@@ -59,7 +59,7 @@ export class Criterion {
       band.setAttribute("aria-pressed", covers.includes(asTyped(this.value)));
     }
     const level = this.element.querySelector(this.value ? ".level-button:is(:has(:checked), [aria-pressed=true])" : ".level-button.suggested");
-    this.element.querySelector(".level-buttons")?.setAttribute("data-description", level?.querySelector(".description").textContent.trim() ?? "");
+    this.element.querySelector(".level-buttons")?.setAttribute("data-description", level?.querySelector(".description")?.textContent.trim() ?? "");
     const written = Boolean(this.comment?.querySelector("textarea").value);
     this.comment?.classList.toggle("written", written);
     if (written) this.comment.open = true;

@@ -39,6 +39,8 @@ BENCHMARKS = (
     "reading_speed",
     "import_speed",
     "site_speed",
+    "growth",
+    "idle_memory",
     "marking_speed",
     "group_speed",
     "suggestion_speed",

@@ -57,7 +57,8 @@ def _cores() -> int:
     from joblib import cpu_count
 
     # OpenMP allows a list, whose first number is for the outermost level.
-    return int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or cpu_count())
+    limit = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return int(limit) if limit.isdecimal() and int(limit) else int(cpu_count())
 
 
 @cache

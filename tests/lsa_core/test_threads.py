@@ -31,3 +31,10 @@ def test_a_failure_on_any_thread_reaches_the_caller(share, numbers, monkeypatch)
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     with pytest.raises(ZeroDivisionError):
         share(lambda number: 1 / number, numbers)
+
+
+@sharing
+@pytest.mark.parametrize("limit", ["", " ", "auto", "4,2", ",", "0", "-1", "2.5", "²"])
+def test_the_work_is_done_whatever_the_limit_says(share, limit, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", limit)
+    assert share(abs, [-1, -2, -3]) == [1, 2, 3]

@@ -1,7 +1,9 @@
 import io
 import json
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -13,7 +15,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from lsa_core import EssayScorer, InputError, Scale, Trait
+from lsa_core import EssayScorer, InputError, Scale, Trait, threads
 from lsa_core.scale import weighted_total
 from lsa_core.screening.flags import Reason
 from lsa_core.text.word_stream import blocks
@@ -50,11 +52,16 @@ def test_the_same_inputs_give_the_same_model(scorer):
 
 
 def test_the_model_is_the_same_in_many_blocks_on_two_cores(scorer, monkeypatch):
-    expected = scorer.assess(NEW)
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    expected = scorer.assess(ESSAYS)
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    monkeypatch.setattr(threads, "ThreadPoolExecutor", pools := Mock(wraps=ThreadPoolExecutor))
     monkeypatch.setattr(blocks, "__defaults__", (5000,))
     again = clone(scorer).fit(ESSAYS[:45], GRADES[:45], domain_texts=[READING], prompt=PROMPT)
-    assert again.assess(NEW) == expected
+    while_fitting = pools.call_count
+    assert again.assess(ESSAYS) == expected
+    assert while_fitting
+    assert pools.call_count > while_fitting or scorer.method == "classic"
 
 
 def test_a_saved_scorer_assesses_alike(scorer):

@@ -9,9 +9,6 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-# Long enough to last between one student's essay and the next, in a class that is handing in.
-IDLE_SECONDS = 300
-
 Result = TypeVar("Result")
 
 
@@ -32,6 +29,9 @@ def session(graph: Path | bytes) -> "InferenceSession":
 class KeptWhileUsed(Generic[Result]):
     """Something large that is loaded when it is first called for, and let go when idle."""
 
+    # Long enough to last between one student's essay and the next, in a class that is handing in.
+    idle_seconds: float = 300
+
     def __init__(self, load: Callable[[], Result]) -> None:
         self._load, self._lock = load, threading.Lock()
         self._loaded: Result | None = None
@@ -43,7 +43,7 @@ class KeptWhileUsed(Generic[Result]):
                 self._timer.cancel()
             if self._loaded is None:
                 self._loaded = self._load()
-            self._timer = threading.Timer(IDLE_SECONDS, self.unload)
+            self._timer = threading.Timer(self.idle_seconds, self.unload)
             self._timer.daemon = True
             self._timer.start()
             return self._loaded
@@ -51,3 +51,8 @@ class KeptWhileUsed(Generic[Result]):
     def unload(self) -> None:
         with self._lock:
             self._loaded = None
+
+
+def keep_at_least(seconds: float) -> None:
+    """For a program that has its own idea of how long a process may be idle."""
+    KeptWhileUsed.idle_seconds = max(KeptWhileUsed.idle_seconds, seconds)

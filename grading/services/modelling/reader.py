@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from django.conf import settings
+
 from grading.services.base.child_process import ChildFailed, ChildProcess
-from lsa_core.neural.runtime import KeptWhileUsed
+from lsa_core.neural.runtime import KeptWhileUsed, keep_at_least
 from lsa_core.proofreading import proofreader, reading
 from lsa_core.proofreading.correction import Correction
 from lsa_core.proofreading.word_list_spelling import has_spelling
@@ -12,7 +14,16 @@ from lsa_core.text.language import detect_language
 
 Result = TypeVar("Result")
 
-_process = KeptWhileUsed(ChildProcess)
+
+def _start() -> ChildProcess:
+    # A shorter time needs nothing here: the idle worker starts afresh, which ends this process.
+    keep_at_least(settings.IDLE_SECONDS)
+    process = ChildProcess()
+    process.call(keep_at_least, settings.IDLE_SECONDS)
+    return process
+
+
+_process = KeptWhileUsed(_start)
 _warmed_up: set[tuple[str, bool]] = set()
 
 

@@ -85,7 +85,7 @@ def test_what_is_idle_is_let_go_and_loaded_again(monkeypatch):
     kept = runtime.KeptWhileUsed(object)
     first = kept()
     assert kept() is first
-    monkeypatch.setattr(runtime, "IDLE_SECONDS", 0)
+    monkeypatch.setattr(runtime.KeptWhileUsed, "idle_seconds", 0)
     deadline = time.monotonic() + 30
     while kept() is first:
         assert time.monotonic() < deadline

@@ -36,8 +36,10 @@ def essay_corrections(request: SignedInRequest, essay_id: int) -> HttpResponse:
     if "HX-Request" not in request.headers:
         return redirect(essay.get_absolute_url() + ("?picked" if picked else ""))
     lacks_grammar = "grammar" in request.GET and showing.check_of(essay) == Check.SPELLING
-    # Essays are queued a moment after the model is ready.
-    if lacks_grammar and (_await_grammar(essay) or encoders.is_ready()):
+    if lacks_grammar and not reading_queue.grammar_is_coming(essay):
+        # The model may have come only this moment, with nothing queued for it yet.
+        reading_queue.add_outdated(essay.assignment)
+    if lacks_grammar and _await_grammar(essay):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     if request.method == "GET" and showing.check_of(essay) == Check.PENDING:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)

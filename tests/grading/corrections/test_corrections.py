@@ -11,7 +11,7 @@ from grading.models import Dismissal, Download, Essay, Role, Student, Unread
 from grading.services.assignments import duplication
 from grading.services.marks import releases
 from grading.services.marks.corrections import dismissals
-from grading.services.modelling import encoders, reading_queue
+from grading.services.modelling import encoders
 from grading.services.privacy import erasure, personal_data
 from lsa_core.proofreading.correction import Kind
 from tests.grading.api_client import Caller
@@ -176,6 +176,16 @@ def test_a_check_that_is_not_complete_is_never_an_all_clear(extent, said):
         assert not re.search("Nothing (is|was) marked|No automatic corrections", page)
 
 
+def test_the_wait_for_grammar_ends_if_the_essay_will_not_be_read_for_it(settings):
+    assignment = make_assignment(language="fr")
+    check(essay := make_essay(assignment, TEXT, make_member(assignment.course)), [], "spelling")
+    settings.NEURAL = True
+    encoders.report_ready()
+    poll = reverse("essay_corrections", args=[essay.pk]) + "?grammar"
+    shown = signed_in(instructor_of(assignment)).get(poll, headers=HTMX)
+    assert (shown.status_code, poll in shown.text) == (200, False)
+
+
 def test_an_essay_that_is_open_when_the_language_model_comes_gets_its_grammar_first(settings):
     assignment = make_assignment()
     check(essay := make_essay(assignment, TEXT, make_member(assignment.course)), [], "spelling")
@@ -188,9 +198,6 @@ def test_an_essay_that_is_open_when_the_language_model_comes_gets_its_grammar_fi
     encoders.report(Download.State.RUNNING)
     assert poll in client.get(essay.get_absolute_url()).text
     encoders.report_ready()
-    assert client.get(poll, headers=HTMX).status_code == 204
-    reading_queue.follow(assignment)
-    assert not Unread.objects.get().awaited
     assert client.get(poll, headers=HTMX).status_code == 204
     assert Unread.objects.get().awaited
     check(essay)

@@ -6,7 +6,8 @@ from operator import attrgetter
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from grading.models import Comment, Essay, Grade
+from grading.models import Comment, Essay, Grade, Release
+from grading.services.base import bulk
 
 _marking = attrgetter("value", "traits", "ticks", "comment", "trait_comments")
 
@@ -23,14 +24,43 @@ def carry_marking_to(script_ids: Collection[int]) -> None:
         counts=True,
         grade__isnull=False,
     )
-    twins = {pk: heir_of.get(tuple(row)) for pk, *row in graded.values_list("pk", *same)}
+    rows = graded.values_list("pk", *same)
+    twins = {pk: to for pk, *row in rows if (to := heir_of.get(tuple(row)))}
     own, counted = _grades_of(chosen), _grades_of(graded)
-    heirs = {pk: to for pk, to in twins.items() if to and _supersedes(counted[pk], own.get(to))}
+    heirs = {pk: to for pk, to in twins.items() if _supersedes(counted[pk], own.get(to))}
     Grade.objects.bulk_create([_copy_of(counted[pk], heir) for pk, heir in heirs.items()], 500)
-    comments = [each for each in Comment.objects.filter(essay__in=graded) if each.essay_id in heirs]
-    for comment in comments:
-        comment.pk, comment.essay_id = None, heirs[comment.essay_id]
-    Comment.objects.bulk_create(comments, 500, ignore_conflicts=True)
+    alike = {
+        pk: to
+        for pk, to in twins.items()
+        if to in own and _marking(counted[pk]) == _marking(own[to])
+    }
+    _carry_comments(heirs | alike)
+
+
+def copies_of(comment: Comment) -> QuerySet[Comment]:
+    """It and its copies in other attempts are one comment: they change, and go, together."""
+    answer = comment.essay
+    if not answer.script_id:
+        return Comment.objects.filter(pk=comment.pk)
+    return Comment.objects.filter(
+        key=comment.key,
+        essay__assignment=answer.assignment_id,
+        essay__student=answer.student_id,
+        essay__digest=answer.digest,
+    )
+
+
+def _carry_comments(heirs: dict[int, int]) -> None:
+    for ids in bulk.chunks(heirs):
+        theirs = Comment.objects.filter(essay__in=[heirs[pk] for pk in ids])
+        had = set(theirs.values_list("essay", "key"))
+        comments = Comment.objects.filter(essay__in=ids)
+        new = [each for each in comments if (heirs[each.essay_id], each.key) not in had]
+        for comment in new:
+            comment.pk, comment.essay_id = None, heirs[comment.essay_id]
+        Comment.objects.bulk_create(new, 500)
+        outdated = Release.objects.filter(essay__in={each.essay_id for each in new})
+        outdated.filter(withdrawn_at=None).update(comments_changed=True)
 
 
 def _grades_of(answers: QuerySet[Essay]) -> dict[int, Grade]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from grading import access
-from grading.models import Assignment, Essay, Grade, State, User
+from grading.models import Assignment, Essay, Grade, Role, State, User
 from grading.services.base import essay_state, locks
 from grading.services.base.exam_parts import BLANK
 from grading.services.essays import attempts
@@ -48,6 +48,8 @@ def token_of(essay_ids: Iterable[int]) -> str:
 
 def confirm(exam: Assignment, *, token: str, by: User) -> int:
     """Give each an instructor's grade of zero, which teaches no model. Returns how many."""
+    if access.role_in(exam.course_id, by) != Role.INSTRUCTOR:
+        raise InputError("Only an instructor can give blank answers 0.")
     with locks.locked(exam) as current:
         scripts = dict(waiting(current, by).values_list("pk", "script"))
         if scripts and token != token_of(scripts):

@@ -5,8 +5,7 @@ from enum import StrEnum
 
 from django.db.models import Avg
 
-from grading import access
-from grading.models import Assignment, Role, State, User
+from grading.models import Assignment, State, User
 from grading.services.exams import blanks
 from grading.services.marks import dashboard, next_step, releases
 
@@ -86,8 +85,8 @@ def of(exam: Assignment, viewer: User) -> Progress:
     later = len(blanks.later_attempts(exam, viewer))
     due = {
         Step.COLLECT: not counts.total,
-        # It settles which answers are to be graded, and only an instructor can.
-        Step.LATER_ANSWERS: later and access.role_in(exam.course_id, viewer) == Role.INSTRUCTOR,
+        # It settles which answers are to be graded.
+        Step.LATER_ANSWERS: later,
         Step.GRADE: following,
         Step.BLANKS: blank,
         Step.RELEASE: preview.essay_ids or counts.to_review,

@@ -124,9 +124,9 @@ def script(request: SignedInRequest, script_id: int) -> HttpResponse:
     return render(request, "exams/script.html", context)
 
 
-@access.rule(Rule.INSTRUCTOR)
+@access.rule(Rule.STAFF)
 def confirm_blanks(request: SignedInRequest, exam_id: int) -> HttpResponse:
-    exam = get_object_or_404(access.exams_taught_by(request.user), pk=exam_id)
+    exam = get_object_or_404(access.exams_staffed_by(request.user), pk=exam_id)
     if request.method == "POST":
         with refusals.as_message(request):
             messages.success(request, _decide_on_blanks(request, exam))

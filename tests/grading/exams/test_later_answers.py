@@ -4,14 +4,15 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from grading.models import Comment, Grade
+from grading.models import Comment, Grade, Role
 from grading.services.essays import attempts
 from grading.services.exams import blanks
 from grading.services.imports import lifecycle
+from grading.services.marks.comments import writing
 from grading.services.marks.comments.precedents import Precedents
 from grading.services.modelling import versions
 from tests.grading.exams.sitting import ANSWERS, answers_of, fresh, grade, hand_in, make_exam
-from tests.grading.factories import instructor_of
+from tests.grading.factories import instructor_of, make_member
 from tests.grading.importing import bring_in
 from tests.grading.roads import signed_in
 from tests.lsa_core.files.test_quizzes import ESSAYS, OTHERS, table
@@ -110,11 +111,43 @@ def test_a_grade_that_was_corrected_stays_so_whichever_attempt_is_chosen():
     assert Grade.objects.count() == 6
 
 
-def test_an_answer_that_took_over_a_comment_is_no_example_of_where_it_does_not_belong():
+def test_a_comment_that_was_carried_to_another_attempt_teaches_once():
     exam = make_exam()
     teacher, earlier = instructor_of(exam), grade(hand_in(exam), 3, 1)
     commented = answers_of(earlier)[0]
     Comment.objects.create(essay=commented, key="a", start=0, end=3, text="Which?", by=teacher)
     attempts.choose(hand_in(exam, [ANSWERS[0], "The days are short."], earlier.student))
     marked = Precedents(answers_of(hand_in(exam))[0], teacher).latest_first()
-    assert [len(each.used) for each in marked if each.same_prompt] == [1, 1]
+    assert [len(each.used) for each in marked if each.same_prompt] == [1]
+
+
+def test_comments_that_were_edited_deleted_or_added_stay_so_whichever_attempt_is_chosen():
+    exam = make_exam()
+    teacher, earlier = instructor_of(exam), grade(hand_in(exam), 3, 1)
+
+    def put(script, key, text):
+        writing.put(answers_of(script)[0], writing.Entry(0, 3, text, key=key), by=teacher)
+
+    put(earlier, "edited", "Which?")
+    put(earlier, "deleted", "Wrong.")
+    later = hand_in(exam, [ANSWERS[0], "The days are short."], earlier.student)
+    attempts.choose(later)
+    put(later, "edited", "Which one?")
+    put(later, "added", "Good.")
+    writing.remove(answers_of(later)[0], "deleted", by=teacher)
+    for script in (earlier, later):
+        attempts.choose(script)
+        assert [one.text for one in answers_of(script)[0].comments.all()] == ["Which one?", "Good."]
+
+
+def test_an_assistant_is_asked_which_attempts_count_but_cannot_give_blanks_zero():
+    exam, _ = graded_in_part_then_completed()
+    client = signed_in(make_member(exam.course, Role.ASSISTANT))
+    page = reverse("exam_blanks", args=[exam.pk])
+    assert page in client.get(exam.get_absolute_url()).text
+    client.post(page, {"count_later": client.get(page).context["later_token"]})
+    assert [script.attempt for script in counting(exam)] == [2, 2, 1]
+    shown = client.get(page)
+    assert "An instructor confirms them" in shown.text
+    client.post(page, {"token": shown.context["token"]})
+    assert blanks.waiting(exam, instructor_of(exam)).count() == 1

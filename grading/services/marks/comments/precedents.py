@@ -104,12 +104,18 @@ def _latest_marked(essay: Essay, viewer: User) -> list[Any]:
         ids += _marked_ids(elsewhere, essay, MOST_BORROWED)
     found = access.essays_staffed_by(viewer).filter(pk__in=ids)
     columns = (
-        *("pk", "assignment", "word_count", "digest"),
+        *("pk", "assignment", "word_count", "digest", "student", "script"),
         *("assignment__language", "assignment__detected_language", "reading__reader_version"),
         *("proofreading__extent", "proofreading__inputs_digest"),
     )
     by_id = {row.pk: row for row in found.values_list(*columns, named=True)}
-    rows = [by_id[pk] for pk in dict.fromkeys(ids) if pk in by_id]
+    # An answer that is the same in two attempts at an exam was marked once.
+    distinct: dict[object, Any] = {}
+    for row in (by_id[pk] for pk in ids if pk in by_id):
+        distinct.setdefault(
+            (row.assignment, row.student, row.digest) if row.script else row.pk, row
+        )
+    rows = list(distinct.values())
     return rows[: how_many_teach([row.word_count for row in rows])]
 
 

@@ -10,12 +10,14 @@ from grading import access
 from grading.models import Assignment, Comment, Essay, Role, SavedComment, User
 from grading.models.comments import LONGEST_COMMENT
 from grading.services.base import locks
+from grading.services.essays import same_answers
 from grading.services.marks.comments import places, released
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
 
 MOST_ON_AN_ESSAY = 500
 OWN_ESSAY = "This is your own essay, so someone else must comment on it."
+_CHANGEABLE = ("start", "end", "text", "saved", "adapted", "changed_at")
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,10 @@ def put(essay: Essay, entry: Entry, *, by: User, was: str = "") -> Comment:
         comment.start, comment.end, comment.text = entry.start, entry.end, text
         comment.changed_at = timezone.now()
         comment.save()
-        released.compare(assignment, [essay.pk])
+        copies = same_answers.copies_of(comment)
+        if essay.script_id:
+            copies.update(**{name: getattr(comment, name) for name in _CHANGEABLE})
+        released.compare(assignment, list(copies.values_list("essay", flat=True)))
     return comment
 
 
@@ -67,8 +72,10 @@ def remove(essay: Essay, key: str, *, by: User) -> None:
         if comment := Comment.objects.filter(essay=essay, key=key).first():
             check_not_own(assignment, [essay.pk], by)
             _check_may_change(assignment, comment, by)
-            comment.delete()
-            released.compare(assignment, [essay.pk])
+            copies = same_answers.copies_of(comment)
+            essay_ids = list(copies.values_list("essay", flat=True))
+            copies.delete()
+            released.compare(assignment, essay_ids)
 
 
 def may_change(comment: Comment, user: User, role: Role | None) -> bool:

@@ -26,15 +26,18 @@ def overview(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     if request.POST.get("count") in list(choosing.Which):
         with refusals.as_message(request):
             which = choosing.Which(request.POST["count"])
-            counted, kept = choosing.count(assignment, which, by=request.user)
+            token = request.POST.get(f"token_{which}", "")
+            counted, kept = choosing.count(assignment, which, token=token, by=request.user)
             messages.success(request, _counted(counted, kept))
-        return redirect(assignment)
+            return redirect(assignment)
+        return redirect("redrafts", assignment.pk)
     rows, marked = choosing.waiting(assignment, request.user), inviting.marked(assignment)
     invited = {work.student_id for work in marked if work.is_invited}
     without_account = assignment.course.students.filter(user=None).values_list("pk", flat=True)
     context = {
         "assignment": assignment,
         "page": Paginator(rows, ROWS_AT_ONCE).get_page(request.GET.get("page")),
+        "tokens": {f"token_{which}": choosing.token_of(rows, which) for which in choosing.Which},
         "graded": sum(row.grade is not None for row in rows),
         "lower": sum(row.is_lower for row in rows),
         "to_mark": pile.later_attempts(assignment, request.user).first(),

@@ -42,7 +42,7 @@ def adjust(
     released mark only when that is released again.
 
     A penalty on a late essay is for its lateness, and lapses once what counts is on time.
-    An invited revision of that essay keeps it.
+    An invited revision of that essay keeps it, and so does more time for the revision.
     """
     if assignment.exam_id:
         raise InputError("An extension, excusal or penalty is for the whole exam.")
@@ -59,7 +59,7 @@ def adjust(
         _check_penalty(current, penalty)
         _check_extension(before, due_at)
         if before.adjustment and penalty == before.penalty:
-            for_lateness = before.adjustment.for_lateness
+            for_lateness = before.adjustment.for_lateness and not _outlasts_extension(before, after)
         else:
             for_lateness = after.began_late(after.counting_id)
         if any(values.values()):
@@ -72,6 +72,19 @@ def adjust(
             current.adjustments.filter(student=student).delete()
         essay_state.refresh(current, before.attempts)
         return coursework.of(current, student.pk)
+
+
+def _outlasts_extension(before: Coursework, after: Coursework) -> bool:
+    """Whether a revision is given more time, while the penalty is for a draft before it.
+
+    A student has one extension, which covers that draft too, so the penalty must stand by itself.
+    """
+    invitation = before.invitation_before(None)
+    if not (invitation and invitation.revise_by and before.penalty and after.counting_id):
+        return False
+    began = after.dated_by(after.counting_id)
+    is_forgiven = before.is_late(began.id) and not after.is_late(began.id)
+    return is_forgiven and began.attempt <= invitation.attempt
 
 
 def _check_penalty(assignment: Assignment, penalty: float) -> None:

@@ -114,11 +114,22 @@ def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
             pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
             affected.update(current.essays.filter(written_by(authors)).values_list("pk", flat=True))
             affected.update(pk for pair in pairs.values_list("first", "second") for pk in pair)
+            invited = authors if doomed.filter(invited=True).exists() else set()
+            in_time = _in_time(current, invited)
             deleted += doomed.defer("text").delete()[0]
+            # A revision's due date went with the draft that it revised, so no date judges it now.
+            for turned_late in bulk.chunks({pk for _, pk in in_time - _in_time(current, invited)}):
+                current.essays.filter(pk__in=turned_late).update(dated=False)
         essay_state.refresh(current, affected)
         grade_return.request(current)
         if deleted:
             unlearning.forget_deleted_essays(current)
+
+
+def _in_time(assignment: Assignment, student_ids: set[int]) -> set[tuple[int, int]]:
+    """The ids of a student and an attempt, for each that is not late."""
+    works = coursework.of_students(assignment, student_ids).values()
+    return {(work.student_id, pk) for work in works for pk in work.attempts if not work.is_late(pk)}
 
 
 def remove_one(essay: Essay) -> None:

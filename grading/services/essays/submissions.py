@@ -58,11 +58,14 @@ def _give_to_group(new: Essay, own: allowances.Allowance) -> list[Student]:
         return []
     # The model knows an essay's earlier drafts by its `student`, and would take it for their copy.
     first, *partners = members
-    if first != new.student_id:
-        # A key tells one student's requests apart, and could clash with another's.
-        new.student_id, new.submission_key = first, ""
+    new.student_id, new.submission_key = first, _key_in_group(own, new.submission_key)
     new.group_name = own.latest.group_name
     return list(Student.objects.filter(pk__in=partners))
+
+
+def _key_in_group(own: allowances.Allowance, key: str) -> str:
+    """A key tells one student's requests apart, and another member may send the same one."""
+    return key and storing.digest(f"{own.work.student_id}:{key}")
 
 
 @CompiledQuery
@@ -87,8 +90,9 @@ def _repeated(own: allowances.Allowance, new: Essay) -> Essay | None:
     def is_same(essay: Essay) -> bool:
         return essay.digest == new.digest and new.file_digest in ("", essay.file_digest)
 
+    keys = (new.submission_key, _key_in_group(own, new.submission_key))
     for essay in own.attempts:
-        if new.submission_key and essay.submission_key == new.submission_key:
+        if new.submission_key and essay.submission_key in keys:
             if not is_same(essay):
                 raise InputError("This key was used for a different essay. Send a new key.")
             return essay

@@ -1,5 +1,6 @@
 """Inviting revised drafts, and counting them."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -8,9 +9,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from grading.models import Essay
-from grading.services.base import coursework
-from grading.services.essays import adjustments, allowances, attempts, drafts
+from grading.models import Assignment, Essay
+from grading.services.base import coursework, essay_state
+from grading.services.essays import adjustments, allowances, attempts, drafts, storing, submissions
 from grading.services.marks import releases, student_marks
 from grading.services.marks.redrafts import choosing, inviting
 from lsa_core import InputError
@@ -31,6 +32,12 @@ def mark_of(room, student=None):
     return student_marks.of(allowance(room, student).work).value
 
 
+def count_higher(room):
+    which = choosing.Which.HIGHER
+    token = choosing.token_of(choosing.waiting(room.assignment, room.teacher), which)
+    return choosing.count(room.assignment, which, token=token, by=room.teacher)
+
+
 def test_a_draft_is_invited_marked_counted_and_released(client, room):
     assert allowance(room).refusal
     client.force_login(room.teacher)
@@ -49,7 +56,7 @@ def test_a_draft_is_invited_marked_counted_and_released(client, room):
     drafts = reverse("redrafts", args=[room.assignment.pk])
     assert client.post(second.get_absolute_url(), {"last_seen": 0, **grades}).url == drafts
     assert "Count the 1 graded" in client.get(drafts).text
-    client.post(drafts, {"count": "graded"})
+    client.post(drafts, {"count": "graded", **client.get(drafts).context["tokens"]})
     assert mark_of(room) == 8
     release(second)
     assert mark_of(room) == 12
@@ -109,7 +116,7 @@ def test_the_higher_grades_are_counted_in_queries_that_do_not_grow_with_the_clas
         for student, level in zip(students, levels, strict=True):
             mark(revise(room, "Revised.", student), level)
         with CaptureQueriesContext(connection) as queries:
-            outcome = choosing.count(room.assignment, choosing.Which.HIGHER, by=room.teacher)
+            outcome = count_higher(room)
         return outcome, [allowance(room, each).counting.attempt for each in students], len(queries)
 
     few, more = count_for([1, 3]), count_for([1, 2, 3, 4])
@@ -122,7 +129,7 @@ def test_a_draft_is_not_taken_for_the_higher_while_the_earlier_mark_is_under_rev
     inviting.invite(room.assignment, due_at=None)
     mark(revise(room), 1)
     Essay.objects.filter(pk=room.first.pk).update(blind=True)
-    assert choosing.count(room.assignment, choosing.Which.HIGHER, by=room.teacher) == (0, 0)
+    assert count_higher(room) == (0, 0)
     assert allowance(room).counting == room.first
     assert allowance(room).latest.awaits_choice
 
@@ -144,7 +151,7 @@ def test_a_late_penalty_stays_through_drafts_that_come_in_time(client, room):
     client.force_login(room.teacher)
     assert "since an earlier draft was late" in client.get(draft.get_absolute_url()).text
     adjustments.adjust(room.assignment, line, by=room.teacher, penalty=2, due_at=in_days(8))
-    assert allowance(room).work.penalty == 0
+    assert allowance(room).work.penalty == 2
 
 
 def test_a_penalty_that_had_lapsed_does_not_come_back_with_a_draft(room):
@@ -179,3 +186,70 @@ def test_one_members_invited_draft_is_the_whole_groups(client, room):
     counted_and_released(second, 4)
     assert [mark_of(room, each) for each in (room.student, partner, loner)] == [16, 16, 8]
     assert revise(room, "Mine again.", loner).authors() == [loner.students.get()]
+
+
+@pytest.mark.parametrize("which", list(choosing.Which))
+def test_a_draft_that_came_after_the_list_is_not_counted_with_it(client, room, which):
+    other, _ = add_student(room.assignment, "Another essay.")
+    inviting.invite(room.assignment, due_at=None)
+    mark(revise(room), 3)
+    client.force_login(room.teacher)
+    page = reverse("redrafts", args=[room.assignment.pk])
+
+    def form():
+        return {
+            "count": which,
+            **dict(re.findall(r'"(token_\w+)" value="(\w+)"', client.get(page).text)),
+        }
+
+    stale = form()
+    mark(revise(room, "Revised.", other), 3)
+    assert "none was counted" in client.post(page, stale, follow=True).text
+    assert Essay.objects.filter(awaits_choice=True).count() == 2
+    assert "2 later attempts now count" in client.post(page, form(), follow=True).text
+
+
+def late_draft_with_a_penalty(room, penalty):
+    inviting.invite(room.assignment, due_at=in_days(2))
+    late = make_essay(room.assignment, "Again.", room.student, submitted_at=in_days(3))
+    mark(late, 3)
+    attempts.choose(late)
+    adjustments.adjust(room.assignment, room.first.student, by=room.teacher, penalty=penalty)
+    return late
+
+
+@pytest.mark.parametrize(("penalty", "outcome"), [(4, (1, 0)), (5, (0, 1))])
+def test_the_higher_is_judged_after_penalties(room, penalty, outcome):
+    late = late_draft_with_a_penalty(room, penalty)
+    attempts.choose(room.first)
+    Essay.objects.filter(pk=late.pk).update(passed_over=False)
+    essay_state.refresh(room.assignment)
+    assert count_higher(room) == outcome
+
+
+def test_more_time_for_a_revision_lapses_the_penalty_for_its_own_lateness(room):
+    late_draft_with_a_penalty(room, 2)
+    line = room.first.student
+    work = adjustments.adjust(room.assignment, line, by=room.teacher, penalty=2, due_at=in_days(4))
+    assert work.penalty == 0
+
+
+@pytest.mark.parametrize(("days", "late"), [(1, False), (3, True)])
+def test_deleting_the_first_draft_leaves_its_revision_as_punctual_as_it_was(room, days, late):
+    inviting.invite(room.assignment, due_at=in_days(2))
+    second = make_essay(room.assignment, "Again.", room.student, submitted_at=in_days(days))
+    releases.withdraw(room.assignment, by=room.teacher)
+    storing.remove_one(room.first)
+    assert Essay.objects.get(pk=second.pk).late == late
+
+
+def test_a_members_retry_adds_no_attempt_after_anothers_newer_draft_with_the_same_key(room):
+    partner = make_member(room.assignment.course)
+    room.first.partners.add(partner.students.get())
+    releases.withdraw(room.assignment, by=room.teacher)
+    release(room.first)
+    inviting.invite(room.assignment, due_at=None, essay=room.first)
+    Assignment.objects.update(is_open=True, attempts=None)
+    sent = [(partner, "Ours."), (room.student, "Ours, improved.")] * 2
+    stored = [submissions.submit(room.assignment, by, text, key="1") for by, text in sent]
+    assert [essay.attempt for essay in stored] == [2, 3, 2, 3]

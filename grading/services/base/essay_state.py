@@ -6,7 +6,7 @@ A service that changes any of those does so inside `locks.locked`, and then call
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from grading.models import (
     Assignment,
@@ -60,8 +60,6 @@ def _refresh_with_other_attempts(assignment: Assignment, essay_ids: Iterable[int
 def _refresh(assignment: Assignment, ids: list[int], behind: dict[int, list[Coursework]]) -> None:
     essays = _as_stored(ids)
     grades = _prevailing_grades(ids)
-    requested, drawn = set(_requested(ids)), set(_drawn(ids))
-    copied = {pk for pair in _copies(ids) for pk in pair}
     totals = exam_parts.totals(assignment, ids) if assignment.is_exam else {}
 
     changed = []
@@ -70,11 +68,11 @@ def _refresh(assignment: Assignment, ids: list[int], behind: dict[int, list[Cour
         authors = behind.get(essay.id, [])
         recipients = coursework.recipients(essay.id, authors)
         counts = any(work.counting_id == essay.id for work in authors)
-        held = bool(essay.problem or essay.assessment__held or essay.id in copied)
-        blind = essay.id in requested or (essay.id in drawn and grade_id is None)
+        held = bool(essay.problem or essay.assessment__held or essay.is_copy)
+        blind = essay.is_requested or (essay.is_drawn and grade_id is None)
         score = None if held else essay.assessment__score
         untold = [work for work in recipients if not work.is_told(essay.id, grade_id, held)]
-        graded, asked, doubt = bool(grade_id), essay.id in requested, essay.assessment__doubt
+        graded, asked, doubt = bool(grade_id), essay.is_requested, essay.assessment__doubt
         if total := totals.get(essay.id):
             score, graded, doubt = total.value, total.graded, total.doubt
             held, blind, asked = total.held, total.blind, total.requested
@@ -118,25 +116,16 @@ def _as_stored(ids: list[int]) -> QuerySet[Essay, Any]:
     # With `no_key`, a page that notes a sighting does not wait for these rows, or deadlock.
     essays = Essay.objects.filter(pk__in=ids).select_for_update(of=["self"], no_key=True)
     scored = ("assessment__score", "assessment__held", "assessment__doubt")
-    return essays.values_list("id", "problem", *scored, *DERIVED, named=True)
-
-
-@CompiledQuery
-def _requested(ids: list[int]) -> QuerySet[ReviewRequest, int]:
-    requests = ReviewRequest.objects.filter(essay__in=ids, closed_at=None)
-    return requests.values_list("essay", flat=True)
-
-
-@CompiledQuery
-def _drawn(ids: list[int]) -> QuerySet[Pick, int]:
-    picks = Pick.objects.filter(essay__in=ids, reason=Grade.Reason.SPOT_CHECK)
-    return picks.values_list("essay", flat=True)
-
-
-@CompiledQuery
-def _copies(ids: list[int]) -> QuerySet[NearCopy, tuple[int, int]]:
-    pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
-    return pairs.values_list("first", "second")
+    # One query, since a class at its deadline waits for each.
+    essay = OuterRef("pk")
+    facts = {
+        "is_requested": Exists(ReviewRequest.objects.filter(essay=essay, closed_at=None)),
+        "is_drawn": Exists(Pick.objects.filter(essay=essay, reason=Grade.Reason.SPOT_CHECK)),
+        "is_copy": Exists(NearCopy.objects.filter(first=essay))
+        | Exists(NearCopy.objects.filter(second=essay)),
+    }
+    columns = ("id", "problem", *scored, *facts, *DERIVED)
+    return essays.annotate(**facts).values_list(*columns, named=True)
 
 
 @CompiledQuery

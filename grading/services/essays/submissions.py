@@ -35,7 +35,9 @@ def submit(
     storing.prepare(new, assignment)
     if not count_words(new.text):
         raise InputError("There are no words to submit. Write your essay, or upload it.")
+    course = assignment.course
     with locks.locked(assignment) as current:
+        current.course = course
         own = allowances.of(current, user)
         essay = _repeated(own, new)
         if essay is None:

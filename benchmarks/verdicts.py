@@ -23,6 +23,7 @@ from lsa_core.evaluation.verdict import (
     Verdict,
     decide,
 )
+from lsa_core.scoring.models import Scores
 
 TITLE = "The verdict"
 CLASS, PICKS, MOST_GRADES = 150, 5, 30
@@ -59,28 +60,34 @@ def grade_until_settled(scorer: EssayScorer, order: Indices) -> Outcome:
     """`scorer` has read the whole class. Each model here learns from the grades so far alone."""
     grades, families, method = scorer.grades_, scorer.families_, scorer.method
 
-    def scores_after(count: int) -> Vector:
-        return scorer.held_out(order[:count], np.arange(CLASS)).scores[method]
+    def scores_after(count: int) -> Scores:
+        return scorer.held_out(order[:count], np.arange(CLASS)).chosen[None]
 
-    scores, then = scores_after(PICKS), {}
+    of_class, then = scores_after(PICKS), {}
     for count in range(PICKS + 1, MOST_GRADES + 1):
         rows = order[:count]
-        then[rows[-1]] = scores[rows[-1]]
-        scores, held_out = scores_after(count), {}
+        then[rows[-1]] = of_class.scores[rows[-1]]
+        of_class, held_out, unrounded = scores_after(count), {}, {}
         # Before this, only the checks can settle anything.
         if count >= FEWEST_BLIND:
             folds = [(rows[a], rows[b]) for a, b in make_folds(grades[rows], families[rows])]
             parts, places = held_out_folds(scorer, folds)
             found = np.concatenate([part.scores[method] for part in parts])[places]
             held_out = dict(zip(np.sort(rows), found, strict=True))
+            found = np.concatenate([part.raw[method] for part in parts])[places]
+            unrounded = dict(zip(np.sort(rows), found, strict=True))
         blind = [
-            BlindGrade(grades[row], held_out.get(row), then.get(row), families[row]) for row in rows
+            BlindGrade(
+                grades[row], held_out.get(row), then.get(row), families[row], unrounded.get(row)
+            )
+            for row in rows
         ]
-        decision = decide(blind, scores, scorer.scale_)
+        decision = decide(blind, of_class.scores, scorer.scale_, of_class.estimates.raw.var())
         if not decision.more:
             break
     last = count if decision.verdict is Verdict.READY else MOST_GRADES
-    return Outcome(decision.verdict, count, grades[order[last:]], scores_after(last)[order[last:]])
+    rest = order[last:]
+    return Outcome(decision.verdict, count, grades[rest], scores_after(last).scores[rest])
 
 
 def barred_by_checks(outcome: Outcome, graded: GradedSet, *, unrelated: bool) -> float:

@@ -58,7 +58,7 @@ def evaluate(
     evidence = _evidence(scorer, blind)
     shown = evidence | (not evidence.any())
     folds = blind_folds(scorer.grades_, scorer.families_, shown)
-    scores, traits = _held_out(scorer, folds, portion(progress, 0, 0.5), traits=True)
+    scores, traits, unrounded = _held_out(scorer, folds, portion(progress, 0, 0.5), traits=True)
     predictions = scores[scorer.method]
     grades, families, held_out = scorer.grades_[shown], scorer.families_[shown], predictions[shown]
     # Essays that were not picked stand for their class by themselves.
@@ -69,10 +69,16 @@ def evaluate(
         for name in scores
     }
     blind_grades = [
-        BlindGrade(scorer.grades_[row], predictions[row], family=scorer.families_[row])
+        BlindGrade(
+            scorer.grades_[row],
+            predictions[row],
+            family=scorer.families_[row],
+            unrounded=unrounded[row],
+        )
         for row in np.flatnonzero(evidence)
     ]
-    decision = decide(blind_grades, of_class, scale)
+    unrounded_variance = float(np.r_[unrounded, scorer.ungraded_unrounded_].var())
+    decision = decide(blind_grades, of_class, scale, unrounded_variance)
     curve = _learning_curve(scorer, folds, shown, spread, portion(progress, 0.5, 1))
     curve.append(CurvePoint(len(grades), {name: found.qwk for name, found in methods.items()}))
     names = ["" if named[row] is None else str(named[row]) for row in np.flatnonzero(shown)]
@@ -90,6 +96,8 @@ def evaluate(
         confusion=confusion(grades, held_out, scale),
         curve=curve,
         spread=spread,
+        unrounded=unrounded.tolist(),
+        unrounded_variance=unrounded_variance,
         traits=_trait_agreement(scorer, traits, shown, spread),
         second_grader=_second_grader(grades, seconds[shown], held_out, scale.step),
         groups=group_differences(grades, held_out, names),
@@ -102,7 +110,7 @@ def held_out_scores(scorer: "EssayScorer", blind: Iterable[Any] | None = None) -
     evidence = _evidence(scorer, blind)
     if not evidence.any():
         return np.full(len(evidence), np.nan)
-    scores, _ = _held_out(scorer, blind_folds(scorer.grades_, scorer.families_, evidence))
+    scores, _, _ = _held_out(scorer, blind_folds(scorer.grades_, scorer.families_, evidence))
     return np.where(evidence, scores[scorer.method], np.nan)
 
 
@@ -117,8 +125,8 @@ def _evidence(scorer: "EssayScorer", blind: Iterable[Any] | None) -> Mask:
 
 def _held_out(
     scorer: "EssayScorer", folds: list[Fold], progress: Progress = silent, *, traits: bool = False
-) -> tuple[dict[str, Vector], dict[str, Vector]]:
-    """Each method's and each trait's scores, in the order of the graded essays."""
+) -> tuple[dict[str, Vector], dict[str, Vector], Vector]:
+    """Each method's scores, each trait's, and the unrounded ones, in the graded essays' order."""
     parts, order = held_out_folds(scorer, folds, progress, traits=traits)
     methods = [name for name in METHOD_NAMES if name in parts[0].scores]
     return (
@@ -127,6 +135,7 @@ def _held_out(
             name: np.concatenate([part.traits[name] for part in parts])[order]
             for name in parts[0].traits
         },
+        np.concatenate([part.raw[scorer.method] for part in parts])[order],
     )
 
 
@@ -141,7 +150,7 @@ def _learning_curve(
     curve = []
     for done, size in enumerate(sizes):
         progress("Measuring how much more grades would help", done / len(sizes))
-        scores, _ = _held_out(scorer, [(train[:size], test) for train, test in shuffled])
+        scores, _, _ = _held_out(scorer, [(train[:size], test) for train, test in shuffled])
         found = {name: qwk(scorer.grades_[shown], scores[name][shown], spread) for name in scores}
         curve.append(CurvePoint(size, found))
     return curve

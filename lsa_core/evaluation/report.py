@@ -87,6 +87,9 @@ class Report:
     more: int = 0
     # The class's spread over that of the graded essays; below 1 when they were picked.
     spread: float = 1.0
+    # `predictions` before rounding to the scale, and the variance of the whole class's such scores.
+    unrounded: list[float] = field(default_factory=list)
+    unrounded_variance: float | None = None
     traits: dict[str, Agreement] = field(default_factory=dict)
     second_grader: SecondGrader | None = None
     groups: list[GroupDifference] = field(default_factory=list)

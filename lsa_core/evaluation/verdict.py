@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lsa_core.arrays import Vector
-from lsa_core.evaluation.agreement import Z_90, Agreement, agreement, class_spread, qwk
+from lsa_core.evaluation.agreement import TINY, Z_90, Agreement, agreement, class_spread, qwk
 from lsa_core.scale import Scale
 
 # The usual bar for an automated scorer (Williamson, Xi and Breyer, 2012).
@@ -20,6 +20,8 @@ READY_QWK = 0.70
 # Agreement is called substantial only above this (Landis and Koch, 1977).
 USABLE_QWK = 0.60
 FEWEST_BLIND = 10
+# A model of fewer grades is still learning, and the few that pass so early are often just lucky.
+FEWEST_TO_CLEAR = 20
 # So many of the latest checks can bar a model by themselves.
 LATEST_CHECKS = 10
 # Past this, more blind grades are no short way to a verdict, and none are asked for.
@@ -33,6 +35,8 @@ SHUFFLED_GRADES = 2_500_000
 # times likelier one must make the grades. A bar is a last resort, so it takes longer odds.
 _TO_CLEAR, _ODDS_TO_CLEAR = (0.45, 0.78), 6.0
 _TO_BAR, _ODDS_TO_BAR = (0.40, 0.74), 100.0
+# In standard errors, how far the misses must put QWK above USABLE_QWK: one-sided, 90%.
+_MARGIN_OF_MISSES = 1.28
 # A shuffle's correlation has a deviation of 1/√(n − 1), and hardly any is so many of them from 0.
 _BEYOND_LUCK = 3.5
 # Squared misses, in variances of the class's scores. Ten from a model at USABLE_QWK add up to 8 on
@@ -64,6 +68,8 @@ class BlindGrade:
     score_then: float | None = None
     # Shared by copies and by one author's essays, which count as one.
     family: Hashable = None
+    # `held_out` before it was rounded to the scale.
+    unrounded: float | None = None
 
     @property
     def score(self) -> float | None:
@@ -107,11 +113,19 @@ class Decision:
         return f"{doubt}. Grade {essays} without seeing a score."
 
 
-def decide(blind: Sequence[BlindGrade], class_scores: ArrayLike, scale: Scale) -> Decision:
-    """`blind` has one entry for each essay, oldest first. `class_scores` are the whole class's."""
+def decide(
+    blind: Sequence[BlindGrade],
+    class_scores: ArrayLike,
+    scale: Scale,
+    unrounded_variance: float | None = None,
+) -> Decision:
+    """`blind` has one entry for each essay, oldest first.
+
+    `class_scores` are the whole class's, and `unrounded_variance` is theirs before rounding.
+    """
     scored = [each for each in blind if each.score is not None]
     if not scored:
-        return Decision(Verdict.UNPROVEN, _more_needed(0, 0, 0))
+        return Decision(Verdict.UNPROVEN, _more_needed(0, 0, 0, 0))
     grades, scores = np.array([(each.grade, each.score) for each in scored], float).T
     of_class = np.asarray(class_scores, float) if np.size(class_scores) else scores
     labels: dict[Hashable, int] = {}
@@ -126,10 +140,11 @@ def decide(blind: Sequence[BlindGrade], class_scores: ArrayLike, scale: Scale) -
     if missed > _MOST_OF_CHECKS or (enough and _bars(found, len(distinct))):
         return Decision(Verdict.NOT_USABLE, 0, found, doubtful or missed > _MOST_OF_CHECKS)
     information = _information(found.qwk, found.low, len(distinct))
-    more = _more_needed(found.qwk, information, len(distinct))
+    by_misses = _qwk_by_misses(scored, of_class, unrounded_variance)
+    more = _more_needed(found.qwk, by_misses, information, len(distinct))
     if doubtful:
         return Decision(Verdict.UNPROVEN, more and max(more, _CHECKS_AFTER_DOUBT), found, True)
-    clears = enough and _clears(found.qwk, information)
+    clears = _clears(found.qwk, by_misses, information, len(distinct))
     if clears and not could_be_luck(grades[distinct], scores[distinct]):
         return Decision(Verdict.READY, 0, found)
     return Decision(Verdict.UNPROVEN, more, found)
@@ -148,9 +163,32 @@ def could_be_luck(grades: Vector, scores: Vector) -> bool:
     return bool((shuffled @ centred).max() >= grades @ centred - 1e-9)
 
 
-def _clears(kappa: float, information: float) -> bool:
-    odds = _log_odds(kappa, information, *_TO_CLEAR)
-    return bool(kappa >= READY_QWK and odds >= np.log(_ODDS_TO_CLEAR))
+def _qwk_by_misses(
+    blind: Sequence[BlindGrade], class_scores: Vector, unrounded_variance: float | None
+) -> float:
+    """QWK is 1 − mean squared miss / (2 × variance), if scores spread as the grades do.
+
+    This is steadier than a few essays' own QWK: the variance is the whole class's, and a score
+    that was only just rounded to its grade does not pass for a sure hit.
+    """
+    variance = max(class_scores.var(), TINY)
+    squares = [
+        (each.grade - each.unrounded) ** 2 / unrounded_variance
+        if each.unrounded is not None and unrounded_variance
+        else (each.grade - each.score) ** 2 / variance
+        for each in blind
+        if each.score is not None
+    ]
+    return float(max(1 - np.mean(squares) / 2, 0))
+
+
+def _clears(kappa: float, by_misses: float, information: float, count: int) -> bool:
+    return bool(
+        count >= FEWEST_TO_CLEAR
+        and kappa >= READY_QWK
+        and _log_odds(kappa, information, *_TO_CLEAR) >= np.log(_ODDS_TO_CLEAR)
+        and (_z(by_misses) - _z(USABLE_QWK)) * np.sqrt(count - 3) >= _MARGIN_OF_MISSES
+    )
 
 
 def _bars(found: Agreement, count: int) -> bool:
@@ -174,14 +212,17 @@ def _z(kappa: float) -> float:
     return float(np.arctanh(np.clip(kappa, -0.99, 0.99)))
 
 
-def _more_needed(kappa: float, information: float, count: int) -> int:
+def _more_needed(kappa: float, by_misses: float, information: float, count: int) -> int:
     """How many further grades would clear the model, if they agreed as a good model's do."""
     so_far = max(count - 3, 0)
-    for more in range(max(FEWEST_BLIND - count, 1), MOST_TO_ASK + 1):
+    for more in range(max(FEWEST_TO_CLEAR - count, 1), MOST_TO_ASK + 1):
         added = count + more - 3 - so_far
-        pooled = np.tanh(np.average([_z(kappa), _z(_TO_CLEAR[1])], weights=[so_far, added]))
+        pooled, pooled_by_misses = (
+            np.tanh(np.average([_z(each), _z(_TO_CLEAR[1])], weights=[so_far, added]))
+            for each in (kappa, by_misses)
+        )
         beyond_luck = pooled * np.sqrt(count + more - 1) >= _BEYOND_LUCK
-        if beyond_luck and _clears(pooled, information + added):
+        if beyond_luck and _clears(pooled, pooled_by_misses, information + added, count + more):
             return more
     return 0
 

@@ -51,8 +51,8 @@ class EssayScorer(RegressorMixin, BaseEstimator):
     After `fit` or `load`: `scale_`, `language_`, `grades_`, `key_` if it has key points, and the
     `engine_version_` and `reader_version_` that trained it; the last is None if it needs no
     language model. After `fit` only:
-    `trait_grades_`, `ungraded_scores_`, `graded_positions_`, and `families_`, a label that
-    duplicates and one author's essays share.
+    `trait_grades_`, `ungraded_scores_` and `ungraded_unrounded_`, `graded_positions_`, and
+    `families_`, a label that duplicates and one author's essays share.
 
     `readings`, wherever it is taken, has texts that the language model has read already, each with
     its `Reading`. The neural method reads only the others. Likewise `evidence` has what
@@ -124,7 +124,8 @@ class EssayScorer(RegressorMixin, BaseEstimator):
                 given, grades, readings, evidence, portion(progress, 0.25, 0.7)
             )
             trained = training.train(portion(progress, 0.7, 1))
-            self.ungraded_scores_ = trained.scores(training.ungraded())
+            rest = trained.scores(training.ungraded())
+        self.ungraded_scores_, self.ungraded_unrounded_ = rest.scores, rest.estimates.raw
         self._training, self._characters = training, given.characters
         self._keep(trained, given.language, ENGINE_VERSION)
         self.families_ = training.families

@@ -13,7 +13,7 @@ from lsa_core.scoring.assessment import Assessment
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.evidence import assessments
 from lsa_core.scoring.holds import MATERIAL_LOSS, TrainingRange
-from lsa_core.scoring.models import RubricModel
+from lsa_core.scoring.models import RubricModel, Scores
 from lsa_core.scoring.preprocessing import Authors, Preprocessor, counted
 from lsa_core.scoring.vectorizer import Vectorizer
 from lsa_core.screening.flags import Flag, Reason, flag
@@ -34,11 +34,11 @@ class TrainedModel:
 
     def predict(self, texts: Sequence[str], readings: Readings, evidence: KeptEvidence) -> Vector:
         text = self.preprocessor.counted(texts)
-        return self.scores(self.vectorizer.read(text, None, readings, evidence))
+        return self.scores(self.vectorizer.read(text, None, readings, evidence)).scores
 
-    def scores(self, essays: Essays) -> Vector:
+    def scores(self, essays: Essays) -> Scores:
         overall, _ = self.rubric.predict(self.vectorizer.features, essays, with_traits=False)
-        return overall.chosen.scores
+        return overall.chosen
 
     def assess(
         self, texts: Sequence[str], authors: Authors, readings: Readings, evidence: KeptEvidence

@@ -27,20 +27,20 @@ CLASS = pairs(500, 0.8, seed=99)[1]
 UPLOADED = held_out(*pairs(200, 0.85, seed=98))
 
 
-def test_with_no_evidence_it_asks_for_a_first_dozen_or_two():
+def test_with_no_evidence_it_asks_for_about_twenty():
     for blind in ([], [BlindGrade(50)]):
         decision = decide(blind, [], SCALE)
         assert (decision.verdict, decision.count) == (Verdict.UNPROVEN, 0)
-        assert 10 <= decision.more <= 25
+        assert 20 <= decision.more <= 25
         assert f"about {decision.more} more essays" in decision.sentence
 
 
-@pytest.mark.parametrize("count", range(1, 10))
-def test_fewer_than_ten_grades_clear_nothing(count):
+@pytest.mark.parametrize("count", [1, 3, 4, 9, 10, 15, 19])
+def test_fewer_than_twenty_grades_clear_nothing(count):
     grades = np.linspace(30, 70, count).round()
     decision = decide(held_out(grades, grades), CLASS, SCALE)
     assert decision.verdict is Verdict.UNPROVEN
-    assert count + decision.more >= 10
+    assert count + decision.more >= 20
 
 
 @pytest.mark.parametrize(
@@ -85,6 +85,17 @@ def test_essays_spread_wider_than_their_class_do_not_clear_a_weak_model():
     assert decide(blind, scores, SCALE).verdict is not Verdict.READY
 
 
+@pytest.mark.parametrize(("miss", "verdict"), [(0.15, Verdict.READY), (0.45, Verdict.UNPROVEN)])
+def test_scores_that_were_only_just_rounded_to_their_grades_prove_less(miss, verdict):
+    grades = np.resize([0.0, 1, 1, 2, 1], 25)
+    unrounded = grades + miss * np.where(grades == 1, np.resize([1, -1], 25), 1 - grades)
+    blind = [BlindGrade(g, g, unrounded=u) for g, u in zip(grades, unrounded, strict=True)]
+    decision = decide(blind, grades, Scale(0, 2), unrounded.var())
+    assert decision.agreement.exact == 1
+    assert decision.verdict is verdict
+    assert bool(decision.more) == (verdict is Verdict.UNPROVEN)
+
+
 def test_agreement_that_rests_on_two_extreme_essays_is_not_ready():
     rng = np.random.default_rng(0)
     grades, scores = (np.r_[rng.integers(80, 95, 58), 0, 0] for _ in range(2))
@@ -93,13 +104,13 @@ def test_agreement_that_rests_on_two_extreme_essays_is_not_ready():
     assert decision.verdict is Verdict.UNPROVEN
 
 
-@pytest.mark.parametrize("counts", [(5, 5), (6, 6), (7, 7), (17, 3), (3, 4, 3), (1, 10, 1), (12,)])
+@pytest.mark.parametrize("counts", [(5, 5), (17, 3), (22, 2), (1, 20, 1), (24,)])
 def test_even_a_perfect_match_is_not_ready_where_a_shuffle_could_give_it(counts):
     grades = np.repeat(np.arange(len(counts), dtype=float), counts)
     assert decide(held_out(grades, grades), grades, Scale(0, 2)).verdict is Verdict.UNPROVEN
 
 
-@pytest.mark.parametrize("count", [10, 12, 15])
+@pytest.mark.parametrize("count", [15, 20, 21])
 def test_the_luckiest_of_thousands_of_shuffles_is_not_ready(count):
     scores = np.resize([1.0, 2, 3, 2], count)
     shuffles = np.random.default_rng(count).permuted(np.tile(scores, (3000, 1)), axis=1)

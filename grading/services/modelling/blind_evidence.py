@@ -85,10 +85,17 @@ def _judge(
     report, scale = Report.from_dict(detail.report), assignment.scale
     # With too few blind grades to learn from, the report's scores have learned from the others.
     places = {pk: at for at, pk in enumerate(detail.essay_ids)} if any(report.blind) else {}
+    # Reports of earlier releases kept only rounded scores.
+    unrounded = dict(enumerate(report.unrounded))
 
     def pooled(grades: dict[int, BlindGrade]) -> list[BlindGrade]:
         return [
-            replace(one, held_out=report.predictions[at], family=report.families[at])
+            replace(
+                one,
+                held_out=report.predictions[at],
+                family=report.families[at],
+                unrounded=unrounded.get(at),
+            )
             if (at := places.get(pk)) is not None
             else one
             for pk, one in grades.items()
@@ -96,10 +103,10 @@ def _judge(
 
     class_scores = detail.class_scores or report.predictions
     evidence = pooled(blind)
-    decision = decide(evidence, class_scores, scale)
+    decision = decide(evidence, class_scores, scale, report.unrounded_variance)
     # An essay whose score was once in view, and then hidden, can count against but never for.
     if reminded != blind and decision.verdict is not Verdict.NOT_USABLE:
-        harsher = decide(pooled(reminded), class_scores, scale)
+        harsher = decide(pooled(reminded), class_scores, scale, report.unrounded_variance)
         if harsher.check_failed:
             evidence, decision = pooled(reminded), harsher
     version.verdict, version.more = decision.verdict.value, decision.more

@@ -90,7 +90,10 @@ def kill(name: str, site: Any, outside: Servers | None) -> str | None:
         getattr(outside, name).stop()
         getattr(outside, name).start()
     elif (process := site.process(name)) and is_at_work(name, process.create_time(), site):
-        process.kill()
+        try:
+            process.kill()
+        except psutil.NoSuchProcess:
+            return None  # The last kill was its end.
     else:
         return None
     return name

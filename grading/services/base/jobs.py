@@ -23,6 +23,7 @@ READING = (job_kinds.READ, job_kinds.READ_AWAITED)
 REST_AFTER_FAILURE = timedelta(seconds=30)
 LONGEST_BACKOFF = timedelta(hours=1)
 MOST_EXCUSED_TRIES = 8
+TRIES_TO_QUEUE = 10
 KEEP_FINISHED = timedelta(days=1)
 WORKER_DIED = "The worker stopped while doing this, perhaps for lack of memory."
 
@@ -62,7 +63,9 @@ def _queued(kind: str, subject_id: int) -> QuerySet[Job]:
     return queued.select_for_update()
 
 
-def _queue(kind: Kind, subject: Model, fields: dict[str, Any]) -> tuple[Job, bool]:
+def _queue(
+    kind: Kind, subject: Model, fields: dict[str, Any], tries: int = TRIES_TO_QUEUE
+) -> tuple[Job, bool]:
     """The queued job, and whether it is new: another request may have made it just now."""
     try:
         with transaction.atomic():
@@ -70,7 +73,10 @@ def _queue(kind: Kind, subject: Model, fields: dict[str, Any]) -> tuple[Job, boo
     except IntegrityError:
         if job := _queued.first(kind.name, subject.pk):
             return job, False
-        raise
+        if tries == 1:
+            raise
+        # A worker has already claimed that one, and would not see this request's changes.
+        return _queue(kind, subject, fields, tries - 1)
 
 
 def go_on_later(kind: Kind, subject: Model, stage: str, done: float) -> None:

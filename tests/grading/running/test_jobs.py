@@ -122,3 +122,20 @@ def test_a_worker_that_lost_its_lease_cannot_end_the_job(job):
     script.append(let_the_lease_run_out)
     job_runner.run(job.pk)
     assert (stored(job).state, stored(job).error) == ("retrying", jobs.WORKER_DIED)
+
+
+def test_a_request_that_loses_a_race_to_a_job_which_is_claimed_at_once_gets_its_own(
+    job, monkeypatch
+):
+    looks = []
+
+    def first(*_):
+        # The rival's job comes just after the first look, and is claimed before the second.
+        if looks:
+            Job.objects.filter(pk=job.pk).update(state=Job.State.RUNNING)
+        looks.append(None)
+
+    monkeypatch.setattr(jobs._queued, "first", first)
+    own = jobs.request(SAMPLE, job.assignment)
+    assert own != job
+    assert stored(own).state == Job.State.QUEUED

@@ -9,6 +9,7 @@ from scipy import linalg, sparse
 
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.progress import Progress
+from lsa_core.threads import one_thread
 
 BLOCK = 16
 # Stop once this many more vectors have raised the wanted eigenvalues by less than this, on average.
@@ -57,10 +58,13 @@ def largest_eigenpairs(
         progress("Finding the dimensions of meaning", found / len(room))
         # A check is dear, and it takes about twice as many vectors as are wanted to pass one.
         if found >= max(count + CHECK_EVERY, 2 * count - CHECK_EVERY) and found % CHECK_EVERY == 0:
-            before, values = values, linalg.eigvalsh(projected, lower=False)[::-1][:count]
+            # SciPy's threads would compete with NumPy's, which spin for a while after a product.
+            with one_thread():
+                before, values = values, linalg.eigvalsh(projected, lower=False)[::-1][:count]
             if _has_converged(before, values):
                 break
-    values, rotation = linalg.eigh(projected, lower=False, driver="evd")
+    with one_thread():
+        values, rotation = linalg.eigh(projected, lower=False, driver="evd")
     return values[::-1][:count], basis.T @ np.ascontiguousarray(rotation[:, ::-1][:, :count])
 
 

@@ -191,9 +191,9 @@ class WordStream:
 
 
 def blocks(texts: Sequence[Sized], most: int = _BLOCK_CHARACTERS) -> Iterator[slice]:
-    """Cut a batch into slices of `most` characters or so: even ones, for cores to share."""
+    """Cut a batch into slices of `most` characters or so, which two cores can share equally."""
     total = sum(map(len, texts))
-    share = total / ceil(total / most) if total else most
+    share = total / (2 * ceil(total / most / 2)) if total > most else most
     start = characters = 0
     for index, text in enumerate(texts, 1):
         characters += len(text)

@@ -157,12 +157,9 @@ def _store(version: ModelVersion, detail: ModelDetail, scorer: EssayScorer) -> b
     with tempfile.TemporaryFile() as file:
         scorer.save(file)
         version.file.save("model.npz", File(file), save=False)
-    kept = False
-    try:
-        kept = _adopt(version, detail)
-    finally:
-        if not kept:
-            version.file.delete(save=False)
+    # After a failure the version may be stored all the same, so the job's runner sees to the file.
+    if not (kept := _adopt(version, detail)):
+        version.file.delete(save=False)
     return kept
 
 

@@ -4,7 +4,7 @@ from grading.models import Essay, Job, NearCopy, State, Student, Trait
 from grading.services.base import job_kinds, jobs
 from grading.services.essays import storing
 from grading.services.marks import grades
-from grading.services.modelling import picks, scoring, versions
+from grading.services.modelling import model_files, picks, scoring, training, versions
 from grading.services.privacy import erasure
 from lsa_core import InputError
 from tests.grading.factories import (
@@ -171,3 +171,26 @@ def test_an_erased_versions_number_is_not_given_to_another():
     erasure.erase_students(Student.objects.filter(pk=erased.student_id))
     run_jobs()
     assert list(stays.assessments.values_list("model_number", flat=True)) == [1, 2]
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_a_stopped_worker_keeps_a_models_file_only_if_its_version_was_stored(
+    monkeypatch, committed
+):
+    assignment = make_assignment()
+    add_examples(assignment, sample_rows()[:24])
+    adopt, made = training._adopt, []
+
+    def stopped(version, detail):
+        made.append((version.file.storage, version.file.name))
+        if committed:
+            adopt(version, detail)
+        raise SystemExit
+
+    monkeypatch.setattr(training, "_adopt", stopped)
+    versions.train_now(assignment)
+    with pytest.raises(SystemExit):
+        run_jobs()
+    [(storage, name)] = made
+    assert storage.exists(name) == committed
+    assert [model_files.is_whole(each) for each in assignment.versions.all()] == [True] * committed

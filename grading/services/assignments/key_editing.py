@@ -1,6 +1,5 @@
 """Writing and changing an assignment's answer key."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -15,6 +14,7 @@ from grading.services.assignments.conversion import Way
 from grading.services.assignments.key_totals import Effect
 from grading.services.base import answer_keys, locks
 from grading.services.base.answer_keys import Key
+from grading.services.base.digests import digest_of
 from grading.services.modelling import versions
 from lsa_core import InputError, limits
 from lsa_core.files.documents.paragraphs import printable
@@ -81,7 +81,7 @@ class PreviewNeeded(InputError):
 
 def version_of(key: Key | None) -> str:
     """What an editor passes back as `last_seen`, to learn if the key changed meanwhile."""
-    return hashlib.sha256(repr(Draft.of(key)).encode()).hexdigest()[:16]
+    return digest_of(Draft.of(key))[:16]
 
 
 def save(
@@ -109,7 +109,7 @@ def save(
         effect = replace(key_totals.effect(current, key, before, deleted), new_scale=new_scale)
         has_new_points = effect.awaiting > awaited_before
         if effect.changed or effect.losing_ticks or has_new_points or (new_scale and before):
-            wanted = hashlib.sha256(repr((draft, effect)).encode()).hexdigest()
+            wanted = digest_of((draft, effect))
             if token != wanted:
                 raise PreviewNeeded(effect, wanted)
         current.refresh_from_db()

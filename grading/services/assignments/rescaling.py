@@ -3,7 +3,6 @@
 A stored number means nothing apart from its scale, so the instructor must say how to carry it over.
 """
 
-import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +13,7 @@ from django.utils import timezone
 from grading.models import Adjustment, Assignment, Grade, ScaleChange
 from grading.services.assignments.conversion import Change, Way, carried
 from grading.services.base import answer_keys, bulk, coursework, essay_state
+from grading.services.base.digests import digest_of
 from grading.services.marks.rubric import Rubric
 from lsa_core import InputError
 from lsa_core.scale import Scale
@@ -99,7 +99,7 @@ def _token(change: Change) -> str:
         (each.scale, bool(each.summed), each.by_percent, list(each.traits.values()))
         for each in (change.old, change.new)
     ]
-    return hashlib.sha256(repr(shapes).encode()).hexdigest()
+    return digest_of(shapes)
 
 
 def _penalties(assignment: Assignment) -> list[Penalty]:

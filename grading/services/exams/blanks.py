@@ -1,6 +1,5 @@
 """Blank answers. Each is a zero, once a person has confirmed that nothing was lost on the way."""
 
-import hashlib
 from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
@@ -8,6 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from grading import access
 from grading.models import Assignment, Essay, Grade, Role, State, User
 from grading.services.base import essay_state, locks
+from grading.services.base.digests import digest_of
 from grading.services.base.exam_parts import BLANK
 from grading.services.essays import attempts
 from lsa_core import InputError
@@ -43,7 +43,7 @@ def _later_answer() -> QuerySet[Essay]:
 
 def token_of(essay_ids: Iterable[int]) -> str:
     """Stands for exactly the blanks, or later attempts, that were shown."""
-    return hashlib.sha256(repr(sorted(essay_ids)).encode()).hexdigest()
+    return digest_of(sorted(essay_ids))
 
 
 def confirm(exam: Assignment, *, token: str, by: User) -> int:

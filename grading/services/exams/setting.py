@@ -1,6 +1,5 @@
 """Making, changing and copying an exam. The rest of a question's settings are an assignment's."""
 
-import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +9,7 @@ from django.db import transaction
 from grading.models import Assignment, Course, User
 from grading.services.assignments import duplication, editing, exam_settings, rescaling
 from grading.services.base import essay_state, exam_parts, locks
+from grading.services.base.digests import digest_of
 from grading.services.exams import scripts
 from grading.services.marks import graders
 from lsa_core import InputError
@@ -44,7 +44,7 @@ def create(course: Course, fields: Mapping[str, Any], questions: Sequence[Questi
 def version_of(exam: Assignment) -> str:
     """What an editor passes back as `last_seen`, to learn if the exam changed meanwhile."""
     asked = [(question.pk, question.prompt, question.scale) for question in exam.questions.all()]
-    return hashlib.sha256(repr((editing.version_of(exam), asked)).encode()).hexdigest()[:16]
+    return digest_of((editing.version_of(exam), asked))[:16]
 
 
 def change(

@@ -4,13 +4,13 @@ Students get a space of their readings alone, so that no word of an essay or of 
 can show through it.
 """
 
-import hashlib
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet, Sum
 
 from grading.models import Course, CourseSpace, DomainText, Essay, Job
 from grading.services.base import job_kinds, jobs
+from grading.services.base.digests import digest_of
 from lsa_core import ENGINE_VERSION
 
 # The latest essays stand for a course that has more.
@@ -60,4 +60,4 @@ def inputs_digest(course: Course, *, with_essays: bool) -> str | None:
         essays = essays_of(course).aggregate(count=Count("pk"), ids=Sum("pk"))
         anonymous = course.assignments.filter(hide_names=True).order_by("pk").values_list("pk")
         inputs += [essays, *anonymous] if essays["count"] else []
-    return hashlib.sha256(repr((ENGINE_VERSION, inputs)).encode()).hexdigest() if inputs else None
+    return digest_of((ENGINE_VERSION, inputs)) if inputs else None

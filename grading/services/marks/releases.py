@@ -1,6 +1,5 @@
 """Showing marks to students, and taking them back."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from django.utils import timezone
 
 from grading.models import Assessment, Assignment, Essay, Release, State, User
 from grading.services.base import answer_keys, bulk, coursework, essay_state, job_kinds, jobs, locks
+from grading.services.base.digests import digest_of
 from grading.services.marks import exam_readiness, offers
 from grading.services.marks.comments import released as released_comments
 from grading.services.marks.corrections import showing
@@ -79,7 +79,7 @@ def preview(
         graded=len(grade_ids),
         scored=len(assessment_ids),
         left_out=[(left_out[key], reason) for key, reason in LEFT_OUT.items() if left_out[key]],
-        token=hashlib.sha256(repr(given).encode()).hexdigest(),
+        token=digest_of(given),
     )
 
 
@@ -93,7 +93,7 @@ def _preview_totals(exam: Assignment, with_scores: bool, only_outdated: bool) ->
         graded=len(ready.script_ids) - ready.scored,
         scored=ready.scored,
         left_out=ready.left_out,
-        token=hashlib.sha256(repr(given).encode()).hexdigest(),
+        token=digest_of(given),
     )
 
 

@@ -1,11 +1,11 @@
 """Pooling all the grades that were given blind into one verdict on the model in use."""
 
-import hashlib
 from dataclasses import asdict, replace
 from typing import Any
 
 from grading.models import Assignment, Grade, ModelDetail, ModelVersion, Role
 from grading.services.base import answer_keys, coursework, locks
+from grading.services.base.digests import digest_of
 from grading.services.modelling import blind_checks
 from lsa_core.evaluation.agreement import share_within
 from lsa_core.evaluation.closeness import near_distance, near_words
@@ -27,7 +27,7 @@ def reconsider(assignment: Assignment, before: str = "") -> None:
             return
         before = before or version.verdict
         blind, reminded = _blind_grades(current)
-        digest = hashlib.sha256(repr((blind, reminded)).encode()).hexdigest()
+        digest = digest_of((blind, reminded))
         if digest != version.evidence.get("digest"):
             _judge(version, current, blind, reminded)
             version.evidence["digest"] = digest

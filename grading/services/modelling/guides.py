@@ -1,6 +1,5 @@
 """Feedback from the space, and the job that builds the guide that it comes from."""
 
-import hashlib
 import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -13,6 +12,7 @@ from django.db.models import QuerySet
 
 from grading.models import Assignment, DomainText, Essay, Feedback, Guide, Job
 from grading.services.base import job_kinds, jobs, locks
+from grading.services.base.digests import digest_of
 from grading.services.modelling import model_files
 from grading.services.modelling.feedback import rebuild
 from lsa_core import ENGINE_VERSION
@@ -56,7 +56,7 @@ def give_feedback(assignment: Assignment, stored: Guide, essays: Sequence[Essay]
 def run(job: Job, progress: Progress) -> None:
     assignment = Assignment.objects.get(pk=job.subject_id)
     texts = list(_readings(assignment).values_list("pk", "title", "text"))
-    digest = hashlib.sha256(repr((ENGINE_VERSION, texts)).encode()).hexdigest()
+    digest = digest_of((ENGINE_VERSION, texts))
     if Guide.objects.filter(assignment=assignment, inputs_digest=digest).exists():
         return
     stored = Guide(assignment=assignment, engine_version=ENGINE_VERSION, inputs_digest=digest)

@@ -1,6 +1,5 @@
 """Which essays are to be read, and how soon. The reading itself is in `reading`."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
@@ -10,6 +9,7 @@ from django.utils import timezone
 from grading.models import Assignment, DomainText, Download, Essay, Job, Proofreading, Unread
 from grading.models.compiled import CompiledQuery
 from grading.services.base import answer_keys, job_kinds, jobs, locks
+from grading.services.base.digests import digest_of
 from grading.services.modelling import encoders, methods
 from lsa_core.version import READER_VERSION
 
@@ -85,7 +85,7 @@ def inputs_digest(assignment: Assignment) -> str:
     """Stands for all that an essay's corrections depend on, but for its text and the encoder."""
     texts = sorted(_text_digests(assignment))
     inputs = (READER_VERSION, methods.language_of(assignment), assignment.prompt, texts)
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()
+    return digest_of(inputs)
 
 
 @CompiledQuery

@@ -1,6 +1,5 @@
 """What a model is to learn from: chosen under the assignment's lock, and read outside it."""
 
-import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from grading.models import Assignment, Essay, Grade
+from grading.services.base.digests import digest_of
 from grading.services.modelling import versions
 
 
@@ -39,7 +39,7 @@ class Inputs:
     @property
     def digest(self) -> str:
         identity = (self.sources_digest, [(essay.pk, essay.author_key) for essay in self.ungraded])
-        return hashlib.sha256(repr(identity).encode()).hexdigest()
+        return digest_of(identity)
 
 
 def choose(assignment: Assignment) -> Chosen:

@@ -1,6 +1,5 @@
 """The later attempts that wait for staff, each beside the one that counts until they decide."""
 
-import hashlib
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -8,6 +7,7 @@ from grading import access
 from grading.models import Assignment, Essay, User
 from grading.services.base import coursework, locks
 from grading.services.base.coursework import Coursework
+from grading.services.base.digests import digest_of
 from grading.services.essays import attempts
 from grading.services.marks import dashboard, offers, suggestions
 from lsa_core import InputError
@@ -76,7 +76,7 @@ def waiting(assignment: Assignment, viewer: User) -> list[Waiting]:
 def token_of(rows: list[Waiting], which: Which) -> str:
     """Stands for the attempts that this choice takes in, as they were shown."""
     shown = [(row.essay.pk, row.before, row.grade, row.is_lower) for row in _taken_in(rows, which)]
-    return hashlib.sha256(repr(shown).encode()).hexdigest()
+    return digest_of(shown)
 
 
 def _taken_in(rows: list[Waiting], which: Which) -> list[Waiting]:

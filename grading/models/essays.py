@@ -26,7 +26,7 @@ class Essay(models.Model):
 
     A group's essay has one member as its `student` and the others as its `partners`.
     An attempt at an exam is called a script, and the answer to each question is an essay too.
-    The text and the file never change.
+    The text and the file never change, but a script's text follows its exam's questions.
     """
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="essays")

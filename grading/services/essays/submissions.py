@@ -35,6 +35,7 @@ def submit(
     storing.prepare(new, assignment)
     if not count_words(new.text):
         raise InputError("There are no words to submit. Write your essay, or upload it.")
+    # The lock does not cover the course, so reading it again there would only add to the wait.
     course = assignment.course
     with locks.locked(assignment) as current:
         current.course = course

@@ -123,6 +123,7 @@ contributors, CC BY-SA), from strings to a fitted space, each in a process of it
 column is the squared length that the vectors capture of the contender's own matrix, over the sum of
 the exact squared singular values, from PROPACK. The speed-up over scikit-learn is
 {speed_up}.
+The other goals are 5 times gensim's speed, no more memory than scikit-learn, and a share of 0.995.
 
 {table(header, rows)}
 

@@ -13,7 +13,7 @@ from benchmarks.markdown import table
 from lsa_core import EssayScorer
 from lsa_core.arrays import Vector
 from lsa_core.features.feature_set import FeatureSet
-from lsa_core.features.groups.index import Index
+from lsa_core.features.groups.index import QualityIndex
 from lsa_core.regression import ridge
 from lsa_core.scoring import full
 from lsa_core.scoring.classic import Classic
@@ -40,7 +40,9 @@ def variants(features: FeatureSet) -> Iterator[tuple[str, FeatureSet, AbstractCo
     for group in features.groups:
         yield group.name, features.with_priors({group.name: NEXT_TO_NONE}), nullcontext()
     groups = [
-        replace(each, topic_direction=0 * each.topic_direction) if isinstance(each, Index) else each
+        replace(each, topic_direction=0 * each.topic_direction)
+        if isinstance(each, QualityIndex)
+        else each
         for each in features.groups
     ]
     yield "the index's topic direction", replace(features, groups=groups), nullcontext()

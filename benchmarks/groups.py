@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks import data, markdown, semeval, targets
-from lsa_core.grouping.answers import Graded, Key, Waiting
+from lsa_core.grouping.answers import Graded, Key, WaitingAnswer
 from lsa_core.grouping.groups import next_group
 from lsa_core.key_points.examining import examine
 from lsa_core.key_points.marking import Scheme
@@ -67,7 +67,7 @@ def measure() -> str:
 
 def actions(question: Question, with_key: bool = True) -> tuple[int, int, int]:
     """Those spent on groups and on exceptions, and those that changing groups' grades saves."""
-    waiting = {at: Waiting(at, text) for at, text in enumerate(question.answers)}
+    waiting = {at: WaitingAnswer(at, text) for at, text in enumerate(question.answers)}
     graded: list[Graded] = []
     key, scale = question.key, question.scale
     on_groups = exceptions = saved = 0

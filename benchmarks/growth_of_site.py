@@ -16,7 +16,7 @@ from benchmarks import growth_of_engine as texts
 from benchmarks.graded_class import release
 from benchmarks.stopwatch import Stopwatch
 from grading.models import Comment, Course, Essay, Job, SavedComment, User
-from grading.services.assignments.key_editing import Point
+from grading.services.assignments.key_editing import EditedPoint
 from grading.services.base import job_runner
 from grading.services.imports import lifecycle
 from grading.services.marks import grades, releases
@@ -142,7 +142,7 @@ def marked_class(watch: Stopwatch, count: int) -> None:
 
 
 def _key(watch: Stopwatch, point_count: int, answer_count: int) -> None:
-    key = [Point(text) for text in texts.some_points(point_count)]
+    key = [EditedPoint(text) for text in texts.some_points(point_count)]
     assignment = keyed.keyed_assignment(key, scale_high=point_count)
     teacher = factories.instructor_of(assignment)
     stored = add_answers(assignment, texts.some_answers(answer_count))

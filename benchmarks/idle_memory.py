@@ -69,7 +69,7 @@ def _work(site: Installation) -> None:
 def _set_up() -> tuple[Any, list[str]]:
     from django.urls import reverse
 
-    from grading.services.assignments.key_editing import Point
+    from grading.services.assignments.key_editing import EditedPoint
     from grading.services.marks.comments import bank, writing
     from grading.services.modelling import versions
     from tests.grading import factories
@@ -82,7 +82,9 @@ def _set_up() -> tuple[Any, list[str]]:
     essays = [factories.make_essay(assignment, row["text"]) for row in rows]
     saved = bank.save(course, "Say what you will argue.", by=teacher)
     for essay, row in zip(essays[:GRADED], rows, strict=False):
-        writing.put(essay, writing.Entry(0, essay.text.index(" ", 40), saved=saved), by=teacher)
+        writing.put(
+            essay, writing.CommentEntry(0, essay.text.index(" ", 40), saved=saved), by=teacher
+        )
         factories.give_grade(essay, int(row["grade"]))
     versions.train_now(assignment)
 
@@ -91,7 +93,7 @@ def _set_up() -> tuple[Any, list[str]]:
     points = [
         row["point"] for row in data.rows("asap_sas/key_points.csv") if row["essay_set"] == "5"
     ]
-    keyed.change_key(question, *map(Point, points[:POINTS]))
+    keyed.change_key(question, *map(EditedPoint, points[:POINTS]))
     answers = [row["text"] for row in data.rows("asap_sas/train.csv") if row["essay_set"] == "5"]
     for answer in answers[:ANSWERS]:
         sitting.hand_in(exam, [answer])

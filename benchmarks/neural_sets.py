@@ -12,7 +12,7 @@ from benchmarks.accuracy import NOT_TRAITS, TRAIT_SCALES, column
 from benchmarks.readings import readings_of
 from lsa_core import EssayScorer, Scale, Trait
 from lsa_core.arrays import Indices, Vector
-from lsa_core.features.language import Readings
+from lsa_core.features.language_model import Readings
 from lsa_core.scoring.picking import pick_essays
 
 METHODS = ("full", "neural")

@@ -8,7 +8,7 @@ from typing import Any
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from grading.services.modelling.findings import Place
+from grading.services.modelling.findings import MapPoint
 from lsa_core.evaluation.report import METHOD_NAMES, Confusion, Report
 from lsa_core.evaluation.verdict import READY_QWK
 from lsa_core.scale import Scale
@@ -23,7 +23,7 @@ Chart = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Tick:
+class AxisTick:
     at: int
     label: str
 
@@ -51,13 +51,15 @@ def _qwk_lines(series: Mapping[str, Sequence[tuple[int, float]]]) -> Chart:
     def y(qwk: float) -> int:
         return round(BOTTOM - (qwk - floor) / (1 - floor) * (BOTTOM - TOP))
 
-    ticks: list[Tick] = []
+    ticks: list[AxisTick] = []
     for count in reversed(counts):
         if not ticks or ticks[-1].at - x(count) >= TICK_GAP:
-            ticks.append(Tick(x(count), f"{count:,}"))
+            ticks.append(AxisTick(x(count), f"{count:,}"))
     return {
         "columns": ticks,
-        "rows": [Tick(y(fifth / 5), f"{fifth / 5:.1f}") for fifth in range(round(floor * 5), 6)],
+        "rows": [
+            AxisTick(y(fifth / 5), f"{fifth / 5:.1f}") for fifth in range(round(floor * 5), 6)
+        ],
         "threshold": y(READY_QWK),
         "lines": [
             {"name": name, "points": [(x(count), y(qwk), count, qwk) for count, qwk in points]}
@@ -81,8 +83,10 @@ def confusion(table: Confusion) -> Chart:
         "bottom": bottom,
         "total_height": bottom + 40 + slanted * 5 * longest,
         "slanted": slanted,
-        "rows": [Tick(bottom - i * height - height // 2, n) for i, n in enumerate(table.labels)],
-        "columns": [Tick(left + i * width + width // 2, n) for i, n in enumerate(table.labels)],
+        "rows": [
+            AxisTick(bottom - i * height - height // 2, n) for i, n in enumerate(table.labels)
+        ],
+        "columns": [AxisTick(left + i * width + width // 2, n) for i, n in enumerate(table.labels)],
         "cells": [
             {
                 "x": left + column * width,
@@ -98,12 +102,12 @@ def confusion(table: Confusion) -> Chart:
     }
 
 
-def essay_map(places: Sequence[Place], scale: Scale) -> Chart:
+def essay_map(places: Sequence[MapPoint], scale: Scale) -> Chart:
     """Dots in up to five colours, each for an equal share of the marks that were given."""
     marks = sorted({place.mark for place in places if place.mark is not None})
     last = max(len(marks) - 1, 1)
     colour_of = {mark: 1 + round(index * (RAMP - 1) / last) for index, mark in enumerate(marks)}
-    bands: dict[int, list[Place]] = {colour: [] for colour in (*colour_of.values(), 0)}
+    bands: dict[int, list[MapPoint]] = {colour: [] for colour in (*colour_of.values(), 0)}
     for place in places:
         bands[0 if place.mark is None else colour_of[place.mark]].append(place)
 
@@ -125,7 +129,7 @@ def essay_map(places: Sequence[Place], scale: Scale) -> Chart:
     }
 
 
-def _dots(places: Sequence[Place], radius: float) -> SafeString:
+def _dots(places: Sequence[MapPoint], radius: float) -> SafeString:
     """Numbers only. A template takes ten times as long over hundreds of dots."""
     before, _, after = reverse("review", args=[0]).rpartition("0")
     return SafeString(

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from django.conf import settings
 
 from gradeserver.processes.listener import listen
-from gradeserver.processes.supervisor import Part, run_once, supervise
+from gradeserver.processes.supervisor import Supervised, run_once, supervise
 
 
 def launch(site: bool, queues: Sequence[str], demo: bool) -> None:
     parts = [
-        Part(f"{queue} worker", "gradeserver.processes.worker.work", queue) for queue in queues
+        Supervised(f"{queue} worker", "gradeserver.processes.worker.work", queue)
+        for queue in queues
     ]
     if parts and settings.NEURAL:
         parts[-1].function = "gradeserver.processes.worker.work_and_keep_models"
@@ -21,7 +22,7 @@ def launch(site: bool, queues: Sequence[str], demo: bool) -> None:
         # The port is held here, so requests wait, and are not refused, while the site restarts.
         listener = listen()
         parts += [
-            Part("web server", "gradeserver.processes.web.serve", listener)
+            Supervised("web server", "gradeserver.processes.web.serve", listener)
             for _ in range(settings.WEB_PROCESSES)
         ]
     run_once("gradeserver.processes.preparing.prepare", site, demo)

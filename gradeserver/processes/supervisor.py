@@ -23,7 +23,7 @@ STOP_SECONDS = 8
 
 
 @dataclass
-class Part:
+class Supervised:
     name: str
     function: str
     argument: object
@@ -59,7 +59,7 @@ def run_once(function: str, *arguments: object) -> None:
         sys.exit(process.exitcode)
 
 
-def supervise(parts: Sequence[Part]) -> None:
+def supervise(parts: Sequence[Supervised]) -> None:
     stopping: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, frame: stopping.append(number))

@@ -103,7 +103,7 @@ def add_comment(request: SignedInRequest, essay_id: int, body: NewComment) -> Co
         if (saved := usable.filter(pk=body.saved_comment_id).first()) is None:
             raise Refusal(422, problems=[("saved_comment_id", "This course has no such one.")])
     start, end = shown.own(body.start, body.end)
-    entry = writing.Entry(start, end, body.text, saved, body.key or uuid4().hex)
+    entry = writing.CommentEntry(start, end, body.text, saved, body.key or uuid4().hex)
     return _described(writing.put(essay, entry, by=request.user), shown)
 
 
@@ -112,7 +112,7 @@ def add_comment(request: SignedInRequest, essay_id: int, body: NewComment) -> Co
 def change_comment(request: SignedInRequest, comment_id: int, body: CommentChange) -> CommentOut:
     """An assistant can change only their own."""
     old = get_object_or_404(access.comments_staffed_by(request.user), pk=comment_id)
-    entry = writing.Entry(old.start, old.end, body.text, key=old.key)
+    entry = writing.CommentEntry(old.start, old.end, body.text, key=old.key)
     return _described(writing.put(old.essay, entry, by=request.user), places.ShownText(old.essay))
 
 

@@ -59,12 +59,12 @@ def export_gradebook_workbook(
     return file_of(request, course_id, "xlsx", unreleased=unreleased)
 
 
-def _row(row: progress.Progress) -> GradebookRow:
+def _row(row: progress.StudentProgress) -> GradebookRow:
     cells = [
         GradebookCell.of(
             entry,
             assignment_id=entry.assignment.pk,
-            standing=gradebook.standing_of(entry),
+            standing=gradebook.status_of(entry),
             mark=entry.mark.value if entry.mark else None,
         )
         for entry in row.entries

@@ -15,11 +15,11 @@ from grading.api.inputs import Id, Input, Text, example, optional
 from grading.api.outputs import Count, Output
 from grading.models import Assignment, KeyPoint, Tick
 from grading.services.assignments import editing, key_editing
-from grading.services.assignments.key_editing import Draft, Point
+from grading.services.assignments.key_editing import EditedKey, EditedPoint
 from grading.services.base import answer_keys
 from grading.services.base.answer_keys import Key
 from grading.services.key_points import checking
-from grading.services.key_points.checking import Standing
+from grading.services.key_points.checking import CheckingProgress
 from grading.services.marks.key_points import for_staff, new_points
 from grading.services.marks.key_points.for_staff import Hint
 from lsa_core import limits
@@ -58,10 +58,10 @@ class NewKey(Input):
     last_seen: Text = Field("", description="The key's `version` when you read it.")
     token: Text = Field("", description="From the preview, if grades already given would change.")
 
-    def draft(self) -> Draft:
-        points = [Point(**point.model_dump()) for point in self.points]
+    def draft(self) -> EditedKey:
+        points = [EditedPoint(**point.model_dump()) for point in self.points]
         settings = self.cap, self.sets_grade, self.shared, self.model_answer, self.fit_scale
-        return Draft(points, *settings)
+        return EditedKey(points, *settings)
 
 
 class ModelAnswer(Input):
@@ -95,7 +95,7 @@ class KeyOut(Output):
     model_answer: str
     full_marks: float | None = Field(description="These give the top of the scale.")
     version: str
-    checking: Standing | None = Field(description="Null while there are no points.")
+    checking: CheckingProgress | None = Field(description="Null while there are no points.")
 
 
 class Proposal(Output):
@@ -234,11 +234,11 @@ def _found(point_id: int, hint: Hint) -> Found:
 
 def _described(assignment: Assignment) -> KeyOut:
     key = answer_keys.of(assignment)
-    draft = Draft.of(key)
+    draft = EditedKey.of(key)
     return KeyOut.of(
         draft,
         points=[PointOut.of(point) for point in draft.points],
         full_marks=key.scheme.full_marks if key else None,
         version=key_editing.version_of(key),
-        checking=checking.standing(key) if key else None,
+        checking=checking.progress(key) if key else None,
     )

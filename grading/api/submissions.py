@@ -168,7 +168,7 @@ def submit_in_bulk(
     """Hand in essays for students: all of them, or none. A text that its student has handed in
     before is not stored again. Due dates and attempts do not apply."""
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
-    entries = [bulk_submissions.Entry(**essay.given()) for essay in body.essays]
+    entries = [bulk_submissions.BulkEssay(**essay.given()) for essay in body.essays]
     with refusing_entries_of("essays"):
         stored = bulk_submissions.store(assignment, entries)
     return BulkReceipt(essays=[Stored.of(one) for one in stored])
@@ -197,7 +197,7 @@ def refusing_entries_of(field: str) -> Iterator[None]:
     """Name each unusable entry by its place in this list of the request."""
     try:
         yield
-    except bulk_submissions.Unusable as refusal:
+    except bulk_submissions.UnusableEssays as refusal:
         problems = [(f"{field}.{index}", why) for index, why in refusal.problems.items()]
         raise Refusal(422, str(refusal), problems) from refusal
 

@@ -86,7 +86,7 @@ class GroupForm(forms.Form):
             rows.append(grade_rows.row(self["value"], self.rubric.scale, self.group.suggested))
         return rows
 
-    def decision(self) -> deciding.Decision:
+    def decision(self) -> deciding.GroupDecision:
         data = self.cleaned_data
         traits = {trait.key: data[f"trait_{trait.key}"] for trait in self.traits}
         own = {card: data.get(f"own_{card}") for card in self.cards}
@@ -96,7 +96,7 @@ class GroupForm(forms.Form):
             ticks=self._ticks(),
             comment=data["comment"],
         )
-        return deciding.Decision(
+        return deciding.GroupDecision(
             entry,
             taken_out={card for card in self.cards if data[f"out_{card}"]},
             own_grades={card: value for card, value in own.items() if value is not None},

@@ -6,7 +6,7 @@ from django import forms
 
 from grading.forms.imports import ROLE_LABELS, column_field
 from grading.forms.text import LinesField
-from grading.services.imports.exam_columns import Arrangement, Part
+from grading.services.imports.exam_columns import AnswerColumn, Arrangement
 from lsa_core.files.tables.answer_columns import OF_THE_STUDENT
 from lsa_core.files.tables.columns import Columns
 from lsa_core.files.tables.table import column_letters
@@ -18,7 +18,7 @@ ONLY_SAVED = {"data-only-saved": True, "dir": "auto"}
 class PartForm(forms.Form):
     """A column that is left out has only the field that brings it in."""
 
-    def __init__(self, data: Any, part: Part, arrangement: Arrangement) -> None:
+    def __init__(self, data: Any, part: AnswerColumn, arrangement: Arrangement) -> None:
         figures = {"marks": f"{part.marks:.10g}", "step": f"{part.step:.10g}"}
         super().__init__(data, prefix=f"column{part.column}", initial=vars(part) | figures)
         self.part, fields = part, self.fields

@@ -17,7 +17,7 @@ from lsa_core.scale import Scale
 
 
 class QuestionForm(forms.Form):
-    """Leaves a `Question` in `cleaned_data["question"]`."""
+    """Leaves an `EditedQuestion` in `cleaned_data["question"]`."""
 
     id = forms.IntegerField(required=False, widget=forms.HiddenInput)
     prompt = LinesField(
@@ -39,7 +39,7 @@ class QuestionForm(forms.Form):
                 scale = Scale(0, data["marks"], data["step"])
             except InputError as error:
                 raise forms.ValidationError({"marks": str(error)}) from error
-            data["question"] = setting.Question(data["prompt"], scale, data["id"])
+            data["question"] = setting.EditedQuestion(data["prompt"], scale, data["id"])
 
 
 class OrderedForms(forms.BaseFormSet):
@@ -97,7 +97,7 @@ class ExamForm(forms.Form):
         return {name: self.cleaned_data[name] for name in setting.FIELDS}
 
     @property
-    def kept(self) -> list[setting.Question]:
+    def kept(self) -> list[setting.EditedQuestion]:
         return [form.cleaned_data["question"] for form in self.questions.ordered_forms]
 
     @property

@@ -7,23 +7,30 @@ from django import forms
 
 from grading.services.imports.planning import Sheet
 from lsa_core.files.tables.columns import Columns, trait_role
-from lsa_core.files.tables.headers import Role
+from lsa_core.files.tables.headers import ColumnRole
 
 ROLE_LABELS: dict[str, str] = {
-    Role.ESSAY: "Essay",
-    Role.GRADE: "Grade",
-    Role.SECOND_GRADE: "Second grade",
-    Role.ID: "Student id",
-    Role.NAME: "Name",
-    Role.GROUP: "Group",
-    Role.FILE: "File name",
-    Role.FIRST_NAME: "First name",
-    Role.LAST_NAME: "Last name",
-    Role.EMAIL: "Email",
-    Role.LATE: "Late",
-    Role.ATTEMPT: "Attempt",
+    ColumnRole.ESSAY: "Essay",
+    ColumnRole.GRADE: "Grade",
+    ColumnRole.SECOND_GRADE: "Second grade",
+    ColumnRole.ID: "Student id",
+    ColumnRole.NAME: "Name",
+    ColumnRole.GROUP: "Group",
+    ColumnRole.FILE: "File name",
+    ColumnRole.FIRST_NAME: "First name",
+    ColumnRole.LAST_NAME: "Last name",
+    ColumnRole.EMAIL: "Email",
+    ColumnRole.LATE: "Late",
+    ColumnRole.ATTEMPT: "Attempt",
 }
-ALWAYS_SHOWN = (Role.ESSAY, Role.GRADE, Role.SECOND_GRADE, Role.ID, Role.NAME, Role.GROUP)
+ALWAYS_SHOWN = (
+    ColumnRole.ESSAY,
+    ColumnRole.GRADE,
+    ColumnRole.SECOND_GRADE,
+    ColumnRole.ID,
+    ColumnRole.NAME,
+    ColumnRole.GROUP,
+)
 
 
 class FilesInput(forms.FileInput):

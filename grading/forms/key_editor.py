@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from grading.models import Assignment
 from grading.services.assignments import key_editing
-from grading.services.assignments.key_editing import Draft, Point
+from grading.services.assignments.key_editing import EditedKey, EditedPoint
 from grading.services.base import answer_keys
 from grading.services.modelling import methods
 from lsa_core import InputError, limits
@@ -26,7 +26,7 @@ COLUMNS = ("id", "text", "others", "worth", "kind")
 
 
 @dataclass
-class Row:
+class PointRow:
     """As typed."""
 
     id: str = ""
@@ -36,7 +36,7 @@ class Row:
     kind: str = CAPPED
 
     @classmethod
-    def of(cls, point: Point) -> Self:
+    def of(cls, point: EditedPoint) -> Self:
         kind = MISCONCEPTION if point.worth < 0 else CAPPED if point.capped else UNCAPPED
         others = "\n".join(point.other_wordings)
         return cls(str(point.id), point.text, others, f"{abs(point.worth):g}", kind)
@@ -45,12 +45,12 @@ class Row:
     def is_blank(self) -> bool:
         return not (self.id or self.text.strip() or self.others.strip())
 
-    def point(self, number: int) -> Point:
+    def point(self, number: int) -> EditedPoint:
         try:
             worth = float(self.worth.replace(",", "."))
         except ValueError:
             raise InputError(f"The marks of key point {number} must be a number.") from None
-        return Point(
+        return EditedPoint(
             self.text,
             -abs(worth) if self.kind == MISCONCEPTION else worth,
             self.others.splitlines(),
@@ -62,7 +62,7 @@ class Row:
 @dataclass
 class KeyEditor:
     assignment: Assignment
-    rows: list[Row] = field(default_factory=list)
+    rows: list[PointRow] = field(default_factory=list)
     cap: str = ""
     sets_grade: bool = True
     shared: bool = False
@@ -75,13 +75,13 @@ class KeyEditor:
     @classmethod
     def stored(cls, assignment: Assignment) -> Self:
         key, scale = answer_keys.of(assignment), assignment.scale
-        draft = Draft.of(key)
+        draft = EditedKey.of(key)
         counts_marks = (
             key and not scale.labels and (scale.low, scale.high) == (0, key.scheme.full_marks)
         )
         return cls(
             assignment,
-            rows=list(map(Row.of, draft.points)) or [Row()],
+            rows=list(map(PointRow.of, draft.points)) or [PointRow()],
             cap=str(draft.cap or ""),
             sets_grade=draft.sets_grade,
             shared=draft.shared,
@@ -96,7 +96,7 @@ class KeyEditor:
         columns = (map(printable, data.getlist(name)) for name in COLUMNS)
         return cls(
             assignment,
-            rows=[Row(*typed) for typed in zip(*columns, strict=False)],
+            rows=[PointRow(*typed) for typed in zip(*columns, strict=False)],
             cap=printable(data.get("cap", "")),
             sets_grade="sets_grade" in data,
             shared="shared" in data,
@@ -105,13 +105,15 @@ class KeyEditor:
             last_seen=printable(data.get("last_seen", "")),
         )
 
-    def draft(self) -> Draft:
+    def draft(self) -> EditedKey:
         if self.cap and _whole_number(self.cap) is None:
             raise InputError("The cap must be a whole number. Leave it empty if all points count.")
         written = [row for row in self.rows if not row.is_blank]
         points = [row.point(number) for number, row in enumerate(written, 1)]
         cap = _whole_number(self.cap)
-        return Draft(points, cap, self.sets_grade, self.shared, self.model_answer, self.fit_scale)
+        return EditedKey(
+            points, cap, self.sets_grade, self.shared, self.model_answer, self.fit_scale
+        )
 
     @property
     def has_only_a_model_answer(self) -> bool:
@@ -134,7 +136,7 @@ class KeyEditor:
         return None
 
     @property
-    def advised_rows(self) -> list[tuple[Row, str, bool]]:
+    def advised_rows(self) -> list[tuple[PointRow, str, bool]]:
         """Each with any advice on its wording, and whether it can be split."""
         language = methods.language_of(self.assignment)
         texts = [row.text[: limits.KEY_POINT_CHARACTERS] for row in self.rows]
@@ -154,7 +156,7 @@ class KeyEditor:
         self.last_seen = key_editing.version_of(key)
 
     def add(self, kind: str) -> None:
-        self._put(len(self.rows), [Row(kind=kind)])
+        self._put(len(self.rows), [PointRow(kind=kind)])
 
     def remove(self, at: int) -> None:
         del self.rows[at]
@@ -171,7 +173,7 @@ class KeyEditor:
         if len(ideas) > 1:
             share = abs(whole.point(at + 1).worth) / len(ideas)
             worth = f"{share:g}" if (2 * share).is_integer() else whole.worth
-            parts = [Row(text=idea, worth=worth, kind=whole.kind) for idea in ideas]
+            parts = [PointRow(text=idea, worth=worth, kind=whole.kind) for idea in ideas]
             parts[0].others = whole.others
             self._put(at, parts, in_place_of=1)
 
@@ -183,7 +185,7 @@ class KeyEditor:
         self.drop_blank_rows()
         present = {row.text.casefold() for row in self.rows}
         new = [
-            Row(text=one.text, worth=f"{one.worth:g}", kind=CAPPED if one.capped else UNCAPPED)
+            PointRow(text=one.text, worth=f"{one.worth:g}", kind=CAPPED if one.capped else UNCAPPED)
             for one in proposed.points
             if one.text.casefold() not in present
         ]
@@ -192,7 +194,7 @@ class KeyEditor:
             self.cap = str(proposed.cap)
         return len(new)
 
-    def _put(self, at: int, rows: list[Row], in_place_of: int = 0) -> None:
+    def _put(self, at: int, rows: list[PointRow], in_place_of: int = 0) -> None:
         if len(self.rows) + len(rows) - in_place_of > limits.KEY_POINTS:
             raise InputError(f"A key can have up to {limits.KEY_POINTS} points. Remove some first.")
         self.rows[at : at + in_place_of], self.focus = rows, at

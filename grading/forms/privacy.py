@@ -1,7 +1,7 @@
 from django import forms
 
 
-class SearchForm(forms.Form):
+class ErasureSearchForm(forms.Form):
     q = forms.CharField(
         label="Name, id or title", required=False, widget=forms.SearchInput, label_suffix=""
     )

@@ -31,7 +31,7 @@ FIRST_HEADINGS = (
 
 
 @dataclass
-class Row:
+class CriterionRow:
     cells: list[Cell]
     name: str = ""
     weight: str = "1"
@@ -53,7 +53,7 @@ class RubricGrid:
 
     stored: Sequence[Trait]
     headings: list[Cell] = field(default_factory=lambda: list(FIRST_HEADINGS))
-    rows: list[Row] = field(default_factory=list)
+    rows: list[CriterionRow] = field(default_factory=list)
 
     @classmethod
     def of(cls, stored: Sequence[Trait], data: object = None) -> Self:
@@ -73,7 +73,7 @@ class RubricGrid:
         self.headings = _padded(usual, width)
         ids = {trait.name.casefold(): trait.key for trait in self.stored}
         self.rows = [
-            Row(
+            CriterionRow(
                 _padded(criterion.cells, width),
                 criterion.name,
                 criterion.weight or "1",
@@ -99,7 +99,7 @@ class RubricGrid:
 
         self.headings = cells("")
         self.rows = [
-            Row(
+            CriterionRow(
                 _padded(cells(f"{number}-"), len(self.headings)),
                 line(f"{number}-name"),
                 line(f"{number}-weight"),
@@ -119,7 +119,7 @@ class RubricGrid:
 
     def add_row(self) -> None:
         if self.can_add_row:
-            self.rows.append(Row(_padded([], len(self.headings))))
+            self.rows.append(CriterionRow(_padded([], len(self.headings))))
 
     def add_level(self) -> None:
         for line in self._lines() if self.can_add_level else ():
@@ -147,10 +147,10 @@ class RubricGrid:
         return [self.headings, *(row.cells for row in self.rows)]
 
     @property
-    def rows_with_levels(self) -> list[tuple[Row, list[Cell]]]:
+    def rows_with_levels(self) -> list[tuple[CriterionRow, list[Cell]]]:
         return [(row, self._levels(row)) for row in self.rows]
 
-    def _levels(self, row: Row) -> list[Cell]:
+    def _levels(self, row: CriterionRow) -> list[Cell]:
         if row.own_levels:
             return row.cells
         pairs = zip(self.headings, row.cells, strict=True)
@@ -178,7 +178,7 @@ class RubricGrid:
             traits.append((stored.pk if stored else None, trait))
         return traits
 
-    def _with_stored(self) -> list[tuple[Row, Trait | None]]:
+    def _with_stored(self) -> list[tuple[CriterionRow, Trait | None]]:
         """A criterion that is removed and typed again keeps its grades."""
         rows = [row for row in self.rows if not row.is_blank]
         by_id = {trait.key: trait for trait in self.stored}

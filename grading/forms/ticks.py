@@ -39,7 +39,7 @@ OF_A_MISCONCEPTION = (
 
 
 @dataclass(frozen=True)
-class Row:
+class TickRow:
     point: KeyPoint
     field: BoundField
     hint: Hint | None
@@ -66,9 +66,9 @@ def initial(key: Key, ticks: Ticks) -> dict[str, str]:
     return {PREFIX + p.key: for_staff.as_offered(p, ticks[p.key]).value for p in given}
 
 
-def rows(form: forms.Form, key: Key, panel: Panel) -> list[Row]:
+def rows(form: forms.Form, key: Key, panel: Panel) -> list[TickRow]:
     return [
-        Row(p, form[PREFIX + p.key], panel.hints.get(p.key), panel.offered.get(p.key, ""))
+        TickRow(p, form[PREFIX + p.key], panel.hints.get(p.key), panel.offered.get(p.key, ""))
         for p in key.points
     ]
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StringConstraints
 
-from grading.lms.id_tokens import Claims, Identifier, Person, Text
+from grading.lms.id_tokens import Claims, Identifier, PersonClaims, Text
 from grading.models import Role
 from grading.models.platforms import URL_LENGTH
 
@@ -32,7 +32,7 @@ class Titled(Claims):
     title: Text | None = None
 
 
-class Gradebook(Claims):
+class GradebookClaim(Claims):
     lineitem: Url | None = None
 
 
@@ -45,7 +45,7 @@ class Custom(Claims):
     assignment: Text = ""
 
 
-class Message(Person):
+class Message(PersonClaims):
     version: Literal["1.3.0"] = Field(validation_alias=f"{LTI}version")
     kind: Literal["LtiResourceLinkRequest", "LtiDeepLinkingRequest"] = Field(
         validation_alias=f"{LTI}message_type"
@@ -55,7 +55,7 @@ class Message(Person):
     context: Titled = Field(validation_alias=f"{LTI}context")
     link: Titled | None = Field(None, validation_alias=f"{LTI}resource_link")
     custom: Custom = Field(Custom(), validation_alias=f"{LTI}custom")
-    gradebook: Gradebook = Field(Gradebook(), validation_alias=f"{GRADES}claim/endpoint")
+    gradebook: GradebookClaim = Field(GradebookClaim(), validation_alias=f"{GRADES}claim/endpoint")
     deep_linking: DeepLinking | None = Field(
         None, validation_alias=f"{DEEP_LINKING}deep_linking_settings"
     )

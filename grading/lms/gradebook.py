@@ -20,7 +20,7 @@ class Delivery(StrEnum):
 
 
 @dataclass(frozen=True)
-class Cell:
+class PlatformCell:
     name: str
     identity: Identity | None
     percent: float | None
@@ -38,7 +38,7 @@ class Cell:
         return Delivery.REFUSED if self.sent.refusal else Delivery.WAITING
 
 
-def cells(column: GradeColumn) -> list[Cell]:
+def cells(column: GradeColumn) -> list[PlatformCell]:
     """One for each student with a released mark, and one for each mark to take back."""
     assignment = column.assignment
     students = {student.pk: student for student in assignment.course.students.all()}
@@ -55,9 +55,9 @@ def cells(column: GradeColumn) -> list[Cell]:
             told = sent.pop(identity, None) if identity else None
             percent = percentages.of(assignment, mark.value)
             submitted_at = work.dated_by(mark.essay_id).submitted_at
-            due.append(Cell(str(student), identity, percent, submitted_at, told))
+            due.append(PlatformCell(str(student), identity, percent, submitted_at, told))
     return due + [
-        Cell(str(identity.user), identity, None, None, told)
+        PlatformCell(str(identity.user), identity, None, None, told)
         for identity, told in sent.items()
         if told.percent is not None or not told.confirmed
     ]

@@ -34,7 +34,7 @@ class Claims(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
-class Person(Claims):
+class PersonClaims(Claims):
     sub: Identifier
     name: Text | None = None
     given_name: Text | None = None
@@ -50,7 +50,7 @@ class KeySet(BaseModel):
     keys: list[dict[str, Any]]
 
 
-Shape = TypeVar("Shape", bound=Person)
+Shape = TypeVar("Shape", bound=PersonClaims)
 
 
 def verify(

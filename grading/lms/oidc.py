@@ -11,7 +11,7 @@ from django.urls import reverse
 from pydantic import BaseModel
 
 from grading.lms import id_tokens, remote
-from grading.lms.id_tokens import Person
+from grading.lms.id_tokens import PersonClaims
 from grading.services.base import links
 from lsa_core.errors import InputError
 
@@ -25,12 +25,12 @@ class Provider(BaseModel):
     token_endpoint_auth_methods_supported: list[str] = ["client_secret_basic"]
 
 
-class Tokens(BaseModel):
+class SignInTokens(BaseModel):
     id_token: str
     access_token: str
 
 
-class Attempt(TypedDict):
+class PendingSignIn(TypedDict):
     """What the browser's session must remember while the person is at the provider."""
 
     state: str
@@ -49,10 +49,10 @@ def discover() -> Provider:
     return provider
 
 
-def begin(provider: Provider) -> tuple[str, Attempt]:
+def begin(provider: Provider) -> tuple[str, PendingSignIn]:
     """Where to send the browser, and what to remember."""
     verifier = secrets.token_urlsafe(48)
-    attempt = Attempt(state=links.new_token(), nonce=links.new_token(), verifier=verifier)
+    attempt = PendingSignIn(state=links.new_token(), nonce=links.new_token(), verifier=verifier)
     challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest())
     url = remote.with_query(
         provider.authorization_endpoint,
@@ -68,10 +68,10 @@ def begin(provider: Provider) -> tuple[str, Attempt]:
     return url, attempt
 
 
-def finish(provider: Provider, attempt: Attempt, code: str) -> Person:
+def finish(provider: Provider, attempt: PendingSignIn, code: str) -> PersonClaims:
     tokens = _exchange(provider, attempt, code)
     person = id_tokens.verify(
-        Person,
+        PersonClaims,
         tokens.id_token,
         keys_url=provider.jwks_uri,
         issuer=provider.issuer,
@@ -82,11 +82,11 @@ def finish(provider: Provider, attempt: Attempt, code: str) -> Person:
         return person
     # In this flow a provider may keep the name out of the token.
     bearer = {"Authorization": f"Bearer {tokens.access_token}"}
-    described = remote.fetch(Person, "GET", provider.userinfo_endpoint, headers=bearer)
+    described = remote.fetch(PersonClaims, "GET", provider.userinfo_endpoint, headers=bearer)
     return described if described.sub == person.sub else person
 
 
-def _exchange(provider: Provider, attempt: Attempt, code: str) -> Tokens:
+def _exchange(provider: Provider, attempt: PendingSignIn, code: str) -> SignInTokens:
     form = {
         "grant_type": "authorization_code",
         "code": code,
@@ -100,7 +100,7 @@ def _exchange(provider: Provider, attempt: Attempt, code: str) -> Tokens:
         options = {"data": form, "auth": (quote_plus(client_id), quote_plus(secret))}
     else:
         options = {"data": form | {"client_id": client_id, "client_secret": secret}}
-    return remote.fetch(Tokens, "POST", provider.token_endpoint, **options)
+    return remote.fetch(SignInTokens, "POST", provider.token_endpoint, **options)
 
 
 def _redirect_uri() -> str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from grading.lms import gradebook, launches, remote, signing
 from grading.lms.claims import SCORE_SCOPE
-from grading.lms.gradebook import Cell, Delivery
+from grading.lms.gradebook import Delivery, PlatformCell
 from grading.models import GradeColumn, Job, Platform, SentGrade
 from grading.services.base import grade_return
 from lsa_core.errors import InputError
@@ -20,7 +20,7 @@ TURN_SECONDS = 30
 CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 
 
-class Token(BaseModel):
+class AccessGrant(BaseModel):
     access_token: str
 
 
@@ -70,10 +70,10 @@ def _access_token(platform: Platform) -> str:
         "client_assertion": assertion,
         "scope": SCORE_SCOPE,
     }
-    return remote.fetch(Token, "POST", platform.token_url, data=form).access_token
+    return remote.fetch(AccessGrant, "POST", platform.token_url, data=form).access_token
 
 
-def _send(column: GradeColumn, cell: Cell, token: str) -> None:
+def _send(column: GradeColumn, cell: PlatformCell, token: str) -> None:
     sent, _ = SentGrade.objects.update_or_create(
         column=column,
         identity=cell.identity,
@@ -95,7 +95,7 @@ def _send(column: GradeColumn, cell: Cell, token: str) -> None:
         row.update(confirmed=True, submitted_at=cell.submitted_at or sent.submitted_at)
 
 
-def _score(cell: Cell, sent: SentGrade) -> dict[str, Any]:
+def _score(cell: PlatformCell, sent: SentGrade) -> dict[str, Any]:
     """A score with no `scoreGiven` clears the cell."""
     assert cell.identity
     score: dict[str, Any] = {

@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from lsa_core.files.names import without_direction_controls
-from lsa_core.files.people import Source
+from lsa_core.files.people import IdIssuer
 
 
 class NameField(models.CharField):
@@ -90,7 +90,7 @@ class Student(models.Model):
     profile_name = NameField(max_length=200, blank=True, help_text="If they changed it since.")
     distinction = NameField(max_length=254, blank=True, help_text="Tells them from a namesake.")
     external_id = models.CharField(max_length=200, blank=True)
-    id_source = models.CharField(max_length=50, default=Source.SCHOOL.value)
+    id_source = models.CharField(max_length=50, default=IdIssuer.SCHOOL.value)
     other_ids = models.JSONField(default=list, help_text="Pairs of a source and its id.")
     groups = models.JSONField(default=list, help_text="Names of those that they hand in work with.")
     email = models.CharField(max_length=254, blank=True)

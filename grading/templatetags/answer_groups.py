@@ -14,6 +14,6 @@ register.simple_tag(waiting.offer, name="groups_offer")
 
 
 @register.simple_tag
-def groups_lead(offer: waiting.Offer | None, now: Situation) -> bool:
+def groups_lead(offer: waiting.GroupsOffer | None, now: Situation) -> bool:
     is_first = bool(offer and offer.answers and offer.comes_first)
     return is_first and now.step in GRADING and not now.check.is_drawn

@@ -33,7 +33,7 @@ class Note:
     after: str
     number: int
     # For staff.
-    entry: for_staff.Entry | None
+    entry: for_staff.ShownCorrection | None
 
     @property
     def id(self) -> str:
@@ -62,7 +62,9 @@ def line(kind: Kind) -> str:
 
 
 @register.simple_tag
-def notes_on(text: str, listed: Iterable[Correction | for_staff.Entry] | None) -> list[Note]:
+def notes_on(
+    text: str, listed: Iterable[Correction | for_staff.ShownCorrection] | None
+) -> list[Note]:
     notes = []
     for number, each in enumerate(listed or (), 1):
         found, entry = (each, None) if isinstance(each, Correction) else (each.correction, each)

@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from grading import highlighting
 from grading.models import Trait
 from grading.services.marks.redrafts import for_students
-from grading.services.marks.redrafts.for_staff import Comparison, Earlier
+from grading.services.marks.redrafts.for_staff import Comparison, EarlierAttempt
 from grading.templatetags.comments import with_cards
 from lsa_core.text.length import count_words
 
@@ -30,7 +30,7 @@ class OnRow:
 
 
 @register.filter
-def on_row(earlier: Earlier, trait: Trait | None) -> OnRow:
+def on_row(earlier: EarlierAttempt, trait: Trait | None) -> OnRow:
     """A row with no criterion is the overall grade's."""
     value = earlier.traits.get(trait.key) if trait else earlier.value
     scale = (trait or earlier.essay.assignment).scale
@@ -39,7 +39,7 @@ def on_row(earlier: Earlier, trait: Trait | None) -> OnRow:
 
 
 @register.filter
-def tally(comparison: Comparison) -> dict[str, int]:
+def change_counts(comparison: Comparison) -> dict[str, int]:
     changes, before, after = comparison.changes, comparison.before, comparison.after
     return {
         "added": count_words(" ".join(after[start:end] for start, end in changes.added)),

@@ -31,8 +31,8 @@ ENOUGH_CHECKED = 36
 def grade_in_groups(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = _assignment(request, assignment_id)
     if request.method != "POST":
-        if "now" not in request.GET and (standing := _awaited_ticks(assignment, request.user)):
-            context = {"assignment": assignment, "standing": standing}
+        if "now" not in request.GET and (progress := _awaited_ticks(assignment, request.user)):
+            context = {"assignment": assignment, "progress": progress}
             return render(request, "answer_groups/awaiting_ticks.html", context)
         if request.headers.get("HX-Trigger") == "awaiting":
             # The waiting page asked, and has none of this one's scripts.
@@ -58,13 +58,13 @@ def undo(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = _assignment(request, assignment_id)
     with refusals.as_message(request):
         undone = deciding.undo(assignment, _group_id(request), by=request.user)
-        if undone.taken_back or not undone.standing:
+        if undone.taken_back or not undone.kept:
             messages.success(request, f"Undone: {_some(undone.taken_back, 'grade')} taken back.")
-        if undone.standing:
+        if undone.kept:
             messages.warning(
                 request,
                 f"Left as they are, having been changed, confirmed or released since: "
-                f"{_some(undone.standing, 'grade')}.",
+                f"{_some(undone.kept, 'grade')}.",
             )
     return redirect("answer_groups", assignment.pk)
 
@@ -91,15 +91,15 @@ def _assignment(request: SignedInRequest, assignment_id: int) -> Assignment:
     return get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
 
 
-def _awaited_ticks(assignment: Assignment, user: User) -> checking.Standing | None:
+def _awaited_ticks(assignment: Assignment, user: User) -> checking.CheckingProgress | None:
     """Just after a key is saved, a first group would mix right answers with wrong ones."""
     if not assignment.has_key_points or assignment.answer_groups.filter(by=user).exists():
         return None
     if (key := answer_keys.of(assignment)) is None or dealing.is_blind(assignment, user):
         return None
-    standing = checking.standing(key)
-    is_early = standing.checked < min(standing.answers, ENOUGH_CHECKED)
-    return standing if standing.is_under_way and is_early else None
+    progress = checking.progress(key)
+    is_early = progress.checked < min(progress.answers, ENOUGH_CHECKED)
+    return progress if progress.is_under_way and is_early else None
 
 
 def _group_id(request: SignedInRequest) -> int:

@@ -55,7 +55,7 @@ def _apply(essay: Essay, asked: dict[str, Any], by: User) -> None:
         saved = bank.save(essay.assignment.course, asked["text"], by=by, criterion=criterion)
         asked["saved"] = saved.pk
     picked = access.saved_comments_usable_by(by).filter(pk=asked["saved"]).first()
-    entry = writing.Entry(start, end, asked["text"], picked, asked["key"])
+    entry = writing.CommentEntry(start, end, asked["text"], picked, asked["key"])
     if asked["dismiss"]:
         suggested.dismiss(essay, entry, by=by)
     else:

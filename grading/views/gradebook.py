@@ -36,7 +36,7 @@ def course_gradebook(request: SignedInRequest, course_id: int) -> HttpResponse:
         "query": query,
         "kind": kind,
         "assignments": [entry.assignment for entry in rows[0].entries] if rows else [],
-        "rows": [(row, [(one, gradebook.standing_of(one)) for one in row.entries]) for row in rows],
+        "rows": [(row, [(one, gradebook.status_of(one)) for one in row.entries]) for row in rows],
         "teaches": access.role_in(course.pk, request.user) == Role.INSTRUCTOR,
     }
     return render(request, "teaching/gradebook.html", context)

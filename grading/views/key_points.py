@@ -32,7 +32,7 @@ def key_points(request: SignedInRequest, assignment_id: int) -> HttpResponse:
         answer_keys.follow(assignment)
         return redirect("key_points", assignment.pk)
     key = answer_keys.of(assignment)
-    context = {"assignment": assignment, "key": key, "standing": key and checking.standing(key)}
+    context = {"assignment": assignment, "key": key, "progress": key and checking.progress(key)}
     return render(request, "key_points/key.html", context)
 
 
@@ -86,7 +86,7 @@ def check_new_point(request: SignedInRequest, key_point_id: int) -> HttpResponse
         "choices": ticks.choices_for(point),
         "answers": new_points.first(key, point, request.user, ANSWERS_ON_A_PAGE),
         "left": new_points.waiting(key, point, request.user).count(),
-        "standing": checking.standing(key),
+        "progress": checking.progress(key),
         "current_tab": "key_points",
     }
     return render(request, "key_points/new_point.html", context)

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.forms.privacy import ConfirmationForm, SearchForm
+from grading.forms.privacy import ConfirmationForm, ErasureSearchForm
 from grading.models import Course, Student, User
 from grading.services.people import courses
 from grading.services.privacy import erasure, erasure_preview, personal_data
@@ -28,7 +28,7 @@ def my_data(request: SignedInRequest) -> FileResponse:
 
 @access.rule(Rule.ADMINISTRATOR)
 def erasable(request: SignedInRequest) -> HttpResponse:
-    form = SearchForm(request.GET)
+    form = ErasureSearchForm(request.GET)
     found = erasure_preview.find(form.cleaned_data["q"] if form.is_valid() else "")
     page = Paginator(found.courses, PAGE_SIZE).get_page(request.GET.get("page"))
     shown = _courses().filter(pk__in=page.object_list).order_by("title", "pk")

@@ -170,7 +170,7 @@ def _rubric(
 ) -> dict[str, Any]:
     rows = form.rows(suggestion)
     point_rows = ticks.rows(form, form.key, panel) if form.key and panel else []
-    every_row: list[Row | ticks.Row] = [*point_rows, *rows]
+    every_row: list[Row | ticks.TickRow] = [*point_rows, *rows]
     suggested = {row.field.name: row.suggested for row in every_row if row.suggested}
     chosen = {row.field.name: row.field.value() for row in every_row if row.field.value()}
     offered = total_so_far(form.rubric, suggested)

@@ -10,8 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Matrix
-from lsa_core.commenting.history import Habit, Marked, Suggestion
-from lsa_core.commenting.texts import Extent, Text, standardised
+from lsa_core.commenting.history import CommentSuggestion, Habit, Marked
+from lsa_core.commenting.texts import CommentScope, Text, standardised
 
 NEIGHBOURS = 60
 # The kernel's share for what any two passages have in common, and the labels' noise.
@@ -23,8 +23,8 @@ LEAST_LIKENESS = 0.25
 
 
 def suggest(
-    text: Text, latest_first: Sequence[Marked], habits: Sequence[Habit], extent: Extent
-) -> Iterator[Suggestion]:
+    text: Text, latest_first: Sequence[Marked], habits: Sequence[Habit], extent: CommentScope
+) -> Iterator[CommentSuggestion]:
     own = text.passages(extent)
     parts = [marked.text.passages(extent) for marked in latest_first]
     spans = [span for part in parts for span in part.spans]
@@ -64,4 +64,4 @@ def suggest(
             weights = np.linalg.solve(among[np.ix_(known, known)], to_known)
             deviation = np.sqrt(max(1 + BASE - weights @ to_known, 0))
             if weights @ labels[known] - CAUTION * deviation >= bar:
-                yield Suggestion(comment, span)
+                yield CommentSuggestion(comment, span)

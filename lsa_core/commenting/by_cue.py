@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from scipy.special import bdtrc
 
-from lsa_core.commenting.history import DISMISSED, Habit, Marked, Suggestion, overlaps
-from lsa_core.commenting.texts import FEW_WORDS, Extent, Text
+from lsa_core.commenting.history import DISMISSED, CommentSuggestion, Habit, Marked, overlaps
+from lsa_core.commenting.texts import FEW_WORDS, CommentScope, Text
 from lsa_core.proofreading.correction import Correction, Kind
 from lsa_core.text.sentences import Span
 
@@ -46,7 +46,7 @@ class Cue(NamedTuple):
         return [span for span in spans if not self.doubted or _is_doubted(text, span)]
 
 
-def suggest(text: Text, latest_first: Sequence[Marked], habit: Habit) -> list[Suggestion]:
+def suggest(text: Text, latest_first: Sequence[Marked], habit: Habit) -> list[CommentSuggestion]:
     comment, known = habit.comment, latest_first[: habit.known_for]
     cues = {
         cue
@@ -62,23 +62,23 @@ def suggest(text: Text, latest_first: Sequence[Marked], habit: Habit) -> list[Su
         for span in places
     }
     found = {span for span in found if not _was_refused(_phrase(text, span), comment, known)}
-    if habit.extent == Extent.SENTENCE:
+    if habit.extent == CommentScope.SENTENCE:
         found = {each for each in text.sentences if overlaps(each, list(found))}
     chosen: list[Span] = []
     for span in sorted(found, key=lambda span: (span[0], -span[1])):
         if not overlaps(span, chosen[-1:]):
             chosen.append(span)
     most = max(len(marked.used[comment]) for marked in habit.users)
-    return [Suggestion(comment, span) for span in chosen[:most]]
+    return [CommentSuggestion(comment, span) for span in chosen[:most]]
 
 
-def _cues(text: Text, use: Span, extent: Extent) -> Iterator[Cue]:
+def _cues(text: Text, use: Span, extent: CommentScope) -> Iterator[Cue]:
     plain = []
     for each in text.corrections:
         if overlaps(_span(each), [use]):
             plain += [Cue(kind=each.kind), Cue(_phrase(text, _span(each)), each.kind)]
     tokens = text.tokens_in(use)
-    if extent == Extent.WORDS and 0 < len(tokens) <= FEW_WORDS:
+    if extent == CommentScope.WORDS and 0 < len(tokens) <= FEW_WORDS:
         parts = [tokens[at : at + size] for size in (1, 2) for at in range(len(tokens))]
         plain += [Cue(text.phrase(part)) for part in (tokens, *parts)]
     yield from plain

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Mask, Matrix, Vector
-from lsa_core.commenting.history import FEWEST_USES, Habit, Marked, Suggestion
-from lsa_core.commenting.texts import Extent, Passages, Text, standardised
+from lsa_core.commenting.history import FEWEST_USES, CommentSuggestion, Habit, Marked
+from lsa_core.commenting.texts import CommentScope, Passages, Text, standardised
 
 # The regression costs the cube of this. It is about twenty essays' sentences.
 MOST_PASSAGES = 500
@@ -26,8 +26,8 @@ LEAST_PRECISION = 0.8
 
 
 def suggest(
-    text: Text, latest_first: Sequence[Marked], habits: Sequence[Habit], extent: Extent
-) -> Iterator[Suggestion]:
+    text: Text, latest_first: Sequence[Marked], habits: Sequence[Habit], extent: CommentScope
+) -> Iterator[CommentSuggestion]:
     own = text.passages(extent)
     parts = [marked.text.passages(extent) for marked in latest_first]
     bounds = np.cumsum([0, *(len(part.spans) for part in parts)])
@@ -61,7 +61,7 @@ def suggest(
         for column, comment in enumerate(comments):
             used = [labels[at, column] == 1 for at in essays]
             if scores[:, column].max() >= _bar([each[:, column] for each in held_out], used):
-                yield Suggestion(comment, own.spans[scores[:, column].argmax()])
+                yield CommentSuggestion(comment, own.spans[scores[:, column].argmax()])
 
 
 def _kernel(parts: Sequence[Passages], columns: int) -> Matrix:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lsa_core.commenting.texts import Extent, Text
+from lsa_core.commenting.texts import CommentScope, Text
 from lsa_core.text.sentences import Span
 
 # Only the latest texts teach, so that the cost stops growing with the class.
@@ -37,14 +37,14 @@ class Habit(NamedTuple):
     """A comment that has been used often enough to learn from."""
 
     comment: str
-    extent: Extent
+    extent: CommentScope
     # How many of the latest texts were marked with it at hand. The earlier ones say nothing of it.
     known_for: int
     # Each text that has it, with the latest first.
     users: list[Marked]
 
 
-class Suggestion(NamedTuple):
+class CommentSuggestion(NamedTuple):
     comment: str
     span: Span
 

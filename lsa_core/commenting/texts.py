@@ -38,7 +38,7 @@ _VOICES = [
 _CONTENT_LETTERS = 5
 
 
-class Extent(Enum):
+class CommentScope(Enum):
     """How much of a text a comment is on."""
 
     WORDS = auto()
@@ -76,7 +76,7 @@ class Text:
         paragraphs = (sentences_within(text, span, language) for span in paragraph_spans(text))
         self._paragraphs = [sentences for sentences in paragraphs if sentences]
         self.sentences = [each for paragraph in self._paragraphs for each in paragraph]
-        self._passages: dict[Extent, Passages] = {}
+        self._passages: dict[CommentScope, Passages] = {}
 
         tokens = tokens_within(text, 0, len(text))
         self.tokens = np.array([token[1:3] for token in tokens], np.int32).reshape(-1, 2)
@@ -109,26 +109,26 @@ class Text:
     def span_of(self, tokens: range) -> Span:
         return int(self.tokens[tokens[0], 0]), int(self.tokens[tokens[-1], 1])
 
-    def extent_of(self, span: Span) -> Extent:
+    def extent_of(self, span: Span) -> CommentScope:
         def covers(sentences: Sequence[Span]) -> bool:
             start, end = sentences[0][0], sentences[-1][1]
             return min(end, span[1]) - max(start, span[0]) >= _NEARLY_ALL * (end - start)
 
         if not self.sentences or covers(self.sentences):
-            return Extent.WHOLE
+            return CommentScope.WHOLE
         if any(len(paragraph) > 1 and covers(paragraph) for paragraph in self._paragraphs):
-            return Extent.PARAGRAPH
+            return CommentScope.PARAGRAPH
         many = len(self.tokens_in(span)) > FEW_WORDS
         if many or any(covers([each]) for each in self.sentences):
-            return Extent.SENTENCE
-        return Extent.WORDS
+            return CommentScope.SENTENCE
+        return CommentScope.WORDS
 
-    def passages(self, extent: Extent) -> Passages:
+    def passages(self, extent: CommentScope) -> Passages:
         if extent not in self._passages:
             groups = self._paragraphs
-            if extent != Extent.SENTENCE:
+            if extent != CommentScope.SENTENCE:
                 groups = [[(each[0][0], each[-1][1])] for each in groups]
-            if extent == Extent.WHOLE and groups:
+            if extent == CommentScope.WHOLE and groups:
                 groups = [[(groups[0][0][0], groups[-1][0][1])]]
             spans = [span for group in groups for span in group]
             texts = [self._text[start:end] for start, end in spans]

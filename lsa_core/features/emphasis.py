@@ -6,8 +6,8 @@ import numpy as np
 
 from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.groups.common_ground import CommonGround
-from lsa_core.features.groups.index import Index
-from lsa_core.features.groups.key_points import KeyPoints
+from lsa_core.features.groups.index import QualityIndex
+from lsa_core.features.groups.key_points import KeyPointFeatures
 from lsa_core.features.groups.meaning import Meaning
 from lsa_core.features.groups.meaning_curves import MeaningCurves
 from lsa_core.features.groups.measure_curves import MeasureCurves
@@ -21,17 +21,17 @@ _SHORT_ANSWER, _ESSAY = 55, 70
 
 # Each is a factor for a group's prior or for its usual slope.
 _SHORT_PRIORS = {
-    Index.name: 0.08,
+    QualityIndex.name: 0.08,
     MeasureCurves.name: 0.6,
     Meaning.name: 2.0,
     MeaningCurves.name: 2.0,
     Wording.name: 5.0,
 }
-_SHORT_SLOPES = {Index.name: 0.45}
-_KEYED_SHORT_SLOPES = {Index.name: 0.07}
+_SHORT_SLOPES = {QualityIndex.name: 0.45}
+_KEYED_SHORT_SLOPES = {QualityIndex.name: 0.07}
 # An essay's key is a part of what it is graded for, and how large a part the grades must tell.
-_KEYED_ESSAY_PRIORS = {KeyPoints.name: 2.0}
-_KEYED_ESSAY_SLOPES = {Index.name: 0.5, KeyPoints.name: 0.6}
+_KEYED_ESSAY_PRIORS = {KeyPointFeatures.name: 2.0}
+_KEYED_ESSAY_SLOPES = {QualityIndex.name: 0.5, KeyPointFeatures.name: 0.6}
 
 
 def shortness(style: StyleVectorizer) -> float:

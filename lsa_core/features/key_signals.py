@@ -11,7 +11,7 @@ from scipy.special import expit
 from lsa_core.arrays import Mask, Matrix, Vector, even_sample
 from lsa_core.errors import InputError
 from lsa_core.features.answer_key import AnswerKey, KeptEvidence
-from lsa_core.features.language import Spans
+from lsa_core.features.language_model import Spans
 from lsa_core.key_points import first_guess
 from lsa_core.key_points.evidence import EVIDENCE_VERSION, RECORD, Records, has_words
 from lsa_core.key_points.meaning import ENTAILED

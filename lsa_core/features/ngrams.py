@@ -27,7 +27,7 @@ _WINDOW = 4
 _CARRIES_MEANING = 6.8
 
 
-class Found(NamedTuple):
+class FoundNgrams(NamedTuple):
     """The essay and the bucket of each n-gram of one form, such as the runs of four letters."""
 
     owners: Indices
@@ -41,7 +41,7 @@ class Found(NamedTuple):
 
 
 # For each kind of n-gram, each of its forms.
-Kinds = Sequence[Sequence[Found]]
+Kinds = Sequence[Sequence[FoundNgrams]]
 
 
 def find_ngrams(prose: Prose, tokens: Tokens) -> Kinds:
@@ -116,39 +116,39 @@ def _spelled(tokens: Tokens) -> list[bytes]:
     return [" ".join(words[a:b]).encode() for a, b in pairwise(tokens.bounds.tolist())]
 
 
-def _runs(texts: list[bytes], sizes: tuple[int, ...]) -> list[Found]:
+def _runs(texts: list[bytes], sizes: tuple[int, ...]) -> list[FoundNgrams]:
     # The padding keeps a run from reaching into the next essay.
     texts = [b" " * 7 + text for text in texts]
     owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
     # Each byte with the seven after it, read as one number.
     windows = np.ndarray(len(owners), "<u8", b"".join([*texts, b" " * 8]), strides=(1,)).copy()
     runs = (windows << np.uint64(64 - 8 * size) for size in sizes)
-    return [Found.of(owners, run ^ (run >> np.uint64(29))) for run in runs]
+    return [FoundNgrams.of(owners, run ^ (run >> np.uint64(29))) for run in runs]
 
 
-def _phrases(prose: Prose) -> list[Found]:
+def _phrases(prose: Prose) -> list[FoundNgrams]:
     owners, hashes = prose.stream.text, prose.stream.hashes
     marked = prose.following != SPACE
     with_mark = joined(hashes[marked], prose.following[marked].astype(np.uint64))
     stem_pairs = joined(prose.stream.preceding(prose.stream.stems), ~prose.stream.stems)
     return [
-        Found.of(owners, hashes),
-        Found.of(owners, stem_pairs),
-        Found.of(owners[marked], with_mark),
+        FoundNgrams.of(owners, hashes),
+        FoundNgrams.of(owners, stem_pairs),
+        FoundNgrams.of(owners[marked], with_mark),
     ]
 
 
-def _nearby(prose: Prose) -> list[Found]:
+def _nearby(prose: Prose) -> list[FoundNgrams]:
     meaningful = np.flatnonzero(prose.zipf < _CARRIES_MEANING)
     owners, stems = prose.stream.text[meaningful], prose.stream.stems[meaningful]
     found = []
     for apart in range(1, _WINDOW + 1):
         same = owners[apart:] == owners[:-apart]
-        found.append(Found.of(owners[apart:][same], (stems[apart:] + stems[:-apart])[same]))
+        found.append(FoundNgrams.of(owners[apart:][same], (stems[apart:] + stems[:-apart])[same]))
     return found
 
 
-def _distinct(forms: Sequence[Found]) -> Indices:
+def _distinct(forms: Sequence[FoundNgrams]) -> Indices:
     """Each essay's buckets once, the essay in the upper bits. A block has under 2,048 essays."""
     cells = np.concatenate([owners << _BITS | buckets for owners, buckets in forms], dtype=np.int32)
     cells.sort()

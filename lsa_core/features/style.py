@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Indices, Matrix, Vector, even_sample
-from lsa_core.features.language import Language
+from lsa_core.features.language_model import Language
 from lsa_core.features.lexicon import Lexicon
 from lsa_core.features.measures import (
     ERROR_RATE,

@@ -8,16 +8,22 @@ from dataclasses import dataclass
 from lsa_core.errors import InputError
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.files.names import name_key, plain_words, without_direction_controls
-from lsa_core.files.people import Id, Person, Source
+from lsa_core.files.people import Id, IdIssuer, Person
 from lsa_core.files.tables.columns import guess_columns
 from lsa_core.files.tables.grids import Grid, read_grids
-from lsa_core.files.tables.headers import Role, header_key, meaning
+from lsa_core.files.tables.headers import ColumnRole, header_key, meaning
 from lsa_core.files.tables.ids import are_a_count, id_sources, ids_in
 from lsa_core.files.tables.rows import is_gradebook_furniture, is_summary, student_name
 from lsa_core.files.tables.table import Table
 
 LONGEST_FIELD = 200
-_WHO = {Role.NAME, Role.FIRST_NAME, Role.LAST_NAME, Role.ID, Role.EMAIL}
+_WHO = {
+    ColumnRole.NAME,
+    ColumnRole.FIRST_NAME,
+    ColumnRole.LAST_NAME,
+    ColumnRole.ID,
+    ColumnRole.EMAIL,
+}
 _BULLET = re.compile(r"^(?:\d{1,3}[.)]|[-*•])\s+")
 _LEADING_NUMBER = re.compile(r"(\d+)[,\s]+(?=\D)")
 _NUMBERED_NAME = re.compile(r"\d{1,3}[.)]? \D+")
@@ -70,12 +76,12 @@ def _by_header(grid: Grid) -> Iterator[Listed]:
     columns = guess_columns(table.header, table.rows).columns
     if not _WHO & columns.keys():
         return
-    sources = id_sources(table.header, table.rows, columns.get(Role.ID))
+    sources = id_sources(table.header, table.rows, columns.get(ColumnRole.ID))
     # A class list's own numbering is all that some schools have. It never outranks a name.
     sources = {
-        index: Source.SCHOOL if source is Source.COUNTER else source
+        index: IdIssuer.SCHOOL if source is IdIssuer.COUNTER else source
         for index, source in sources.items()
-        if source is not Source.MOODLE and (source is not Source.COUNTER or len(sources) == 1)
+        if source is not IdIssuer.MOODLE and (source is not IdIssuer.COUNTER or len(sources) == 1)
     }
     grouped = [
         i for i, cell in enumerate(table.header) if _GROUP_HEADER.fullmatch(header_key(cell))
@@ -87,7 +93,7 @@ def _by_header(grid: Grid) -> Iterator[Listed]:
                 f"Row {number} has more cells than the header. "
                 "Put quotation marks around a name that has a comma in it."
             )
-        email = cells.pop(Role.EMAIL, "")
+        email = cells.pop(ColumnRole.EMAIL, "")
         name = without_direction_controls(student_name(cells))
         person = Person(name, ids_in(row, sources), email)
         groups = (group.strip() for index in grouped for group in row[index].split(","))
@@ -148,5 +154,5 @@ def _person(entry: str) -> Person:
     numbers = [word for word in words if word not in emails and re.search(r"\d", word)]
     name = " ".join(word for word in words if word not in emails + numbers + logins).strip(" ,")
     values = [max(numbers, key=len).strip(",")] if numbers else []
-    ids = (*(Id(Source.SCHOOL, v) for v in values), *(Id(Source.LOGIN, v) for v in logins))
+    ids = (*(Id(IdIssuer.SCHOOL, v) for v in values), *(Id(IdIssuer.LOGIN, v) for v in logins))
     return Person(name, ids, next(iter(emails), "").strip(","))

@@ -9,7 +9,7 @@ from io import StringIO
 
 from lsa_core.errors import InputError
 from lsa_core.files.documents.paragraphs import printable
-from lsa_core.files.people import Id, Source
+from lsa_core.files.people import Id, IdIssuer
 from lsa_core.files.tables.grids import TextLayout, read_grids
 from lsa_core.files.tables.ids import id_sources, ids_in
 
@@ -130,7 +130,7 @@ def _canvas(rows: Rows, layout: TextLayout) -> Gradebook | None:
     ]
     if not columns and "Section" not in header:
         return None
-    ids = {id_at: Source.CANVAS} | id_sources(header, [], None)
+    ids = {id_at: IdIssuer.CANVAS} | id_sources(header, [], None)
     lines = [line for line in _lines(rows, list(range(id_at)), ids) if _cell(rows[line.row], id_at)]
     return Gradebook("Canvas", rows, layout, columns, lines)
 
@@ -153,7 +153,7 @@ def _blackboard(rows: Rows, layout: TextLayout) -> Gradebook | None:
     ]
     # Where the headers are translated, these columns still come first, in this order.
     names = _indices(header, "First Name", "Last Name") or [1, 0]
-    ids = id_sources(header, [], None) or {2: Source.LOGIN}
+    ids = id_sources(header, [], None) or {2: IdIssuer.LOGIN}
     mark = _decimal_mark([_cell(row, column.index) for row in rows[1:] for column in columns])
     return Gradebook("Blackboard", rows, layout, columns, _lines(rows, names, ids), mark)
 
@@ -168,7 +168,7 @@ def _brightspace(rows: Rows, layout: TextLayout) -> Gradebook | None:
             maximum = re.search(rf"MaxPoints:({_NUMBER})", title)
             columns.append(Column(index, titled[1], maximum and _number(maximum[1])))
     names = _indices(header, "First Name", "Last Name")
-    ids = id_sources(header, [], None) | dict.fromkeys(_indices(header, "Email"), Source.LOGIN)
+    ids = id_sources(header, [], None) | dict.fromkeys(_indices(header, "Email"), IdIssuer.LOGIN)
     lines = _lines(rows, names, ids)
     return Gradebook("Brightspace", rows, layout, columns, lines)
 
@@ -198,11 +198,13 @@ def _moodle(rows: Rows, layout: TextLayout) -> Gradebook | None:
     ][-1:]
     columns = [Column(index - 1, header[index - 1], _number(most)) for index, most in maxima]
     emails = [index for index in range(modified[0]) if all("@" in cell for cell in held(index))]
-    others = id_sources(header, [], None) | dict.fromkeys(emails, Source.LOGIN)
+    others = id_sources(header, [], None) | dict.fromkeys(emails, IdIssuer.LOGIN)
     # With blind marking there is no name: the second column is then the status.
     named = header[1] != "Status" and (len(body) == 1 or len(held(1)) * 2 > len(body))
     lines = [
-        GradebookRow(at, _cell(row, 1) * named, (Id(Source.MOODLE, found[1]), *ids_in(row, others)))
+        GradebookRow(
+            at, _cell(row, 1) * named, (Id(IdIssuer.MOODLE, found[1]), *ids_in(row, others))
+        )
         for at, row in body.items()
         if (found := participants[at])
     ]
@@ -214,7 +216,7 @@ def _moodle(rows: Rows, layout: TextLayout) -> Gradebook | None:
     return Gradebook("Moodle", rows, layout, columns, lines, mark, next(iter(comments), None))
 
 
-def _lines(rows: Rows, names: list[int], ids: Mapping[int, Source]) -> list[GradebookRow]:
+def _lines(rows: Rows, names: list[int], ids: Mapping[int, IdIssuer]) -> list[GradebookRow]:
     lines = (
         GradebookRow(
             number,

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 
-class Source(StrEnum):
+class IdIssuer(StrEnum):
     """Who gave out an id. Canvas's 1002 and the school's 1002 are two people."""
 
     SCHOOL = "school"
@@ -20,7 +20,7 @@ class Source(StrEnum):
     ESSAY = "essay"
 
 
-_LASTING = (Source.SCHOOL, Source.LOGIN, Source.CANVAS, Source.BRIGHTSPACE)
+_LASTING = (IdIssuer.SCHOOL, IdIssuer.LOGIN, IdIssuer.CANVAS, IdIssuer.BRIGHTSPACE)
 
 
 class Id(NamedTuple):

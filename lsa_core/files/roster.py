@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from lsa_core.files.directory import MOST_BEARERS, Directory, emails_of, holders, ids_of
 from lsa_core.files.names import Likeness, name_key, plain_words
-from lsa_core.files.people import Id, Person, Source
+from lsa_core.files.people import Id, IdIssuer, Person
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # A shorter number is as likely a draft, a date or a place in a list as a student's id.
@@ -28,7 +28,7 @@ class Evidence(IntEnum):
     ID = 2
 
 
-class Match(NamedTuple):
+class RosterMatch(NamedTuple):
     index: int  # type: ignore[assignment]
     evidence: Evidence
 
@@ -43,7 +43,7 @@ class Roster:
     def __init__(self, people: Iterable[Person]) -> None:
         self._known = Directory(people)
 
-    def match_all(self, people: Sequence[Person]) -> list[Match | None]:
+    def match_all(self, people: Sequence[Person]) -> list[RosterMatch | None]:
         """Match different people. Of two who fit one entry, only the better evidence keeps it."""
         if any(map(self._has_anothers_place, people)):
             # The list has been renumbered, so none of its numbers means what it did.
@@ -51,17 +51,19 @@ class Roster:
         matches = [self.match(person) for person in people]
         claims = Counter(match for match in matches if match)
 
-        def stands(person: Person, match: Match) -> bool:
+        def stands(person: Person, match: RosterMatch) -> bool:
             # Two files may both be named after one student.
             if person.label and match.sure:
                 return True
-            rivals = (Match(match.index, level) for level in Evidence if level >= match.evidence)
+            rivals = (
+                RosterMatch(match.index, level) for level in Evidence if level >= match.evidence
+            )
             return sum(claims[rival] for rival in rivals) == 1
 
         pairs = zip(people, matches, strict=True)
         return [match if match and stands(person, match) else None for person, match in pairs]
 
-    def match(self, person: Person) -> Match | None:
+    def match(self, person: Person) -> RosterMatch | None:
         if not self._known.people:
             return None
         if person.label:
@@ -97,16 +99,16 @@ class Roster:
 
     def _by_whole_name(
         self, person: Person, named: set[int], numbered: set[int], elsewhere: set[int]
-    ) -> Match | None:
+    ) -> RosterMatch | None:
         if len(named) > MOST_BEARERS:
             return None
         holder = _only(numbered)
         if holder is not None and self._known.likeness(holder, person.name) is Likeness.UNKNOWN:
             # Their blind download came first, under a number alone.
-            return Match(holder, Evidence.GUESS)
+            return RosterMatch(holder, Evidence.GUESS)
         # The same name and the same number, though from two sources, are no accident.
         if len(named) == 1 and named <= elsewhere and not self._other_email(min(named), person):
-            return Match(min(named), Evidence.ID)
+            return RosterMatch(min(named), Evidence.ID)
         possible = {
             index
             for index in named
@@ -117,18 +119,18 @@ class Roster:
         evidence = Evidence.NAME if unique and possible else Evidence.GUESS
         return _match(_only(named & elsewhere or possible or named), evidence)
 
-    def _by_number(self, person: Person, numbered: set[int]) -> Match | None:
+    def _by_number(self, person: Person, numbered: set[int]) -> RosterMatch | None:
         if (index := _only(numbered)) is None:
             return None
         alike = self._known.likeness(index, person.name)
         is_own = not all(map(_is_place, person.ids))
         agrees = alike is Likeness.UNKNOWN or (alike is Likeness.SHORTENED and is_own)
         if agrees and not self._other_email(index, person):
-            return Match(index, Evidence.ID)
+            return RosterMatch(index, Evidence.ID)
         # They may have changed their name, or go by another.
-        return Match(index, Evidence.GUESS) if is_own else None
+        return RosterMatch(index, Evidence.GUESS) if is_own else None
 
-    def _by_parts(self, person: Person, elsewhere: set[int]) -> Match | None:
+    def _by_parts(self, person: Person, elsewhere: set[int]) -> RosterMatch | None:
         """A name that is shortened, or an id of another source that no name contradicts."""
         index = _only(elsewhere)
         if index is not None and self._known.likeness(index, person.name) >= Likeness.UNKNOWN:
@@ -136,7 +138,7 @@ class Roster:
             shared = _values(person) & _values(self._known.people[index])
             is_username = any(value[0].isalpha() for value in shared)
             sure = is_username and not self._other_email(index, person)
-            return Match(index, Evidence.ID if sure else Evidence.GUESS)
+            return RosterMatch(index, Evidence.ID if sure else Evidence.GUESS)
         words = plain_words(person.name)
         # A shortened name keeps its words' initials, which are far quicker to compare.
         initials = {word[0] for word in words}
@@ -148,9 +150,9 @@ class Roster:
         }
         return _match(_only(shortened), Evidence.GUESS)
 
-    def _in_label(self, label: str) -> Match | None:
+    def _in_label(self, label: str) -> RosterMatch | None:
         """The one person in a label such as "Doe, Jane", "1001" or "Essay 2 - jane_doe"."""
-        whole = Person(label, (Id(Source.SCHOOL, label),) * (len(label) >= SHORTEST_ID))
+        whole = Person(label, (Id(IdIssuer.SCHOOL, label),) * (len(label) >= SHORTEST_ID))
         if self.named(label):
             return self.match(Person(label))
         if known := holders(self._known.by_id, ids_of(whole)) | holders(
@@ -187,13 +189,13 @@ class Roster:
             {(each.source, each.value.isdigit()) for each in ids_of(one)}
             for one in (self._known.people[index], person)
         )
-        renumbered = bool(numbered) and all(i.source == Source.SCHOOL for i in person.ids)
+        renumbered = bool(numbered) and all(i.source == IdIssuer.SCHOOL for i in person.ids)
         return bool(ours & theirs) and index not in numbered and not renumbered
 
 
 def _is_place(number: Id) -> bool:
     """Whether it may be only a place in a list."""
-    return number.source == Source.SCHOOL and bool(re.fullmatch(r"[1-9]\d{0,2}", number.value))
+    return number.source == IdIssuer.SCHOOL and bool(re.fullmatch(r"[1-9]\d{0,2}", number.value))
 
 
 def _values(person: Person) -> set[str]:
@@ -209,5 +211,5 @@ def _only(indices: set[int]) -> int | None:
     return min(indices) if len(indices) == 1 else None
 
 
-def _match(index: int | None, evidence: Evidence) -> Match | None:
-    return None if index is None else Match(index, evidence)
+def _match(index: int | None, evidence: Evidence) -> RosterMatch | None:
+    return None if index is None else RosterMatch(index, evidence)

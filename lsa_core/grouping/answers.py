@@ -13,15 +13,15 @@ MOST_CARDS = 12
 MOST_WEIGHED, MOST_TAUGHT = 300, 300
 
 # What a group is given: a grade, or whether each key point is made.
-Verdict = float | tuple[bool, ...]
+Award = float | tuple[bool, ...]
 
 
 @dataclass(frozen=True)
-class Waiting:
+class WaitingAnswer:
     id: int
     text: str
     # What was given to the groups that a person took it out of.
-    ruled_out: Collection[Verdict] = ()
+    ruled_out: Collection[Award] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,6 @@ class Group:
     # The ids of each set of identical answers, the surest first.
     cards: list[list[int]]
     # None if the answers are only worded alike.
-    suggested: Verdict | None
+    suggested: Award | None
     # The graded answer that is most like them, of those with the suggested grade.
     example: int | None = None

@@ -12,20 +12,20 @@ from lsa_core.grouping.answers import (
     MOST_CARDS,
     MOST_TAUGHT,
     MOST_WEIGHED,
+    Award,
     Graded,
     Group,
     Key,
-    Verdict,
-    Waiting,
+    WaitingAnswer,
 )
-from lsa_core.grouping.suggesting import Suggestion
+from lsa_core.grouping.suggesting import GroupSuggestion
 from lsa_core.scale import Scale
 from lsa_core.threads import one_thread
 
 
 @one_thread()
 def next_group(
-    waiting: Sequence[Waiting],
+    waiting: Sequence[WaitingAnswer],
     graded: Sequence[Graded],
     scale: Scale,
     key: Key | None = None,
@@ -37,13 +37,13 @@ def next_group(
     It learns afresh from `graded`, which is oldest first. With nothing to go by, as with no key
     and no two different grades, the answers are those most alike in wording.
     """
-    identical: defaultdict[str, list[Waiting]] = defaultdict(list)
+    identical: defaultdict[str, list[WaitingAnswer]] = defaultdict(list)
     for answer in waiting:
         identical[likeness.wording_of(answer.text)].append(answer)
     if not identical:
         return None
     cards = {own[0].id: own for own in list(identical.values())[:MOST_WEIGHED]}
-    weighed = [_standing_for(own) for own in cards.values()]
+    weighed = [_as_one(own) for own in cards.values()]
     latest = {(likeness.wording_of(each.text), each.grade): each for each in reversed(graded)}
     taught = list(latest.values())[:MOST_TAUGHT][::-1]
 
@@ -58,35 +58,35 @@ def next_group(
     if key and wants_ticks:
         found = suggesting.ticks_for(weighed, taught, scale, key, table)
     elif wants_ticks:
-        found = [Suggestion(None)] * len(weighed)
+        found = [GroupSuggestion(None)] * len(weighed)
     else:
         found = suggesting.grades_for(weighed, taught, cosines, scale, key, table)
 
     to_taught, among = np.hsplit(cosines[len(taught) :], [len(taught)])
-    verdict, chosen = _choose(found, among)
-    like = [at for at, each in enumerate(taught) if each.grade == verdict]
+    award, chosen = _choose(found, among)
+    like = [at for at, each in enumerate(taught) if each.grade == award]
     example = max(like, key=lambda at: to_taught[chosen, at].sum(), default=None)
     return Group(
         [[answer.id for answer in cards[weighed[at].id]] for at in chosen],
-        verdict,
+        award,
         None if example is None else taught[example].id,
     )
 
 
-def _standing_for(identical: list[Waiting]) -> Waiting:
+def _as_one(identical: list[WaitingAnswer]) -> WaitingAnswer:
     return replace(identical[0], ruled_out={one for each in identical for one in each.ruled_out})
 
 
-def _choose(found: Sequence[Suggestion], cosines: Matrix) -> tuple[Verdict | None, list[int]]:
+def _choose(found: Sequence[GroupSuggestion], cosines: Matrix) -> tuple[Award | None, list[int]]:
     """The surest of the commonest suggestion. Doubtful answers so wait until most is known, and
     rare suggestions until they have had every chance to fill a screen."""
-    sharing: defaultdict[Verdict | None, list[int]] = defaultdict(list)
+    sharing: defaultdict[Award | None, list[int]] = defaultdict(list)
     for at, suggestion in enumerate(found):
-        sharing[suggestion.verdict].append(at)
-    verdict = max(sharing, key=lambda each: len(sharing[each]))
-    own = sharing[verdict]
-    if verdict is not None:
-        return verdict, sorted(own, key=lambda at: -found[at].sureness)[:MOST_CARDS]
+        sharing[suggestion.award].append(at)
+    award = max(sharing, key=lambda each: len(sharing[each]))
+    own = sharing[award]
+    if award is not None:
+        return award, sorted(own, key=lambda at: -found[at].sureness)[:MOST_CARDS]
     among = cosines[np.ix_(own, own)]
     nearest = np.argsort(-among, axis=1, kind="stable")[:, :MOST_CARDS]
     tightest = np.take_along_axis(among, nearest, axis=1).sum(axis=1).argmax()

@@ -7,7 +7,7 @@ import numpy as np
 
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.grouping import grade_chances
-from lsa_core.grouping.answers import Graded, Key, Verdict, Waiting
+from lsa_core.grouping.answers import Award, Graded, Key, WaitingAnswer
 from lsa_core.grouping.likeness import wording_of
 from lsa_core.key_points.evidence import Evidence
 from lsa_core.key_points.judging import Judge
@@ -20,21 +20,21 @@ Table = Mapping[int, Sequence[Evidence]]
 
 
 @dataclass(frozen=True)
-class Suggestion:
-    verdict: Verdict | None
+class GroupSuggestion:
+    award: Award | None
     sureness: float = 0
 
 
 def grades_for(
-    waiting: Sequence[Waiting],
+    waiting: Sequence[WaitingAnswer],
     graded: Sequence[Graded],
     cosines: Matrix,
     scale: Scale,
     key: Key | None,
     table: Table,
-) -> list[Suggestion]:
+) -> list[GroupSuggestion]:
     """`cosines` are between the graded answers and then the waiting ones."""
-    everyone: list[Graded | Waiting] = [*graded, *waiting]
+    everyone: list[Graded | WaitingAnswer] = [*graded, *waiting]
     grades = scale.snap([each.grade for each in graded])
     levels = np.unique(grades)
     beliefs = grade_chances.from_wording([each.text for each in everyone], cosines, len(graded))
@@ -43,7 +43,7 @@ def grades_for(
     if key and key.sets_grade:
         levels = np.union1d(levels, _totals(key, scale))
     if len(levels) < 2:
-        return [Suggestion(None)] * len(waiting)
+        return [GroupSuggestion(None)] * len(waiting)
     chances = grade_chances.grade_chances(beliefs, grades, levels, scale)
     known = {wording_of(each.text): grade for each, grade in zip(graded, grades, strict=True)}
     found = []
@@ -51,13 +51,13 @@ def grades_for(
         own = own + (levels == known.get(wording_of(answer.text)))
         own *= [level not in answer.ruled_out for level in levels.tolist()]
         best = own.argmax()
-        found.append(Suggestion(float(levels[best]) if own.any() else None, own[best]))
+        found.append(GroupSuggestion(float(levels[best]) if own.any() else None, own[best]))
     return found
 
 
 def ticks_for(
-    waiting: Sequence[Waiting], graded: Sequence[Graded], scale: Scale, key: Key, table: Table
-) -> list[Suggestion]:
+    waiting: Sequence[WaitingAnswer], graded: Sequence[Graded], scale: Scale, key: Key, table: Table
+) -> list[GroupSuggestion]:
     evidence, unknown = [table[each.id] for each in graded], [None] * len(waiting)
     others = [table[each.id] for each in waiting]
     ticks = [each.ticks for each in graded]
@@ -73,14 +73,14 @@ def ticks_for(
     return found
 
 
-def _likeliest_ticks(chances: Vector, ruled_out: Collection[Verdict]) -> Suggestion:
+def _likeliest_ticks(chances: Vector, ruled_out: Collection[Award]) -> GroupSuggestion:
     """If a person has rejected them, the least sure tick is taken to be the wrong one."""
     made = chances >= 0.5
     flips = np.eye(len(made), dtype=bool)[np.argsort(abs(chances - 0.5))]
     for ticks in (made, *(made ^ flips)):
-        if (verdict := tuple(ticks.tolist())) not in ruled_out:
-            return Suggestion(verdict, float(np.where(ticks, chances, 1 - chances).prod()))
-    return Suggestion(None)
+        if (award := tuple(ticks.tolist())) not in ruled_out:
+            return GroupSuggestion(award, float(np.where(ticks, chances, 1 - chances).prod()))
+    return GroupSuggestion(None)
 
 
 def _totals(key: Key, scale: Scale) -> Vector:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 
 from lsa_core.key_points import english
-from lsa_core.key_points.locating import Answer, Place, in_sentences
+from lsa_core.key_points.locating import Answer, Location, in_sentences
 from lsa_core.key_points.opposites import (
     are_opposites,
     contradicts_in_other_words,
@@ -60,7 +60,7 @@ class _Clause:
 
 
 def opposite_clause(
-    answer: Answer, place: Place, wordings: list[Statement], model: Entailment | None
+    answer: Answer, place: Location, wordings: list[Statement], model: Entailment | None
 ) -> Span | None:
     """The sentence that takes back what it, or another, says of the point."""
     clauses = list(_clauses(answer))

@@ -10,7 +10,7 @@ from lsa_core.key_points.evidence import Evidence, can_read_meaning
 from lsa_core.key_points.examining import examine
 from lsa_core.key_points.judging import Grades, Judge, Ticks, tick_matrix
 from lsa_core.key_points.marking import Scheme
-from lsa_core.key_points.points import Finding, Point, Status, as_points
+from lsa_core.key_points.points import Finding, Point, PointStatus, as_points
 from lsa_core.key_points.statements import language_of
 from lsa_core.progress import Progress, portion, silent
 from lsa_core.scale import Scale
@@ -102,7 +102,7 @@ class KeyPoints:
 
     def total(self, findings: Sequence[Finding]) -> float:
         """The grade, or without a scale the marks, that one answer's findings add up to."""
-        made = [finding.status == Status.MADE for finding in findings]
+        made = [finding.status == PointStatus.MADE for finding in findings]
         return self.scheme.total(made, self.scale) if self.scale else float(self.scheme.marks(made))
 
     def _prepare(self, answers: list[str]) -> None:
@@ -147,8 +147,8 @@ def _as_ticked(finding: Finding, tick: bool | None) -> Finding:
     if tick is None:
         return finding
     if tick:
-        return replace(finding, status=Status.MADE, probability=1.0, objection=None)
-    status = Status.MISSING if finding.status == Status.MADE else finding.status
+        return replace(finding, status=PointStatus.MADE, probability=1.0, objection=None)
+    status = PointStatus.MISSING if finding.status == PointStatus.MADE else finding.status
     return replace(finding, status=status, probability=0.0)
 
 

@@ -13,7 +13,7 @@ from lsa_core.key_points import first_guess, learning
 from lsa_core.key_points.covariance import Placed
 from lsa_core.key_points.evidence import OBJECTIONS, Evidence, Records, as_records, has_words
 from lsa_core.key_points.marking import Scheme
-from lsa_core.key_points.points import Finding, Objection, Status
+from lsa_core.key_points.points import Finding, Objection, PointStatus
 from lsa_core.key_points.prior import Prior, shipped
 from lsa_core.scale import Scale
 
@@ -115,11 +115,11 @@ class Judge:
             chances.tolist(), against, *fields, strict=True
         ):
             if chance >= 0.5:
-                found.append(Finding(Status.MADE, chance, start, end, neural))
+                found.append(Finding(PointStatus.MADE, chance, start, end, neural))
                 continue
             if objection := OBJECTIONS[code]:
                 contradicts = objection == Objection.BOTH_WAYS
-            status = Status.CONTRADICTED if contradicts else Status.MISSING
+            status = PointStatus.CONTRADICTED if contradicts else PointStatus.MISSING
             found.append(Finding(status, chance, start, end, neural, objection))
         return found
 

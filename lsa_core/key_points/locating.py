@@ -47,7 +47,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """The numbers of the likeliest sentence, and of the first and last that are read with it."""
 
     likeliest: int
@@ -68,10 +68,10 @@ def in_sentences(text: str, language: str) -> Answer:
 
 def locate(
     answer: Answer, wordings: list[Statement], prompt: Statement, space: "SemanticSpace | None"
-) -> Place:
+) -> Location:
     sentences = answer.sentences
     if len(sentences) == 1:
-        return Place(0, 0, 0)
+        return Location(0, 0, 0)
     sought = [
         {t: w * (PROMPT_WORD_SHARE if t in prompt.terms else 1) for t, w in each.terms.items()}
         for each in wordings
@@ -92,7 +92,7 @@ def locate(
     place = _widened(answer, likeliest, sought[nearest])
     is_short = sum(len(each.words) for each in sentences) <= SHORT_ANSWER_WORDS
     if is_short and answer.passage(place.first, place.last).share_of(sought[nearest]) < FOUND:
-        return Place(likeliest, 0, len(sentences) - 1)
+        return Location(likeliest, 0, len(sentences) - 1)
     return place
 
 
@@ -101,7 +101,7 @@ def trigram_cosine(first: Statement, second: Statement) -> float:
     return len(first.trigrams & second.trigrams) / (sizes or 1) ** 0.5
 
 
-def _widened(answer: Answer, likeliest: int, terms: dict[str, float]) -> Place:
+def _widened(answer: Answer, likeliest: int, terms: dict[str, float]) -> Location:
     """With the neighbours that add to the point, or that an opening "It" stands for."""
     first = last = likeliest
     while True:
@@ -114,7 +114,7 @@ def _widened(answer: Answer, likeliest: int, terms: dict[str, float]) -> Place:
                 explains = wider[0] == likeliest - 1 < first and now.words[0] in PRONOUNS
                 gains[wider] = passage.share_of(terms) - now.share_of(terms) + explains
         if max(gains.values(), default=0) < WORTH_ADDING:
-            return Place(likeliest, first, last)
+            return Location(likeliest, first, last)
         first, last = max(gains, key=gains.__getitem__)
 
 

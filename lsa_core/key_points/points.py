@@ -13,7 +13,7 @@ Point = str | Sequence[str]
 Wordings = tuple[str, ...]
 
 
-class Status(StrEnum):
+class PointStatus(StrEnum):
     MADE = "made"
     MISSING = "missing"
     CONTRADICTED = "contradicted"
@@ -39,7 +39,7 @@ class Finding:
     `probability` is that the point is made. `neural` is False if only words were compared.
     """
 
-    status: Status
+    status: PointStatus
     probability: float
     start: int
     end: int

@@ -10,9 +10,9 @@ from lsa_core.model_file import stored
 from lsa_core.regression.calibration import Calibration, Estimates
 from lsa_core.regression.linear import LinearRegression
 from lsa_core.scale import Scale
+from lsa_core.scoring.essay_points import EssayPoints
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import EXCLUDED, GradedEssays, Nearest
-from lsa_core.scoring.points import EssayPoints
 
 # The sizes tried. Each is nearly twice the last, as close sizes find much the same neighbours.
 DIMENSIONS = (10, 20, 35, 60, 100)

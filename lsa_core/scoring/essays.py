@@ -5,7 +5,7 @@ import numpy as np
 from lsa_core.arrays import Indices, Mask
 from lsa_core.features.observations import Observations
 from lsa_core.limits import FEWEST_GRADED_ESSAYS
-from lsa_core.scoring.points import EssayPoints
+from lsa_core.scoring.essay_points import EssayPoints
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from lsa_core.regression.ridge import Fit, fit_ridge
 from lsa_core.scale import Scale
 from lsa_core.scoring import trees
 from lsa_core.scoring.classic import Classic, neighbour_term
+from lsa_core.scoring.essay_points import FAMILY
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.explanation import GroupWeights, output_parts
 from lsa_core.scoring.neighbours import Nearest
-from lsa_core.scoring.points import FAMILY
 from lsa_core.scoring.trees import Trees
 
 # How much of the classic method's neighbour term is kept. It is not learned beside the other

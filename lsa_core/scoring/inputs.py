@@ -7,7 +7,7 @@ from functools import cached_property
 from lsa_core.arrays import Vector
 from lsa_core.features.answer_key import AnswerKey
 from lsa_core.scale import Scale, Trait
-from lsa_core.screening.marking import Argument
+from lsa_core.screening.screened import Argument
 
 
 @dataclass(frozen=True)

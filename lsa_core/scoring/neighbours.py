@@ -8,7 +8,7 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.model_file import stored
-from lsa_core.scoring.points import EssayPoints
+from lsa_core.scoring.essay_points import EssayPoints
 from lsa_core.space.cosine import unit_rows
 
 # As in Landauer, Laham and Foltz (1998).

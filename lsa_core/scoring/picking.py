@@ -8,9 +8,9 @@ from lsa_core.arrays import Indices, Mask, Matrix, even_sample
 from lsa_core.features.answer_key import NO_EVIDENCE, AnswerKey, KeptEvidence
 from lsa_core.features.feature_set import NOISE_PRIOR, FeatureSet
 from lsa_core.features.groups import FULL_METHOD
-from lsa_core.features.groups.index import Index
+from lsa_core.features.groups.index import QualityIndex
 from lsa_core.features.groups.index_curve import IndexCurve
-from lsa_core.features.language import NO_READINGS, Readings
+from lsa_core.features.language_model import NO_READINGS, Readings
 from lsa_core.features.observations import Observations
 from lsa_core.key_points.marking import Scheme
 from lsa_core.key_points.points import Point
@@ -96,10 +96,10 @@ def pick_essays(
 def _covariance(features: FeatureSet, essays: Observations, *, keyed: bool) -> Matrix:
     """How a method expects the essays' grades to vary together, before it has seen any."""
     design, lean = features.design(essays), 1.0 if keyed else features.shortness
-    blocks = features.with_priors({Index.name: 0, IndexCurve.name: 0}).blocks
+    blocks = features.with_priors({QualityIndex.name: 0, IndexCurve.name: 0}).blocks
     scales = np.sqrt(np.repeat(blocks.priors, blocks.widths))
     centred = design.times(scales).centred()
-    (index,) = design.dense[:, blocks.columns(Index.name)].T
+    (index,) = design.dense[:, blocks.columns(QualityIndex.name)].T
     promise = design.outputs(features.expected_weights()) if lean else index
     # A straight line is learned fastest from the two extremes, which would misrepresent the class.
     # So an essay speaks only for those of about its rank in promise, and the picks spread out.

@@ -8,13 +8,13 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Mask
 from lsa_core.features.answer_key import AnswerKey
-from lsa_core.features.language import Spans
+from lsa_core.features.language_model import Spans
 from lsa_core.scoring import term_lists
 from lsa_core.scoring.inputs import ClassTexts
 from lsa_core.screening.copy_index import CopyIndex
 from lsa_core.screening.flags import Reason
-from lsa_core.screening.marking import Body, Screened
 from lsa_core.screening.screen import Screen
+from lsa_core.screening.screened import Body, Screened
 from lsa_core.screening.suspect_text import REASONS
 from lsa_core.text.cleaning import clean
 from lsa_core.text.length import count_words

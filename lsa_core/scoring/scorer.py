@@ -14,7 +14,7 @@ from sklearn.utils import Tags
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.errors import InputError
 from lsa_core.features.answer_key import NO_EVIDENCE, AnswerKey, KeptEvidence
-from lsa_core.features.language import NO_READINGS, Readings
+from lsa_core.features.language_model import NO_READINGS, Readings
 from lsa_core.key_points.marking import Scheme
 from lsa_core.key_points.points import Point
 from lsa_core.model_file import ModelFile, read_model, write_model

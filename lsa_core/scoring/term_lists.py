@@ -10,7 +10,7 @@ from lsa_core.key_points.locating import in_sentences
 from lsa_core.key_points.statements import Statement, statement
 from lsa_core.key_points.term_lists import is_a_list
 from lsa_core.screening.flags import Reason, flag
-from lsa_core.screening.marking import Screened
+from lsa_core.screening.screened import Screened
 from lsa_core.text.length import WORD
 from lsa_core.text.sentences import Span
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lsa_core.arrays import Mask, Matrix, Vector
 from lsa_core.features.answer_key import KeptEvidence
-from lsa_core.features.language import Readings, completed
+from lsa_core.features.language_model import Readings, completed
 from lsa_core.scoring.assessment import Assessment
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.evidence import assessments
@@ -17,7 +17,7 @@ from lsa_core.scoring.models import RubricModel, Scores
 from lsa_core.scoring.preprocessing import Authors, Preprocessor, counted
 from lsa_core.scoring.vectorizer import Vectorizer
 from lsa_core.screening.flags import Flag, Reason, flag
-from lsa_core.screening.marking import Screened
+from lsa_core.screening.screened import Screened
 
 Item = TypeVar("Item")
 

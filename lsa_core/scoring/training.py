@@ -10,15 +10,15 @@ import numpy as np
 from lsa_core.arrays import Indices, Vector
 from lsa_core.features.answer_key import KeptEvidence
 from lsa_core.features.group import FeatureGroup
-from lsa_core.features.language import Readings
+from lsa_core.features.language_model import Readings
 from lsa_core.progress import Progress
 from lsa_core.regression.calibration import Calibration
 from lsa_core.scoring.classic import regress, terms
+from lsa_core.scoring.essay_points import label_families
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.holds import TrainingRange
 from lsa_core.scoring.inputs import ClassGrades, ClassTexts
 from lsa_core.scoring.models import RubricModel, Scores
-from lsa_core.scoring.points import label_families
 from lsa_core.scoring.preprocessing import Preprocessor
 from lsa_core.scoring.trained import TrainedModel
 from lsa_core.scoring.vectorizer import Vectorizer

@@ -6,14 +6,14 @@ import numpy as np
 
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.features.feature_set import FeatureSet
-from lsa_core.features.groups.key_points import KeyPoints
+from lsa_core.features.groups.key_points import KeyPointFeatures
 from lsa_core.features.observations import Observations
 from lsa_core.features.parts import STYLE
 from lsa_core.model_file import stored
 from lsa_core.regression.forest import Forest
 from lsa_core.regression.ridge import Fit
+from lsa_core.scoring.essay_points import FAMILY
 from lsa_core.scoring.essays import Essays
-from lsa_core.scoring.points import FAMILY
 
 SHARE = 0.42
 # With fewer grades, trees learn nothing that the regression has not.
@@ -43,7 +43,7 @@ def blend(features: FeatureSet, graded: Essays, targets: Vector, fit: Fit) -> tu
     essays, kept = graded.observations, np.zeros(len(fit.weights), bool)
     for group in features.groups:
         # These stay whole in the regression, where their effects can be explained.
-        if group.part == STYLE or isinstance(group, KeyPoints):
+        if group.part == STYLE or isinstance(group, KeyPointFeatures):
             kept[features.blocks.columns(group.name)] = True
     explained = features.design(essays).outputs(fit.weights * kept)
     forest, left_out = Forest.fit(

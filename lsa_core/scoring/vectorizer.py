@@ -15,17 +15,17 @@ from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.group import FeatureGroup
 from lsa_core.features.groups import FROM_READINGS
 from lsa_core.features.groups.common_ground import CommonGround
-from lsa_core.features.groups.key_points import KeyPoints
+from lsa_core.features.groups.key_points import KeyPointFeatures
 from lsa_core.features.groups.word_directions import WordDirections
 from lsa_core.features.key_signals import KeyReader, KeySignals
-from lsa_core.features.language import NO_READINGS, Language, Readings
+from lsa_core.features.language_model import NO_READINGS, Language, Readings
 from lsa_core.features.observations import Observations, meaning_at
 from lsa_core.features.style import StyleInput, StyleVectorizer
 from lsa_core.progress import Progress, portion, silent
 from lsa_core.scoring.classic import DIMENSIONS
+from lsa_core.scoring.essay_points import EssayPoints
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.inputs import ClassTexts
-from lsa_core.scoring.points import EssayPoints
 from lsa_core.scoring.preprocessing import Authors, CountedText
 from lsa_core.screening.screen import sample_of
 from lsa_core.space.semantic_space import NoSpaceError, SemanticSpace
@@ -136,7 +136,7 @@ def _fit_features(
 ) -> FeatureSet:
     groups, short = [kind.fit(essays, style) for kind in kinds], shortness(style)
     if key_reader:
-        groups.append(KeyPoints.of(key_reader, essays))
+        groups.append(KeyPointFeatures.of(key_reader, essays))
     elif short:
         groups.append(CommonGround.fit(essays, style))
     if short and essays.vectors.size:

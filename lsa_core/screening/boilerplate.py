@@ -12,7 +12,7 @@ from itertools import groupby, islice
 import regex
 
 from lsa_core.screening import citations, paperwork
-from lsa_core.screening.citations import Likeness
+from lsa_core.screening.citations import CitationLikeness
 from lsa_core.screening.flags import Flag, Reason, flag
 from lsa_core.text.cleaning import Span, clean, original_spans
 from lsa_core.text.length import WORD, count_words
@@ -138,7 +138,7 @@ def _with_ending_cut_off(text: str, last: _Paragraph) -> list[_Paragraph]:
         for heading in islice(_RUN_IN_HEADING.finditer(text, last.start, last.end), _MOST_TRIES):
             cuts = (last.start, heading.start()), heading.span(1), (heading.end(), last.end)
             parts = [_paragraph(text, *cut) for cut in cuts]
-            if citations.likeness(parts[-1].text) == Likeness.CERTAIN:
+            if citations.likeness(parts[-1].text) == CitationLikeness.CERTAIN:
                 return parts
     if paperwork.speaks_of_own_work(last.text[-_ENDING_LETTERS:]):
         for stop in _BEFORE_CAPITAL.finditer(
@@ -223,16 +223,16 @@ def _mark_references(paragraphs: list[_Paragraph]) -> None:
             pending[0].reason or _PLAIN_HEADING.search(pending[0].text)
         )
         if (
-            likeness == Likeness.CERTAIN
-            or (likeness == Likeness.POSSIBLE and (announced or in_list))
-            or (likeness == Likeness.FRAGMENT and plainly)
+            likeness == CitationLikeness.CERTAIN
+            or (likeness == CitationLikeness.POSSIBLE and (announced or in_list))
+            or (likeness == CitationLikeness.FRAGMENT and plainly)
         ):
             if not (announced or in_list) and _is_heading(paragraphs, at - 1):
                 pending = [paragraphs[at - 1]]
             for each in (*pending, paragraph):
                 each.reason = Reason.REFERENCES
             pending, in_list = pending[:1], True
-        elif likeness == Likeness.FRAGMENT and pending:
+        elif likeness == CitationLikeness.FRAGMENT and pending:
             pending.append(paragraph)
         else:
             pending, in_list = [], False

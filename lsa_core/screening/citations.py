@@ -70,7 +70,7 @@ _MOST_FIELD_WORDS, _MOST_ENTRY_WORDS = 30, 60
 _FEWEST_CLAUSE_WORDS = 3
 
 
-class Likeness(IntEnum):
+class CitationLikeness(IntEnum):
     """How like a citation a paragraph is."""
 
     PROSE = 0
@@ -81,7 +81,7 @@ class Likeness(IntEnum):
     CERTAIN = 3
 
 
-def likeness(paragraph: str) -> Likeness:
+def likeness(paragraph: str) -> CitationLikeness:
     """Judge a cleaned paragraph, which may hold several citations."""
     for label in (NOTE_NUMBER, _BULLET):
         if found := label.match(paragraph):
@@ -91,19 +91,19 @@ def likeness(paragraph: str) -> Likeness:
     if entry.islower() and _LOWER_CASE_AUTHOR.match(entry):
         entry = _FIELD_START.sub(lambda letter: letter[0].upper(), entry)
     if _COMPLETE.fullmatch(entry) or set(entry.strip("<>().").split()) == {"URL"}:
-        return Likeness.CERTAIN
+        return CitationLikeness.CERTAIN
     entries = max(len(_ENTRY.findall(entry)), 1)
     if count_words(entry) > _MOST_ENTRY_WORDS * entries:
-        return Likeness.PROSE
+        return CitationLikeness.PROSE
     fields = [part.split() for part in _FIELD_END.split(_QUOTED_TITLE.sub("Title.", entry))]
     fields = [field for field in fields if field]
     if not fields or max(map(len, fields)) > _MOST_FIELD_WORDS:
-        return Likeness.PROSE
+        return CitationLikeness.PROSE
     clauses = [_is_clause(field) for field in fields]
     # A title starts with a capital, where "Hale (2019) shows that" runs on in lower case.
     for (after_clause, is_clause), field in zip(pairwise(clauses), fields[1:], strict=True):
         if is_clause and not after_clause and field[0].islower() and field[0] != "in":
-            return Likeness.PROSE
+            return CitationLikeness.PROSE
     titles = sum(
         clause and field[0][0].isupper() for clause, field in zip(clauses, fields, strict=True)
     )
@@ -111,16 +111,20 @@ def likeness(paragraph: str) -> Likeness:
     # A chapter has its own title and its book's, or a title and a subtitle.
     most_titles = entries + (by_author_date and not clauses[-1])
     if titles > most_titles:
-        return Likeness.PROSE
+        return CitationLikeness.PROSE
     signs = sum(bool(sign.search(entry)) for sign in _SIGNS)
     if by_author_date and not (clauses[0] and clauses[-1]) and (signs > 1 or not clauses[0]):
-        return Likeness.CERTAIN
+        return CitationLikeness.CERTAIN
     if signs > 1 and not clauses[0] and not clauses[-1]:
-        return Likeness.CERTAIN
+        return CitationLikeness.CERTAIN
     if signs and (not clauses[-1] or fields[-1][-1] == "URL"):
-        return Likeness.POSSIBLE
+        return CitationLikeness.POSSIBLE
     is_sentence = any(clauses) and entry.endswith((".", "!", "?"))
-    return Likeness.PROSE if is_sentence or sum(map(len, fields)) > 10 else Likeness.FRAGMENT
+    return (
+        CitationLikeness.PROSE
+        if is_sentence or sum(map(len, fields)) > 10
+        else CitationLikeness.FRAGMENT
+    )
 
 
 def _is_clause(words: list[str]) -> bool:

@@ -15,7 +15,7 @@ from lsa_core.screening import overlap
 from lsa_core.screening.copy_index import CopyIndex, entries, sizes_of
 from lsa_core.screening.flags import Reason
 from lsa_core.screening.holds import SUSPECT_SHARE
-from lsa_core.screening.marking import Argument, Body, Screened
+from lsa_core.screening.screened import Argument, Body, Screened
 from lsa_core.screening.suspect_text import REASONS, SuspectText
 from lsa_core.screening.vocabulary import WordStatistics
 from lsa_core.text.cleaning import clean

@@ -13,7 +13,7 @@ from lsa_core.screening.flags import Reason
 from lsa_core.screening.holds import HoldThresholds
 from lsa_core.screening.order import Order
 from lsa_core.screening.stretches import by_piece, stretches, strongest
-from lsa_core.screening.topic import Topic
+from lsa_core.screening.topic import ClassTopic
 from lsa_core.screening.vocabulary import Vocabulary, WordStatistics
 from lsa_core.text.hashing import Hashes, distinct, find, seen_before
 from lsa_core.text.word_stream import WordStream
@@ -52,7 +52,7 @@ _SUSPECT_RATES = np.array([[0.7], [0.95], [0.85]])
 @dataclass(frozen=True)
 class SuspectText:
     vocabulary: Vocabulary = stored("vocabulary")
-    topic: Topic = stored("topic")
+    topic: ClassTopic = stored("topic")
     order: Order = stored("order")
     sentences: Hashes = stored("sentences")
     rates: Matrix = stored("rates")
@@ -69,7 +69,7 @@ class SuspectText:
         first_seen = stream.by_word(~seen_before(stream.piece_hashes))
         vocabulary = Vocabulary.fit(stream, first_seen, WordStream(given), language)
         usage = WordStatistics(stream, vocabulary, np.ones(len(stream), bool))
-        topic, order = Topic.fit(usage, vocabulary), Order.fit(usage, first_seen, vocabulary)
+        topic, order = ClassTopic.fit(usage, vocabulary), Order.fit(usage, first_seen, vocabulary)
         indicators = _indicators(usage)
         rates = (indicators.sum(axis=1, where=first_seen, keepdims=True) + 1) / (
             first_seen.sum() + 2
@@ -131,7 +131,7 @@ def _indicators(usage: WordStatistics) -> Mask:
 
 
 def _evidence(
-    usage: WordStatistics, indicators: Mask, rates: Matrix, order: Order, topic: Topic
+    usage: WordStatistics, indicators: Mask, rates: Matrix, order: Order, topic: ClassTopic
 ) -> Matrix:
     suspect = np.maximum(_SUSPECT_RATES, rates)
     non_words, listing, rewording = np.where(

@@ -41,7 +41,7 @@ _WORDS_A_PASSAGE = 300
 
 
 @dataclass(frozen=True)
-class Topic:
+class ClassTopic:
     evidence: Vector = stored("evidence")
     function_words: Indices = stored("function_words")
     essays: int = stored("essays")

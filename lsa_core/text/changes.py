@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from lsa_core.text.alignment import align
 from lsa_core.text.sentence_ends import STOPS
-from lsa_core.text.tokens import Tokens
+from lsa_core.text.tokens import WordsAndSigns
 
 Span = tuple[int, int]
 
@@ -21,7 +21,7 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True)
-class Passage:
+class RevisedPassage:
     """What a passage became, and where that is in the new text. A removed one has no length."""
 
     fate: Fate
@@ -50,7 +50,7 @@ class Changes:
     """Places are counted in characters. Changes of white space alone are not noticed."""
 
     def __init__(self, before: str, after: str) -> None:
-        self._old, self._new = Tokens(before), Tokens(after)
+        self._old, self._new = WordsAndSigns(before), WordsAndSigns(after)
         self._old_openings, self._new_openings = _openings(self._old), _openings(self._new)
         found = align(self._old.texts, self._new.texts, set(self._old_openings))
         self._kept = found.kept
@@ -65,18 +65,18 @@ class Changes:
         self.removed: list[Cut] = [self._cut(run, *self._beside(run)) for run in self._lost]
         self.moved: list[Move] = [self._move(pairs) for pairs in found.moves]
 
-    def follow(self, start: int, end: int) -> Passage:
+    def follow(self, start: int, end: int) -> RevisedPassage:
         """What became of these characters of the old text."""
         marked = self._old.under(start, end)
         if not marked:
-            return Passage(Fate.REMOVED, 0, 0)
+            return RevisedPassage(Fate.REMOVED, 0, 0)
         if not (kept := self._main_part(marked)):
             return self._replacement(marked)
         now = range(self._kept[kept[0]], self._kept[kept[-1]] + 1)
         is_whole = len(kept) == len(marked) == len(now)
         wider = self._with_new_neighbours(now, marked)
         fate = Fate.CHANGED if not is_whole else Fate.UNCHANGED if wider == now else Fate.EXTENDED
-        return Passage(fate, *self._new.span(wider), moved=kept[0] in self._move_of)
+        return RevisedPassage(fate, *self._new.span(wider), moved=kept[0] in self._move_of)
 
     def _main_part(self, marked: range) -> list[int]:
         """Its kept words or, if a move has parted them, the most that are still together."""
@@ -100,13 +100,13 @@ class Changes:
             stop = stop if self._new.opens_line(stop) else min(run.stop, sentence_end)
         return range(start, stop)
 
-    def _replacement(self, marked: range) -> Passage:
+    def _replacement(self, marked: range) -> RevisedPassage:
         run = self._lost[bisect_right(self._lost, marked.start, key=lambda run: run.start) - 1]
         left, right = self._beside(run)
         if gained := self._gained_after.get(left) or self._gained_before.get(right):
-            return Passage(Fate.CHANGED, *self._new.span(gained))
+            return RevisedPassage(Fate.CHANGED, *self._new.span(gained))
         at = self._cut(run, left, right).at
-        return Passage(Fate.REMOVED, at, at)
+        return RevisedPassage(Fate.REMOVED, at, at)
 
     def _beside(self, run: range) -> tuple[int, int]:
         """The new places of the kept words between which these old ones stood. Words that were
@@ -150,7 +150,7 @@ class Changes:
         return Move(self._cut(was, *self._stayed_beside(was)), *self._new.span(now))
 
 
-def _openings(tokens: Tokens) -> list[int]:
+def _openings(tokens: WordsAndSigns) -> list[int]:
     """Where sentences begin, and last where the text ends. An abbreviation does no harm here."""
 
     def follows_a_stop(at: int) -> bool:

@@ -11,7 +11,7 @@ _TOKEN = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}\p{{M}}'’]--{_UNSPACED}]+|(?=\S
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
-class Tokens:
+class WordsAndSigns:
     def __init__(self, text: str) -> None:
         self.text = text
         plain = text.translate(_STRAIGHT)

@@ -25,7 +25,7 @@ PASSING = {
     "accounts/connect_school.html": {"url": "/"},
     "accounts/connection_code.html": {"code": "sample"},
     "accounts/dead_link.html": {},
-    "answer_groups/awaiting_ticks.html": {"standing": {"checked": 12, "answers": 300}},
+    "answer_groups/awaiting_ticks.html": {"progress": {"checked": 12, "answers": 300}},
     "outage.html": {"cause": "The disk is full."},
     "review/picking.html": {},
     "review/release_waiting.html": {},

@@ -83,8 +83,11 @@ def _essays(site):
     first, partner = (site.course.students.create(name=f"Sample {name}") for name in "AB")
     together = Essay(text=sample_rows()[31]["text"], student=first)
     [site.group_essay] = storing.store(assignment, [together], [[partner]])
-    points = [key_editing.Point(typed, other_wordings=[f"{typed} too"]), key_editing.Point(POINT)]
-    key = key_editing.Draft(points, sets_grade=False, shared=True, model_answer=typed)
+    points = [
+        key_editing.EditedPoint(typed, other_wordings=[f"{typed} too"]),
+        key_editing.EditedPoint(POINT),
+    ]
+    key = key_editing.EditedKey(points, sets_grade=False, shared=True, model_answer=typed)
     key_editing.save(assignment, key)
     run_jobs()
     site.ids |= {"essay": site.essay.pk, "student": copy.student_id}
@@ -95,9 +98,9 @@ def _marks(site):
     assignment, essay, own, by = site.assignment, site.essay, site.own, site.teacher
     trait = assignment.traits.get()
     saved = bank.save(site.course, f"{NAME}, {site.typed}", by=by, criterion=trait)
-    writing.put(essay, writing.Entry(0, len(essay.text), saved=saved), by=by)
-    writing.put(essay, writing.Entry(0, 5, f"Beside the text: {own}"), by=by)
-    suggested.dismiss(essay, writing.Entry(6, 9, saved=saved), by=by)
+    writing.put(essay, writing.CommentEntry(0, len(essay.text), saved=saved), by=by)
+    writing.put(essay, writing.CommentEntry(0, 5, f"Beside the text: {own}"), by=by)
+    suggested.dismiss(essay, writing.CommentEntry(6, 9, saved=saved), by=by)
     # An assistant may change only what is theirs.
     essay.comments.update(by=site.people["assistant"])
     site.course.saved_comments.update(owner=site.people["assistant"])
@@ -116,7 +119,7 @@ def _marks(site):
     releases.release_one(site.group_essay, by=by)
     inviting.invite(assignment, due_at=None, essay=essay)
     revised = submissions.submit(assignment, site.author, f"Revised: {own}. {essay.text}")
-    writing.put(revised, writing.Entry(0, 5, f"Unreleased: {own}"), by=by)
+    writing.put(revised, writing.CommentEntry(0, 5, f"Unreleased: {own}"), by=by)
 
 
 def _exam(site):
@@ -125,11 +128,13 @@ def _exam(site):
     exam.questions.update(prompt=typed)
     question = exam.questions[0]
     setting.give_to(exam.questions[1], site.people["assistant"])
-    key = key_editing.Draft([key_editing.Point(POINT)], sets_grade=False, shared=True)
+    key = key_editing.EditedKey([key_editing.EditedPoint(POINT)], sets_grade=False, shared=True)
     key_editing.save(question, key)
     script = hand_in(exam, [f"First answer: {own}", f"Second answer: {own}"], site.essay.student)
     grade_next(question, by, value=1, comment=f"In a group: {own}")
-    writing.put(answers_of(script)[1], writing.Entry(0, 6, f"Beside an answer: {own}"), by=by)
+    writing.put(
+        answers_of(script)[1], writing.CommentEntry(0, 6, f"Beside an answer: {own}"), by=by
+    )
     releases.release_one(grade(script, None, 1, comment=f"On an answer: {own}"), by=by)
     reviews.ask(script, [question.pk], f"Asked of the exam: {own}")
     for _ in range(2):

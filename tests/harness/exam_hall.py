@@ -7,7 +7,7 @@ import requests
 from django.urls import reverse
 
 from grading.models import Assignment, Job, Unread
-from grading.services.assignments.key_editing import Point
+from grading.services.assignments.key_editing import EditedPoint
 from grading.services.base import answer_keys
 from grading.services.key_points import checking, judging
 from lsa_core.text.sentences import sentence_spans
@@ -67,7 +67,7 @@ class ExamHall:
 def _set_up(assignment_id):
     exam = make_exam(Assignment.objects.get(pk=assignment_id).course, attempts=None)
     for question in exam.questions:
-        change_key(question, *map(Point, POINTS))
+        change_key(question, *map(EditedPoint, POINTS))
     return exam
 
 
@@ -90,8 +90,8 @@ def _audit(exam, receipts):
             wrong.append(f"Script {pk} has not been proofread.")
     for question in exam.questions:
         key = answer_keys.of(question)
-        standing = checking.standing(key)
+        progress = checking.progress(key)
         examined = judging.evidence(key, question.essays.values_list("pk", flat=True))
-        unchecked = standing.answers - min(standing.checked, len(examined))
+        unchecked = progress.answers - min(progress.checked, len(examined))
         wrong += [f"An answer to {question} was not checked for its points."] * unchecked
     return wrong + [f"Script {pk} was stored a second time." for pk in stored]

@@ -2,7 +2,7 @@
 
 from django.urls import reverse
 
-from grading.services.assignments.key_editing import Point
+from grading.services.assignments.key_editing import EditedPoint
 from grading.services.base import answer_keys
 from grading.services.key_points import checking
 from tests.grading.answer_groups.grouping import add_answers, answered, grade_next
@@ -26,12 +26,12 @@ def stops():
 
 def keyed_class(texts, points, **fields):
     """Any three of the points earn full marks."""
-    assignment = keyed_assignment([Point(text) for text in points], key={"cap": 3}, **fields)
+    assignment = keyed_assignment([EditedPoint(text) for text in points], key={"cap": 3}, **fields)
     add_answers(assignment, texts)
     return assignment, instructor_of(assignment)
 
 
 def is_checked(assignment):
     assignment.refresh_from_db()
-    standing = checking.standing(answer_keys.of(assignment))
-    return standing.checked == standing.answers and not standing.is_under_way
+    progress = checking.progress(answer_keys.of(assignment))
+    return progress.checked == progress.answers and not progress.is_under_way

@@ -2,7 +2,7 @@
 
 from django.urls import reverse
 
-from grading.services.assignments.key_editing import Point
+from grading.services.assignments.key_editing import EditedPoint
 from grading.services.marks import releases
 from tests.grading.factories import make_assignment, make_course, make_essay, make_member
 from tests.grading.key_points import keyed
@@ -11,7 +11,7 @@ from tests.grading.key_points.keyed import MYTH, OSMOSIS, POINTS, SALT
 
 def stops():
     course = make_course("Sample course with an answer key")
-    points = [*POINTS[:2], Point(MYTH, -1)]
+    points = [*POINTS[:2], EditedPoint(MYTH, -1)]
     assignment = keyed.keyed_assignment(points, course, scale_high=2, is_open=False)
     keyed.add_reading(assignment)
     instructor, student = course.instructor, make_member(course)

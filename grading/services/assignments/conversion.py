@@ -32,7 +32,7 @@ def carried(value: float, old: Scale, new: Scale, way: Way) -> float:
 
 
 @dataclass(frozen=True)
-class Change:
+class RubricChange:
     old: Rubric
     new: Rubric
     # On the new scale.

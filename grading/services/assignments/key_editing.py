@@ -27,7 +27,7 @@ MOST_MARKS = 1000
 
 
 @dataclass(frozen=True)
-class Point:
+class EditedPoint:
     text: str
     # Negative for a misconception.
     worth: float = 1
@@ -38,10 +38,10 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Draft:
+class EditedKey:
     """The whole key. A stored point that it lacks is deleted."""
 
-    points: Sequence[Point] = ()
+    points: Sequence[EditedPoint] = ()
     cap: int | None = None
     sets_grade: bool = True
     shared: bool = False
@@ -55,7 +55,8 @@ class Draft:
             return cls()
         stored = key.stored
         points = [
-            Point(p.text, p.worth, tuple(p.other_wordings), p.capped, p.pk) for p in key.points
+            EditedPoint(p.text, p.worth, tuple(p.other_wordings), p.capped, p.pk)
+            for p in key.points
         ]
         return cls(points, stored.cap, stored.sets_grade, stored.shared, stored.model_answer)
 
@@ -81,11 +82,11 @@ class PreviewNeeded(InputError):
 
 def version_of(key: Key | None) -> str:
     """What an editor passes back as `last_seen`, to learn if the key changed meanwhile."""
-    return digest_of(Draft.of(key))[:16]
+    return digest_of(EditedKey.of(key))[:16]
 
 
 def save(
-    assignment: Assignment, draft: Draft, *, token: str = "", last_seen: str = ""
+    assignment: Assignment, draft: EditedKey, *, token: str = "", last_seen: str = ""
 ) -> Effect | None:
     """Save all of it or none. Returns None if that is the key already, as after a double click."""
     draft = _checked(draft)
@@ -94,7 +95,7 @@ def save(
             raise InputError("An exam's key points belong to its questions.")
         old = answer_keys.of(current)
         scale = scale_for(current, draft)
-        if _without_ids(draft) == _without_ids(Draft.of(old)) and scale == current.scale:
+        if _without_ids(draft) == _without_ids(EditedKey.of(old)) and scale == current.scale:
             return None
         if last_seen and last_seen != version_of(old):
             raise editing.ChangedMeanwhile(
@@ -122,7 +123,7 @@ def save(
     return effect
 
 
-def preview(assignment: Assignment, draft: Draft) -> tuple[Effect, str]:
+def preview(assignment: Assignment, draft: EditedKey) -> tuple[Effect, str]:
     """What saving would do, and the token that it needs, if any."""
     with transaction.atomic():
         try:
@@ -137,17 +138,17 @@ def copy(source: Assignment, made: Assignment) -> dict[str, str]:
     """Returns each new point's key, by the old one's. The next class is not shown them."""
     if (key := answer_keys.of(source)) is None:
         return {}
-    save(made, replace(_without_ids(Draft.of(key)), shared=False))
+    save(made, replace(_without_ids(EditedKey.of(key)), shared=False))
     return {old.key: new.key for old, new in zip(key.points, made.key_points.all(), strict=True)}
 
 
-def _without_ids(draft: Draft) -> Draft:
+def _without_ids(draft: EditedKey) -> EditedKey:
     return replace(draft, points=[replace(point, id=None) for point in draft.points])
 
 
-def _checked(draft: Draft) -> Draft:
+def _checked(draft: EditedKey) -> EditedKey:
     if not draft.points:
-        return Draft()
+        return EditedKey()
     check_essay_length(draft.model_answer, "The model answer")
     typed = [list(map(printable, [point.text, *point.other_wordings])) for point in draft.points]
     points = [
@@ -168,7 +169,7 @@ def _checked(draft: Draft) -> Draft:
     return checked
 
 
-def scale_for(assignment: Assignment, draft: Draft) -> Scale:
+def scale_for(assignment: Assignment, draft: EditedKey) -> Scale:
     totalled = assignment.overall == Assignment.Overall.TOTAL
     if not (draft.fit_scale and draft.points and draft.sets_grade) or totalled:
         return assignment.scale
@@ -179,7 +180,7 @@ def scale_for(assignment: Assignment, draft: Draft) -> Scale:
     return own
 
 
-def _store(locked: Assignment, draft: Draft) -> set[str]:
+def _store(locked: Assignment, draft: EditedKey) -> set[str]:
     """Returns the keys of the points that it deleted."""
     stored = locked.key_points.in_bulk()
     for position, given in enumerate(draft.points):

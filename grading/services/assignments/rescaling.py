@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from grading.models import Adjustment, Assignment, Grade, ScaleChange
-from grading.services.assignments.conversion import Change, Way, carried
+from grading.services.assignments.conversion import RubricChange, Way, carried
 from grading.services.base import answer_keys, bulk, coursework, essay_state
 from grading.services.base.digests import digest_of
 from grading.services.marks.rubric import Rubric
@@ -22,7 +22,7 @@ TO_FINISH = "to finish grading"
 
 
 @dataclass(frozen=True)
-class Example:
+class RescaledGrade:
     """One stored grade in words, and what each way makes of it. `kept` is empty if it cannot be."""
 
     of: str
@@ -42,7 +42,7 @@ class Penalty:
 class ChoiceNeeded(InputError):
     """Nothing was saved. Save again with a `Way` and this `token`, which stands for the change."""
 
-    def __init__(self, grades: int, examples: Sequence[Example], token: str) -> None:
+    def __init__(self, grades: int, examples: Sequence[RescaledGrade], token: str) -> None:
         super().__init__(
             "This changes what the grades and penalties already given mean. "
             "Choose what becomes of them, and save again."
@@ -55,7 +55,7 @@ class ChoiceNeeded(InputError):
 
 def carry_over(assignment: Assignment, old: Rubric, way: Way | None, token: str) -> None:
     """Bring a locked assignment's grades from the old rubric onto the one just saved."""
-    change = Change(old, Rubric.of(assignment), answer_keys.of(assignment))
+    change = RubricChange(old, Rubric.of(assignment), answer_keys.of(assignment))
     moves_totals = change.retotals or change.moves_ticked_totals
     if not (change.rescales or change.rescaled_traits or moves_totals):
         return
@@ -93,7 +93,7 @@ def _check_nothing_is_released(assignment: Assignment) -> None:
         )
 
 
-def _token(change: Change) -> str:
+def _token(change: RubricChange) -> str:
     # Without keys: a new trait gets another each time that its saving is rolled back.
     shapes = [
         (each.scale, bool(each.summed), each.by_percent, list(each.traits.values()))
@@ -116,15 +116,15 @@ def _penalties(assignment: Assignment) -> list[Penalty]:
     ]
 
 
-def _example(of: str, now: str, outcome: Callable[[Way], str]) -> Example:
+def _example(of: str, now: str, outcome: Callable[[Way], str]) -> RescaledGrade:
     try:
         kept = outcome(Way.KEEP)
     except InputError:
         kept = ""
-    return Example(of, now, kept, outcome(Way.CONVERT))
+    return RescaledGrade(of, now, kept, outcome(Way.CONVERT))
 
 
-def _grade_examples(grades: list[Grade], change: Change) -> Iterator[Example]:
+def _grade_examples(grades: list[Grade], change: RubricChange) -> Iterator[RescaledGrade]:
     def overall(grade: Grade, way: Way) -> str:
         value = change.new.scale.label(change.value(grade, way))
         return TO_FINISH if change.leaves_unfinished(grade) else value
@@ -141,7 +141,7 @@ def _grade_examples(grades: list[Grade], change: Change) -> Iterator[Example]:
             yield _example(name, before.label(value), partial(trait, key, value))
 
 
-def _penalty_examples(penalties: list[Penalty], change: Change) -> Iterator[Example]:
+def _penalty_examples(penalties: list[Penalty], change: RubricChange) -> Iterator[RescaledGrade]:
     old, new = change.old.scale, change.new.scale
 
     def outcome(one: Penalty, way: Way) -> str:
@@ -165,7 +165,7 @@ def _less(scale: Scale, earned: float | None, penalty: float) -> str:
     return f"{mark} ({scale.label(earned)} less {penalty:g}{steps})"
 
 
-def _replace(assignment: Assignment, grades: list[Grade], change: Change, way: Way) -> None:
+def _replace(assignment: Assignment, grades: list[Grade], change: RubricChange, way: Way) -> None:
     """Grades are never edited: the old ones are taken back, and stay in each essay's history."""
     now = timezone.now()
     for ids in bulk.chunks(grade.pk for grade in grades):

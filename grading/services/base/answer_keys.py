@@ -82,7 +82,7 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Decision:
+class TickedGrade:
     """The fields of a `Grade` that ticks bear on."""
 
     value: float | None
@@ -104,7 +104,7 @@ def outdated_totals(assignment: Assignment, path: str = "") -> Q:
     return key.outdated_totals(path) if key and key.sets_grade else Q()
 
 
-def decide(key: Key | None, ticks: Ticks, value: float | None = None) -> Decision:
+def decide(key: Key | None, ticks: Ticks, value: float | None = None) -> TickedGrade:
     """A person's ticks give the grade, unless they give another `value` themselves."""
     if not ticks.keys() <= {point.key for point in (key.points if key else ())}:
         raise InputError("A tick is for a key point that this assignment does not have.")
@@ -112,12 +112,12 @@ def decide(key: Key | None, ticks: Ticks, value: float | None = None) -> Decisio
         raise InputError("A key point is ticked as made, missing or contradicted.")
     ticks = {at: str(tick) for at, tick in ticks.items()}
     if key is None or not key.sets_grade:
-        return Decision(value, ticks, by_points=False)
+        return TickedGrade(value, ticks, by_points=False)
     total = key.total(ticks)
     if value is None and total is None:
         raise InputError("Tick every key point, or give a grade yourself.")
     by_points = total is not None and value in (None, total)
-    return Decision(total if by_points else value, ticks, by_points)
+    return TickedGrade(total if by_points else value, ticks, by_points)
 
 
 def follow(assignment: Assignment, *, awaited: bool = False) -> None:

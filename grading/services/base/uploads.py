@@ -12,7 +12,7 @@ from lsa_core import InputError, limits
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.files.documents.reading import suffix_of
 from lsa_core.files.refusals import check_size
-from lsa_core.files.uploads.archives import Source, unpack
+from lsa_core.files.uploads.archives import LazyFile, unpack
 
 # How long a job stands by while a request does the same work.
 NET_DELAY = timedelta(seconds=60)
@@ -38,9 +38,9 @@ def write(upload: Upload, file: File) -> None:
     upload.file.save(upload.name, file, save=False)
 
 
-def sources(uploads: Iterable[Upload]) -> list[Source]:
+def sources(uploads: Iterable[Upload]) -> list[LazyFile]:
     return [
-        Source(upload.name, upload.size, partial(upload.file.storage.open, upload.file.name))
+        LazyFile(upload.name, upload.size, partial(upload.file.storage.open, upload.file.name))
         for upload in uploads
     ]
 

@@ -144,7 +144,7 @@ def _comment(assignment: Assignment, handed_in: dict[str, Essay], instructor: Us
         saved = bank.save(assignment.course, text, by=instructor, criterion=traits[criterion])
         for key, words in uses.items():
             start = handed_in[key].text.index(words)
-            entry = writing.Entry(start, start + len(words), saved=saved)
+            entry = writing.CommentEntry(start, start + len(words), saved=saved)
             writing.put(handed_in[key], entry, by=instructor)
 
 

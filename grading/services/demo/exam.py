@@ -50,7 +50,10 @@ def add(instructor: User, sample_student: User) -> None:
     exam = setting.create(
         course,
         {"title": written["title"], "prompt": written["instructions"]},
-        [setting.Question(one["prompt"], Scale(0, one["marks"])) for one in written["questions"]],
+        [
+            setting.EditedQuestion(one["prompt"], Scale(0, one["marks"]))
+            for one in written["questions"]
+        ],
     )
     questions = list(zip(exam.questions, written["questions"], strict=True))
     for question, described in questions:
@@ -85,13 +88,13 @@ def add(instructor: User, sample_student: User) -> None:
     releases.release_one(handed_in[0].script, by=instructor)
 
 
-def _key(question: dict[str, Any]) -> key_editing.Draft:
+def _key(question: dict[str, Any]) -> key_editing.EditedKey:
     points = [
-        key_editing.Point(point["text"], point.get("worth", 1), point["other_wordings"])
+        key_editing.EditedPoint(point["text"], point.get("worth", 1), point["other_wordings"])
         for point in question["points"]
     ]
     # The exam stays open to be tried, which would keep the points from the sample student.
-    return key_editing.Draft(points, cap=question.get("cap"), shared=True)
+    return key_editing.EditedKey(points, cap=question.get("cap"), shared=True)
 
 
 def _grade_in_groups(marking: Marking, instructor: User) -> None:
@@ -101,4 +104,6 @@ def _grade_in_groups(marking: Marking, instructor: User) -> None:
         deserved = {card: marking.letters[pk] for card, pk in members}
         [(usual, _)] = Counter(deserved.values()).most_common(1)
         exceptions = [card for card, letters in deserved.items() if letters != usual]
-        deciding.give(group, deciding.Decision(marking.entry(usual), exceptions), by=instructor)
+        deciding.give(
+            group, deciding.GroupDecision(marking.entry(usual), exceptions), by=instructor
+        )

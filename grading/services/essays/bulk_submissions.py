@@ -10,7 +10,7 @@ from grading.services.essays import storing
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.files.names import Likeness, likeness
-from lsa_core.files.people import Id, Source
+from lsa_core.files.people import Id, IdIssuer
 from lsa_core.text.length import count_words
 
 
@@ -23,7 +23,7 @@ class Author:
 
 
 @dataclass(frozen=True)
-class Entry(Author):
+class BulkEssay(Author):
     text: str
 
 
@@ -34,14 +34,14 @@ class Stored:
     is_new: bool
 
 
-class Unusable(InputError):
+class UnusableEssays(InputError):
     def __init__(self, problems: dict[int, str]) -> None:
         index, why = next(iter(problems.items()))
         super().__init__(f"Nothing was stored. Entry {index}: {why}")
         self.problems = problems
 
 
-def store(assignment: Assignment, entries: Sequence[Entry]) -> list[Stored]:
+def store(assignment: Assignment, entries: Sequence[BulkEssay]) -> list[Stored]:
     """All or none. As in an upload, a text that its student has handed in before is not stored
     again, so a retry changes nothing."""
     texts = [printable(entry.text) for entry in entries]
@@ -69,7 +69,7 @@ def students_for(
     """With the course locked too. New ones are added, unless any entry has a problem."""
     authors = _authors(locked, entries, problems)
     if problems:
-        raise Unusable(dict(sorted(problems.items())))
+        raise UnusableEssays(dict(sorted(problems.items())))
     if new_students := {id(one): one for one in authors if one.pk is None}:
         Student.objects.bulk_create(new_students.values())
         namesakes.tell_apart(locked.course_id)
@@ -84,7 +84,7 @@ def _authors(
     students = Student.objects.filter(course=assignment.course_id)
     for student in students.only("external_id", "id_source", "name"):
         by_pk[student.pk] = [student]
-        if student.id_source == Source.SCHOOL:
+        if student.id_source == IdIssuer.SCHOOL:
             by_id[student.external_id.casefold()].append(student)
         elif Id(student.id_source, student.external_id).lasts:
             by_platform_id[student.external_id.casefold()].append(student)

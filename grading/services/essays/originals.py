@@ -7,10 +7,10 @@ from itertools import islice
 
 from grading.models import Essay
 from lsa_core import InputError, limits
-from lsa_core.files.documents.originals import Preview, previews_of
+from lsa_core.files.documents.originals import PagePicture, previews_of
 from lsa_core.files.documents.reading import is_named_as_text
 from lsa_core.files.sandbox import Sandbox
-from lsa_core.files.uploads.archives import Source, unpack
+from lsa_core.files.uploads.archives import LazyFile, unpack
 
 # More than any essay has. The rest are in the file itself.
 MOST_SHOWN = 200
@@ -35,12 +35,12 @@ def jpeg(essay: Essay, number: int) -> bytes:
     raise InputError("The file has no such page or picture.")
 
 
-def _previews(essay: Essay, sandbox: Sandbox) -> Iterator[Preview]:
-    def of_each_file() -> Iterator[Preview]:
+def _previews(essay: Essay, sandbox: Sandbox) -> Iterator[PagePicture]:
+    def of_each_file() -> Iterator[PagePicture]:
         stored = essay.file
         # Several files from one student are kept as one ZIP.
         for file in unpack(
-            [Source(essay.file_name, stored.size, partial(stored.storage.open, stored.name))]
+            [LazyFile(essay.file_name, stored.size, partial(stored.storage.open, stored.name))]
         ):
             with suppress(InputError):
                 yield from previews_of(file.name, file.read(limits.ESSAY_BYTES), sandbox)

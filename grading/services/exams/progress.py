@@ -16,7 +16,7 @@ SETTLED = (
 )
 
 
-class Step(StrEnum):
+class ExamStep(StrEnum):
     COLLECT = "collect"
     LATER_ANSWERS = "later_answers"
     GRADE = "grade"
@@ -53,8 +53,8 @@ class QuestionProgress:
 
 
 @dataclass(frozen=True)
-class Progress:
-    step: Step
+class ExamProgress:
+    step: ExamStep
     counts: dashboard.StateCounts
     questions: list[QuestionProgress]
     # The viewer's own, if that has work left, and otherwise the first that has.
@@ -72,7 +72,7 @@ class Progress:
         ]
 
 
-def of(exam: Assignment, viewer: User) -> Progress:
+def of(exam: Assignment, viewer: User) -> ExamProgress:
     questions = [
         _of_question(question, viewer)
         for question in exam.questions.select_related("course", "model", "grader")
@@ -84,15 +84,15 @@ def of(exam: Assignment, viewer: User) -> Progress:
     blank = blanks.waiting(exam, viewer).count()
     later = len(blanks.later_attempts(exam, viewer))
     due = {
-        Step.COLLECT: not counts.total,
+        ExamStep.COLLECT: not counts.total,
         # It settles which answers are to be graded.
-        Step.LATER_ANSWERS: later,
-        Step.GRADE: following,
-        Step.BLANKS: blank,
-        Step.RELEASE: preview.essay_ids or counts.to_review,
+        ExamStep.LATER_ANSWERS: later,
+        ExamStep.GRADE: following,
+        ExamStep.BLANKS: blank,
+        ExamStep.RELEASE: preview.essay_ids or counts.to_review,
     }
-    step = next((step for step in due if due[step]), Step.EXPORT)
-    return Progress(step, counts, questions, following, blank, later, preview)
+    step = next((step for step in due if due[step]), ExamStep.EXPORT)
+    return ExamProgress(step, counts, questions, following, blank, later, preview)
 
 
 def _of_question(question: Assignment, viewer: User) -> QuestionProgress:

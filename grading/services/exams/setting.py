@@ -24,7 +24,7 @@ FIELDS = (
 
 
 @dataclass(frozen=True)
-class Question:
+class EditedQuestion:
     """`id` is None for a new one."""
 
     prompt: str
@@ -32,7 +32,9 @@ class Question:
     id: int | None = None
 
 
-def create(course: Course, fields: Mapping[str, Any], questions: Sequence[Question]) -> Assignment:
+def create(
+    course: Course, fields: Mapping[str, Any], questions: Sequence[EditedQuestion]
+) -> Assignment:
     """`fields` are among FIELDS. Its questions are then `exam.questions.all()`, in order."""
     with transaction.atomic():
         exam = _new_exam(course, fields)
@@ -50,7 +52,7 @@ def version_of(exam: Assignment) -> str:
 def change(
     exam: Assignment,
     fields: Mapping[str, Any],
-    questions: Sequence[Question] | None = None,
+    questions: Sequence[EditedQuestion] | None = None,
     removed: Collection[int] = (),
     *,
     last_seen: str = "",
@@ -66,7 +68,7 @@ def change(
             )
         if questions is None and removed:
             staying = current.questions.exclude(pk__in=removed)
-            questions = [Question(one.prompt, one.scale, one.pk) for one in staying]
+            questions = [EditedQuestion(one.prompt, one.scale, one.pk) for one in staying]
         if questions is not None:
             _save_questions(current, questions, removed)
         editing.change(current, editing.Settings(fields))
@@ -100,7 +102,9 @@ def _new_exam(course: Course, fields: Mapping[str, Any]) -> Assignment:
     return editing.create(course, editing.Settings(own))
 
 
-def _save_questions(exam: Assignment, wanted: Sequence[Question], removed: Collection[int]) -> None:
+def _save_questions(
+    exam: Assignment, wanted: Sequence[EditedQuestion], removed: Collection[int]
+) -> None:
     stored = exam.questions.in_bulk()
     kept = [question.id for question in wanted if question.id]
     if sorted([*kept, *removed]) != sorted(stored):
@@ -123,7 +127,7 @@ def _save_questions(exam: Assignment, wanted: Sequence[Question], removed: Colle
         essay_state.refresh(exam)
 
 
-def _add(exam: Assignment, question: Question) -> Assignment:
+def _add(exam: Assignment, question: EditedQuestion) -> Assignment:
     exam_settings.check_questions_can_change(exam)
     # Corrections of spelling would lead the feedback on an answer that is graded for its content.
     own = {"exam": exam, "prompt": question.prompt, "scale": question.scale, "proofreading": False}
@@ -134,7 +138,7 @@ def _add(exam: Assignment, question: Question) -> Assignment:
     return made
 
 
-def _reword(stored: Assignment, wanted: Question) -> None:
+def _reword(stored: Assignment, wanted: EditedQuestion) -> None:
     if (stored.prompt, stored.scale) != (wanted.prompt, wanted.scale):
         fields = {"prompt": wanted.prompt, "scale": wanted.scale}
         try:

@@ -45,7 +45,7 @@ class FoundPassage:
 
 
 @dataclass(frozen=True)
-class FoundEssay:
+class MatchingEssay:
     essay: Essay
     excerpt: str
     match: float
@@ -62,7 +62,7 @@ class WordMap:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class TextSimilarity:
     cosine: float
     shared_words: list[str]
 
@@ -85,9 +85,9 @@ class Explorer:
             for source, passage, match in self._search(query, TEXT, readable.only("title"))
         ]
 
-    def essays(self, query: str, readable: QuerySet[Essay]) -> list[FoundEssay]:
+    def essays(self, query: str, readable: QuerySet[Essay]) -> list[MatchingEssay]:
         return [
-            FoundEssay(essay, self._excerpt(query, anonymity.text_shown(essay)), match)
+            MatchingEssay(essay, self._excerpt(query, anonymity.text_shown(essay)), match)
             for essay, _, match in self._search(query, ESSAY, readable)
         ]
 
@@ -100,13 +100,13 @@ class Explorer:
         places = word_map(self.corpus.space, labels)
         return WordMap(neighbours, pins(labels, places, MAP_WIDTH, MAP_HEIGHT))
 
-    def compare(self, first: str, second: str) -> Comparison:
+    def compare(self, first: str, second: str) -> TextSimilarity:
         space = self.corpus.space
         self._check_known(first, "The first text")
         self._check_known(second, "The second text")
         shared = space.weigh([first, second]).toarray().min(axis=0)
         shared_words = [space.words_[column] for column in best(shared, SHARED_WORDS)]
-        return Comparison(space.similarity(first, second), shared_words)
+        return TextSimilarity(space.similarity(first, second), shared_words)
 
     def _check_known(self, text: str, name: str) -> None:
         if not self.corpus.space.transform([text]).any():

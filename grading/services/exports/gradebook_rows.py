@@ -3,12 +3,12 @@
 from collections import defaultdict
 
 from grading.models import Assignment
-from grading.services.people.matching import ClassRoster, Found
+from grading.services.people.matching import ClassRoster, FoundStudent
 from lsa_core.files.gradebooks import Gradebook
 from lsa_core.files.people import Id, Person
 
 
-def students_of(assignment: Assignment, book: Gradebook) -> dict[int, Found]:
+def students_of(assignment: Assignment, book: Gradebook) -> dict[int, FoundStudent]:
     """By row. The whole class is looked through, so that the row of someone with no essay is
     not taken for a classmate's."""
     people = [Person(line.name, line.ids).within(assignment.pk) for line in book.lines]

@@ -15,7 +15,7 @@ from lsa_core.files.roster import Evidence
 
 
 @dataclass(frozen=True)
-class Match:
+class MatchedRow:
     """A row of the file. Unless `certain`, its student was found by name or chosen by hand."""
 
     line: gradebooks.GradebookRow
@@ -26,15 +26,15 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Plan:
+class GradebookPlan:
     book: Gradebook
     column: Column
-    matches: list[Match]
+    matches: list[MatchedRow]
     # Students with an essay who are on no row of the file.
     absent: list[class_exports.StudentRow]
 
     @property
-    def changes(self) -> list[Match]:
+    def changes(self) -> list[MatchedRow]:
         return [match for match in self.matches if match.new]
 
     @property
@@ -70,7 +70,7 @@ def plan(
     *,
     replace: bool = False,
     chosen: Mapping[int, int | None] | None = None,
-) -> Plan:
+) -> GradebookPlan:
     """`chosen` overrides the guesses: by row of the file, a student's id or nobody."""
     ours = [line for line in class_exports.rows(assignment) if line.essay or line.excused]
     by_id = {line.student.pk: line for line in ours}
@@ -93,11 +93,13 @@ def plan(
             elif student.released:
                 points = maximum * percentages.of(assignment, student.released.value) / 100
                 new = book.written(points)
-        matches.append(Match(line, student, certain, existing, new))
-    return Plan(book, column, matches, [line for line in ours if line.student not in rows_of])
+        matches.append(MatchedRow(line, student, certain, existing, new))
+    return GradebookPlan(
+        book, column, matches, [line for line in ours if line.student not in rows_of]
+    )
 
 
-def fill(planned: Plan, *, confirmed: bool) -> bytes:
+def fill(planned: GradebookPlan, *, confirmed: bool) -> bytes:
     if planned.needs_confirming and not confirmed:
         raise InputError("Some rows were matched by name. Check them, and tick that you have.")
     grades = {match.line.row: match.new for match in planned.changes}

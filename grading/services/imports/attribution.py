@@ -12,10 +12,10 @@ from django.db.models import QuerySet
 
 from grading.models import Assignment, Essay, Signature, Student
 from grading.services.people import matching
-from grading.services.people.matching import ClassRoster, Found
+from grading.services.people.matching import ClassRoster, FoundStudent
 from lsa_core.files.found import FoundEssay
 from lsa_core.files.names import name_key, names_beside_a_title, plain_words
-from lsa_core.files.people import Id, Person, Source
+from lsa_core.files.people import Id, IdIssuer, Person
 from lsa_core.files.roster import Evidence
 
 
@@ -68,7 +68,7 @@ def find(
         match = known.filed_before(person, essay) or matches[identity]
         if decided:
             student = known.roster.students.get(chosen.get(place, choices.get(identity)) or 0)
-            match = Found(student, Evidence.ID) if student else None
+            match = FoundStudent(student, Evidence.ID) if student else None
         elif match is None:
             match = known.by_count(person)
         if match and match.sure:
@@ -85,7 +85,7 @@ def find(
 def signature(stored: Essay, author: Author, essay: FoundEssay) -> Signature:
     """What to remember of an author, so that the next upload or gradebook finds them."""
     person = _lasting(author.person or Person()).within(stored.assignment_id)
-    ids = [*person.ids, *([Id(Source.LOGIN, person.email)] if person.email else [])]
+    ids = [*person.ids, *([Id(IdIssuer.LOGIN, person.email)] if person.email else [])]
     return Signature(
         essay=stored,
         student=author.student,
@@ -116,7 +116,7 @@ def _identity(person: Person, essay: FoundEssay) -> object:
 
 
 def _lasting(person: Person) -> Person:
-    return replace(person, ids=tuple(i for i in person.ids if i.source != Source.COUNTER))
+    return replace(person, ids=tuple(i for i in person.ids if i.source != IdIssuer.COUNTER))
 
 
 def _key(person: Person, essay: FoundEssay) -> str:
@@ -152,17 +152,17 @@ class _Class:
         essay_ids = defaultdict(list)
         imported = assignment.essays.exclude(student=None).exclude(external_id="")
         for pk, value in imported.values_list("student", "external_id"):
-            essay_ids[pk].append(Id(Source.ESSAY, value))
+            essay_ids[pk].append(Id(IdIssuer.ESSAY, value))
         self.roster = ClassRoster(assignment.course_id, essay_ids)
         signatures = Signature.objects.filter(essay__assignment=assignment).order_by("pk")
         self.filed = dict(signatures.values_list("key", "student"))
         self.numbered: defaultdict[str, list[Student]] = defaultdict(list)
-        listed: defaultdict[str, list[Found]] = defaultdict(list)
+        listed: defaultdict[str, list[FoundStudent]] = defaultdict(list)
         for student in self.roster.students.values():
-            if student.id_source.partition("@")[0] in (Source.SCHOOL, Source.COUNTER):
+            if student.id_source.partition("@")[0] in (IdIssuer.SCHOOL, IdIssuer.COUNTER):
                 self.numbered[student.external_id].append(student)
             for group in student.groups:
-                listed[_team_key(group)].append(Found(student, Evidence.NAME))
+                listed[_team_key(group)].append(FoundStudent(student, Evidence.NAME))
         # Groups change between assignments, so another assignment's members are only a guess.
         of_course = Essay.objects.filter(assignment__course=assignment.course_id)
         self.teams = {
@@ -185,18 +185,18 @@ class _Class:
     def evidence_of(self, person: Person, essay: FoundEssay) -> Person:
         evidence = _lasting(person).within(self.assignment.pk)
         if person.ids and not (essay.text or essay.failure or person.name):
-            return replace(evidence, ids=(*evidence.ids, Id(Source.ESSAY, person.id)))
+            return replace(evidence, ids=(*evidence.ids, Id(IdIssuer.ESSAY, person.id)))
         return evidence
 
-    def filed_before(self, person: Person, essay: FoundEssay) -> Found | None:
+    def filed_before(self, person: Person, essay: FoundEssay) -> FoundStudent | None:
         student = self.roster.students.get(self.filed.get(_key(person, essay), 0))
-        return Found(student, Evidence.ID) if student else None
+        return FoundStudent(student, Evidence.ID) if student else None
 
-    def by_count(self, person: Person) -> Found | None:
+    def by_count(self, person: Person) -> FoundStudent | None:
         """Rows numbered 1, 2, 3 with no names may follow the class's numbers, or may not."""
         counted = person.ids and not (person.name or _lasting(person).ids)
         bearers = self.numbered.get(person.id, []) if counted else []
-        return Found(bearers[0], Evidence.GUESS) if len(bearers) == 1 else None
+        return FoundStudent(bearers[0], Evidence.GUESS) if len(bearers) == 1 else None
 
     def members(self, essay: FoundEssay, chosen: Mapping[str, int | None]) -> list[Author]:
         """Of a group that the file only names. The last is empty, for adding one more."""
@@ -216,9 +216,13 @@ class _Class:
                 break
         return members
 
-    def _earlier_teams(self, essays: QuerySet[Essay], evidence: Evidence) -> dict[str, list[Found]]:
+    def _earlier_teams(
+        self, essays: QuerySet[Essay], evidence: Evidence
+    ) -> dict[str, list[FoundStudent]]:
         grouped = essays.exclude(group_name="").exclude(student=None).defer("text").order_by("pk")
         return {
-            _team_key(essay.group_name): [Found(student, evidence) for student in essay.authors()]
+            _team_key(essay.group_name): [
+                FoundStudent(student, evidence) for student in essay.authors()
+            ]
             for essay in grouped.select_related("student").prefetch_related("partners")
         }

@@ -11,10 +11,10 @@ from grading.services.assignments import exam_settings
 from grading.services.exams import setting
 from grading.services.imports import planning
 from lsa_core import InputError
-from lsa_core.files.tables.answer_columns import OF_THE_STUDENT, Asked, Layout, layout_of
+from lsa_core.files.tables.answer_columns import OF_THE_STUDENT, Asked, ExamLayout, layout_of
 from lsa_core.files.tables.headers import header_key
 from lsa_core.files.tables.ids import id_sources
-from lsa_core.files.tables.quizzes import Question
+from lsa_core.files.tables.quizzes import QuizQuestion
 from lsa_core.files.tables.table import Table
 from lsa_core.files.uploads import scripts
 from lsa_core.scale import Scale
@@ -26,7 +26,7 @@ _EXPORT_SUFFIX = re.compile(
 
 
 @dataclass
-class Part:
+class AnswerColumn:
     """One column of answers. Its fields from `use` to `keep_zeros` are a person's to choose."""
 
     asked: Asked
@@ -56,7 +56,7 @@ class Part:
         return Scale(0, self.marks, self.step)
 
     @property
-    def as_read(self) -> Question:
+    def as_read(self) -> QuizQuestion:
         found = self.asked.question
         return replace(
             found,
@@ -70,14 +70,14 @@ class Part:
 class Arrangement:
     title: str
     tables: list[Table]
-    layout: Layout
-    parts: list[Part]
+    layout: ExamLayout
+    parts: list[AnswerColumn]
     questions: list[Assignment]
     # The upload's other tables and documents.
     unread: list[str]
 
     @property
-    def used(self) -> list[Part]:
+    def used(self) -> list[AnswerColumn]:
         return [part for part in self.parts if part.use]
 
     @property
@@ -157,12 +157,12 @@ def with_choices(source: Import, title: str | None, by_column: Mapping[int, Any]
     return {"title": title or source.exam_choices.get("title"), "questions": chosen}
 
 
-def _part(table: Table, asked: Asked, chosen: Mapping[str, Any]) -> Part:
+def _part(table: Table, asked: Asked, chosen: Mapping[str, Any]) -> AnswerColumn:
     found = asked.question
     marks_column = chosen.get("marks_column", found.grade)
     marks, step = scripts.likely_scale(table, replace(found, grade=marks_column))
     answers = (row[found.answer] for row in table.rows)
-    return Part(
+    return AnswerColumn(
         asked,
         header=table.header[found.answer],
         example=next((answer for answer in answers if answer not in ("", "-")), ""),
@@ -177,7 +177,9 @@ def _part(table: Table, asked: Asked, chosen: Mapping[str, Any]) -> Part:
     )
 
 
-def _match(parts: list[Part], questions: list[Assignment], chosen: Mapping[str, Any]) -> None:
+def _match(
+    parts: list[AnswerColumn], questions: list[Assignment], chosen: Mapping[str, Any]
+) -> None:
     """By a person's choice, then by wording, then by number, and as a guess by order."""
     by_id, open_parts = {question.pk: question for question in questions}, []
     for part in parts:
@@ -206,8 +208,8 @@ def _match(parts: list[Part], questions: list[Assignment], chosen: Mapping[str, 
     _take_scales(parts, by_id)
 
 
-def _take_scales(parts: list[Part], questions: Mapping[int, Assignment]) -> None:
-    first: dict[int, Part] = {}
+def _take_scales(parts: list[AnswerColumn], questions: Mapping[int, Assignment]) -> None:
+    first: dict[int, AnswerColumn] = {}
     for part in parts:
         question = questions.get(part.question_id or 0)
         part.use, part.marks_are_guessed = question is not None, False
@@ -218,7 +220,7 @@ def _take_scales(parts: list[Part], questions: Mapping[int, Assignment]) -> None
                 part.problem = f"Another column answers question {question.position} too."
 
 
-def _problem_of(part: Part) -> str:
+def _problem_of(part: AnswerColumn) -> str:
     try:
         scale = part.scale
     except InputError as refusal:

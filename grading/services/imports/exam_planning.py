@@ -11,7 +11,7 @@ from grading.models import Assignment, Essay, Grade, Import, Student
 from grading.services.base import coursework
 from grading.services.exams import scripts
 from grading.services.imports import attribution, exam_columns, planning
-from grading.services.imports.exam_columns import Arrangement, Part
+from grading.services.imports.exam_columns import AnswerColumn, Arrangement
 from grading.services.imports.interpreting import Attempts, Row, StoredGrades
 from grading.services.marks import grades
 from grading.services.modelling import versions
@@ -21,8 +21,8 @@ from lsa_core.files.uploads.scripts import FoundScript, Scripts, read_scripts
 
 
 @dataclass
-class Answer:
-    part: Part
+class PlannedAnswer:
+    part: AnswerColumn
     text: str
     # As the file has it.
     mark: float | None
@@ -33,7 +33,7 @@ class Answer:
 
 @dataclass
 class ScriptRow(Row):
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[PlannedAnswer] = field(default_factory=list)
     handed_in: datetime | None = None
     # An earlier attempt that goes on counting, because it has been graded or released.
     yields_to: int | None = None
@@ -98,7 +98,7 @@ def plan(source: Import) -> ExamPlan:
     authors = attribution.find(exam, [script.found for script in read.scripts], source.authors)
     stored = _Stored(exam, arrangement)
     for script, own in zip(read.scripts, authors, strict=True):
-        answers = list(map(Answer, used, script.texts, script.marks))
+        answers = list(map(PlannedAnswer, used, script.texts, script.marks))
         row = ScriptRow(script.found, own, answers=answers, handed_in=_time(source, script))
         try:
             stored.place(row)
@@ -175,7 +175,7 @@ class _Stored:
                 "import."
             )
 
-    def _mark(self, answer: Answer, script_id: int | None) -> None:
+    def _mark(self, answer: PlannedAnswer, script_id: int | None) -> None:
         question_id = answer.part.question_id
         pk = answer.existing_id = self.answer_ids.get((script_id, question_id or 0))
         if answer.mark is None:

@@ -36,7 +36,7 @@ def store(source: Import, progress: Progress) -> None:
 def _new_exam(source: Import) -> Assignment:
     """The import is then like any other into an exam, with each column's question chosen."""
     arrangement = exam_columns.arrange(source)
-    wanted = [setting.Question(part.prompt, part.scale) for part in arrangement.used]
+    wanted = [setting.EditedQuestion(part.prompt, part.scale) for part in arrangement.used]
     exam = setting.create(source.target.course, {"title": arrangement.title}, wanted)
     ids = iter(exam.questions.values_list("pk", flat=True))
     chosen = source.exam_choices.setdefault("questions", {})

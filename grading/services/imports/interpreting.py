@@ -96,7 +96,7 @@ class Attempts:
 DISTINCTIVE_LENGTH = 200
 
 
-class Stored:
+class StoredEssays:
     """The assignment's essays and grades as they are, which each row is set against in turn."""
 
     def __init__(self, source: Import) -> None:

@@ -72,7 +72,7 @@ def revise(
     `columns` has each role's column by table, or None to leave a table out. `authors` has a
     student's id, or None for a new student, by an essay's place, with "#2" and so on after it
     for a group's further members. `left_out` names documents. For an exam, `questions` has by
-    column the fields of its `exam_columns.Part` that a person has chosen.
+    column the fields of its `exam_columns.AnswerColumn` that a person has chosen.
     """
     with transaction.atomic():
         _lock(source, State.PREVIEW)

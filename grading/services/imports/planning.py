@@ -8,12 +8,12 @@ from pydantic_core import from_json
 
 from grading.models import Import, Student
 from grading.services.imports import attribution
-from grading.services.imports.interpreting import Row, Stored
+from grading.services.imports.interpreting import Row, StoredEssays
 from grading.services.modelling import versions
 from lsa_core import InputError, limits
 from lsa_core.files.found import Problem
 from lsa_core.files.tables.columns import Columns, guess_columns, trait_role, with_own_grade
-from lsa_core.files.tables.headers import Role
+from lsa_core.files.tables.headers import ColumnRole
 from lsa_core.files.tables.table import Table, tables_to_read
 from lsa_core.files.uploads.batches import assemble
 from lsa_core.files.uploads.contents import Contents
@@ -96,7 +96,7 @@ def check_choices(
     source: Import, columns: Mapping[str, Columns | None], authors: Mapping[str, int | None]
 ) -> None:
     headers = {table.name: table.header for table in contents_of(source).tables} if columns else {}
-    roles = {*Role, *(trait_role(trait.name) for trait in source.target.traits.all())}
+    roles = {*ColumnRole, *(trait_role(trait.name) for trait in source.target.traits.all())}
     for name, chosen in columns.items():
         if name not in headers:
             raise InputError(f"This upload has no table named '{name}'.")
@@ -121,7 +121,7 @@ def plan(source: Import) -> Plan:
     result = Plan(sheets, [piece.name for piece in contents.pieces], batch.notes)
     result.problems = batch.problems
     result.graded_before = versions.graded_essays(assignment).count()
-    stored = Stored(source)
+    stored = StoredEssays(source)
     for index, essay in enumerate(found):
         row = Row(essay, authors[index] if authors else None)
         try:

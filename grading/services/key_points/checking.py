@@ -17,7 +17,7 @@ MOST_EXAMPLES = 1000
 
 
 @dataclass(frozen=True)
-class Standing:
+class CheckingProgress:
     answers: int
     # Those with every point looked for, by the best means that the site has.
     checked: int
@@ -85,13 +85,13 @@ def _workers_lack_the_model(assignment: Assignment) -> bool:
     )
 
 
-def standing(key: Key) -> Standing:
+def progress(key: Key) -> CheckingProgress:
     assignment, why = key.assignment, why_words(key.assignment)
     kinds = (job_kinds.EXAMINE, job_kinds.EXAMINE_AWAITED, job_kinds.JUDGE)
     latest = [job for kind in kinds if (job := jobs.latest(kind, assignment))]
     unfinished = PointEvidence.objects.filter(point__assignment=assignment, neural=False)
     checked = _judged(key)
-    return Standing(
+    return CheckingProgress(
         answers=answers(assignment).count(),
         checked=(checked if why else checked.exclude(pk__in=unfinished.values("essay"))).count(),
         is_under_way=any(job.is_open for job in latest),

@@ -12,7 +12,7 @@ import numpy as np
 from grading.models import KeyPoint, SuggestedTicks
 from grading.services.base import bulk
 from grading.services.base.answer_keys import Key
-from lsa_core.key_points.points import Finding, Objection, Status
+from lsa_core.key_points.points import Finding, Objection, PointStatus
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def from_stored(key: Key, findings: Mapping[str, list[Any]]) -> Suggested:
         if is_current(point, stored := findings.get(point.key, [])):
             _, status, chance, start, end, neural, objection = stored
             objection = objection and Objection(objection)
-            current[point.key] = Finding(Status(status), chance, start, end, neural, objection)
+            current[point.key] = Finding(PointStatus(status), chance, start, end, neural, objection)
     return Suggested(key, current)
 
 

@@ -21,7 +21,7 @@ PART_NAMES = {
 
 
 @dataclass(frozen=True)
-class Part:
+class ScorePart:
     name: str
     points: float
 
@@ -34,22 +34,22 @@ class Neighbour:
     grade: float
 
 
-def parts(explanation: dict[str, float]) -> list[Part]:
+def parts(explanation: dict[str, float]) -> list[ScorePart]:
     """An explanation to two places, whose figures add up just as they are shown."""
     shown = [
-        Part(name, round(explanation[key], 2) + 0.0)
+        ScorePart(name, round(explanation[key], 2) + 0.0)
         for key, name in PART_NAMES.items()
         if key in explanation
     ]
     rest = sum(explanation.values()) - sum(part.points for part in shown)
-    return [*shown, Part("Rounding to the scale", round(rest, 2) + 0.0)]
+    return [*shown, ScorePart("Rounding to the scale", round(rest, 2) + 0.0)]
 
 
-def key_points(essay: Essay, assessment: Assessment) -> list[Part]:
+def key_points(essay: Essay, assessment: Assessment) -> list[ScorePart]:
     """For staff: what each point that the key still has did to the content."""
     effects = assessment.key_points
     points = essay.assignment.key_points.all() if effects else ()
-    return [Part(p.text, round(effects[p.key], 2) + 0.0) for p in points if p.key in effects]
+    return [ScorePart(p.text, round(effects[p.key], 2) + 0.0) for p in points if p.key in effects]
 
 
 def nearest(essay: Essay, assessment: Assessment, viewer: User) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Change:
+class OutdatedMark:
     essay: Essay
     # What its authors see now.
     shown: str
@@ -22,7 +22,7 @@ class Change:
 @dataclass(frozen=True)
 class LooseEnds:
     outdated: int
-    first_changes: list[Change]
+    first_changes: list[OutdatedMark]
     # The release that would bring marks up to date, as far as one can.
     corrections: releases.Preview | None
     later_attempts: int
@@ -41,7 +41,7 @@ def of(assignment: Assignment, viewer: User) -> LooseEnds:
     ready = offers.for_essays(assignment, (e for e in essays if e.pk in corrections.essay_ids))
     suggestions.note_seen(viewer, (e for e in essays if e.pk in ready and not e.grade_id))
     changes = [
-        Change(essay, shown_for(essay), offers.in_words(ready.get(essay.pk, []), scale))
+        OutdatedMark(essay, shown_for(essay), offers.in_words(ready.get(essay.pk, []), scale))
         for essay in essays
     ]
     return LooseEnds(len(ids), changes, corrections, later_attempts)

@@ -41,7 +41,7 @@ STEPS_OF_STAGES = (
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainingState:
     """The latest training job, as the pages tell of it."""
 
     job: Job | None
@@ -61,7 +61,7 @@ class Training:
 
 
 @dataclass(frozen=True)
-class Check:
+class BlindCheck:
     """The blind grades that would let a large class's scores be released."""
 
     count: int = 0
@@ -76,12 +76,12 @@ class Situation:
     counts: dashboard.StateCounts
     graded: int
     unscored: int
-    training: Training
+    training: TrainingState
     # Why there can be no model yet, if there is none.
     refusal: str
     # What a release would give out, once nothing else comes first.
     preview: releases.Preview | None
-    check: Check
+    check: BlindCheck
     out_of_line: int
 
     @property
@@ -111,12 +111,12 @@ def stage_names(assignment: Assignment) -> tuple[str, ...]:
     return add, "Grade five", "Mark the rest", "Second look", *last
 
 
-def training_of(assignment: Assignment) -> Training:
+def training_of(assignment: Assignment) -> TrainingState:
     """Ask this before reading what a training changes. It brings `assignment.model` up to date.
 
     A page stops following a job that has ended, so it must show all that the job did.
     """
-    training = Training(jobs.latest(job_kinds.TRAIN, assignment))
+    training = TrainingState(jobs.latest(job_kinds.TRAIN, assignment))
     if training.job and not training.is_open:
         assignment.refresh_from_db(fields=["model"])
     return training
@@ -145,25 +145,25 @@ def situation(assignment: Assignment, viewer: User) -> Situation:
     return Situation(step, counts, graded, unscored, training, refusal, preview, check, out_of_line)
 
 
-def _check(assignment: Assignment, counts: dashboard.StateCounts, viewer: User) -> Check:
+def _check(assignment: Assignment, counts: dashboard.StateCounts, viewer: User) -> BlindCheck:
     if (model := assignment.model) is None:
-        return Check()
+        return BlindCheck()
     if drawn := blind_checks.left(assignment):
-        return Check(drawn, is_drawn=True)
+        return BlindCheck(drawn, is_drawn=True)
     would_save_work = 0 < model.more < counts.by_state[State.SCORED]
     if model.verdict != Verdict.UNPROVEN or not would_save_work:
-        return Check()
+        return BlindCheck()
     if blind_checks.is_small_class(assignment):
-        return Check()
+        return BlindCheck()
     count = blind_checks.unseen(assignment, viewer)[: model.more].count()
-    return Check(count, all_seen=not count)
+    return BlindCheck(count, all_seen=not count)
 
 
 def _before_suggestions(
     assignment: Assignment,
     counts: dashboard.StateCounts,
     graded: int,
-    training: Training,
+    training: TrainingState,
     refusal: str,
 ) -> Step | None:
     if counts.total and not counts.to_review:
@@ -185,7 +185,7 @@ def _before_suggestions(
 
 
 def _under_way(
-    assignment: Assignment, counts: dashboard.StateCounts, training: Training, unscored: int
+    assignment: Assignment, counts: dashboard.StateCounts, training: TrainingState, unscored: int
 ) -> Step | None:
     """Marking need not wait for newer suggestions, but a release of scores must."""
     if (model := assignment.model) is None or not counts.to_review:
@@ -207,7 +207,9 @@ def _in_practice(assignment: Assignment, counts: dashboard.StateCounts) -> Step 
     return Step.PRACTISE
 
 
-def _with_model(assignment: Assignment, counts: dashboard.StateCounts, check: Check) -> Step | None:
+def _with_model(
+    assignment: Assignment, counts: dashboard.StateCounts, check: BlindCheck
+) -> Step | None:
     if assignment.model is None:
         return None
     if not counts.total:
@@ -225,7 +227,7 @@ def _needing_a_person(counts: dashboard.StateCounts) -> Step | None:
 
 
 def _finishing(
-    counts: dashboard.StateCounts, preview: releases.Preview, training: Training
+    counts: dashboard.StateCounts, preview: releases.Preview, training: TrainingState
 ) -> Step:
     if preview.essay_ids:
         return Step.RELEASE

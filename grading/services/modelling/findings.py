@@ -26,7 +26,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Place:
+class MapPoint:
     essay_id: int
     x: float
     y: float
@@ -35,7 +35,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Coverage:
+class ClassCoverage:
     essays: int
     sampled: bool
     # In the order of the texts, with the percentage of essays that cover each.
@@ -70,16 +70,17 @@ def changed_scores(shown: QuerySet[Essay], scores: Mapping[int, float]) -> list[
     ]
 
 
-def places(shown: QuerySet[Essay], detail: ModelDetail) -> list[Place]:
+def places(shown: QuerySet[Essay], detail: ModelDetail) -> list[MapPoint]:
     """Where the version put each essay, with its grade. Scores here would spoil blind grading."""
     at = {essay_id: (x, y) for essay_id, x, y in detail.map}
     rows = shown.filter(pk__in=at).values_list("pk", "grade__value", "blind")
     return [
-        Place(pk, *at[pk], None if blind else grade, grade is not None) for pk, grade, blind in rows
+        MapPoint(pk, *at[pk], None if blind else grade, grade is not None)
+        for pk, grade, blind in rows
     ]
 
 
-def coverage(assignment: Assignment) -> Coverage:
+def coverage(assignment: Assignment) -> ClassCoverage:
     # Ordering by digest draws the same arbitrary sample each time.
     essays = assignment.essays.filter(counts=True).order_by("digest").values("pk")
     found = Feedback.objects.filter(essay__in=essays[:COVERAGE_SAMPLE])
@@ -87,7 +88,7 @@ def coverage(assignment: Assignment) -> Coverage:
     covered: Counter[str] = Counter()
     for sections in rows:
         covered.update({section["title"]: int(section["covered"]) for section in sections})
-    return Coverage(
+    return ClassCoverage(
         len(rows),
         len(rows) == COVERAGE_SAMPLE,
         [(title, round(100 * count / len(rows))) for title, count in covered.items()],

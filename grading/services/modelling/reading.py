@@ -38,7 +38,7 @@ SECONDS_FOR_OTHER_WORKERS = 0.25
 
 
 @dataclass(frozen=True)
-class Found:
+class EssayFindings:
     extent: Proofreading.Extent
     corrections: Sequence[Correction] = ()
     reading: engine.Reading | None = None
@@ -176,18 +176,20 @@ def _call_other_workers(job: Job, assignment: Assignment) -> None:
         jobs.request(job_kinds.READ, assignment)
 
 
-def _proofread(essays: Sequence[Essay], language: str, *, encoder: bool) -> list[Found]:
+def _proofread(essays: Sequence[Essay], language: str, *, encoder: bool) -> list[EssayFindings]:
     texts = {essay.digest: essay.text for essay in essays}
     readings = _readings(texts, encoder=encoder) if language == "en" else {}
     found = {
-        digest: Found(Proofreading.Extent.COMPLETE, reading.corrections, reading)
+        digest: EssayFindings(Proofreading.Extent.COMPLETE, reading.corrections, reading)
         for digest, reading in readings.items()
     }
     if rest := [digest for digest in texts if digest not in found]:
         misspelt = reader.check_spelling([texts[digest] for digest in rest], language) or []
         for digest, corrections in zip(rest, misspelt, strict=False):
-            found[digest] = Found(Proofreading.Extent.SPELLING, corrections)
-    return [found.get(essay.digest, Found(Proofreading.Extent.IMPOSSIBLE)) for essay in essays]
+            found[digest] = EssayFindings(Proofreading.Extent.SPELLING, corrections)
+    return [
+        found.get(essay.digest, EssayFindings(Proofreading.Extent.IMPOSSIBLE)) for essay in essays
+    ]
 
 
 def _readings(texts: dict[str, str], *, encoder: bool) -> dict[str, engine.Reading]:
@@ -201,7 +203,7 @@ def _readings(texts: dict[str, str], *, encoder: bool) -> dict[str, engine.Readi
     return readings
 
 
-def _save(assignment: Assignment, digest: str, found: dict[Essay, Found]) -> None:
+def _save(assignment: Assignment, digest: str, found: dict[Essay, EssayFindings]) -> None:
     known = _known_words(assignment.pk, digest)
     proofreadings = [
         Proofreading(
@@ -255,7 +257,7 @@ def _give_up_on_repeated_failures(job: Job, assignment: Assignment) -> None:
                 unscorable = reading_queue.lacking_readings(current).filter(pk__in=ids)
                 unscorable.update(problem=versions.GIVEN_UP, needs_score=False)
                 essay_state.refresh(current, ids)
-            nothing = dict.fromkeys(essays, Found(Proofreading.Extent.IMPOSSIBLE))
+            nothing = dict.fromkeys(essays, EssayFindings(Proofreading.Extent.IMPOSSIBLE))
             _save(current, reading_queue.inputs_digest(current), nothing)
 
 

@@ -15,7 +15,7 @@ from grading.services.people import matching
 from lsa_core import InputError, limits
 from lsa_core.files.class_lists import Listed, read_class_list, read_pasted
 from lsa_core.files.names import name_key
-from lsa_core.files.people import Id, Source
+from lsa_core.files.people import Id, IdIssuer
 from lsa_core.files.refusals import check_size
 
 MOST_CANDIDATES = 20
@@ -26,13 +26,13 @@ _FROM_A_LIST = (
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ListOutcome:
     added: int
     already_here: int
 
 
 @dataclass
-class Change:
+class ListChange:
     """What one line of a new list would do."""
 
     index: int
@@ -47,18 +47,18 @@ def read_file(file: File) -> list[Listed]:
     return read_class_list(file.name or "The list", file.read())
 
 
-def paste(course: Course, text: str) -> Outcome:
+def paste(course: Course, text: str) -> ListOutcome:
     return add(course, read_pasted(text))
 
 
-def plan(course: Course, listed: Sequence[Listed]) -> list[Change]:
+def plan(course: Course, listed: Sequence[Listed]) -> list[ListChange]:
     return _plan(matching.ClassRoster(course.pk), listed)
 
 
 @transaction.atomic
 def add(
     course: Course, listed: Sequence[Listed], chosen: Mapping[int, int] | None = None
-) -> Outcome:
+) -> ListOutcome:
     """Nobody is removed. A list of most of the class sets the order; a few more go at the end.
 
     A doubtful line is a new student, unless `chosen` has one of its candidates for its index.
@@ -89,7 +89,7 @@ def add(
     )
     Student.objects.bulk_create(new, batch_size=500)
     namesakes.tell_apart(course.pk)
-    return Outcome(len(new), len(lines) - len(new))
+    return ListOutcome(len(new), len(lines) - len(new))
 
 
 @transaction.atomic
@@ -106,13 +106,13 @@ def change(
         raise InputError("Give a name or an id.")
     locks.lock_course(student.course_id)
     if external_id != student.external_id:
-        others = student.course.students.exclude(pk=student.pk).filter(id_source=Source.SCHOOL)
+        others = student.course.students.exclude(pk=student.pk).filter(id_source=IdIssuer.SCHOOL)
         if external_id and (other := others.filter(external_id__iexact=external_id).first()):
             raise InputError(f"{other} has that id. If they are one person, join the two lines.")
         ids = matching.person_of(student).ids
-        kept = [each for each in ids if each.source != Source.SCHOOL]
+        kept = [each for each in ids if each.source != IdIssuer.SCHOOL]
         matching.set_ids(
-            student, [Id(Source.SCHOOL, external_id), *kept] if external_id else ids[1:]
+            student, [Id(IdIssuer.SCHOOL, external_id), *kept] if external_id else ids[1:]
         )
     student.other_names = student.other_names if other_names is None else list(other_names)
     rename(student, name)
@@ -166,11 +166,11 @@ def search(course: Course, query: str) -> QuerySet[Student]:
     return students
 
 
-def _plan(roster: matching.ClassRoster, listed: Sequence[Listed]) -> list[Change]:
+def _plan(roster: matching.ClassRoster, listed: Sequence[Listed]) -> list[ListChange]:
     # What someone typed when they joined proves nothing, so only `joining` ties an account.
     matches = roster.match_listed([line.person for line in listed])
     taken = {found.student.pk for found in matches if found and found.sure}
-    changes = [Change(index, line) for index, line in enumerate(listed)]
+    changes = [ListChange(index, line) for index, line in enumerate(listed)]
     bearers = Counter(name_key(line.person.name) for line in listed)
     unclaimed: dict[str, deque[Student]] = {}
     for change, found in zip(changes, matches, strict=True):

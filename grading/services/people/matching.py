@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from grading.models import Signature, Student
-from lsa_core.files.people import Id, Person, Source
+from lsa_core.files.people import Id, IdIssuer, Person
 from lsa_core.files.roster import Evidence, Roster
 
 
-class Found(NamedTuple):
+class FoundStudent(NamedTuple):
     student: Student
     evidence: Evidence
 
@@ -38,12 +38,14 @@ class ClassRoster:
             for student in self._lines
         )
 
-    def match_listed(self, people: Sequence[Person]) -> list[Found | None]:
+    def match_listed(self, people: Sequence[Person]) -> list[FoundStudent | None]:
         """Each of these different people, among those whom an instructor has entered."""
         matches = self._listed.match_all(people)
-        return [match and Found(self._lines[match.index], match.evidence) for match in matches]
+        return [
+            match and FoundStudent(self._lines[match.index], match.evidence) for match in matches
+        ]
 
-    def match(self, people: Sequence[Person]) -> list[Found | None]:
+    def match(self, people: Sequence[Person]) -> list[FoundStudent | None]:
         """The same, but with a guess among the accounts for anyone who is not surely listed."""
         listed = self.match_listed(people)
         taken = {found.student.pk for found in listed if found and found.sure}
@@ -51,7 +53,7 @@ class ClassRoster:
             found = listed[at]
             if joined and not (found and found.sure >= joined.sure):
                 account = self._accounts[joined.index]
-                listed[at] = found if account.pk in taken else Found(account, Evidence.GUESS)
+                listed[at] = found if account.pk in taken else FoundStudent(account, Evidence.GUESS)
         return listed
 
     def has_named(self, name: str) -> bool:
@@ -76,8 +78,8 @@ def add_ids(student: Student, ids: Iterable[Id]) -> None:
 
 
 def set_ids(student: Student, ids: Iterable[Id]) -> None:
-    ranked = sorted(dict.fromkeys(ids), key=lambda i: (i.source != Source.SCHOOL, not i.lasts))
-    shown, *others = ranked or [Id(Source.SCHOOL, "")]
+    ranked = sorted(dict.fromkeys(ids), key=lambda i: (i.source != IdIssuer.SCHOOL, not i.lasts))
+    shown, *others = ranked or [Id(IdIssuer.SCHOOL, "")]
     student.id_source, student.external_id = str(shown.source), shown.value[:200]
     student.other_ids = [[str(each.source), each.value] for each in others]
 

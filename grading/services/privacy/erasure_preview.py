@@ -17,7 +17,7 @@ MOST_FOUND = 50
 
 
 @dataclass(frozen=True)
-class Found:
+class Erasable:
     accounts: list[User]
     # Lines of class lists that have no account.
     listed: list[Student]
@@ -35,7 +35,7 @@ class Loss:
 
 
 @dataclass(frozen=True)
-class Preview:
+class ErasurePreview:
     essays: int
     shared_essays: int
     losses: list[Loss]
@@ -43,7 +43,7 @@ class Preview:
     backups: list[str]
 
 
-def find(search: str) -> Found:
+def find(search: str) -> Erasable:
     """Case, accents and word order do not matter, which no query does on both databases."""
     words = plain_words(search)
 
@@ -52,14 +52,14 @@ def find(search: str) -> Found:
 
     courses = matching(Course.objects.order_by("title", "pk").values_list("pk", "title", "term"))
     if not words:
-        return Found([], [], courses, False)
+        return Erasable([], [], courses, False)
     known_by = ("name", "other_names", "profile_name", "external_id", "other_ids", "email")
     accounts = matching(User.objects.values_list("pk", "name", "former_names", "username", "email"))
     accounts += matching(Student.objects.exclude(user=None).values_list("user", *known_by))
     accounts = list(dict.fromkeys(accounts))
     listed = matching(Student.objects.filter(user=None).values_list("pk", *known_by))
     taught = Prefetch("course", with_instructors(Course.objects.all()))
-    return Found(
+    return Erasable(
         list(User.objects.filter(pk__in=accounts[:MOST_FOUND]).order_by("name", "pk")),
         list(Student.objects.filter(pk__in=listed[:MOST_FOUND]).prefetch_related(taught)),
         courses,
@@ -67,13 +67,13 @@ def find(search: str) -> Found:
     )
 
 
-def of_students(students: QuerySet[Student]) -> Preview:
+def of_students(students: QuerySet[Student]) -> ErasurePreview:
     ids = set(students.values_list("pk", flat=True))
     authors = coursework.authors_of(
         Essay.objects.filter(written_by(students), script=None)
     ).values()
     shared = sum(not ids.issuperset(own) for own in authors)
-    return Preview(
+    return ErasurePreview(
         essays=len(authors) - shared,
         shared_essays=shared,
         losses=_losses(erasure.copies_of(students)),
@@ -82,9 +82,9 @@ def of_students(students: QuerySet[Student]) -> Preview:
     )
 
 
-def of_course(course: Course) -> Preview:
+def of_course(course: Course) -> ErasurePreview:
     elsewhere = erasure.copies_of(course.students.all()).exclude(assignment__course=course)
-    return Preview(
+    return ErasurePreview(
         essays=Essay.objects.filter(assignment__course=course, script=None).count(),
         shared_essays=0,
         losses=_losses(elsewhere),

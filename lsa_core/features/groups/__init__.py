@@ -3,9 +3,9 @@
 from lsa_core.features.group import FeatureGroup
 from lsa_core.features.groups.common_ground import CommonGround
 from lsa_core.features.groups.errors import Errors
-from lsa_core.features.groups.index import Index
+from lsa_core.features.groups.index import QualityIndex
 from lsa_core.features.groups.index_curve import IndexCurve
-from lsa_core.features.groups.key_points import KeyPoints
+from lsa_core.features.groups.key_points import KeyPointFeatures
 from lsa_core.features.groups.meaning import Meaning
 from lsa_core.features.groups.meaning_curves import MeaningCurves
 from lsa_core.features.groups.measure_curves import MeasureCurves
@@ -15,7 +15,7 @@ from lsa_core.features.groups.word_vectors import WordVectors
 from lsa_core.features.groups.wording import Wording
 
 FULL_METHOD: tuple[type[FeatureGroup], ...] = (
-    Index,
+    QualityIndex,
     IndexCurve,
     MeasureCurves,
     Meaning,
@@ -26,7 +26,7 @@ FULL_METHOD: tuple[type[FeatureGroup], ...] = (
 FROM_READINGS: tuple[type[FeatureGroup], ...] = (Errors, WordVectors)
 NEURAL_METHOD = FULL_METHOD + FROM_READINGS
 # A method gains some of these for short answers, or with a key.
-_OF_CONTENT: tuple[type[FeatureGroup], ...] = (CommonGround, KeyPoints, WordDirections)
+_OF_CONTENT: tuple[type[FeatureGroup], ...] = (CommonGround, KeyPointFeatures, WordDirections)
 # New models do without these, but older model files have them.
 _RETIRED: tuple[type[FeatureGroup], ...] = (Measures,)
 # All that a model file may name.

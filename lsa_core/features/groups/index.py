@@ -46,7 +46,7 @@ def index_weights(essays: Observations, style: StyleVectorizer) -> Vector:
 
 
 @dataclass(frozen=True)
-class Index(FeatureGroup):
+class QualityIndex(FeatureGroup):
     name = "index"
     prior = 0.5
     part = STYLE

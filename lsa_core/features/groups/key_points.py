@@ -21,7 +21,7 @@ _SUMS = 4
 
 
 @dataclass(frozen=True)
-class KeyPoints(FeatureGroup):
+class KeyPointFeatures(FeatureGroup):
     name = "key points"
     prior = sum(_PRIORS)
     part = "content"

@@ -11,7 +11,7 @@ from lsa_core.files.sandbox import SMALL_FILE_CAP, Sandbox
 
 
 @dataclass(frozen=True)
-class Preview:
+class PagePicture:
     """One page or picture. `index` counts from 0 within its file."""
 
     data: bytes
@@ -28,10 +28,10 @@ class Preview:
         return base64.b64decode(answer)
 
 
-def previews_of(name: str, data: bytes, sandbox: Sandbox) -> Iterator[Preview]:
+def previews_of(name: str, data: bytes, sandbox: Sandbox) -> Iterator[PagePicture]:
     """A file that cannot be read has none."""
     with suppress(InputError):
         kind = kind_of(name, data)
         if kind in PICTURED_KINDS:
             count = sandbox.parse("documents.previews:count", data, SMALL_FILE_CAP, {"kind": kind})
-            yield from (Preview(data, kind, index) for index in range(count))
+            yield from (PagePicture(data, kind, index) for index in range(count))

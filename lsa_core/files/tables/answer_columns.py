@@ -15,14 +15,20 @@ from lsa_core.files.tables.columns import (
     is_prose,
     sample_of,
 )
-from lsa_core.files.tables.headers import GRADE_WORD, Role, header_key, meaning
-from lsa_core.files.tables.quizzes import Question, Rows
+from lsa_core.files.tables.headers import GRADE_WORD, ColumnRole, header_key, meaning
+from lsa_core.files.tables.quizzes import QuizQuestion, Rows
 from lsa_core.files.tables.table import Table
 
 # The roles that say whose a row is.
 OF_THE_STUDENT = (
-    *(Role.ID, Role.NAME, Role.EMAIL, Role.FIRST_NAME, Role.LAST_NAME),
-    *(Role.GROUP, Role.ATTEMPT, Role.LATE),
+    *(
+        ColumnRole.ID,
+        ColumnRole.NAME,
+        ColumnRole.EMAIL,
+        ColumnRole.FIRST_NAME,
+        ColumnRole.LAST_NAME,
+    ),
+    *(ColumnRole.GROUP, ColumnRole.ATTEMPT, ColumnRole.LATE),
 )
 # More than a multiple-choice question offers.
 MOST_OPTIONS = 12
@@ -54,7 +60,7 @@ _FIGURE = re.compile(r"[-+\d.,/%: ]+")
 
 @dataclass(frozen=True)
 class Asked:
-    question: Question
+    question: QuizQuestion
     # Why it is not taken for a written question, if it is not.
     unwritten: str = ""
     # As in "Q2" or "Response 2".
@@ -62,7 +68,7 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ExamLayout:
     who: Columns
     asked: list[Asked]
     time: int | None
@@ -74,7 +80,7 @@ class Layout:
         return [one for one in self.asked if not one.unwritten]
 
 
-def layout_of(table: Table, who: Columns | None = None) -> Layout:
+def layout_of(table: Table, who: Columns | None = None) -> ExamLayout:
     """`who` is a person's choice of the columns that say whose each row is."""
     header = table.header
     maxima = next((row for row in table.rows[:3] if gives_maxima(row)), None)
@@ -100,7 +106,7 @@ def layout_of(table: Table, who: Columns | None = None) -> Layout:
         for question in sorted([*known, *others], key=lambda one: one.answer)
         if question.answer not in who.values()
     ]
-    return Layout(who, asked, time, total)
+    return ExamLayout(who, asked, time, total)
 
 
 def gives_maxima(row: Sequence[str]) -> bool:
@@ -125,7 +131,7 @@ def _who(header: Sequence[str], rows: Rows) -> Columns:
 
 def _others(
     header: Sequence[str], sample: list[list[str]], taken: set[int | None]
-) -> list[Question]:
+) -> list[QuizQuestion]:
     """The questions of a teacher's own sheet, whose columns go together by their numbers."""
     numbers = {at: _number_in(cell) for at, cell in enumerate(header) if at not in taken}
     marks = {
@@ -144,7 +150,7 @@ def _others(
     }
     paired, headers = {*marks.values(), *wordings.values()}, set(header)
     questions = [
-        Question(
+        QuizQuestion(
             sample[wordings[number]][0] if number in wordings else header[at], at, marks.get(number)
         )
         for at, number in numbers.items()
@@ -154,8 +160,8 @@ def _others(
 
 
 def _with_marks_beside(
-    questions: list[Question], header: Sequence[str], free: Container[int]
-) -> list[Question]:
+    questions: list[QuizQuestion], header: Sequence[str], free: Container[int]
+) -> list[QuizQuestion]:
     """A bare "Mark" is its neighbour's only if several have one. Alone, it may be the total."""
 
     def is_a_bare_mark(at: int) -> bool:
@@ -178,7 +184,11 @@ def _may_ask(cell: str, headers: Container[str], cells: Sequence[str]) -> bool:
     if _number_in(cell) and not repeats:
         return True
     role = meaning(quizzes.as_a_label(cell))
-    if repeats or (role and role[0] is not Role.ESSAY) or _REMARKS.fullmatch(header_key(cell)):
+    if (
+        repeats
+        or (role and role[0] is not ColumnRole.ESSAY)
+        or _REMARKS.fullmatch(header_key(cell))
+    ):
         return False
     return _reads_as_a_question(cell) or (bool(cells) and not all(map(times.is_moment, cells)))
 
@@ -203,8 +213,11 @@ def _split_worth(header: str) -> tuple[str, float | None]:
 
 
 def _with_worth(
-    question: Question, header: Sequence[str], sample: list[list[str]], maxima: Sequence[str] | None
-) -> Question:
+    question: QuizQuestion,
+    header: Sequence[str],
+    sample: list[list[str]],
+    maxima: Sequence[str] | None,
+) -> QuizQuestion:
     columns = [at for at in (question.grade, question.answer) if at is not None]
     marks = [] if question.grade is None else sample[question.grade]
     shared = {found[1] for cell in marks if (found := re.search(rf"/ ?({_NUMBER})$", cell))}
@@ -227,7 +240,7 @@ def _with_worth(
     )
 
 
-def _why_unwritten(question: Question, sample: list[list[str]], is_a_question: bool) -> str:
+def _why_unwritten(question: QuizQuestion, sample: list[list[str]], is_a_question: bool) -> str:
     cells = sample[question.answer]
     if question.kind is not None and sample[question.kind]:
         kind = sample[question.kind][0]

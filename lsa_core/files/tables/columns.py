@@ -10,11 +10,11 @@ from lsa_core.files.tables.headers import (
     FIRST_GRADER,
     GRADE_WORD,
     SAMPLE_ROWS,
-    Role,
+    ColumnRole,
     header_key,
     meaning,
 )
-from lsa_core.files.tables.quizzes import Question, question_at, questions_in
+from lsa_core.files.tables.quizzes import QuizQuestion, question_at, questions_in
 from lsa_core.scale import Scale
 
 # Longer than nearly any name or label, and no longer than a short answer.
@@ -57,20 +57,22 @@ def guess_columns(
     rivals, passed_over = {}, []
     for role, ranks in ranked.items():
         best = [index for index, rank in ranks.items() if rank == min(ranks.values())]
-        if role is Role.ESSAY:
+        if role is ColumnRole.ESSAY:
             best.sort(key=lambda index: -_distinct_length(sample[index]))
             best = [best[0], *(index for index in best[1:] if is_prose(sample[index]))]
-        if role is Role.GRADE and role not in given:
+        if role is ColumnRole.GRADE and role not in given:
             possible = grade_column.contenders(header, sample, ranks, taken)
             best = grade_column.plausible(possible, sample, scale)
             passed_over = [index for index in possible if index not in best]
         columns[role.value] = best[0]
-        if len(best) > 1 and role in (Role.ESSAY, Role.GRADE):
+        if len(best) > 1 and role in (ColumnRole.ESSAY, ColumnRole.GRADE):
             rivals[role.value] = best
     # Beside "rater 1" and "rater 2", a score is their sum or verdict, and not the first grade.
-    first_graders = {i for i, rank in ranked.get(Role.GRADE, {}).items() if rank == FIRST_GRADER}
-    if first_graders - {(columns | given).get(Role.GRADE)}:
-        columns.pop(Role.SECOND_GRADE, None)
+    first_graders = {
+        i for i, rank in ranked.get(ColumnRole.GRADE, {}).items() if rank == FIRST_GRADER
+    }
+    if first_graders - {(columns | given).get(ColumnRole.GRADE)}:
+        columns.pop(ColumnRole.SECOND_GRADE, None)
     _guess_from_cells(header, sample, columns, rivals)
     _split_names(sample, columns)
     if questions := questions_in(header, rows):
@@ -86,15 +88,17 @@ def with_own_grade(
 ) -> Columns:
     """When someone chooses another of a quiz's questions, its grades come with it."""
     questions = questions_in(header, rows)
-    chosen = question_at(questions, columns.get(Role.ESSAY))
-    if chosen is None or columns.get(Role.GRADE, -1) not in {other.grade for other in questions}:
+    chosen = question_at(questions, columns.get(ColumnRole.ESSAY))
+    if chosen is None or columns.get(ColumnRole.GRADE, -1) not in {
+        other.grade for other in questions
+    }:
         return columns
-    rest = {role: index for role, index in columns.items() if role != Role.GRADE}
-    return rest if chosen.grade is None else rest | {Role.GRADE.value: chosen.grade}
+    rest = {role: index for role, index in columns.items() if role != ColumnRole.GRADE}
+    return rest if chosen.grade is None else rest | {ColumnRole.GRADE.value: chosen.grade}
 
 
 def _choose_question(
-    questions: list[Question],
+    questions: list[QuizQuestion],
     sample: list[list[str]],
     columns: Columns,
     rivals: dict[str, list[int]],
@@ -102,18 +106,18 @@ def _choose_question(
 ) -> None:
     """A quiz's essay is the question that is answered in prose, and has only its own grades."""
     by_length = sorted(questions, key=lambda question: -_distinct_length(sample[question.answer]))
-    named = [q for q in questions if q.grade is not None and q.grade == given.get(Role.GRADE)]
+    named = [q for q in questions if q.grade is not None and q.grade == given.get(ColumnRole.GRADE)]
     likely = named or [q for q in by_length if is_prose(sample[q.answer])] or by_length
-    chosen = question_at(questions, given.get(Role.ESSAY, likely[0].answer))
-    for role in (Role.ESSAY, Role.GRADE, Role.SECOND_GRADE):
+    chosen = question_at(questions, given.get(ColumnRole.ESSAY, likely[0].answer))
+    for role in (ColumnRole.ESSAY, ColumnRole.GRADE, ColumnRole.SECOND_GRADE):
         columns.pop(role, None)
         rivals.pop(role, None)
     if chosen:
-        columns[Role.ESSAY.value] = chosen.answer
+        columns[ColumnRole.ESSAY.value] = chosen.answer
     if chosen and chosen.grade is not None:
-        columns[Role.GRADE.value] = chosen.grade
+        columns[ColumnRole.GRADE.value] = chosen.grade
     if len(likely) > 1:
-        rivals[Role.ESSAY.value] = [question.answer for question in likely]
+        rivals[ColumnRole.ESSAY.value] = [question.answer for question in likely]
 
 
 def sample_of(rows: Sequence[Sequence[str]], index: int) -> list[str]:
@@ -134,16 +138,16 @@ def _trait_columns(header: Sequence[str], traits: Sequence[str], taken: set[int]
 
 def _ranked(
     header: Sequence[str], sample: list[list[str]], taken: set[int]
-) -> dict[Role, dict[int, int]]:
+) -> dict[ColumnRole, dict[int, int]]:
     """The columns whose headers name each role, with their ranks. An empty one is a last resort."""
-    ranked: dict[Role, dict[int, int]] = {}
+    ranked: dict[ColumnRole, dict[int, int]] = {}
     for index, cell in enumerate(header):
         if index not in taken and (found := meaning(cell)):
             role, rank = found
-            if role is Role.ESSAY and are_file_names(sample[index]):
-                role = Role.FILE
+            if role is ColumnRole.ESSAY and are_file_names(sample[index]):
+                role = ColumnRole.FILE
             # In English, a "note" is a remark.
-            if not (role is Role.GRADE and is_prose(sample[index], 3)):
+            if not (role is ColumnRole.GRADE and is_prose(sample[index], 3)):
                 ranked.setdefault(role, {})[index] = rank
     return {
         role: {index: rank for index, rank in ranks.items() if sample[index]} or ranks
@@ -159,8 +163,8 @@ def _guess_from_cells(
 ) -> None:
     """A form's export heads the essays with the question, and other languages use other words."""
     free = [index for index in range(len(header)) if index not in columns.values()]
-    if Role.FILE not in columns and (files := [i for i in free if are_file_names(sample[i])]):
-        columns[Role.FILE.value] = files[0]
+    if ColumnRole.FILE not in columns and (files := [i for i in free if are_file_names(sample[i])]):
+        columns[ColumnRole.FILE.value] = files[0]
     prose = [
         index
         for index in free
@@ -170,22 +174,22 @@ def _guess_from_cells(
     # A column headed "Essay" may hold only the essay's number or title.
     if (
         prose
-        and Role.FILE not in columns
-        and not (Role.ESSAY in columns and is_prose(sample[columns[Role.ESSAY]], 3))
+        and ColumnRole.FILE not in columns
+        and not (ColumnRole.ESSAY in columns and is_prose(sample[columns[ColumnRole.ESSAY]], 3))
     ):
         prose.sort(key=lambda index: -_distinct_length(sample[index]))
-        columns[Role.ESSAY.value] = prose[0]
+        columns[ColumnRole.ESSAY.value] = prose[0]
         if len(prose) > 1:
-            rivals[Role.ESSAY.value] = prose
+            rivals[ColumnRole.ESSAY.value] = prose
 
 
 def _split_names(sample: list[list[str]], columns: Columns) -> None:
     """Beside one part of a name, a German "Name" or a Spanish "Nombre" is the other part."""
-    for part, other in permutations((Role.FIRST_NAME, Role.LAST_NAME)):
-        if columns.keys() & {Role.NAME, part, other} == {Role.NAME, part}:
-            pairs = zip(sample[columns[part]], sample[columns[Role.NAME]], strict=False)
+    for part, other in permutations((ColumnRole.FIRST_NAME, ColumnRole.LAST_NAME)):
+        if columns.keys() & {ColumnRole.NAME, part, other} == {ColumnRole.NAME, part}:
+            pairs = zip(sample[columns[part]], sample[columns[ColumnRole.NAME]], strict=False)
             if not all(piece in whole for piece, whole in pairs):
-                columns[other.value] = columns.pop(Role.NAME)
+                columns[other.value] = columns.pop(ColumnRole.NAME)
 
 
 def is_prose(cells: Sequence[str], words: int = PROSE_WORDS) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from lsa_core.files.names import plain_words
 from lsa_core.files.tables.cells import is_on
-from lsa_core.files.tables.headers import FIRST_GRADER, GRADE_WORD, Role, header_key, meaning
+from lsa_core.files.tables.headers import FIRST_GRADER, GRADE_WORD, ColumnRole, header_key, meaning
 from lsa_core.scale import Scale
 
 # Fewer equal cells than this may be grades that happen to agree.
@@ -69,7 +69,7 @@ def _may_be_school_years(header: str, cells: Sequence[str]) -> bool:
 
 def _mentions_a_grade(header: str) -> bool:
     if known := meaning(header):
-        return known[0] is Role.GRADE
+        return known[0] is ColumnRole.GRADE
     words = plain_words(header)
     named = any(re.fullmatch(GRADE_WORD, word) for word in words)
     return named and len(words) <= 4 and not {"maximum", "max", "possible", "level"} & set(words)

@@ -12,7 +12,7 @@ SAMPLE_ROWS = 200
 LONGEST_HEADER = 400
 
 
-class Role(StrEnum):
+class ColumnRole(StrEnum):
     ESSAY = "essay"
     GRADE = "grade"
     SECOND_GRADE = "second_grade"
@@ -39,49 +39,49 @@ _ESSAY = (
 _SECOND = r"(?:second|2nd|2|other|two)"
 # Headers are matched in lower case with no spaces. A role's earlier patterns outrank its later.
 _PATTERNS = {
-    Role.SECOND_GRADE: (
+    ColumnRole.SECOND_GRADE: (
         rf"{_SECOND}(?:{_GRADER}s?{GRADE_WORD}?|{GRADE_WORD})"
         rf"|(?:{GRADE_WORD}|{_GRADER})2{GRADE_WORD}?",
     ),
-    Role.GRADE: (
+    ColumnRole.GRADE: (
         rf"overall|(?:final|overall|total|essay|holistic|teachers?|resolved|human|my|作文)?"
         rf"{GRADE_WORD}(?:finale?|total|earned|awarded)?"
         r"(?:(?:outof|of|max)?(?:[013-9]|\d\d+)(?<![a-z]1))?",
         r"total|result|band|总分",
         rf"(?:first|1st)(?:{GRADE_WORD}|{_GRADER})|(?:{GRADE_WORD}|{_GRADER}|domain)1{GRADE_WORD}?",
     ),
-    Role.ESSAY: (
+    ColumnRole.ESSAY: (
         rf"(?:students?|full|online|your|essay|response|answer|submission)?{_ESSAY}",
         r"body|composition",
     ),
-    Role.ID: (
+    ColumnRole.ID: (
         r"(?:student|user|candidate|participant|pupil)?(?:id|identifier|idnumber)"
         r"|(?:student|candidate)(?:number|no)|matrikelnummer|matricula|学号"
         r"|sid|idnummer|studentnummer|numerod(?:e)?(?:identification|identificacao|id|etudiant)",
         r"(?:essay|text|response|submission|sisuser|orgdefined)id",
         r"username|login|sisloginid",
     ),
-    Role.NAME: (
+    ColumnRole.NAME: (
         r"(?:students?|full|pupil)?name|student|pupil|author|nom|eleve|schuler|jmeno|(?:学生)?姓名"
         r"|(?:nombre|nome)(?:completo)?|(?:nombredel|nomedo)?(?:alum?n[oa]a?|estudi?ante)",
     ),
-    Role.FIRST_NAME: (r"(?:first|given|fore)names?|first|vorname|voornaam|prenom",),
-    Role.LAST_NAME: (
+    ColumnRole.FIRST_NAME: (r"(?:first|given|fore)names?|first|vorname|voornaam|prenom",),
+    ColumnRole.LAST_NAME: (
         r"(?:last|family|sur)name|last|nachname|achternaam|nomdefamille|cognome|apellidos?|sobrenome|prijmeni",
     ),
-    Role.EMAIL: (
+    ColumnRole.EMAIL: (
         r"(?:student|indirizzo|enderecode)?e?mail(?:add?ress?e?)?"
         r"|(?:direccionde)?correo(?:electronico)?|(?:adressede)?courriel|adressee?mail",
     ),
-    Role.GROUP: (
+    ColumnRole.GROUP: (
         r"groups?|gruppe|groupe|grupo",
         r"section|class|period|cohort|klasse|classe?|turma|trida|班级",
     ),
-    Role.FILE: (
+    ColumnRole.FILE: (
         r"(?:essay)?(?:file|document|attachment)(?:name|path)?|path|datei|archivo|arquivo",
     ),
-    Role.LATE: (r"(?:is|submitted)?late",),
-    Role.ATTEMPT: (r"attempt(?:number|no)?",),
+    ColumnRole.LATE: (r"(?:is|submitted)?late",),
+    ColumnRole.ATTEMPT: (r"attempt(?:number|no)?",),
 }
 # The rank of a first grader's column among the patterns for a grade.
 FIRST_GRADER = 2
@@ -92,7 +92,7 @@ def header_key(header: str) -> str:
     return "".join(plain_words(header))
 
 
-def meaning(cell: str) -> tuple[Role, int] | None:
+def meaning(cell: str) -> tuple[ColumnRole, int] | None:
     """The role that a header names, and how clearly: 0 is the clearest."""
     if len(cell) > 60:
         return None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from lsa_core.files.names import plain_words
-from lsa_core.files.tables.headers import GRADE_WORD, SAMPLE_ROWS, Role, meaning
+from lsa_core.files.tables.headers import GRADE_WORD, SAMPLE_ROWS, ColumnRole, meaning
 
 Rows = Sequence[Sequence[str]]
 
@@ -18,7 +18,7 @@ _TIME_STAMP = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T]\d\d?[:.]\d\d.*")
 
 
 @dataclass(frozen=True)
-class Question:
+class QuizQuestion:
     """`answer` and `grade` are columns. `out_of` is the maximum, where a header gives it."""
 
     wording: str
@@ -31,7 +31,7 @@ class Question:
     kind: int | None = None
 
 
-def questions_in(header: Sequence[str], rows: Rows) -> list[Question]:
+def questions_in(header: Sequence[str], rows: Rows) -> list[QuizQuestion]:
     """In their order; none if the table is no quiz. Headers may be in any language."""
     sample = rows[:: 1 + len(rows) // SAMPLE_ROWS]
     return (
@@ -43,7 +43,7 @@ def questions_in(header: Sequence[str], rows: Rows) -> list[Question]:
     )
 
 
-def question_at(questions: Sequence[Question], answer: int | None) -> Question | None:
+def question_at(questions: Sequence[QuizQuestion], answer: int | None) -> QuizQuestion | None:
     return next((question for question in questions if question.answer == answer), None)
 
 
@@ -56,18 +56,18 @@ def canvas_questions(header: Sequence[str]) -> list[int]:
     return before_maxima * any(re.match(r"\d+:(?:\s|$)", header[at]) for at in before_maxima)
 
 
-def _canvas(header: Sequence[str]) -> list[Question]:
+def _canvas(header: Sequence[str]) -> list[QuizQuestion]:
     return [
-        Question(re.sub(r"^\d+:\s?", "", header[at]), at, at + 1 if most else None, most, True)
+        QuizQuestion(re.sub(r"^\d+:\s?", "", header[at]), at, at + 1 if most else None, most, True)
         for at in canvas_questions(header)
         for most in [_number(header[at + 1])]
     ]
 
 
-def _canvas_new_quiz(header: Sequence[str]) -> list[Question]:
+def _canvas_new_quiz(header: Sequence[str]) -> list[QuizQuestion]:
     """Each question has "ItemID", "ItemType", its wording, and then "EarnedPoints"."""
     return [
-        Question(header[at], at, at + 1 if graded else None, None, True, at - 1)
+        QuizQuestion(header[at], at, at + 1 if graded else None, None, True, at - 1)
         for at in range(2, len(header))
         if (header[at - 2], header[at - 1]) == ("ItemID", "ItemType")
         for graded in ["EarnedPoints" in header[at + 1 : at + 2]]
@@ -94,7 +94,7 @@ def as_a_label(header: str) -> str:
     return re.sub(r"(?i)^(?:please )?(?:what is |enter |type |write )?your ", "", header)
 
 
-def _with_named_grades(header: Sequence[str]) -> list[Question]:
+def _with_named_grades(header: Sequence[str]) -> list[QuizQuestion]:
     """Google Forms follows "Q" with "Q [Score]" and "Q [Feedback]", and Microsoft Forms with
     "Points - Q" and "Feedback - Q". A teacher's own sheet may have "Q1", "Q1 mark", "Q2"…"""
     found, from_a_form = [], False
@@ -103,12 +103,12 @@ def _with_named_grades(header: Sequence[str]) -> list[Question]:
         named = any(re.fullmatch(GRADE_WORD, word) for word in plain_words(affixes[0]))
         marked = [bool(re.fullmatch(r" \[.+\]|.+ - ", affix)) for affix in affixes]
         if _asks_something(wording) and (named or marked == [True, True]):
-            found.append(Question(wording, at, at + 1))
+            found.append(QuizQuestion(wording, at, at + 1))
             from_a_form |= marked[0]
     return found if from_a_form or len(found) > 1 else []
 
 
-def _moodle(header: Sequence[str], rows: Rows) -> list[Question]:
+def _moodle(header: Sequence[str], rows: Rows) -> list[QuizQuestion]:
     """The responses report: "Grade/10.00", and then for each question any of "Question 1",
     "Response 1" and "Right answer 1". The grades report adds "Q. 1 /4.00"."""
     grades = moodle_grades(header)
@@ -125,25 +125,25 @@ def _moodle(header: Sequence[str], rows: Rows) -> list[Question]:
         # Every student is shown the same question and the same right answer.
         answer = max(
             columns[1:2] if len(columns) == 3 else columns,
-            key=lambda at: (_role(header[at]) is Role.ESSAY, len({row[at] for row in rows})),
+            key=lambda at: (_role(header[at]) is ColumnRole.ESSAY, len({row[at] for row in rows})),
         )
         wording = (answer != columns[0] and commonest(rows, columns[0])) or header[answer]
-        questions.append(Question(wording, answer, *grades.get(number, (None, None))))
+        questions.append(QuizQuestion(wording, answer, *grades.get(number, (None, None))))
     if len(questions) == 1 and questions[0].grade is None:
         return [replace(questions[0], grade=grades[None][0], out_of=grades[None][1])]
     return questions
 
 
-def _google_sheet(header: Sequence[str], rows: Rows) -> list[Question]:
+def _google_sheet(header: Sequence[str], rows: Rows) -> list[QuizQuestion]:
     """A form's linked sheet has the time, perhaps an address, the total, and then the answers."""
-    total = next((at for at in range(len(header[:3])) if _role(header[at]) is Role.GRADE), 0)
+    total = next((at for at in range(len(header[:3])) if _role(header[at]) is ColumnRole.GRADE), 0)
     if not (total and rows and all(_TIME_STAMP.fullmatch(row[0]) for row in rows if row[0])):
         return []
     if not rows[0][0]:
         return []
     asked = [at for at in range(total + 1, len(header)) if _asks_something(header[at])]
     grade = total if len(asked) == 1 else None
-    return [Question(header[at], at, grade, zero_is_ungraded=True) for at in asked]
+    return [QuizQuestion(header[at], at, grade, zero_is_ungraded=True) for at in asked]
 
 
 def _affix(cell: str, wording: str) -> str:
@@ -156,10 +156,10 @@ def _affix(cell: str, wording: str) -> str:
 def _asks_something(header: str) -> bool:
     """A form asks for a name or a class in the same way as for an answer."""
     role = _role(header) or _role(as_a_label(header))
-    return role in (None, Role.ESSAY)
+    return role in (None, ColumnRole.ESSAY)
 
 
-def _role(header: str) -> Role | None:
+def _role(header: str) -> ColumnRole | None:
     found = meaning(header) or meaning(re.sub(r" \d+$", "", header))
     return found and found[0]
 

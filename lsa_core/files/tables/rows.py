@@ -8,8 +8,8 @@ from lsa_core.errors import InputError
 from lsa_core.files.found import Batch, FoundEssay, Problem
 from lsa_core.files.tables.cells import check_essay, grade_in, has_lost_digits
 from lsa_core.files.tables.columns import Columns, trait_role
-from lsa_core.files.tables.headers import Role, header_key
-from lsa_core.files.tables.quizzes import Question, question_at, questions_in
+from lsa_core.files.tables.headers import ColumnRole, header_key
+from lsa_core.files.tables.quizzes import QuizQuestion, question_at, questions_in
 from lsa_core.files.tables.table import Table
 from lsa_core.scale import Scale, Trait
 
@@ -17,7 +17,13 @@ Cells = dict[str, str]
 
 ONLY_A_TOTAL = "It has the whole quiz's total, but no grades for this question alone."
 _YES = {"yes", "y", "true", "1", "late", "x"}
-_WHO = (Role.ID, Role.NAME, Role.FIRST_NAME, Role.LAST_NAME, Role.EMAIL)
+_WHO = (
+    ColumnRole.ID,
+    ColumnRole.NAME,
+    ColumnRole.FIRST_NAME,
+    ColumnRole.LAST_NAME,
+    ColumnRole.EMAIL,
+)
 # "Max" and "Min" are not here, since they are also names.
 _SUMMARY = re.compile(
     r"(?:class|overall|group)?(?:average|avg|mean|median|total)(?:score|grade|mark)?s?|stdev|standarddeviation"
@@ -34,9 +40,9 @@ def read_rows(
 ) -> Batch:
     """With no scale, grades are not read. Rows are counted from `first`."""
     batch, overfull = Batch(), set(table.overfull)
-    question = question_at(questions_in(table.header, table.rows), columns.get(Role.ESSAY))
+    question = question_at(questions_in(table.header, table.rows), columns.get(ColumnRole.ESSAY))
     if question and scale:
-        batch.notes += _notes_on_grades(table, question, columns.get(Role.GRADE))
+        batch.notes += _notes_on_grades(table, question, columns.get(ColumnRole.GRADE))
     for position, (number, row) in enumerate(zip(table.numbers, table.rows, strict=True), first):
         cells, place = {role: row[index] for role, index in columns.items()}, table.place(number)
         if is_gradebook_furniture(row):
@@ -45,7 +51,7 @@ def read_rows(
             batch.notes.append(f"{place} was left out: it sums up the other rows.")
             continue
         if question:
-            cells |= as_typed(question, row, columns.get(Role.GRADE), scale)
+            cells |= as_typed(question, row, columns.get(ColumnRole.GRADE), scale)
         identifier = student_id(cells) or student_name(cells) or str(position)
         try:
             if number in overfull:
@@ -66,10 +72,10 @@ def read_rows(
 
 
 def as_typed(
-    question: Question, row: Sequence[str], grade_column: int | None, scale: Scale | None
+    question: QuizQuestion, row: Sequence[str], grade_column: int | None, scale: Scale | None
 ) -> Cells:
     """A quiz's cells as a teacher would have typed them: empty where there is nothing yet."""
-    cells: Cells = {Role.ESSAY: ""} if row[question.answer] == "-" else {}
+    cells: Cells = {ColumnRole.ESSAY: ""} if row[question.answer] == "-" else {}
     if scale is None or question.grade is None or grade_column != question.grade:
         return cells
     grade = row[question.grade]
@@ -79,18 +85,18 @@ def as_typed(
         not any(map(str.isdigit, points)) and not scale.labels and (question.out_of or "/" in grade)
     )
     if worded or is_unsure_zero(question, grade):
-        return cells | {Role.GRADE: ""}
+        return cells | {ColumnRole.GRADE: ""}
     # With its maximum, 3 of 10 cannot pass for 3 of 4.
     if question.out_of and re.fullmatch(r"[\d.,]+", grade) and not scale.labels:
-        return cells | {Role.GRADE: f"{grade}/{question.out_of:g}"}
+        return cells | {ColumnRole.GRADE: f"{grade}/{question.out_of:g}"}
     return cells
 
 
-def is_unsure_zero(question: Question, grade: str) -> bool:
+def is_unsure_zero(question: QuizQuestion, grade: str) -> bool:
     return question.zero_is_ungraded and re.fullmatch(r"0(?:[.,]0+)?(?: / .+)?", grade) is not None
 
 
-def _notes_on_grades(table: Table, question: Question, grade_column: int | None) -> list[str]:
+def _notes_on_grades(table: Table, question: QuizQuestion, grade_column: int | None) -> list[str]:
     if grade_column is None and question.grade is None:
         return [f"{table.name}: {ONLY_A_TOTAL} The essays are read as ungraded."]
     if grade_column is None or grade_column != question.grade:
@@ -119,22 +125,22 @@ def is_summary(row: Sequence[str], cells: Cells) -> bool:
 
 def student_id(cells: Cells) -> str:
     # Brightspace writes "#007", and Moodle "Participant 2001".
-    return re.sub(r"^(?:#|Participant )(?=\S)", "", cells.get(Role.ID, "")) or cells.get(
-        Role.EMAIL, ""
+    return re.sub(r"^(?:#|Participant )(?=\S)", "", cells.get(ColumnRole.ID, "")) or cells.get(
+        ColumnRole.EMAIL, ""
     )
 
 
 def student_name(cells: Cells) -> str:
-    parts = f"{cells.get(Role.FIRST_NAME, '')} {cells.get(Role.LAST_NAME, '')}"
-    return " ".join((cells.get(Role.NAME) or parts).split())
+    parts = f"{cells.get(ColumnRole.FIRST_NAME, '')} {cells.get(ColumnRole.LAST_NAME, '')}"
+    return " ".join((cells.get(ColumnRole.NAME) or parts).split())
 
 
 def _essay(
     cells: Cells, identifier: str, place: str, scale: Scale | None, traits: Sequence[Trait]
 ) -> FoundEssay:
-    text, file = cells.get(Role.ESSAY, ""), cells.get(Role.FILE, "")
+    text, file = cells.get(ColumnRole.ESSAY, ""), cells.get(ColumnRole.FILE, "")
     check_essay(text)
-    if Role.ESSAY in cells and not text and not file:
+    if ColumnRole.ESSAY in cells and not text and not file:
         raise InputError("The essay is blank. Fill it in, or leave this row out.")
     trait_grades = {
         trait.name: _grade(cells.get(trait_role(trait.name), ""), trait.scale, f"{trait.name}: ")
@@ -145,13 +151,13 @@ def _essay(
         name=student_name(cells),
         text=text,
         place=place,
-        grade=_grade(cells.get(Role.GRADE, ""), scale),
-        second_grade=_grade(cells.get(Role.SECOND_GRADE, ""), scale, "Second grade: "),
+        grade=_grade(cells.get(ColumnRole.GRADE, ""), scale),
+        second_grade=_grade(cells.get(ColumnRole.SECOND_GRADE, ""), scale, "Second grade: "),
         traits={name: grade for name, grade in trait_grades.items() if grade is not None},
-        email=cells.get(Role.EMAIL, ""),
-        group=cells.get(Role.GROUP, ""),
-        late=cells.get(Role.LATE, "").casefold() in _YES,
-        attempt=cells[Role.ATTEMPT].zfill(4) if cells.get(Role.ATTEMPT) else "",
+        email=cells.get(ColumnRole.EMAIL, ""),
+        group=cells.get(ColumnRole.GROUP, ""),
+        late=cells.get(ColumnRole.LATE, "").casefold() in _YES,
+        attempt=cells[ColumnRole.ATTEMPT].zfill(4) if cells.get(ColumnRole.ATTEMPT) else "",
         files=(file,) if file and not text else (),
         anonymous=not student_id(cells),
     )

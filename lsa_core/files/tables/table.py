@@ -10,7 +10,7 @@ from lsa_core.files.tables import open_edx
 from lsa_core.files.tables.columns import guess_columns
 from lsa_core.files.tables.extent import check_extent
 from lsa_core.files.tables.grids import Grid
-from lsa_core.files.tables.headers import Role, find_header
+from lsa_core.files.tables.headers import ColumnRole, find_header
 from lsa_core.files.tables.quizzes import canvas_questions
 
 # How a number is kept as text in a CSV that is meant for Excel.
@@ -59,16 +59,19 @@ def tables_to_read(tables: Sequence[Table]) -> list[Table]:
 
     def likeness(table: Table) -> tuple[bool, bool]:
         roles = guess_columns(table.header, table.rows).columns.keys()
-        named = bool(roles & {Role.ID, Role.NAME, Role.LAST_NAME, Role.EMAIL})
-        essays = bool(roles & {Role.ESSAY, Role.FILE})
-        telling = bool(table.rows) and sum([essays, named, Role.GRADE in roles]) > 1
+        named = bool(
+            roles & {ColumnRole.ID, ColumnRole.NAME, ColumnRole.LAST_NAME, ColumnRole.EMAIL}
+        )
+        essays = bool(roles & {ColumnRole.ESSAY, ColumnRole.FILE})
+        telling = bool(table.rows) and sum([essays, named, ColumnRole.GRADE in roles]) > 1
         return telling, bool(table.rows) and essays
 
     ranks = [likeness(table) for table in tables]
     return [
         table
         for table, rank in zip(tables, ranks, strict=True)
-        if rank == max(ranks) or (rank[1] and Role.ESSAY in guess_columns(table.header, []).columns)
+        if rank == max(ranks)
+        or (rank[1] and ColumnRole.ESSAY in guess_columns(table.header, []).columns)
     ]
 
 

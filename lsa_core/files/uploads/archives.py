@@ -25,7 +25,7 @@ _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
 @dataclass(frozen=True)
-class Source:
+class LazyFile:
     """A file that is read only when asked. Its name includes its folders and archives."""
 
     name: str
@@ -59,7 +59,7 @@ def _refusing_damage() -> Iterator[None]:
         raise InputError(refusals.DAMAGED) from None
 
 
-def unpack(sources: Iterable[Source]) -> Iterator[Source]:
+def unpack(sources: Iterable[LazyFile]) -> Iterator[LazyFile]:
     """Each file under a name of its own. An archive's entry can be read until the next is taken.
 
     An archive past a limit raises InputError. One that is damaged stands as a file that says so.
@@ -73,7 +73,7 @@ def unpack(sources: Iterable[Source]) -> Iterator[Source]:
                 folder, slash, base = name.rpartition("/")
                 name = f"{folder}{slash}({taken[name]})/{base}"
                 taken[name] += 1
-            yield Source(name, file.size, file.open)
+            yield LazyFile(name, file.size, file.open)
 
 
 def is_clutter(name: str) -> bool:
@@ -101,7 +101,7 @@ class _Allowance:
         raise InputError(f"{self.name}: It {cause}. Split it into smaller archives.")
 
 
-def _files(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source]:
+def _files(source: LazyFile, allowance: _Allowance, depth: int) -> Iterator[LazyFile]:
     if suffix_of(source.name) != ".zip":
         yield source
         return
@@ -136,13 +136,13 @@ def _files(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source
             yield from _files(_entry(archive, entry, f"{source.name}/{name}"), allowance, depth + 1)
 
 
-def _entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> Source:
+def _entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> LazyFile:
     if entry.flag_bits & _ENCRYPTED_FLAG:
         return _refused(name, "The archive has a password. Unpack it, and zip it again with none.")
     # Python bounds what one read unpacks only for these two, which every system writes.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return _refused(name, "It is packed in an unusual way. Unpack it, and zip it again.")
-    return Source(name, entry.file_size, partial(archive.open, entry))
+    return LazyFile(name, entry.file_size, partial(archive.open, entry))
 
 
 def _entry_name(entry: zipfile.ZipInfo) -> str:
@@ -154,8 +154,8 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
     return name.replace("\\", "/").strip("/")
 
 
-def _refused(name: str, reason: str) -> Source:
+def _refused(name: str, reason: str) -> LazyFile:
     def refuse() -> IO[bytes]:
         raise InputError(reason)
 
-    return Source(name, 0, refuse)
+    return LazyFile(name, 0, refuse)

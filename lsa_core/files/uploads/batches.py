@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 from lsa_core.files.found import Batch, FoundEssay, Problem
 from lsa_core.files.names import Likeness, likeness, without_direction_controls
-from lsa_core.files.people import Source
+from lsa_core.files.people import IdIssuer
 from lsa_core.files.roster import Roster
 from lsa_core.files.tables.columns import Columns
-from lsa_core.files.tables.headers import Role
+from lsa_core.files.tables.headers import ColumnRole
 from lsa_core.files.tables.ids import id_sources, ids_in
 from lsa_core.files.tables.rows import read_rows
 from lsa_core.files.tables.table import Table
@@ -63,12 +63,14 @@ def _identified(
     essays: list[FoundEssay], table: Table, columns: Columns, first: int
 ) -> Iterator[FoundEssay]:
     """The rows with their ids. Where a form only counts its responses, the email is the id."""
-    sources = id_sources(table.header, table.rows, columns.get(Role.ID))
+    sources = id_sources(table.header, table.rows, columns.get(ColumnRole.ID))
     for essay in essays:
-        ids = ids_in(table.rows[essay.position - first], sources) if Role.ID in columns else ()
+        ids = (
+            ids_in(table.rows[essay.position - first], sources) if ColumnRole.ID in columns else ()
+        )
         # An anonymous form writes "anonymous" there.
         email = essay.email if "@" in essay.email else ""
-        if email and (others := tuple(i for i in ids if i.source != Source.COUNTER)) != ids:
+        if email and (others := tuple(i for i in ids if i.source != IdIssuer.COUNTER)) != ids:
             essay, ids = replace(essay, id=email), others
         yield replace(essay, ids=ids, email=email, name=without_direction_controls(essay.name))
 

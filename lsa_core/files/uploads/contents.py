@@ -17,10 +17,10 @@ from lsa_core.files.sandbox import Sandbox
 from lsa_core.files.tables import grids
 from lsa_core.files.tables.columns import guess_columns
 from lsa_core.files.tables.extent import Extent, check_extent
-from lsa_core.files.tables.headers import Role, known_headers
+from lsa_core.files.tables.headers import ColumnRole, known_headers
 from lsa_core.files.tables.table import Table
 from lsa_core.files.uploads import platforms
-from lsa_core.files.uploads.archives import Source, unpack
+from lsa_core.files.uploads.archives import LazyFile, unpack
 from lsa_core.files.uploads.platforms import Origin
 from lsa_core.progress import Progress, silent
 from lsa_core.text.size import check_essay_length
@@ -58,7 +58,7 @@ class Contents:
         return cls([Table(**table) for table in fields["tables"]], pieces)
 
 
-def read_contents(sources: Sequence[Source], progress: Progress = silent) -> Contents:
+def read_contents(sources: Sequence[LazyFile], progress: Progress = silent) -> Contents:
     # Listing first refuses an archive past a limit before anything is read.
     names = [source.name for source in unpack(sources)]
     origins, contents = platforms.origins(names), Contents()
@@ -78,7 +78,7 @@ def read_contents(sources: Sequence[Source], progress: Progress = silent) -> Con
 
 
 def read_titled_texts(
-    sources: Sequence[Source], progress: Progress = silent
+    sources: Sequence[LazyFile], progress: Progress = silent
 ) -> tuple[list[tuple[str, str]], list[Problem]]:
     """Domain texts, each titled after its file and with its headings marked."""
     texts, problems, limit = [], [], limits.DOMAIN_TEXT_BYTES
@@ -93,8 +93,8 @@ def read_titled_texts(
 
 
 def _in_turn(
-    sources: Sequence[Source], count: int, sandbox: Sandbox, progress: Progress
-) -> Iterator[Source]:
+    sources: Sequence[LazyFile], count: int, sandbox: Sandbox, progress: Progress
+) -> Iterator[LazyFile]:
     for done, source in enumerate(unpack(sources)):
         if sandbox.overruns >= MOST_OVERRUNS:
             raise InputError(
@@ -105,7 +105,7 @@ def _in_turn(
         yield source
 
 
-def _is_table(source: Source) -> bool:
+def _is_table(source: LazyFile) -> bool:
     if suffix_of(source.name) != ".txt":
         return suffix_of(source.name) in grids.SUFFIXES
     # Excel's "Unicode Text" is a table with tabs, in a .txt file.
@@ -116,12 +116,12 @@ def _is_table(source: Source) -> bool:
     roles = guess_columns(header, []).columns
     return (
         len(roles) > 1
-        and bool(roles.keys() & {Role.ESSAY, Role.GRADE})
+        and bool(roles.keys() & {ColumnRole.ESSAY, ColumnRole.GRADE})
         and 2 * len(roles) >= len(header)
     )
 
 
-def _tables(source: Source, sandbox: Sandbox, extent: Extent) -> list[Table]:
+def _tables(source: LazyFile, sandbox: Sandbox, extent: Extent) -> list[Table]:
     refusals.check_size(source.size, limits.TABLE_BYTES)
     # Asked first, so that two tables that each fit alone are not both held in memory.
     check_extent(extent.rows, extent.cells, extent.characters + source.size)
@@ -139,7 +139,7 @@ def _tables(source: Source, sandbox: Sandbox, extent: Extent) -> list[Table]:
     return tables
 
 
-def _piece(source: Source, origin: Origin | None, sandbox: Sandbox) -> Piece:
+def _piece(source: LazyFile, origin: Origin | None, sandbox: Sandbox) -> Piece:
     if origin and origin.page == "link":
         raise InputError(refusals.LINK_ONLY)
     essay = parse_essay(source.name, source.read(limits.ESSAY_BYTES), sandbox)

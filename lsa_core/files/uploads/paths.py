@@ -10,11 +10,11 @@ from lsa_core.errors import InputError
 from lsa_core.files.found import Batch, FoundEssay, Problem
 from lsa_core.files.tables.columns import Columns, Guess, guess_columns, trait_role
 from lsa_core.files.tables.grade_column import machine_columns
-from lsa_core.files.tables.headers import Role, column_named, header_key
+from lsa_core.files.tables.headers import ColumnRole, column_named, header_key
 from lsa_core.files.tables.quizzes import questions_in
 from lsa_core.files.tables.rows import ONLY_A_TOTAL
 from lsa_core.files.tables.table import Table, tables_to_read
-from lsa_core.files.uploads.archives import Source, is_clutter
+from lsa_core.files.uploads.archives import LazyFile, is_clutter
 from lsa_core.files.uploads.batches import assemble
 from lsa_core.files.uploads.contents import read_contents, read_titled_texts
 from lsa_core.progress import Progress, silent
@@ -48,7 +48,7 @@ def read_essays(
         _check_columns(table, guess.columns, names, scale is not None, bool(contents.pieces))
         chosen[table.name] = guess.columns
         if scale and guess.passed_over:
-            used, unused = [guess.columns[Role.GRADE]], guess.passed_over
+            used, unused = [guess.columns[ColumnRole.GRADE]], guess.passed_over
             notes.append(
                 f"{table.name}: The grades are read from {_either(table, used)}, "
                 f"and not from {_either(table, unused)}."
@@ -58,7 +58,7 @@ def read_essays(
     batch.has_grades = any(
         row[index]
         for table in tables
-        if (index := chosen[table.name].get(Role.GRADE)) is not None
+        if (index := chosen[table.name].get(ColumnRole.GRADE)) is not None
         for row in table.rows
     )
     batch.notes += [
@@ -81,13 +81,13 @@ def read_domain_texts(paths: Iterable[str | Path]) -> tuple[list[tuple[str, str]
     return read_titled_texts(list(_sources(paths)))
 
 
-def _sources(paths: Iterable[str | Path]) -> Iterator[Source]:
+def _sources(paths: Iterable[str | Path]) -> Iterator[LazyFile]:
     files = [named for path in map(Path, paths) for named in files_in(path).items()]
     bearers = Counter(name for name, _ in files)
     for name, file in files:
         # In `ann/essay.txt bo/essay.txt`, only the folders tell whose is whose.
         shown = name if bearers[name] == 1 else file.as_posix()
-        yield Source(shown, file.stat().st_size, partial(_open, file))
+        yield LazyFile(shown, file.stat().st_size, partial(_open, file))
 
 
 def files_in(path: Path) -> dict[str, Path]:
@@ -135,7 +135,7 @@ def _guess(table: Table, traits: list[str], named: Mapping[str, str], scale: Sca
         given[trait_role(role) if role in traits else role] = index
     guess = guess_columns(table.header, table.rows, traits, given, scale)
     for role, rivals in guess.rivals.items():
-        if scale or role != Role.GRADE:
+        if scale or role != ColumnRole.GRADE:
             raise InputError(
                 f"{table.name}: The {role} could be in {_either(table, rivals)}. "
                 f"Say which with --{role}-column."
@@ -148,9 +148,9 @@ def _check_columns(
 ) -> None:
     if not table.rows:
         raise InputError(f"{table.name} has a header, but no rows below it.")
-    if not (has_documents or columns.keys() & {Role.ESSAY, Role.FILE}):
+    if not (has_documents or columns.keys() & {ColumnRole.ESSAY, ColumnRole.FILE}):
         raise InputError(f"{table.name} has no essay column. Head one 'essay'. {_listed(table)}")
-    if graded and not columns.keys() & {Role.GRADE, *map(trait_role, traits)}:
+    if graded and not columns.keys() & {ColumnRole.GRADE, *map(trait_role, traits)}:
         own = " A model's scores are not grades." if machine_columns(table.header) else ""
         own = f" {ONLY_A_TOTAL}" if questions_in(table.header, table.rows) else own
         raise InputError(

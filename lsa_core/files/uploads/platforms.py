@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lsa_core.files.documents.paragraphs import Document
-from lsa_core.files.people import Id, Source
+from lsa_core.files.people import Id, IdIssuer
 
 _CANVAS = re.compile(
     r"(?:(?P<name>[^\sA-Z_]*?(?:_[^\s\dA-Z_]+)*?)_)??(?P<late>LATE_|late_)?"
@@ -28,10 +28,10 @@ _TEAMS = re.compile(
 # Teams keeps each student's unsubmitted copy beside what they handed in.
 TEAMS_DRAFT = re.compile(r"(?:^|/)Working files/[^/]+/[^/]+/")
 _SOURCES = {
-    "Canvas": Source.CANVAS,
-    "Moodle": Source.MOODLE,
-    "Blackboard": Source.LOGIN,
-    "Brightspace": Source.BRIGHTSPACE,
+    "Canvas": IdIssuer.CANVAS,
+    "Moodle": IdIssuer.MOODLE,
+    "Blackboard": IdIssuer.LOGIN,
+    "Brightspace": IdIssuer.BRIGHTSPACE,
 }
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 _RECEIPT_NAME = re.compile(r"\A[^:\n]+: *(?P<name>.*?) *\((?P<id>[^()\n]+)\) *$", re.MULTILINE)
@@ -59,7 +59,7 @@ class Origin:
     @property
     def ids(self) -> tuple[Id, ...]:
         if self.platform == "Canvas" and not self.name:
-            return (Id(Source.CANVAS_ANONYMOUS, self.id),)
+            return (Id(IdIssuer.CANVAS_ANONYMOUS, self.id),)
         # Teams gives only a name.
         return (Id(_SOURCES[self.platform], self.id),) if self.platform in _SOURCES else ()
 

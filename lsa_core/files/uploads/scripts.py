@@ -8,10 +8,10 @@ from datetime import datetime
 from lsa_core.errors import InputError
 from lsa_core.files.found import FoundEssay, Problem
 from lsa_core.files.tables import quizzes, times
-from lsa_core.files.tables.answer_columns import Layout, gives_maxima, layout_of, points_in
+from lsa_core.files.tables.answer_columns import ExamLayout, gives_maxima, layout_of, points_in
 from lsa_core.files.tables.cells import check_essay, grade_in, is_link
-from lsa_core.files.tables.headers import Role
-from lsa_core.files.tables.quizzes import Question
+from lsa_core.files.tables.headers import ColumnRole
+from lsa_core.files.tables.quizzes import QuizQuestion
 from lsa_core.files.tables.rows import as_typed, is_summary, is_unsure_zero
 from lsa_core.files.tables.table import Table
 from lsa_core.files.uploads.batches import assemble
@@ -71,7 +71,7 @@ def together(tables: Sequence[Table]) -> Table:
     return replace(tables[0], rows=[row for table in tables for row in table.rows])
 
 
-def likely_scale(table: Table, question: Question) -> tuple[float, float]:
+def likely_scale(table: Table, question: QuizQuestion) -> tuple[float, float]:
     """A question's marks and step: as the file gives them, or else what fits its grades."""
     cells = () if question.grade is None else {row[question.grade] for row in _students(table)}
     given = [points for cell in cells if (points := points_in(cell))]
@@ -83,7 +83,7 @@ def likely_scale(table: Table, question: Question) -> tuple[float, float]:
     return marks, next(filter(fits, STEPS), 1)
 
 
-def unsure_zeros(table: Table, question: Question) -> int:
+def unsure_zeros(table: Table, question: QuizQuestion) -> int:
     """How many answers have a 0 that may only mean that nobody has graded them."""
     if (grade := question.grade) is None:
         return 0
@@ -92,7 +92,7 @@ def unsure_zeros(table: Table, question: Question) -> int:
 
 
 def read_scripts(
-    tables: Sequence[Table], layout: Layout, wanted: Sequence[tuple[Question, Scale]]
+    tables: Sequence[Table], layout: ExamLayout, wanted: Sequence[tuple[QuizQuestion, Scale]]
 ) -> Scripts:
     """A student's attempts come earliest first."""
     batch = assemble(Contents(list(tables)), {table.name: layout.who for table in tables}, None)
@@ -130,21 +130,21 @@ def read_scripts(
 
 
 def _script(
-    found: FoundEssay, row: Sequence[str], wanted: Sequence[tuple[Question, Scale]]
+    found: FoundEssay, row: Sequence[str], wanted: Sequence[tuple[QuizQuestion, Scale]]
 ) -> FoundScript:
     texts, marks = [], []
     for question, scale in wanted:
         mark = "" if question.grade is None else row[question.grade]
-        cells = {Role.ESSAY.value: row[question.answer], Role.GRADE.value: mark}
+        cells = {ColumnRole.ESSAY.value: row[question.answer], ColumnRole.GRADE.value: mark}
         cells |= as_typed(question, row, question.grade, scale)
         try:
             # One answer that is only a link must not keep the student's others out.
-            if not is_link(cells[Role.ESSAY]):
-                check_essay(cells[Role.ESSAY])
-            marks.append(grade_in(cells[Role.GRADE], scale))
+            if not is_link(cells[ColumnRole.ESSAY]):
+                check_essay(cells[ColumnRole.ESSAY])
+            marks.append(grade_in(cells[ColumnRole.GRADE], scale))
         except InputError as refusal:
             raise InputError(f"'{question.wording[:40]}': {refusal}") from None
-        texts.append(cells[Role.ESSAY])
+        texts.append(cells[ColumnRole.ESSAY])
     return FoundScript(replace(found, text="\n\n".join(filter(None, texts))), texts, marks)
 
 
@@ -178,7 +178,7 @@ def _left_out(rows: Sequence[FoundEssay], why: str) -> list[str]:
 
 
 def _not_asked_of_all(
-    header: Sequence[str], rows: quizzes.Rows, wanted: Iterable[tuple[Question, Scale]]
+    header: Sequence[str], rows: quizzes.Rows, wanted: Iterable[tuple[QuizQuestion, Scale]]
 ) -> Iterable[str]:
     """A quiz may draw each student's questions from a bank, which an exam here does not."""
     in_canvas = bool(quizzes.canvas_questions(header))

@@ -36,6 +36,6 @@ def essays_in(group):
 def grade_next(assignment, user, value=None, comment="", **exceptions):
     group = dealing.deal(assignment, user)
     value = deserved(essays_in(group)[0]) if value is None else value
-    decision = deciding.Decision(grades.Entry(value, comment=comment), **exceptions)
+    decision = deciding.GroupDecision(grades.Entry(value, comment=comment), **exceptions)
     deciding.give(group, decision, by=user)
     return group

@@ -12,7 +12,7 @@ from grading.models import AnswerGroup, Essay, Grade, GroupedAnswer, Role, Sight
 from grading.services.base import essay_state
 from grading.services.marks import dashboard, grades, history, releases
 from grading.services.marks.answer_groups import dealing, deciding, waiting
-from grading.services.marks.answer_groups.deciding import Decision
+from grading.services.marks.answer_groups.deciding import GroupDecision
 from grading.services.privacy import erasure
 from lsa_core import InputError
 from tests.grading.answer_groups.grouping import (
@@ -23,11 +23,18 @@ from tests.grading.answer_groups.grouping import (
     grade_next,
 )
 from tests.grading.factories import give_grade, make_essay, make_member, run_jobs
-from tests.grading.key_points.keyed import POINTS, RIGHT, Point, change_key, keyed_assignment, tick
+from tests.grading.key_points.keyed import (
+    POINTS,
+    RIGHT,
+    EditedPoint,
+    change_key,
+    keyed_assignment,
+    tick,
+)
 
 pytestmark = pytest.mark.django_db
 
-TWO = Decision(grades.Entry(2))
+TWO = GroupDecision(grades.Entry(2))
 
 
 def values_in(group):
@@ -70,7 +77,7 @@ def test_an_exception_comes_back_once_and_is_then_marked_singly():
     misfit = essays_in(grade_next(assignment, teacher, 1, taken_out={0}, own_grades={1: 2}))[0]
     again = dealing.deal(assignment, teacher)
     assert (essays_in(again), again.suggested) == ([misfit], 2)
-    deciding.give(again, Decision(grades.Entry(), taken_out={0}), by=teacher)
+    deciding.give(again, GroupDecision(grades.Entry(), taken_out={0}), by=teacher)
     assert dealing.deal(assignment, teacher) is None
     assert waiting.left(assignment, teacher).singly == 1
     assert dashboard.next_to_review(assignment, teacher) == misfit
@@ -132,7 +139,7 @@ def test_a_group_sent_twice_is_graded_once_and_a_different_grade_is_refused():
     group = dealing.deal(assignment, teacher)
     assert deciding.give(group, TWO, by=teacher) == deciding.give(group, TWO, by=teacher)
     with pytest.raises(InputError, match="another window"):
-        deciding.give(group, Decision(grades.Entry(1)), by=teacher)
+        deciding.give(group, GroupDecision(grades.Entry(1)), by=teacher)
     assert Grade.objects.count() == 5
 
 
@@ -147,7 +154,7 @@ def test_a_change_to_the_key_stops_an_open_group_from_being_saved():
     assignment, teacher = answered(keyed_assignment(), size=6)
     run_jobs()
     group = dealing.deal(assignment, teacher)
-    change_key(assignment, Point("The carrot bends."))
+    change_key(assignment, EditedPoint("The carrot bends."))
     with pytest.raises(InputError, match="changed while"):
         deciding.give(group, TWO, by=teacher)
     assert dealing.deal(assignment, teacher).meaning != group.meaning

@@ -18,11 +18,14 @@ from tests.grading.factories import (
     make_member,
     run_jobs,
 )
-from tests.grading.key_points.keyed import POINTS, Point, keyed_assignment
+from tests.grading.key_points.keyed import POINTS, EditedPoint, keyed_assignment
 
 pytestmark = pytest.mark.django_db
 
-MORE_POINTS = (Point("The membrane is partly permeable."), Point("Fresh rain would revive it."))
+MORE_POINTS = (
+    EditedPoint("The membrane is partly permeable."),
+    EditedPoint("Fresh rain would revive it."),
+)
 
 
 def opened(client, assignment, user, query=""):

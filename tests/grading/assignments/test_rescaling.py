@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from grading.models import Essay, Grade, State
 from grading.services.assignments import duplication, editing, rescaling
-from grading.services.assignments.conversion import Change, Way, carried
+from grading.services.assignments.conversion import RubricChange, Way, carried
 from grading.services.assignments.editing import Settings
 from grading.services.essays import adjustments
 from grading.services.marks import history, releases
@@ -85,7 +85,7 @@ def test_any_penalty_leads_to_the_converted_mark():
         old, new = draw.sample(scales, 2)
         earned, penalty = draw.choice(old.points), draw.choice(old.points) - old.low
         rubrics = (Rubric(scale, {}, {}, by_percent=False) for scale in (old, new))
-        taken = Change(*rubrics).penalty(penalty, earned, Way.CONVERT)
+        taken = RubricChange(*rubrics).penalty(penalty, earned, Way.CONVERT)
         expected = carried(float(old.snap(earned - penalty)), old, new, Way.CONVERT)
         assert new.contains(new.high - taken)
         assert new.snap(carried(earned, old, new, Way.CONVERT) - taken) == expected

@@ -37,7 +37,7 @@ NOISE = re.compile(
 
 def scored_exam(course, verdict="ready"):
     """It has one question, whose model has scored the answers."""
-    asked = setting.Question(factories.sample_text("prompt.txt"), Scale(0, 6))
+    asked = setting.EditedQuestion(factories.sample_text("prompt.txt"), Scale(0, 6))
     exam = setting.create(course, {"title": "Sample exam", "blind_assistants": True}, [asked])
     [question] = exam.questions
     factories.add_examples(question, ROWS[:12])

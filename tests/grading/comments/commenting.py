@@ -5,7 +5,7 @@ from tests.grading.factories import give_grade, instructor_of
 
 def comment(essay, words, text="", by=None, **more):
     start = essay.text.index(words)
-    entry = writing.Entry(start, start + len(words), text, **more)
+    entry = writing.CommentEntry(start, start + len(words), text, **more)
     return writing.put(essay, entry, by=by or instructor_of(essay.assignment))
 
 

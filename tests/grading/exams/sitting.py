@@ -11,8 +11,8 @@ ANSWERS = ("The axis is tilted.", "Light strikes at an angle.")
 def make_exam(course=None, **fields):
     """Its questions are worth 3, and 2 in half marks."""
     questions = [
-        setting.Question("Why are there seasons?", Scale(0, 3)),
-        setting.Question("Why is winter cold?", Scale(0, 2, 0.5)),
+        setting.EditedQuestion("Why are there seasons?", Scale(0, 3)),
+        setting.EditedQuestion("Why is winter cold?", Scale(0, 2, 0.5)),
     ]
     fields = {"title": "Sample exam", "is_open": True, **fields}
     return setting.create(course or factories.make_course(), fields, questions)

@@ -126,7 +126,7 @@ def test_comments_that_were_edited_deleted_or_added_stay_so_whichever_attempt_is
     teacher, earlier = instructor_of(exam), grade(hand_in(exam), 3, 1)
 
     def put(script, key, text):
-        writing.put(answers_of(script)[0], writing.Entry(0, 3, text, key=key), by=teacher)
+        writing.put(answers_of(script)[0], writing.CommentEntry(0, 3, text, key=key), by=teacher)
 
     put(earlier, "edited", "Which?")
     put(earlier, "deleted", "Wrong.")

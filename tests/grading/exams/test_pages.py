@@ -201,7 +201,7 @@ def test_an_assistant_who_is_given_a_question_gets_its_later_answers_too():
 def test_a_suggested_grade_is_hidden_and_holds_back_its_total_until_its_model_is_ready():
     course = make_course()
     prompt = factories.sample_text("prompt.txt")
-    exam = setting.create(course, {"title": "Mid"}, [setting.Question(prompt, Scale(0, 6))])
+    exam = setting.create(course, {"title": "Mid"}, [setting.EditedQuestion(prompt, Scale(0, 6))])
     question, rows = exam.questions.get(), factories.sample_rows()
     factories.add_examples(question, rows[:24])
     script = hand_in(exam, [max((row["text"] for row in rows[24:30]), key=len)])

@@ -94,8 +94,10 @@ def test_answers_follow_their_script_to_another_student_and_when_it_is_deleted()
 def test_questions_can_be_added_reordered_and_removed_after_answers_came_in():
     exam = make_exam()
     script = grade(hand_in(exam), 3, 1.5)
-    first, second = (setting.Question(q.prompt, q.scale, q.pk) for q in exam.questions)
-    setting.change(exam, {"title": "Final"}, [setting.Question("New", Scale(0, 4)), second, first])
+    first, second = (setting.EditedQuestion(q.prompt, q.scale, q.pk) for q in exam.questions)
+    setting.change(
+        exam, {"title": "Final"}, [setting.EditedQuestion("New", Scale(0, 4)), second, first]
+    )
     assert [(q.title, q.scale_high) for q in exam.questions] == [
         ("Final: question 1", 4),
         ("Final: question 2", 2),

@@ -7,7 +7,7 @@ from django.urls import reverse
 from grading import access
 from grading.models import Role
 from grading.services.assignments import key_editing
-from grading.services.assignments.key_editing import Draft, Point
+from grading.services.assignments.key_editing import EditedKey, EditedPoint
 from grading.services.exams import reviews
 from grading.services.imports import lifecycle
 from grading.services.marks import dashboard, releases
@@ -51,7 +51,7 @@ def test_a_pasted_scheme_fills_in_the_marks_and_the_cap(client):
 def test_a_key_never_changes_what_a_graded_question_is_out_of_unannounced(client):
     exam = make_exam()
     question = exam.questions[0]
-    key_editing.save(question, Draft(POINTS))
+    key_editing.save(question, EditedKey(POINTS))
     tick(answers_of(hand_in(exam))[0], "nnn")
     with pytest.raises(key_editing.PreviewNeeded):
         key_editing.save(question, draft_of(question, changed={0: {"worth": 2}}, fit_scale=True))
@@ -64,7 +64,7 @@ def test_a_key_never_changes_what_a_graded_question_is_out_of_unannounced(client
 def test_a_student_reads_of_the_points_and_not_of_capital_letters(client):
     exam = make_exam()
     question, student = exam.questions[0], make_member(exam.course)
-    key_editing.save(question, Draft([Point(SALT)]))
+    key_editing.save(question, EditedKey([EditedPoint(SALT)]))
     add_reading(question)
     script = hand_in(exam, ["because i dont know", "It is."], student.students.get())
     run_jobs()

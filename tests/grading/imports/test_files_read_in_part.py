@@ -10,7 +10,7 @@ from PIL import Image
 from grading.models import Import, State
 from grading.services.essays import drafts, storing, submissions
 from grading.services.imports import lifecycle, planning
-from lsa_core.files.uploads.archives import Source
+from lsa_core.files.uploads.archives import LazyFile
 from tests.grading import factories
 from tests.grading.importing import bring_in, start
 from tests.lsa_core.files import makers, pictures, test_quizzes
@@ -110,7 +110,7 @@ def test_an_upload_outlives_an_outage_of_the_storage(monkeypatch):
         raise OSError(errno.EIO, "Input/output error")
 
     def unreachable(kept):
-        return [Source(upload.name, upload.size, fail) for upload in kept]
+        return [LazyFile(upload.name, upload.size, fail) for upload in kept]
 
     assignment = factories.make_assignment()
     with monkeypatch.context() as outage:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from grading.models import DomainText
 from grading.services.assignments import key_editing
-from grading.services.assignments.key_editing import Draft, Point
+from grading.services.assignments.key_editing import EditedKey, EditedPoint
 from grading.services.base import answer_keys
 from grading.services.key_points import suggested
 from tests.grading.factories import give_grade, make_assignment, make_essay, run_jobs
@@ -14,7 +14,7 @@ OSMOSIS = "Water leaves the cells by osmosis."
 SALT = "The salt water has a higher concentration than the cells."
 PRESSURE = "The cells lose their turgor pressure."
 MYTH = "The salt dissolves the cell walls."
-POINTS = (Point(OSMOSIS), Point(SALT), Point(PRESSURE))
+POINTS = (EditedPoint(OSMOSIS), EditedPoint(SALT), EditedPoint(PRESSURE))
 RIGHT = f"{OSMOSIS} {SALT} {PRESSURE}"
 WRONG = "Carrots are orange and grow under the ground."
 ON_SALT = (
@@ -34,7 +34,7 @@ TICKS = {"y": "made", "n": "missing", "x": "contradicted"}
 def keyed_assignment(points=POINTS, course=None, key=None, **fields):
     fields = {"prompt": PROMPT, "scale_low": 0, "scale_high": 3, **fields}
     assignment = make_assignment(course, **fields)
-    key_editing.save(assignment, Draft(points, **(key or {})))
+    key_editing.save(assignment, EditedKey(points, **(key or {})))
     return assignment
 
 
@@ -71,7 +71,7 @@ def suggestion(answer):
 
 def draft_of(assignment, *added, changed=None, **settings):
     """The stored key with these points added, and others changed or (by None) deleted by place."""
-    draft, changed = Draft.of(answer_keys.of(assignment)), changed or {}
+    draft, changed = EditedKey.of(answer_keys.of(assignment)), changed or {}
     points = [
         replace(point, **changed.get(at, {}))
         for at, point in enumerate(draft.points)

@@ -5,7 +5,7 @@ import pytest
 from grading.models import Grade, Role, State
 from grading.services.assignments import editing, key_editing, rescaling
 from grading.services.assignments.conversion import Way
-from grading.services.assignments.key_editing import Draft, Point
+from grading.services.assignments.key_editing import EditedKey, EditedPoint
 from grading.services.base import answer_keys
 from grading.services.marks import grades, history, releases
 from lsa_core import InputError
@@ -36,7 +36,7 @@ def marks(assignment):
 
 
 def test_ticks_add_up_under_a_cap_less_misconceptions():
-    assignment = keyed_assignment([*POINTS, Point(MYTH, -1)], key={"cap": 2}, scale_high=2)
+    assignment = keyed_assignment([*POINTS, EditedPoint(MYTH, -1)], key={"cap": 2}, scale_high=2)
     ticked(assignment, "yyyn", "yxnn", "yyyy", "nnny")
     assert marks(assignment) == [2, 1, 1, 0]
 
@@ -146,7 +146,7 @@ def test_deleting_the_key_leaves_the_grades():
 def test_an_older_editor_does_not_undo_a_newer_key():
     assignment = keyed_assignment()
     seen, older = key_editing.version_of(answer_keys.of(assignment)), draft_of(assignment, cap=2)
-    change_key(assignment, Point(MYTH, -1))
+    change_key(assignment, EditedPoint(MYTH, -1))
     with pytest.raises(editing.ChangedMeanwhile):
         key_editing.save(assignment, older, last_seen=seen)
 
@@ -154,14 +154,14 @@ def test_an_older_editor_does_not_undo_a_newer_key():
 @pytest.mark.parametrize(
     ("draft", "cause"),
     [
-        (Draft([Point("?!")]), "Key point 1 has no words"),
-        (Draft([Point(OSMOSIS, 0)]), "must be worth"),
-        (Draft([Point(OSMOSIS, float("nan"))]), "must be worth"),
-        (Draft([Point(MYTH, -1)]), "more than nothing"),
-        (Draft([Point(OSMOSIS), Point(OSMOSIS.upper())]), "repeats"),
-        (Draft([Point(OSMOSIS)], cap=0), "1 or more"),
-        (Draft([Point(OSMOSIS, id=10**9)]), "deleted meanwhile"),
-        (Draft([Point(f"Point {n}") for n in range(51)]), "limit is 50"),
+        (EditedKey([EditedPoint("?!")]), "Key point 1 has no words"),
+        (EditedKey([EditedPoint(OSMOSIS, 0)]), "must be worth"),
+        (EditedKey([EditedPoint(OSMOSIS, float("nan"))]), "must be worth"),
+        (EditedKey([EditedPoint(MYTH, -1)]), "more than nothing"),
+        (EditedKey([EditedPoint(OSMOSIS), EditedPoint(OSMOSIS.upper())]), "repeats"),
+        (EditedKey([EditedPoint(OSMOSIS)], cap=0), "1 or more"),
+        (EditedKey([EditedPoint(OSMOSIS, id=10**9)]), "deleted meanwhile"),
+        (EditedKey([EditedPoint(f"Point {n}") for n in range(51)]), "limit is 50"),
     ],
 )
 def test_a_bad_key_is_refused_with_its_cause(draft, cause):

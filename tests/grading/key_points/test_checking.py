@@ -5,7 +5,7 @@ import pytest
 from grading.models import Job, NearCopy, PointEvidence, State, SuggestedTicks
 from grading.services import housekeeping
 from grading.services.assignments import editing
-from grading.services.assignments.key_editing import Point
+from grading.services.assignments.key_editing import EditedPoint
 from grading.services.base import answer_keys
 from grading.services.base.child_process import ChildFailed
 from grading.services.essays import storing
@@ -70,7 +70,9 @@ def test_only_new_pairs_are_examined(examined):
     tick(checked_answer(assignment, WRONG), "nnn")
     assert len(examined) == 6
     examined.clear()
-    change_key(assignment, Point(MYTH, -1), changed={0: {"worth": 2}, 1: {"text": "It is salty."}})
+    change_key(
+        assignment, EditedPoint(MYTH, -1), changed={0: {"worth": 2}, 1: {"text": "It is salty."}}
+    )
     run_jobs()
     assert sorted(examined) == sorted(
         (p, a) for p in (MYTH, "It is salty.") for a in (RIGHT, WRONG)
@@ -99,14 +101,14 @@ def test_an_answer_that_kills_the_reader_holds_up_no_other(examined):
     bad, good = make_essay(assignment, "This is poison."), make_essay(assignment, RIGHT)
     run_jobs()
     assert (suggestion(bad).total, suggestion(good).total) == (None, 3)
-    standing = checking.standing(answer_keys.of(assignment))
-    assert (standing.checked, standing.answers, standing.is_under_way) == (1, 2, False)
-    assert "by hand" in standing.failure
+    progress = checking.progress(answer_keys.of(assignment))
+    assert (progress.checked, progress.answers, progress.is_under_way) == (1, 2, False)
+    assert "by hand" in progress.failure
 
 
 @pytest.mark.parametrize("by_ticks", [True, False])
 def test_ticks_and_plain_grades_teach_it(by_ticks):
-    assignment = keyed_assignment([Point(OSMOSIS)], scale_high=1)
+    assignment = keyed_assignment([EditedPoint(OSMOSIS)], scale_high=1)
     texts = [f"Moisture is drawn out through the membrane{end}" for end in ".!…;"]
     *taught, new = (make_essay(assignment, text) for text in [*texts, *texts])
     run_jobs()
@@ -128,9 +130,15 @@ def test_evidence_goes_with_its_answer():
 
 
 LONG_KEY = [
-    Point("Water leaves the cells of the carrot by osmosis through a partly permeable membrane."),
-    Point("The salt solution outside has a lower water potential than the sap in the vacuole."),
-    Point("Each cell loses its turgor pressure and so no longer pushes against its own wall."),
+    EditedPoint(
+        "Water leaves the cells of the carrot by osmosis through a partly permeable membrane."
+    ),
+    EditedPoint(
+        "The salt solution outside has a lower water potential than the sap in the vacuole."
+    ),
+    EditedPoint(
+        "Each cell loses its turgor pressure and so no longer pushes against its own wall."
+    ),
 ]
 COPIED = (
     "My aunt keeps vegetables in brine for the winter and she always says that they turn soft "
@@ -155,7 +163,9 @@ def test_classmates_who_use_the_keys_words_are_no_copies(key_comes_first):
 
 def test_another_language_works_on_words_and_says_so():
     point = "Das Wasser verlässt die Zellen durch Osmose."
-    assignment = keyed_assignment([Point(point)], language="de", prompt="Warum?", scale_high=1)
+    assignment = keyed_assignment(
+        [EditedPoint(point)], language="de", prompt="Warum?", scale_high=1
+    )
     found = suggestion(checked_answer(assignment, point))
     assert (found.total, found.by_words) == (1, True)
     assert "this is German" in checking.why_words(assignment)
@@ -164,7 +174,7 @@ def test_another_language_works_on_words_and_says_so():
 def test_the_encoder_reads_a_new_point_in_the_ticked_answers_likeliest_first(
     neural, examined, monkeypatch
 ):
-    assignment = keyed_assignment([Point(OSMOSIS)])
+    assignment = keyed_assignment([EditedPoint(OSMOSIS)])
     ungraded, unlikely, likely = (make_essay(assignment, text) for text in (MYTH, WRONG, RIGHT))
     for answer in (unlikely, likely):
         tick(answer, "n")
@@ -172,7 +182,7 @@ def test_the_encoder_reads_a_new_point_in_the_ticked_answers_likeliest_first(
     assert not suggestion(ungraded).by_words
     monkeypatch.setattr(examining, "BATCH", 1)
     examined.clear()
-    change_key(assignment, Point(SALT))
+    change_key(assignment, EditedPoint(SALT))
     run_jobs()
     assert examined[3:] == [(SALT, text) for text in (RIGHT, WRONG, MYTH)]
     assert not suggestion(likely).by_words

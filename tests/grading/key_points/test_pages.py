@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from grading.models import Grade, Role, Sighting
 from grading.services.assignments import duplication
-from grading.services.assignments.key_editing import Point
+from grading.services.assignments.key_editing import EditedPoint
 from grading.services.base import answer_keys
 from grading.services.marks import releases, suggestions
 from grading.services.marks.key_points import new_points
@@ -197,7 +197,7 @@ def test_an_assistant_is_not_asked_to_add_to_an_instructors_grade():
 
 
 def test_the_class_page_has_the_most_missed_points_and_commonest_wrong_answers(client):
-    assignment = keyed_assignment([*POINTS, Point(MYTH, -1)])
+    assignment = keyed_assignment([*POINTS, EditedPoint(MYTH, -1)])
     graded = {
         f"{OSMOSIS} {MYTH}": "ynny",
         MYTH: "nnny",

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from grading.models import Assignment, Essay
 from grading.services.assignments import duplication
-from grading.services.assignments.key_editing import Point
+from grading.services.assignments.key_editing import EditedPoint
 from grading.services.essays import storing
 from grading.services.marks import results
 from grading.services.marks.key_points import new_points
@@ -78,7 +78,7 @@ def test_pasting_a_reading_in_practice_does_not_show_where_it_has_the_key():
 def test_a_changed_key_retrains_and_an_unchanged_one_does_not():
     assignment = graded_class(keyed_assignment(method=Assignment.Method.FULL))
     numbers = [assignment.model.number]
-    for added in ((), (Point(MYTH, -1),)):
+    for added in ((), (EditedPoint(MYTH, -1),)):
         change_key(assignment, *added)
         run_jobs(delayed=True)
         assignment.refresh_from_db()
@@ -98,7 +98,7 @@ def test_totals_from_before_a_new_point_give_no_scores_until_they_are_checked():
         return assignment.essays.filter(grade=None, assessment__isnull=False).count()
 
     assert scored() == 8
-    change_key(assignment, Point("The carrot bends.", 3))
+    change_key(assignment, EditedPoint("The carrot bends.", 3))
     assert scored() == 0
     given = assignment.essays.exclude(grade=None).values_list("grade", flat=True)
     point, teacher = assignment.key_points.last(), instructor_of(assignment)
@@ -131,7 +131,7 @@ def test_last_terms_examples_can_be_checked_for_a_new_point_and_then_teach_again
     tick(make_essay(last_term, OSMOSIS), "ynn")
     assignment = duplication.copy(last_term, course, title="This term", by=course.instructor)
     tick(answer := make_essay(assignment, RIGHT), "yyy")
-    change_key(assignment, Point("The carrot bends.", 3))
+    change_key(assignment, EditedPoint("The carrot bends.", 3))
     assignment.refresh_from_db()
     assert not versions.graded_essays(assignment).exists()
 

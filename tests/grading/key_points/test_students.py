@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from grading.models import Assignment, Course, Platform, PlatformCourse
 from grading.services.assignments import key_editing
-from grading.services.assignments.key_editing import Draft, Point
+from grading.services.assignments.key_editing import EditedKey, EditedPoint
 from grading.services.essays import adjustments
 from grading.services.exports import word_files
 from grading.services.marks import releases, results, student_marks
@@ -127,7 +127,7 @@ def test_the_points_wait_for_a_last_attempt_an_extra_one_and_an_invited_draft():
 
 
 def test_a_missed_point_has_its_passage_only_from_a_shared_reading(client):
-    assignment = keyed_assignment([*POINTS, Point(MYTH, -1)], is_open=False)
+    assignment = keyed_assignment([*POINTS, EditedPoint(MYTH, -1)], is_open=False)
     add_reading(assignment, f"{SALT} Kept from students, with all that it says.", staff_only=True)
     reading = add_reading(assignment)
     answer = own_answer(assignment)
@@ -152,7 +152,7 @@ def test_a_release_keeps_the_points_as_they_were():
     release(answer)
     before = shown(answer)
     assert before
-    change_key(assignment, Point(MYTH), changed={0: {"worth": 2}, 1: None})
+    change_key(assignment, EditedPoint(MYTH), changed={0: {"worth": 2}, 1: None})
     assert shown(answer) == before
 
 
@@ -181,7 +181,7 @@ def test_shared_points_come_at_once_and_give_no_unreleased_tick_away():
 def test_an_exams_question_has_its_points_and_its_total_follows_them(client):
     exam = make_exam(attempts=1)
     student = make_member(exam.course)
-    key_editing.save(exam.questions[0], Draft(POINTS[:2], fit_scale=True))
+    key_editing.save(exam.questions[0], EditedKey(POINTS[:2], fit_scale=True))
     script = hand_in(exam, [OSMOSIS, "The days are short."], student.students.get())
     run_jobs()
     first, second = answers_of(script)
@@ -206,7 +206,7 @@ def test_an_exams_question_has_its_points_and_its_total_follows_them(client):
 def test_the_release_page_says_what_happens_while_someone_could_still_use_the_key(client, is_exam):
     whole = make_exam() if is_exam else keyed_assignment(is_open=True)
     if is_exam:
-        key_editing.save(whole.questions.first(), Draft(POINTS))
+        key_editing.save(whole.questions.first(), EditedKey(POINTS))
     make_member(whole.course)
     client.force_login(instructor_of(whole))
     page = reverse("release", args=[whole.pk])

@@ -22,7 +22,7 @@ def listed(course):
 
 def test_a_whole_list_sets_the_order_and_a_latecomer_goes_last(course):
     class_lists.paste(course, "Cy Sample\nAnn Lee\nBo Roy")
-    assert class_lists.paste(course, "Roy, Bo, 2\nSample, Cy, 3") == class_lists.Outcome(0, 2)
+    assert class_lists.paste(course, "Roy, Bo, 2\nSample, Cy, 3") == class_lists.ListOutcome(0, 2)
     class_lists.paste(course, "Al Test")
     assert listed(course) == [
         ("Roy, Bo", "2"),
@@ -122,7 +122,7 @@ def test_a_renumbered_list_leaves_each_student_their_work(course, header):
 def test_a_gradebook_with_the_schools_ids_adds_nobody(course):
     class_lists.paste(course, "Robert Lee, 7001\nBo Roy, 7002")
     gradebook = 'Student,ID,SIS User ID,Section\n"Lee, Rob",7002,7001,A\n"Roy, Bo",55,7002,A'
-    assert class_lists.paste(course, gradebook) == class_lists.Outcome(0, 2)
+    assert class_lists.paste(course, gradebook) == class_lists.ListOutcome(0, 2)
     assert listed(course) == [("Lee, Rob", "7001"), ("Roy, Bo", "7002")]
 
 

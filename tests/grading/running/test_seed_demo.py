@@ -39,7 +39,7 @@ def test_the_demo_is_made_once_with_essays_in_every_state_and_two_ways_in(client
     for question in (first, third):
         assert not question.essays.filter(grade=None).exists()
         assert question.essays.filter(grade__reason=Grade.Reason.GROUP).count() > 18
-    assert waiting.offer(second, instructor) == waiting.Offer(answers=34, has_begun=False)
+    assert waiting.offer(second, instructor) == waiting.GroupsOffer(answers=34, has_begun=False)
     assert Assignment.objects.get(practice=True).model
     assert Assignment.objects.get(title=essays.UNGRADED).essays.filter(grade=None).count() == 60
     assert not Job.objects.exclude(state=Job.State.DONE).exists()

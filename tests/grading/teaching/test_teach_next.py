@@ -39,7 +39,7 @@ def handed_in(assignment, *points, text=TEXT, name=""):
 
 def comment(essay, text="", **entry):
     teacher = factories.instructor_of(essay.assignment)
-    writing.put(essay, writing.Entry(0, 11, text=text, **entry), by=teacher)
+    writing.put(essay, writing.CommentEntry(0, 11, text=text, **entry), by=teacher)
 
 
 def summary_of(assignment, viewer=None):

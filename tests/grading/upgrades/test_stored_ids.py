@@ -9,7 +9,7 @@ from django.apps import apps
 from grading import migrations
 from grading.models import Student
 from grading.services.people.matching import ClassRoster
-from lsa_core.files.people import Id, Person, Source
+from lsa_core.files.people import Id, IdIssuer, Person
 from tests.grading import factories
 
 pytestmark = pytest.mark.django_db
@@ -21,12 +21,12 @@ upgrade = import_module(f"grading.migrations.{FILE.stem}")
 @pytest.mark.parametrize(
     ("name", "file_name", "dated", "source"),
     [
-        ("leeann", "leeann_LATE_1002_555_essay.docx", False, Source.CANVAS),
-        ("", "essay.docx", False, Source.MOODLE),
-        ("Ann Lee", "essay.docx", True, Source.BRIGHTSPACE),
-        ("Ann Lee", "Heart_1002_attempt_2026-10-10-10-22-05_a.txt", True, Source.LOGIN),
-        ("Ann Lee", "", False, Source.SCHOOL),
-        ("", "1002.docx", False, Source.SCHOOL),
+        ("leeann", "leeann_LATE_1002_555_essay.docx", False, IdIssuer.CANVAS),
+        ("", "essay.docx", False, IdIssuer.MOODLE),
+        ("Ann Lee", "essay.docx", True, IdIssuer.BRIGHTSPACE),
+        ("Ann Lee", "Heart_1002_attempt_2026-10-10-10-22-05_a.txt", True, IdIssuer.LOGIN),
+        ("Ann Lee", "", False, IdIssuer.SCHOOL),
+        ("", "1002.docx", False, IdIssuer.SCHOOL),
     ],
 )
 def test_a_stored_id_is_sure_only_in_the_source_that_its_file_shows(name, file_name, dated, source):
@@ -39,7 +39,7 @@ def test_a_stored_id_is_sure_only_in_the_source_that_its_file_shows(name, file_n
     roster = ClassRoster(assignment.course_id)
     found = {
         each: roster.match([Person(ids=(Id(each, "1002"),)).within(assignment.pk)])[0]
-        for each in Source
+        for each in IdIssuer
     }
     assert [each for each, match in found.items() if match and match.sure] == [source]
 

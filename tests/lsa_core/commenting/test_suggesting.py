@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lsa_core.commenting.history import MOST_TEXTS, MOST_WORDS, Marked, how_many_teach
 from lsa_core.commenting.suggesting import suggest
-from lsa_core.commenting.texts import Extent, Text
+from lsa_core.commenting.texts import CommentScope, Text
 from lsa_core.proofreading.correction import Correction, Kind
 from lsa_core.proofreading.reading import read
 
@@ -112,7 +112,7 @@ def test_texts_that_the_encoder_has_read_teach_beside_those_that_it_has_not(pret
     texts = [essay(topic) for topic in (*TOPICS[:2], "parks")]
     *known, new = (Text(text, "en", each) for text, each in zip(texts, read(texts), strict=True))
     history = [Marked(text, each.used) for text, each in zip(known, THESES, strict=False)]
-    assert new.passages(Extent.SENTENCE).vectors.any(axis=1).all()
+    assert new.passages(CommentScope.SENTENCE).vectors.any(axis=1).all()
     [found] = suggest(Marked(new), [*history, THESES[2]])
     assert texts[2][slice(*found.span)] == "I believe parks matter."
 
@@ -120,10 +120,10 @@ def test_texts_that_the_encoder_has_read_teach_beside_those_that_it_has_not(pret
 @pytest.mark.parametrize(
     ("words", "extent"),
     [
-        ("very cheap", Extent.WORDS),
-        ("Children like them", Extent.SENTENCE),
-        ("First.+well", Extent.PARAGRAPH),
-        ("(?s).+", Extent.WHOLE),
+        ("very cheap", CommentScope.WORDS),
+        ("Children like them", CommentScope.SENTENCE),
+        ("First.+well", CommentScope.PARAGRAPH),
+        ("(?s).+", CommentScope.WHOLE),
     ],
 )
 def test_a_selection_is_taken_for_what_it_nearly_covers(words, extent):

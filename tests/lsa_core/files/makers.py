@@ -5,7 +5,7 @@ import io
 import zipfile
 from xml.sax.saxutils import escape
 
-from lsa_core.files.uploads.archives import Source
+from lsa_core.files.uploads.archives import LazyFile
 from lsa_core.files.uploads.paths import read_essays
 from lsa_core.scale import Scale
 
@@ -29,7 +29,7 @@ def zipped(files, compression=zipfile.ZIP_DEFLATED):
 
 
 def sources(files):
-    return [Source.of(name, as_bytes(data)) for name, data in files.items()]
+    return [LazyFile.of(name, as_bytes(data)) for name, data in files.items()]
 
 
 def as_bytes(data):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lsa_core import InputError, limits
-from lsa_core.files.uploads.archives import Source
+from lsa_core.files.uploads.archives import LazyFile
 from lsa_core.files.uploads.contents import Piece, read_contents
 from lsa_core.files.uploads.paths import read_domain_texts, read_essays
 from tests.lsa_core.files import makers
@@ -185,6 +185,6 @@ def test_a_fault_of_the_storage_is_not_blamed_on_the_file(name, failing):
 
     data = makers.zipped({"a.txt": "Text."})
     broken = type("Broken", (io.BytesIO,), {failing: fail, "read": fail})
-    source = Source(name, len(data), fail if failing == "open" else lambda: broken(data))
+    source = LazyFile(name, len(data), fail if failing == "open" else lambda: broken(data))
     with pytest.raises(OSError, match="Input/output"):
         read_contents([source])

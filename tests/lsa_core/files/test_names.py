@@ -3,12 +3,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lsa_core.files.names import Likeness, likeness
-from lsa_core.files.people import Id, Person, Source
+from lsa_core.files.people import Id, IdIssuer, Person
 from lsa_core.files.roster import Roster
 
 
 def person(name="", email="", **ids):
-    return Person(name, tuple(Id(Source[key.upper()], value) for key, value in ids.items()), email)
+    return Person(
+        name, tuple(Id(IdIssuer[key.upper()], value) for key, value in ids.items()), email
+    )
 
 
 def found(roster, wanted):
@@ -109,7 +111,7 @@ def schools(draw):
     names = draw(st.lists(whole_names, min_size=2, max_size=8))
     numbers = {
         source: draw(st.permutations([str(1001 + n) for n in range(len(names))]))
-        for source in (Source.SCHOOL, Source.CANVAS, Source.MOODLE)
+        for source in (IdIssuer.SCHOOL, IdIssuer.CANVAS, IdIssuer.MOODLE)
     }
     return names, numbers
 
@@ -124,7 +126,7 @@ def written(draw, first, last):
 @given(schools(), st.data())
 def test_no_essay_goes_to_the_wrong_person_as_a_sure_match(school, data):
     (names, numbers), draw = school, data.draw
-    known_sources = draw(st.sets(st.sampled_from([Source.SCHOOL, Source.CANVAS])))
+    known_sources = draw(st.sets(st.sampled_from([IdIssuer.SCHOOL, IdIssuer.CANVAS])))
     # Nothing could tell an unlisted student from a listed one of exactly their name.
     bearers = [sum(sorted(name) == sorted(other) for other in names) for name in names]
     spellings = [{first + last, last + first} for first, last in names]

@@ -6,7 +6,14 @@ import numpy as np
 import pytest
 
 from lsa_core.grouping import grade_chances, likeness
-from lsa_core.grouping.answers import MOST_CARDS, MOST_TAUGHT, MOST_WEIGHED, Graded, Key, Waiting
+from lsa_core.grouping.answers import (
+    MOST_CARDS,
+    MOST_TAUGHT,
+    MOST_WEIGHED,
+    Graded,
+    Key,
+    WaitingAnswer,
+)
 from lsa_core.grouping.groups import next_group
 from lsa_core.key_points.examining import examine
 from lsa_core.key_points.marking import Scheme
@@ -21,7 +28,8 @@ def class_of(size, seed=0):
     """Each answer's grade is its id's remainder by three."""
     chance = random.Random(seed)
     return [
-        Waiting(at, f"{SAYINGS[at % 3]} See page {chance.randrange(10**6)}") for at in range(size)
+        WaitingAnswer(at, f"{SAYINGS[at % 3]} See page {chance.randrange(10**6)}")
+        for at in range(size)
     ]
 
 
@@ -86,26 +94,26 @@ def test_an_exception_is_not_offered_what_it_was_taken_out_of():
     answers = class_of(10)
     last, key = answers[9], key_for(answers)
     assert next_group([last], taught(answers[:9]), SCALE).suggested == 0
-    assert next_group([Waiting(9, last.text, [0])], taught(answers[:9]), SCALE).suggested == 1
-    rejected = Waiting(9, last.text, [(False, False)])
+    assert next_group([WaitingAnswer(9, last.text, [0])], taught(answers[:9]), SCALE).suggested == 1
+    rejected = WaitingAnswer(9, last.text, [(False, False)])
     assert sum(next_group([rejected], [], SCALE, key, by_ticks=True).suggested) == 1
 
 
 def test_an_answer_is_offered_the_grade_that_the_same_words_were_given():
     answers = class_of(30)
     odd = Graded(99, f"{SAYINGS[0]} See page 5", 2)
-    assert next_group([Waiting(100, odd.text)], [*taught(answers), odd], SCALE).suggested == 2
+    assert next_group([WaitingAnswer(100, odd.text)], [*taught(answers), odd], SCALE).suggested == 2
 
 
 def test_only_spacing_and_a_last_full_stop_are_overlooked_in_folding():
     texts = ["Aa", " Aa. ", "aa", "3", "-3", "A\na", "A a"]
-    group = next_group([Waiting(*each) for each in enumerate(texts)], [], SCALE)
+    group = next_group([WaitingAnswer(*each) for each in enumerate(texts)], [], SCALE)
     assert sorted(group.cards) == [[0, 1], [2], [3], [4], [5, 6]]
 
 
 @pytest.mark.parametrize("texts", [[""], ["?", "水", "\ud800", "x" * 5000]])
 def test_awkward_answers_are_grouped_like_any_other(texts):
-    waiting = [Waiting(*each) for each in enumerate(texts)]
+    waiting = [WaitingAnswer(*each) for each in enumerate(texts)]
     group = next_group(waiting, [Graded(8, "", 0), Graded(9, "a", 1)], SCALE)
     assert set(ids_in(group)) <= set(range(len(texts)))
     assert group.suggested in (0, 1)

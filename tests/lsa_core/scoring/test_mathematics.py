@@ -11,9 +11,9 @@ from lsa_core.regression import ridge
 from lsa_core.regression.calibration import Calibration, likely_range
 from lsa_core.regression.curves import Curves
 from lsa_core.scoring.classic import Classic, neighbour_score, neighbour_term, regress
+from lsa_core.scoring.essay_points import FAMILY, EssayPoints
 from lsa_core.scoring.essays import Essays
 from lsa_core.scoring.neighbours import GradedEssays
-from lsa_core.scoring.points import FAMILY, EssayPoints
 from lsa_core.space.cosine import cosines
 
 rngs = st.integers(0, 10_000).map(np.random.default_rng)

@@ -8,14 +8,14 @@ import pytest
 
 from lsa_core import EssayScorer, InputError, proofread
 from lsa_core.evaluation.cross_validation import evaluate
-from lsa_core.features.language import Language
+from lsa_core.features.language_model import Language
 from lsa_core.neural.catalog import ModelsMissing
 from lsa_core.neural.encoder import encoder
 from lsa_core.proofreading.reading import read
 from lsa_core.scoring import vectorizer
 from lsa_core.scoring.picking import pick_essays
 from lsa_core.scoring.preprocessing import counted
-from lsa_core.screening.marking import Screened
+from lsa_core.screening.screened import Screened
 from lsa_core.version import READER_VERSION
 from tests.lsa_core.scoring.sample_class import ESSAYS, GRADES, PROMPT, READING, SCALE
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from lsa_core import EssayScorer
 from lsa_core.features import groups
 from lsa_core.features.group import FeatureGroup
-from lsa_core.features.groups.index import Index
+from lsa_core.features.groups.index import QualityIndex
 from lsa_core.features.observations import Observations
 from lsa_core.features.parts import PARTS
 from lsa_core.regression.ridge import Design, fit_ridge
@@ -90,7 +90,7 @@ def test_the_index_credits_what_the_better_written_essays_talk_about(trained):
     measures = quality * np.equal(style.measure_names, "letters")
     essays = Observations(measures, topics, sparse.csr_array((100, 0)), *np.zeros((3, 100, 0)))
     alike_in_style = replace(essays, measures=0 * measures)
-    features = Index.fit(essays, style).features(alike_in_style)
+    features = QualityIndex.fit(essays, style).features(alike_in_style)
     assert features[:2, 0] == pytest.approx([0.3, -0.3], abs=0.01)
 
 

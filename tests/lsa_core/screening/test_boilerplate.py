@@ -8,7 +8,7 @@ from benchmarks.form_samples import DEVELOPMENT
 from lsa_core.screening.boilerplate import body, counted_words
 from lsa_core.screening.copies import fingerprint
 from lsa_core.screening.flags import Reason
-from lsa_core.screening.marking import Body
+from lsa_core.screening.screened import Body
 from lsa_core.text.length import count_words
 from tests.lsa_core.screening.samples import essay
 

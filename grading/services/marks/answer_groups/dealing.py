@@ -16,7 +16,7 @@ from grading.services.key_points import judging
 from grading.services.marks import suggestions
 from grading.services.marks.answer_groups import waiting
 from grading.services.modelling import versions
-from lsa_core.grouping.answers import MOST_TAUGHT, Graded, Group, Key, Verdict, Waiting
+from lsa_core.grouping.answers import MOST_TAUGHT, Award, Graded, Group, Key, WaitingAnswer
 
 # More points can be ticked in so many ways that the groups would be small.
 FEW_POINTS = 4
@@ -76,7 +76,7 @@ def put_back(assignment: Assignment, user: User) -> None:
 
 
 def free_among(
-    assignment: Assignment, user: User, essay_ids: Iterable[int], suggested: Verdict | None
+    assignment: Assignment, user: User, essay_ids: Iterable[int], suggested: Award | None
 ) -> set[int]:
     """Those that may be in a group with this suggestion. A held answer is never offered one."""
     free = waiting.answers(assignment, user).values_list("pk", flat=True)
@@ -138,7 +138,7 @@ def _next(
     # Imported here so that the web server starts without scipy.
     from lsa_core.grouping.groups import next_group
 
-    ruled_out: defaultdict[int, list[Verdict]] = defaultdict(list)
+    ruled_out: defaultdict[int, list[Award]] = defaultdict(list)
     rejected = waiting.taken_out(assignment).filter(group__meaning=meaning)
     for pk, given in rejected.values_list("essay", "group__given"):
         if given is not None:
@@ -147,7 +147,9 @@ def _next(
     # Held answers come last, in groups of their own.
     only_held = all(held for _, _, held in rows)
     answers = [
-        Waiting(pk, text, ruled_out.get(pk, ())) for pk, text, held in rows if held == only_held
+        WaitingAnswer(pk, text, ruled_out.get(pk, ()))
+        for pk, text, held in rows
+        if held == only_held
     ]
     if blind or only_held:
         return next_group(answers, [], assignment.scale)

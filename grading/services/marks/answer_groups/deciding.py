@@ -18,7 +18,7 @@ CHANGED = "The scale, rubric or key points changed while that group was open, so
 
 
 @dataclass(frozen=True)
-class Decision:
+class GroupDecision:
     """`entry` is for every card but the exceptions, which are named by their cards' numbers."""
 
     entry: grades.Entry
@@ -32,7 +32,7 @@ class Decision:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GroupOutcome:
     """How many answers went each way."""
 
     together: int
@@ -48,7 +48,7 @@ class Outcome:
 class Undone:
     taken_back: int
     # Someone has since changed, confirmed or released their grades.
-    standing: int
+    kept: int
 
 
 def open_group(assignment: Assignment, group_id: int, user: User) -> AnswerGroup:
@@ -61,7 +61,7 @@ def open_group(assignment: Assignment, group_id: int, user: User) -> AnswerGroup
     return group
 
 
-def give(group: AnswerGroup, decision: Decision, *, by: User) -> Outcome:
+def give(group: AnswerGroup, decision: GroupDecision, *, by: User) -> GroupOutcome:
     """It replaces no grade. Sent twice, as by a double click, it is recorded once."""
     with locks.locked(group.assignment) as assignment:
         group, key = open_group(assignment, group.pk, by), answer_keys.of(assignment)
@@ -99,9 +99,9 @@ def undo(assignment: Assignment, group_id: int, *, by: User) -> Undone:
             raise InputError("That group has been undone already, or is not yours to undo.")
         given = Grade.objects.filter(pk__in=group.members.values("grade"))
         taken_back = grades.retract_untouched(current, given, by=by)
-        standing = group.members.filter(grade__isnull=False, essay__grade__isnull=False).count()
+        kept = group.members.filter(grade__isnull=False, essay__grade__isnull=False).count()
         # Where every grade stands, so does what the group says of its exceptions.
-        if taken_back or not standing:
+        if taken_back or not kept:
             group.undone = True
             group.save(update_fields=["undone"])
             same = ("by_ticks", "blind", "meaning", "suggested", "example_id")
@@ -109,14 +109,14 @@ def undo(assignment: Assignment, group_id: int, *, by: User) -> Undone:
             if group.blind == dealing.is_blind(current, by):
                 fields = {name: getattr(group, name) for name in same}
                 dealing.put_on_screen(current, by, members, redoes=group, **fields)
-    return Undone(taken_back, standing)
+    return Undone(taken_back, kept)
 
 
 def shared_grade(members: Collection[GroupedAnswer]) -> Grade | None:
     return next((one.grade for one in members if one.grade and not one.taken_out), None)
 
 
-def _check_is_a_repeat(members: list[GroupedAnswer], decision: Decision) -> None:
+def _check_is_a_repeat(members: list[GroupedAnswer], decision: GroupDecision) -> None:
     for member in members:
         entry, grade = decision.entry_for(member.card), member.grade
         is_same = member.taken_out == (entry is not decision.entry)
@@ -130,12 +130,12 @@ def _check_is_a_repeat(members: list[GroupedAnswer], decision: Decision) -> None
             )
 
 
-def _outcome(members: list[GroupedAnswer]) -> Outcome:
+def _outcome(members: list[GroupedAnswer]) -> GroupOutcome:
     def count(*, taken_out: bool, graded: bool) -> int:
         return sum((one.taken_out, bool(one.grade)) == (taken_out, graded) for one in members)
 
     grade = shared_grade(members)
-    return Outcome(
+    return GroupOutcome(
         together=count(taken_out=False, graded=True),
         value=grade.value if grade else None,
         own_grades=count(taken_out=True, graded=True),

@@ -45,7 +45,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Earlier:
+class EarlierGroup:
     id: int
     by: User
     when: datetime
@@ -84,7 +84,7 @@ def before_undoing(group: AnswerGroup) -> tuple[Grade | None, dict[int, Grade | 
     return deciding.shared_grade(members), {one.card: one.grade for one in members if one.taken_out}
 
 
-def earlier(assignment: Assignment, viewer: User, meaning: str) -> list[Earlier]:
+def earlier(assignment: Assignment, viewer: User, meaning: str) -> list[EarlierGroup]:
     seen = ~Q(members__essay__in=list(access.own_essay_ids(viewer, assignment.pk)))
     shared = Q(members__taken_out=False)
     groups = list(
@@ -100,7 +100,7 @@ def earlier(assignment: Assignment, viewer: User, meaning: str) -> list[Earlier]
     openings = firsts.values_list("pk", Left("text", OPENING_CHARACTERS))
     known = {} if assignment.hide_names else dict(openings)
     return [
-        Earlier(
+        EarlierGroup(
             group.pk,
             group.by,
             group.closed_at or group.shown_at,

@@ -45,7 +45,7 @@ class Left:
 
 
 @dataclass(frozen=True)
-class Offer:
+class GroupsOffer:
     answers: int
     has_begun: bool
     # Groups are the likeliest way to grade them, and not just another.
@@ -99,10 +99,10 @@ def left(assignment: Assignment, user: User) -> Left:
     )
 
 
-def offer(assignment: Assignment, user: User) -> Offer | None:
+def offer(assignment: Assignment, user: User) -> GroupsOffer | None:
     """For a hub: where answers are short and fill more than a screen, or groups have begun."""
     if assignment.answer_groups.filter(closed_at__isnull=False, undone=False).exists():
-        return Offer(answers(assignment, user).count(), has_begun=True)
+        return GroupsOffer(answers(assignment, user).count(), has_begun=True)
     listed = assignment.essays.filter(listed=True)
     lengths = list(listed.values_list("word_count", flat=True)[:SAMPLE])
     if len(lengths) <= MOST_CARDS or median(lengths) > USUAL_WORDS:
@@ -110,4 +110,4 @@ def offer(assignment: Assignment, user: User) -> Offer | None:
     count = answers(assignment, user).count()
     comes_first = median(lengths) <= LEADING_WORDS or assignment.exam_id is not None
     comes_first = comes_first or answer_keys.of(assignment) is not None
-    return Offer(count, has_begun=False, comes_first=comes_first) if count else None
+    return GroupsOffer(count, has_begun=False, comes_first=comes_first) if count else None

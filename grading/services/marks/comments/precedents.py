@@ -40,7 +40,7 @@ _kept: OrderedDict[tuple[object, ...], Text] = OrderedDict()
 _keeping = Lock()
 
 
-class Wording(NamedTuple):
+class CommentText(NamedTuple):
     text: str
     saved_id: int | None
 
@@ -57,7 +57,7 @@ class Precedents:
     def __init__(self, essay: Essay, viewer: User) -> None:
         self._essay = essay
         self._rows = _latest_marked(essay, viewer)
-        self.wordings: dict[str, Wording] = {}
+        self.wordings: dict[str, CommentText] = {}
         self._used: dict[int, dict[str, list[Span]]] = defaultdict(dict)
         self._dismissed: dict[int, dict[str, list[Span]]] = defaultdict(dict)
         if self._rows:
@@ -82,13 +82,13 @@ class Precedents:
         in_bank = {}
         for pk, text in usable.values_list("pk", "text"):
             names[pk] = name_of(text)
-            in_bank[names[pk]] = Wording(text, pk)
+            in_bank[names[pk]] = CommentText(text, pk)
         typed = Q(saved=None, by=viewer, teaches=True)
         comments = Comment.objects.filter(typed | Q(saved__in=usable), essay__in=essay_ids)
         columns = "essay", "start", "end", "saved"
         for essay_id, start, end, saved, text in comments.values_list(*columns, "text"):
             name = names.get(saved) or name_of(text)
-            self.wordings[name] = in_bank.get(name) or Wording(text, None)
+            self.wordings[name] = in_bank.get(name) or CommentText(text, None)
             self._used[essay_id].setdefault(name, []).append((start, end))
         dismissals = DismissedSuggestion.objects.filter(essay__in=essay_ids)
         for essay_id, start, end, saved, wording in dismissals.values_list(*columns, "wording"):

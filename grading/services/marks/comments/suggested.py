@@ -24,7 +24,7 @@ def of(essay: Essay, viewer: User) -> list[dict[str, Any]]:
     # Imported here so that the web server starts without scipy.
     from lsa_core.commenting.suggesting import suggest
 
-    target = precedents.target(showing.standing(essay, Dismissed(essay.assignment)))
+    target = precedents.target(showing.undismissed(essay, Dismissed(essay.assignment)))
     found = suggest(target, precedents.latest_first())
     shown, offered = places.ShownText(essay), []
     for name, span in found:
@@ -34,7 +34,7 @@ def of(essay: Essay, viewer: User) -> list[dict[str, Any]]:
     return offered
 
 
-def dismiss(essay: Essay, entry: writing.Entry, *, by: User) -> None:
+def dismiss(essay: Essay, entry: writing.CommentEntry, *, by: User) -> None:
     """It is not offered there again, and less readily at like places. Safe to send twice."""
     with locks.locked(essay.assignment) as assignment:
         essay = locks.present(assignment.essays.all(), essay)

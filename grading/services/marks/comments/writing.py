@@ -21,7 +21,7 @@ _CHANGEABLE = ("start", "end", "text", "saved", "adapted", "changed_at")
 
 
 @dataclass(frozen=True)
-class Entry:
+class CommentEntry:
     """With a `saved` comment and no `text`, it takes that one's words."""
 
     start: int
@@ -31,7 +31,7 @@ class Entry:
     key: str = field(default_factory=lambda: uuid4().hex)
 
 
-def put(essay: Essay, entry: Entry, *, by: User, was: str = "") -> Comment:
+def put(essay: Essay, entry: CommentEntry, *, by: User, was: str = "") -> Comment:
     """Add a comment, or change the one with this key. Sent twice, it is stored once.
 
     `was` is the wording that is being replaced, to learn if another got there first.

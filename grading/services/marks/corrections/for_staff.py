@@ -11,7 +11,7 @@ from lsa_core.proofreading.correction import Correction, Kind
 
 
 @dataclass(frozen=True)
-class Entry:
+class ShownCorrection:
     correction: Correction
     # In the text as it is shown, which lacks any hidden name.
     start: int
@@ -25,21 +25,21 @@ class Entry:
 @dataclass(frozen=True)
 class Overview:
     check: Check
-    entries: list[Entry]
+    entries: list[ShownCorrection]
     # How many of those that stand were not part of the release, so that the student lacks them.
     unreleased: int
 
     @property
-    def standing(self) -> list[Entry]:
+    def undismissed(self) -> list[ShownCorrection]:
         return [entry for entry in self.entries if not entry.dismissal_id]
 
     @property
-    def dismissed_here(self) -> list[Entry]:
+    def dismissed_here(self) -> list[ShownCorrection]:
         return [each for each in self.entries if each.dismissal_id and not each.everywhere]
 
     @property
     def kinds(self) -> list[tuple[Kind, int]]:
-        return Counter(entry.correction.kind for entry in self.standing).most_common()
+        return Counter(entry.correction.kind for entry in self.undismissed).most_common()
 
 
 def of(essay: Essay) -> Overview | None:
@@ -51,7 +51,7 @@ def of(essay: Essay) -> Overview | None:
     for each in showing.found_in(essay):
         everywhere = dismissed.everywhere(essay, each)
         entries.append(
-            Entry(
+            ShownCorrection(
                 each,
                 start=shown(each.start),
                 end=shown(each.end),
@@ -62,8 +62,8 @@ def of(essay: Essay) -> Overview | None:
         )
     unreleased = 0
     if essay.release and not essay.assignment.practice:
-        standing = [entry.correction for entry in entries if not entry.dismissal_id]
-        unreleased = len(standing) - len(showing.released(essay.release, standing))
+        undismissed = [entry.correction for entry in entries if not entry.dismissal_id]
+        unreleased = len(undismissed) - len(showing.released(essay.release, undismissed))
     return Overview(showing.check_of(essay), entries, unreleased)
 
 

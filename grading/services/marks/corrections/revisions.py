@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rapidfuzz.distance import Indel
 
 from lsa_core.proofreading.correction import Correction
-from lsa_core.text.tokens import Tokens
+from lsa_core.text.tokens import WordsAndSigns
 
 # In words and signs. An error can be mended from this far off, as a verb's is by its subject.
 _REACH = 6
@@ -19,7 +19,7 @@ def fixed(
     """An error is fixed if its passage is still there, has changed, and has no error there now."""
     if not earlier:
         return 0
-    old, new = Tokens(before), Tokens(after)
+    old, new = WordsAndSigns(before), WordsAndSigns(after)
     # Each old token's place among the new, if it was kept.
     kept: dict[int, int] = {-1: -1, len(old.texts): len(new.texts)}
     for first, second, size in Indel.opcodes(old.texts, new.texts).as_matching_blocks():

@@ -58,7 +58,7 @@ def found_in(essay: Essay) -> list[Correction]:
     return [correction for correction in found if not gives_a_name_away(correction)]
 
 
-def standing(essay: Essay, dismissed: Dismissed) -> list[Correction]:
+def undismissed(essay: Essay, dismissed: Dismissed) -> list[Correction]:
     return [
         each
         for each in found_in(essay)
@@ -82,12 +82,12 @@ def for_author(essay: Essay, dismissed: Dismissed) -> Checked | None:
     if not assignment.proofreading:
         return None
     if assignment.practice:
-        return Checked(check_of(essay), standing(essay, dismissed))
+        return Checked(check_of(essay), undismissed(essay, dismissed))
     if release is None or not release.proofread:
         return None
     # They see only what both checks found, so the lesser is all that can be claimed.
     check = min(Check(release.proofread), check_of(essay), key=_BY_THOROUGHNESS.index)
-    return Checked(check, released(release, standing(essay, dismissed)))
+    return Checked(check, released(release, undismissed(essay, dismissed)))
 
 
 def released(release: Release, corrections: Iterable[Correction]) -> list[Correction]:
@@ -105,7 +105,7 @@ def to_release(assignment: Assignment, essay_ids: list[int]) -> dict[int, dict[s
     return {
         essay.pk: {
             "proofread": check_of(essay),
-            "corrections": list(map(_key, standing(essay, dismissed))),
+            "corrections": list(map(_key, undismissed(essay, dismissed))),
         }
         for essay in (anonymity.with_authors(checked) if assignment.hide_names else checked)
     }

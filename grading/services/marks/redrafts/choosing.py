@@ -21,7 +21,7 @@ class Which(StrEnum):
 
 
 @dataclass(frozen=True)
-class Waiting:
+class WaitingDraft:
     essay: Essay
     # Several only where the members of a group had essays of their own.
     counting: list[Essay]
@@ -34,7 +34,7 @@ class Waiting:
     is_lower: bool
 
 
-def waiting(assignment: Assignment, viewer: User) -> list[Waiting]:
+def waiting(assignment: Assignment, viewer: User) -> list[WaitingDraft]:
     """It shows no score that is not released."""
     later = assignment.essays.filter(awaits_choice=True).exclude(access.kept_from(viewer))
     ids = list(later.order_by("pk").values_list("pk", flat=True))
@@ -69,17 +69,19 @@ def waiting(assignment: Assignment, viewer: User) -> list[Waiting]:
         grade = essays[pk].mark if essays[pk].grade_id else None
         hidden = any(mark(each) is None and (each.grade or each.release) for each in counting)
         lower = any(lowers(work, pk, grade) for work in works)
-        found.append(Waiting(essays[pk], counting, max(marks, default=None), grade, hidden, lower))
+        found.append(
+            WaitingDraft(essays[pk], counting, max(marks, default=None), grade, hidden, lower)
+        )
     return found
 
 
-def token_of(rows: list[Waiting], which: Which) -> str:
+def token_of(rows: list[WaitingDraft], which: Which) -> str:
     """Stands for the attempts that this choice takes in, as they were shown."""
     shown = [(row.essay.pk, row.before, row.grade, row.is_lower) for row in _taken_in(rows, which)]
     return digest_of(shown)
 
 
-def _taken_in(rows: list[Waiting], which: Which) -> list[Waiting]:
+def _taken_in(rows: list[WaitingDraft], which: Which) -> list[WaitingDraft]:
     if which == Which.HIGHER:
         # Either choice might lower the student's mark, and would give the hidden one away.
         rows = [row for row in rows if not row.has_hidden_mark]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from grading.services.marks.result_parts import TextComment
-from lsa_core.text.changes import Changes, Fate, Passage
+from lsa_core.text.changes import Changes, Fate, RevisedPassage
 
 # redrafts/comments.js gives a student the same labels as they type.
 LABELS = {
@@ -18,7 +18,7 @@ LABELS = {
 @dataclass(frozen=True)
 class Followed:
     comment: TextComment
-    passage: Passage
+    passage: RevisedPassage
     was: str
     became: str
 

@@ -15,7 +15,7 @@ from lsa_core.text.changes import Changes
 
 
 @dataclass(frozen=True)
-class Earlier:
+class EarlierAttempt:
     essay: Essay
     # All that it could be compared with, oldest first.
     choices: list[Essay]
@@ -37,7 +37,9 @@ class Comparison:
     comments: list[Followed]
 
 
-def earlier_than(essay: Essay, viewer: User, *, blind: bool, chosen: str = "") -> Earlier | None:
+def earlier_than(
+    essay: Essay, viewer: User, *, blind: bool, chosen: str = ""
+) -> EarlierAttempt | None:
     """For a page that is about to be shown. It is the attempt whose id is `chosen`, or else the
     last whose mark the student has, or else the last that was graded, or else just the last.
 
@@ -51,7 +53,7 @@ def earlier_than(essay: Essay, viewer: User, *, blind: bool, chosen: str = "") -
         key=lambda one: (str(one.pk) == chosen, bool(one.release_id), bool(one.grade_id)),
     )
     found.assignment = essay.assignment
-    earlier = Earlier(found, choices)
+    earlier = EarlierAttempt(found, choices)
     given: Release | Grade | None = found.release or found.grade
     automatic = bool(found.release and found.release.automatic)
     if given is None or found.blind or (automatic and blind):

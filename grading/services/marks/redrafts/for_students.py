@@ -12,7 +12,7 @@ from lsa_core.text.changes import Changes
 
 
 @dataclass(frozen=True)
-class Feedback:
+class EarlierFeedback:
     essay: Essay
     mark: Mark | None
     comments: list[TextComment]
@@ -28,13 +28,13 @@ class Feedback:
         return not self.comments or any(trait.comment for trait in traits)
 
 
-def feedback_in(allowance: Allowance) -> Feedback | None:
+def feedback_in(allowance: Allowance) -> EarlierFeedback | None:
     """That of their last attempt with a released mark."""
     essay = next((each for each in reversed(allowance.attempts) if each.release), None)
-    return Feedback(essay, results.mark_of(essay), released.of(essay)) if essay else None
+    return EarlierFeedback(essay, results.mark_of(essay), released.of(essay)) if essay else None
 
 
-def followed_into(feedback: Feedback, text: str) -> list[following.Followed]:
+def followed_into(feedback: EarlierFeedback, text: str) -> list[following.Followed]:
     if not feedback.comments:
         return []
     before = feedback.essay.text

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from grading.models import Course, Student, User
 from grading.services.marks.teaching import progress
-from grading.services.marks.teaching.progress import Entry, Progress
+from grading.services.marks.teaching.progress import SetWork, StudentProgress
 from lsa_core.files.tables.spreadsheets import Cell
 
 
@@ -32,14 +32,14 @@ IN_WORDS = {
     WorkStatus.AWAITED: "",
 }
 # By name: what a list of students may be narrowed to.
-FILTERS: dict[str, Callable[[Entry], bool]] = {
+FILTERS: dict[str, Callable[[SetWork], bool]] = {
     "missing": lambda entry: entry.missing,
     "late": lambda entry: entry.late,
     "unreleased": lambda entry: entry.to_release is not None,
 }
 
 
-def standing_of(entry: Entry) -> WorkStatus:
+def status_of(entry: SetWork) -> WorkStatus:
     if entry.excused:
         return WorkStatus.EXCUSED
     if entry.blind:
@@ -55,7 +55,7 @@ def standing_of(entry: Entry) -> WorkStatus:
 
 def with_any(
     kind: str, course: Course, students: Sequence[Student], viewer: User
-) -> list[Progress]:
+) -> list[StudentProgress]:
     rows = progress.of_students(course, students, viewer)
     return [row for row in rows if any(map(FILTERS[kind], row.entries))]
 
@@ -80,8 +80,8 @@ def table(course: Course, viewer: User, *, unreleased: bool = False) -> list[lis
     return lines
 
 
-def _cells(entry: Entry, unreleased: bool) -> tuple[Cell, Cell]:
-    value, said = entry.mark.value if entry.mark else None, IN_WORDS[standing_of(entry)]
+def _cells(entry: SetWork, unreleased: bool) -> tuple[Cell, Cell]:
+    value, said = entry.mark.value if entry.mark else None, IN_WORDS[status_of(entry)]
     if (newer := entry.to_release) is not None and unreleased:
         value, said = newer, IN_WORDS[WorkStatus.UNRELEASED]
     elif newer is not None and entry.mark:

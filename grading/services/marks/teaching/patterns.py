@@ -58,7 +58,7 @@ def errors(assignment: Assignment, essays: Sequence[Essay]) -> list[Pattern]:
     return commonest(
         _error(essay, one, assignment.hide_names)
         for essay in essays
-        for one in showing.standing(essay, dismissed)
+        for one in showing.undismissed(essay, dismissed)
     )
 
 

@@ -32,7 +32,7 @@ class CriterionMark:
 
 
 @dataclass
-class Entry:
+class SetWork:
     """One assignment. While its names are hidden from staff, it has no `work` or `mark`."""
 
     assignment: Assignment
@@ -82,10 +82,10 @@ class Entry:
 
 
 @dataclass
-class Progress:
+class StudentProgress:
     student: Student
     # In the order that they were due.
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[SetWork] = field(default_factory=list)
 
     @property
     def trend(self) -> list[tuple[str, float]]:
@@ -104,7 +104,7 @@ class Progress:
     @property
     def criteria(self) -> list[tuple[CriterionMark, list[tuple[str, float]]]]:
         """Each criterion that several rubrics have, by its name: its latest mark, and its trend."""
-        by_name: dict[str, list[tuple[Entry, CriterionMark]]] = {}
+        by_name: dict[str, list[tuple[SetWork, CriterionMark]]] = {}
         for entry in self.entries:
             for mark in entry.criteria:
                 by_name.setdefault(mark.trait.name.casefold(), []).append((entry, mark))
@@ -115,19 +115,19 @@ class Progress:
         ]
 
 
-def own(course: Course, user: User) -> Progress:
+def own(course: Course, user: User) -> StudentProgress:
     student = user.students.get(course=course)
     return _progress(course, [student], viewer=None)[0]
 
 
-def of_students(course: Course, students: Sequence[Student], viewer: User) -> list[Progress]:
+def of_students(course: Course, students: Sequence[Student], viewer: User) -> list[StudentProgress]:
     """As staff see it."""
     rows = _progress(course, students, viewer)
     _hide_under_review([entry for row in rows for entry in row.entries])
     return rows
 
 
-def for_the_record(course: Course, viewer: User) -> list[Progress]:
+def for_the_record(course: Course, viewer: User) -> list[StudentProgress]:
     """The whole class, for a file. A mark under review stands meanwhile, so it is not left out."""
     return _progress(course, list(course.students.all()), viewer)
 
@@ -137,15 +137,17 @@ def assignments_in_order(course: Course) -> QuerySet[Assignment]:
     return course.assignments.filter(exam=None).order_by(Coalesce("due_at", "created_at"), "pk")
 
 
-def _progress(course: Course, students: Sequence[Student], viewer: User | None) -> list[Progress]:
+def _progress(
+    course: Course, students: Sequence[Student], viewer: User | None
+) -> list[StudentProgress]:
     handed_in = Essay.objects.filter(assignment=OuterRef("pk"), student__isnull=False)
     in_order = assignments_in_order(course).prefetch_related("traits")
     closed = in_order.filter(Exists(handed_in), is_open=False, due_at=None)
     # With no due date, work is missing once the class has handed it in and it is closed.
     ended, now = set(closed.values_list("pk", flat=True)), timezone.now()
-    by_id = {student.pk: Progress(student) for student in students}
+    by_id = {student.pk: StudentProgress(student) for student in students}
     for work in coursework.across(in_order, by_id):
-        entry = Entry(work.assignment, handed_in=bool(work.attempts))
+        entry = SetWork(work.assignment, handed_in=bool(work.attempts))
         entry.hidden = viewer is not None and work.assignment.hide_names
         # An essay's state says that it is excused, which would give a hidden author away.
         entry.excused = work.excused and not (entry.hidden and entry.handed_in)
@@ -161,7 +163,7 @@ def _progress(course: Course, students: Sequence[Student], viewer: User | None) 
     return list(by_id.values())
 
 
-def _keep_blind(entries: Iterable[Entry], viewer: User) -> None:
+def _keep_blind(entries: Iterable[SetWork], viewer: User) -> None:
     """A mark that was released automatically is a suggested grade too."""
     withheld = [
         entry
@@ -174,7 +176,7 @@ def _keep_blind(entries: Iterable[Entry], viewer: User) -> None:
             entry.mark = None
 
 
-def _hide_under_review(entries: Iterable[Entry]) -> None:
+def _hide_under_review(entries: Iterable[SetWork]) -> None:
     """Where the attempt that was marked, or the one that counts, is waiting for a blind grade."""
     marked = [
         (entry, {entry.mark.essay_id, entry.work.counting_id or 0})
@@ -191,7 +193,7 @@ def _hide_under_review(entries: Iterable[Entry]) -> None:
             entry.blind, entry.mark, entry.unreleased = True, None, None
 
 
-def _add_unreleased(entries: Iterable[Entry], viewer: User) -> None:
+def _add_unreleased(entries: Iterable[SetWork], viewer: User) -> None:
     """Only what people gave: a suggested grade shown here could no longer be given blind."""
     counted = [
         (entry, entry.work, entry.work.counting_id)

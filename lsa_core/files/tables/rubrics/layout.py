@@ -39,7 +39,7 @@ _ROW_NUMBERS = re.compile(r"#|no\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Layout:
+class RubricLayout:
     """Criteria down the side. `header` is as wide as the rows, and may be all empty."""
 
     header: list[str]
@@ -50,13 +50,13 @@ class Layout:
     points: int | None
 
 
-def layout_of(table: Rows) -> Layout:
+def layout_of(table: Rows) -> RubricLayout:
     table = _with_corner(_without_margins(table))
     if _levels_run_down(table):
         table = _without_margins([list(column) for column in zip(*table, strict=True)])
     header, rows = _split(_without_categories(table))
     columns = range(1, len(header))
-    return Layout(
+    return RubricLayout(
         header,
         rows,
         levels=[at for at in columns if header[at] and not _is_aside(header[at])],

@@ -15,7 +15,7 @@ from lsa_core.files.tables.rubrics.criteria import (
     is_weight,
     top_points,
 )
-from lsa_core.files.tables.rubrics.layout import Layout, has_own_points, layout_of
+from lsa_core.files.tables.rubrics.layout import RubricLayout, has_own_points, layout_of
 from lsa_core.files.tables.rubrics.pasted import tables_in
 
 _BARE_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
@@ -53,7 +53,7 @@ def read_rubric(text: str) -> PastedRubric:
     return PastedRubric(criteria, list(dict.fromkeys(notes)))
 
 
-def _criterion_rows(layout: Layout, notes: list[str]) -> list[list[str]]:
+def _criterion_rows(layout: RubricLayout, notes: list[str]) -> list[list[str]]:
     """Among rows that have descriptions, one with none is a section's title."""
     described = [row for row in layout.rows if any(row[1:])]
     if described and (titles := [f"'{row[0][:60]}'" for row in layout.rows if not any(row[1:])]):
@@ -63,7 +63,7 @@ def _criterion_rows(layout: Layout, notes: list[str]) -> list[list[str]]:
     return described or layout.rows
 
 
-def _shared_levels(layout: Layout, notes: list[str]) -> dict[int, Cell]:
+def _shared_levels(layout: RubricLayout, notes: list[str]) -> dict[int, Cell]:
     """By column."""
     if len(layout.levels) < 2:
         return {}
@@ -102,7 +102,7 @@ def _with_points(levels: dict[int, Cell], notes: list[str]) -> dict[int, Cell]:
     return kept
 
 
-def _own_levels(row: list[str], layout: Layout, notes: list[str]) -> list[Cell]:
+def _own_levels(row: list[str], layout: RubricLayout, notes: list[str]) -> list[Cell]:
     """Its levels, if its cells carry points."""
     headed = len(layout.levels) > 1
     columns = [at for at in (layout.levels if headed else range(1, len(row))) if row[at]]
@@ -125,7 +125,7 @@ def _own_levels(row: list[str], layout: Layout, notes: list[str]) -> list[Cell]:
     return [replace(c, name=c.name or level.name) for c, level in zip(cells, above, strict=True)]
 
 
-def _weights(rows: list[list[str]], layout: Layout) -> list[str]:
+def _weights(rows: list[list[str]], layout: RubricLayout) -> list[str]:
     """Bare numbers that add up to 100, or to 1, are shares of the total."""
     weights = ["" if layout.weights is None else row[layout.weights] for row in rows]
     if all(_BARE_NUMBER.fullmatch(weight) for weight in weights):
@@ -136,7 +136,7 @@ def _weights(rows: list[list[str]], layout: Layout) -> list[str]:
     return weights
 
 
-def _points_column(row: list[str], layout: Layout) -> str:
+def _points_column(row: list[str], layout: RubricLayout) -> str:
     cell = row[-1] if not any(layout.header) else row[layout.points] if layout.points else ""
     # Beside levels, a plain "Score" holds some student's marks, and not what the row is worth.
     is_earned = layout.points and layout.header[layout.points].casefold() in ("score", "mark")

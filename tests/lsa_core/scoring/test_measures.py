@@ -6,10 +6,13 @@ from statistics import pstdev
 import numpy as np
 import pytest
 
+from lsa_core.features.language_model import Language
 from lsa_core.features.lexicon import Lexicon, word_pairs
 from lsa_core.features.measures import PART_OF, measure
 from lsa_core.features.ngrams import count_phrasings, find_ngrams
 from lsa_core.features.prose import Prose
+from lsa_core.neural.encoder import WIDTH
+from lsa_core.proofreading.reading import Reading
 from lsa_core.text.hashing import HashCounts
 from lsa_core.text.word_stream import WordStream
 from lsa_core.text.words import tokenize
@@ -148,3 +151,30 @@ def test_phrasings_are_the_distinct_runs_of_four_letters():
     texts = ["abab", "Abababab!"]
     found = find_ngrams(Prose(texts, lexicon()), tokenize(texts))
     assert count_phrasings(found, 2).tolist() == [8, 9]
+
+
+def language_measures(left_out=()):
+    """Of two sentences, in which the tagger doubts only "go"."""
+    text = "He go home. We stay."
+    reading = Reading(
+        sentences=np.array([[0, 11], [12, 20]]),
+        vectors=np.array([[1.0], [8.0]]).repeat(WIDTH, axis=1),
+        tokens=np.array([[0, 2], [3, 5], [6, 10], [10, 11], [12, 14], [15, 19], [19, 20]]),
+        doubts=np.array([0, 0.99, 0, 0, 0, 0, 0]),
+        corrections=(),
+    )
+    return Language.of([text], [left_out], {text: reading})
+
+
+def test_the_error_rate_is_the_mean_log_doubt_drawn_towards_an_ordinary_rate():
+    found = language_measures()
+    assert found.error_rate == pytest.approx([(log(1) + 6 * log(0.01) + 10 * -3.3) / (7 + 10)])
+    assert found.vectors == pytest.approx((4 * 1 + 3 * 8) / 7)
+    assert found.faulty == ["He go home ."]
+
+
+def test_a_stretch_that_is_left_out_adds_nothing_to_the_language_models_measures():
+    found = language_measures(left_out=[(0, 11)])
+    assert found.error_rate == pytest.approx([(3 * log(0.01) + 10 * -3.3) / (3 + 10)])
+    assert found.vectors == pytest.approx(8)
+    assert found.faulty == [""]

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
+import numpy as np
 from scipy import sparse
 
 from lsa_core.arrays import Matrix, Vector
@@ -26,6 +27,8 @@ class FeatureGroup(ABC):
     part: ClassVar[str]
     # Whether more of it must never earn more. If the grades say that it does, it is left out.
     only_costs: ClassVar[bool] = False
+    # Whether an explanation says what each key point adds through it. See `by_point`.
+    is_explained_by_point: ClassVar[bool] = False
 
     @classmethod
     def fit(cls, essays: Observations, style: StyleVectorizer) -> Self:
@@ -59,6 +62,10 @@ class FeatureGroup(ABC):
     def output(self, essays: Observations, weights: Vector) -> Vector:
         """What the group adds to each essay's score."""
         return self.features(essays) @ weights
+
+    def by_point(self, essays: Observations, weights: Vector) -> Matrix:
+        """What each key point (column) adds to each essay's output. Most groups have no columns."""
+        return np.zeros((len(essays), 0))
 
 
 @dataclass(frozen=True)

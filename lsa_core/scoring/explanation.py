@@ -11,7 +11,6 @@ import numpy as np
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.group import FeatureGroup
-from lsa_core.features.groups.key_points import KeyPointFeatures
 from lsa_core.features.observations import Observations
 from lsa_core.features.parts import PARTS, STYLE
 from lsa_core.model_file import stored
@@ -65,12 +64,11 @@ def output_parts(
     if not explained:
         return parts
     parts[:, 1:] += _shapley_values(features, weights, essays)
-    for group in features.groups:
-        if isinstance(group, KeyPointFeatures):
-            by_point = group.by_point(essays, weights[group.name].values)
-            parts[:, PARTS.index("content")] -= by_point.sum(axis=1)
-            return np.hstack([parts, by_point])
-    return parts
+    by_point = np.hstack(
+        [group.by_point(essays, weights[group.name].values) for group in features.groups]
+    )
+    parts[:, PARTS.index("content")] -= by_point.sum(axis=1)
+    return np.hstack([parts, by_point])
 
 
 def _shapley_values(features: FeatureSet, weights: Weights, essays: Observations) -> Matrix:

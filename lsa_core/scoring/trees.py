@@ -6,7 +6,6 @@ import numpy as np
 
 from lsa_core.arrays import Matrix, Vector
 from lsa_core.features.feature_set import FeatureSet
-from lsa_core.features.groups.key_points import KeyPointFeatures
 from lsa_core.features.observations import Observations
 from lsa_core.features.parts import STYLE
 from lsa_core.model_file import stored
@@ -43,7 +42,7 @@ def blend(features: FeatureSet, graded: Essays, targets: Vector, fit: Fit) -> tu
     essays, kept = graded.observations, np.zeros(len(fit.weights), bool)
     for group in features.groups:
         # These stay whole in the regression, where their effects can be explained.
-        if group.part == STYLE or isinstance(group, KeyPointFeatures):
+        if group.part == STYLE or group.is_explained_by_point:
             kept[features.blocks.columns(group.name)] = True
     explained = features.design(essays).outputs(fit.weights * kept)
     forest, left_out = Forest.fit(

@@ -25,6 +25,7 @@ class KeyPointFeatures(FeatureGroup):
     name = "key points"
     prior = sum(_PRIORS)
     part = "content"
+    is_explained_by_point = True
 
     # Each point's share of the marks. A misconception's is negative.
     shares: Vector = stored("shares")

@@ -51,17 +51,6 @@ class Index:
         by_words = (asked.rows @ self._by_word).toarray()
         return (1 - word_matching) * by_meaning + word_matching * by_words
 
-    def shared_weight(self, queries: Texts) -> Matrix:
-        """The summed weight of the distinct words that each query shares with each text."""
-        asked = self.space.weigh(queries)
-        weights = self.space.terms_.weights
-        asked.data = np.ones_like(asked.data) if weights is None else weights[asked.indices]
-        return (asked @ self._has_word).toarray()
-
-    @cached_property
-    def _has_word(self) -> sparse.csr_array:
-        return self._by_word.sign()
-
     @cached_property
     def _by_word(self) -> sparse.csr_array:
         return self.rows.T.tocsr()

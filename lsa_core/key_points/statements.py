@@ -38,7 +38,8 @@ DENIALS = {
     "vi": "không", "zh": "不 没 沒",
 }  # fmt: skip
 
-_SENTENCE_END = re.compile(r"[.;:!?]\s|[。；]")
+# A denial's reach ends at these, and at a word that joins two clauses.
+_CLAUSE_END = re.compile(r"[.;:!?]\s|[。；]")
 _JOINT = re.compile(r"\s(?=(?:because|so|but|and|since|then|if|when|while)\s)")
 
 
@@ -69,8 +70,8 @@ class Statement:
     def clauses(self) -> list["Statement"]:
         texts = [
             text
-            for sentence in _SENTENCE_END.split(self.text)
-            for text in ([sentence] if CALLED_FALSE.search(sentence) else _JOINT.split(sentence))
+            for stretch in _CLAUSE_END.split(self.text)
+            for text in ([stretch] if CALLED_FALSE.search(stretch) else _JOINT.split(stretch))
         ]
         parts = [statement(text, self.language) for text in texts]
         return [part for part in parts if part.words]

@@ -18,3 +18,8 @@ def groups_of(method: str, language: str, *, mechanics: bool) -> tuple[type[Feat
         )
     # All that the language model gives is coloured by the errors, its word vectors too.
     return METHODS["full" if method == "neural" and not mechanics else method]
+
+
+def uses_entailment(method: str, asked: bool | None) -> bool:
+    """Whether the entailment model reads answers for a key. Unless asked, the method decides."""
+    return method == "neural" if asked is None else asked

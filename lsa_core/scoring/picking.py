@@ -16,7 +16,7 @@ from lsa_core.key_points.marking import Scheme
 from lsa_core.key_points.points import Point
 from lsa_core.scoring.checks import checked_essays, checked_prompt
 from lsa_core.scoring.inputs import ClassTexts
-from lsa_core.scoring.methods import groups_of
+from lsa_core.scoring.methods import groups_of, uses_entailment
 from lsa_core.scoring.preprocessing import Preprocessor, counted
 from lsa_core.scoring.vectorizer import Vectorizer
 from lsa_core.screening.screen import Screen
@@ -70,7 +70,7 @@ def pick_essays(
     groups = groups_of(method, language, mechanics=True) or FULL_METHOD
     key = None
     if key_points is not None:
-        reads = method == "neural" if entailment is None else entailment
+        reads = uses_entailment(method, entailment)
         key = AnswerKey.of(key_points, scheme, checked_prompt(prompt), language, entailment=reads)
     screen = Screen.fit(texts, language=language, key=key.wordings if key else ())
     screened = Preprocessor(screen, word_limit=0, cleans=True, key=key).screened(texts)

@@ -23,7 +23,7 @@ from lsa_core.scale import Scale, Trait, unrounded_total
 from lsa_core.scoring import checks, saving
 from lsa_core.scoring.assessment import Assessment
 from lsa_core.scoring.inputs import ClassGrades, ClassTexts
-from lsa_core.scoring.methods import METHODS, groups_of
+from lsa_core.scoring.methods import METHODS, groups_of, uses_entailment
 from lsa_core.scoring.migrations import MIGRATIONS
 from lsa_core.scoring.preprocessing import Preprocessor
 from lsa_core.scoring.trained import TrainedModel
@@ -262,7 +262,7 @@ class EssayScorer(RegressorMixin, BaseEstimator):
     ) -> AnswerKey:
         if self.method == "classic":
             raise InputError("The classic method cannot use key points. Use the full method.")
-        reads = self.method == "neural" if entailment is None else entailment
+        reads = uses_entailment(self.method, entailment)
         return AnswerKey.of(points, scheme, given.prompt, given.language, entailment=reads)
 
     def _checked_grades(

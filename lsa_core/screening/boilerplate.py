@@ -14,9 +14,9 @@ import regex
 from lsa_core.screening import citations, paperwork
 from lsa_core.screening.citations import CitationLikeness
 from lsa_core.screening.flags import Flag, Reason, flag
-from lsa_core.text.cleaning import Span, clean, original_spans
+from lsa_core.text.cleaning import clean, original_spans
 from lsa_core.text.length import WORD, count_words
-from lsa_core.text.sentences import paragraph_spans
+from lsa_core.text.sentences import Span, paragraph_spans
 
 # `clean` removes this character, and overwriting with it moves no offset.
 ERASED = "\0"

@@ -7,8 +7,9 @@ import numpy as np
 from lsa_core.errors import InputError
 from lsa_core.screening import boilerplate
 from lsa_core.screening.copy_index import PHRASE_WORDS, CopyIndex, entries, without_given
-from lsa_core.text.cleaning import Span, clean, original_spans
+from lsa_core.text.cleaning import clean, original_spans
 from lsa_core.text.hashing import HALF, Hashes
+from lsa_core.text.sentences import Span
 from lsa_core.text.word_stream import WordStream
 
 _FORMAT = b"FP\x00\x01"

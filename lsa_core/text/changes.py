@@ -7,9 +7,8 @@ from enum import StrEnum
 
 from lsa_core.text.alignment import align
 from lsa_core.text.sentence_ends import STOPS
+from lsa_core.text.sentences import Span
 from lsa_core.text.tokens import WordsAndSigns
-
-Span = tuple[int, int]
 
 
 class Fate(StrEnum):

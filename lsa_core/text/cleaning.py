@@ -5,7 +5,8 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 
-Span = tuple[int, int]
+from lsa_core.text.sentences import Span
+
 Rewrite = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
 
 _UNSEEN = re.compile(

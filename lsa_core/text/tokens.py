@@ -4,9 +4,10 @@ from bisect import bisect_left, bisect_right
 
 import regex
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+from lsa_core.text.word_rule import ACCENT, CHINESE_AND_JAPANESE, LETTER_OR_DIGIT
+
 # A sign is all that is drawn as one, so that no emoji is cut apart.
-_TOKEN = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}\p{{M}}'’]--{_UNSPACED}]+|(?=\S)\X")
+_TOKEN = regex.compile(rf"(?V1)[[{LETTER_OR_DIGIT}{ACCENT}'’]--[{CHINESE_AND_JAPANESE}]]+|(?=\S)\X")
 # A word processor curls the quotation marks that a browser leaves straight.
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 

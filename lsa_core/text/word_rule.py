@@ -6,6 +6,9 @@ asks a dictionary, and `word_stream`, which must be quicker, takes each characte
 
 The count that people see, in `length`, differs on purpose. It has the same letters, but must agree
 with a word processor, for which "well-known" and "and/or" are one word each.
+
+Proofreading and the comparison of drafts need the signs too, and each word's place. Their tokens,
+in `proofreading/tokens` and `text/tokens`, are built from the letters that are defined here.
 """
 
 import regex

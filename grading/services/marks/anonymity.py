@@ -10,6 +10,7 @@ from grading.services.marks import names_in_text
 from grading.services.marks.names_in_text import Names
 from lsa_core.screening import boilerplate
 from lsa_core.screening.flags import Reason
+from lsa_core.text.sentences import Span
 
 Place = tuple[int, int, str]
 
@@ -78,7 +79,7 @@ def text_to_copy(essay: Essay, others: Names) -> str:
     return _replaced(essay.text, _places(essay, others), heading="", name="[name]").strip()
 
 
-def without(text: str, names: Iterable[names_in_text.Span]) -> str:
+def without(text: str, names: Iterable[Span]) -> str:
     return _replaced(text, _merged((start, end, "name") for start, end in names), name="[name]")
 
 

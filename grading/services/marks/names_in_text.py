@@ -6,8 +6,7 @@ from functools import lru_cache
 from itertools import pairwise, permutations
 
 from lsa_core.files.names import plain_words
-
-Span = tuple[int, int]
+from lsa_core.text.sentences import Span
 
 # With combining accents, and with the apostrophe of O'Brien but not that of Maria's.
 _WORD = re.compile(r"(?:[^\W\d_]['’](?=[^\W\d_]{3}))?[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")

@@ -3,8 +3,7 @@
 from grading.models import Essay
 from grading.services.marks import anonymity
 from lsa_core import InputError
-
-Span = tuple[int, int]
+from lsa_core.text.sentences import Span
 
 
 class ShownText:

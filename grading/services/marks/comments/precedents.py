@@ -46,7 +46,10 @@ class CommentText(NamedTuple):
 
 
 def name_of(text: str) -> str:
-    """The same for the same words typed again. It is stored, and does not give them away."""
+    """What makes two comments the same one, whatever their capitals, spacing and final stop.
+
+    It is a digest, so that a dismissal can store it without the comment's words.
+    """
     plain = " ".join(text.casefold().split()).rstrip(".!")
     return hashlib.sha256(plain.encode()).hexdigest()
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from grading.models import Assignment, Essay
 from grading.services.marks.comments.places import ShownText
+from grading.services.marks.comments.precedents import name_of
 from grading.services.marks.corrections import showing
 from grading.services.marks.corrections.dismissals import Dismissed
 from grading.services.modelling import methods
@@ -73,10 +74,10 @@ def _error(essay: Essay, one: Correction, names_hidden: bool) -> Occurrence:
 def comments(essays: Sequence[Essay]) -> list[Pattern]:
     """A saved comment's uses are one, however they were reworded. So are any with like words."""
     made = [(essay, comment) for essay in essays for comment in essay.comments.all()]
-    saved = {_plain(one.text): one.saved_id for _, one in made if one.saved_id}
+    saved = {name_of(one.text): one.saved_id for _, one in made if one.saved_id}
     patterns = commonest(
         Occurrence(
-            one.saved_id or saved.get(_plain(one.text)) or _plain(one.text),
+            one.saved_id or saved.get(name_of(one.text)) or name_of(one.text),
             *(one.text, essay, one.start, one.end),
         )
         for essay, one in made
@@ -128,7 +129,3 @@ def _example(one: Occurrence) -> Example:
     elif len(after) > CONTEXT:
         after = after[:CONTEXT].rsplit(" ", 1)[0] + "…"
     return Example(one.essay, before, words, after, one.fix)
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split()).rstrip(".!")

@@ -113,7 +113,8 @@ def _refresh(assignment: Assignment, ids: list[int], behind: dict[int, list[Cour
 
 @CompiledQuery
 def _as_stored(ids: list[int]) -> QuerySet[Essay, Any]:
-    # With `no_key`, a page that notes a sighting does not wait for these rows, or deadlock.
+    # A `no_key` lock still lets others add rows that refer to these essays. Without it, a page that
+    # records who has seen a score would wait here, and could deadlock.
     essays = Essay.objects.filter(pk__in=ids).select_for_update(of=["self"], no_key=True)
     scored = ("assessment__score", "assessment__held", "assessment__doubt")
     # One query, since a class at its deadline waits for each.

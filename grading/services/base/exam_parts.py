@@ -38,7 +38,10 @@ def script_text(answers: Iterable[tuple[int, str]]) -> str:
 
 
 def rewrite_scripts(locked: Assignment) -> None:
-    """After questions were added, moved or removed. A digest is on a receipt, so it stays."""
+    """Join each script's text again, after questions were added, moved or removed.
+
+    Its digest is left as it was, since that is printed on the student's receipt.
+    """
     for ids in bulk.chunks(locked.essays.values_list("pk", flat=True)):
         answers = Essay.objects.filter(script__in=ids).order_by("script", "assignment__position")
         rows = answers.values_list("script", "assignment__position", "text", "word_count")

@@ -63,7 +63,10 @@ def leaving_no_files() -> Iterator[None]:
 
 
 def discard_unsaved(files: list[NewFile]) -> None:
-    """After a failure, delete those that no row names: a commit may have gone through unheard."""
+    """After a failure, delete the files that no row names.
+
+    The database is asked, since a commit can succeed even though its answer was lost.
+    """
     try:
         for model, name in files:
             named = Q(*((field, name) for field in file_fields(model)), _connector=Q.OR)

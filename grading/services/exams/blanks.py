@@ -36,7 +36,7 @@ def _counting(exam: Assignment, viewer: User) -> QuerySet[Essay]:
 
 
 def _later_answer() -> QuerySet[Essay]:
-    """To the outer blank's question, in an attempt of its student that staff must decide on."""
+    """A subquery on blanks: the same student's answer in a later attempt that may yet count."""
     own = Essay.objects.filter(assignment=OuterRef("assignment"), student=OuterRef("student"))
     return own.filter(script__awaits_choice=True).exclude(problem=BLANK)
 

@@ -14,7 +14,10 @@ from lsa_core import InputError
 
 
 def why_not(script: Essay, answers: Sequence[Essay]) -> str:
-    """Why its student cannot ask now, or nothing if they can. All are as that student has them."""
+    """Why the script's student cannot ask now, or nothing if they can.
+
+    The script and its answers must be as that student has them.
+    """
     if any(answer.open_request() or replies.unsent(answer) for answer in answers):
         return "You have already asked for a review of this exam, and it is waiting for a person."
     return review_requests.why_not(script)
@@ -34,7 +37,7 @@ def ask(script: Essay, question_ids: Collection[int], reason: str) -> None:
         if not repeated and (refusal := why_not(script, answers)):
             raise InputError(refusal)
         made = [review_requests.ask(one, reason, throttled=one is chosen[0]) for one in chosen]
-        # Their one time is what makes them one request.
+        # Requests about several questions are shown as one if they have the same time.
         together = ReviewRequest.objects.filter(pk__in=[request.pk for request in made])
         together.update(created_at=made[0].created_at)
 

@@ -129,7 +129,7 @@ def _save_questions(
 
 def _add(exam: Assignment, question: EditedQuestion) -> Assignment:
     exam_settings.check_questions_can_change(exam)
-    # Corrections of spelling would lead the feedback on an answer that is graded for its content.
+    # An exam's answers are graded for content, so errors of spelling should not fill the feedback.
     own = {"exam": exam, "prompt": question.prompt, "scale": question.scale, "proofreading": False}
     # It comes last for now, so that the others keep their numbers in any refusal.
     last = exam_settings.inherited(exam, exam.questions.count() + 1)

@@ -39,7 +39,7 @@ def stamps(key: Key) -> dict[int, str]:
 
 
 def can_use_the_model(assignment: Assignment) -> bool:
-    """On this machine."""
+    """Whether this machine has the entailment model, and that reads the assignment's language."""
     return can_read_meaning(methods.language_of(assignment)) and encoders.is_here()
 
 
@@ -77,7 +77,7 @@ def why_words(assignment: Assignment) -> str:
 
 
 def _workers_lack_the_model(assignment: Assignment) -> bool:
-    """It comes after the language model, and workers tell of it only by what they have read."""
+    """Workers do not report on the entailment model, so this goes by the evidence they left."""
     evidence = PointEvidence.objects.filter(point__assignment=assignment)
     under_way = assignment.jobs.filter(kind=job_kinds.EXAMINE.name, state__in=Job.OPEN)
     return (

@@ -44,7 +44,7 @@ def run(job: Job, progress: Progress) -> None:
     try:
         failed = _examine_some(key, awaited=awaited, neural=neural)
     except ModelsMissing:
-        # Its files are damaged. Their keeper asks for another job once they are mended.
+        # The model's files are damaged. `downloading.Keeper` mends them, and another job follows.
         failed = _examine_some(key, awaited=awaited, neural=False)
     finally:
         answer_keys.follow_grades(assignment)

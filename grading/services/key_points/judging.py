@@ -89,7 +89,8 @@ def _save(key: Key, found: dict[int, Findings]) -> None:
         rows = []
         for pk, grade_id, before in present.values_list("pk", "grade", "suggested_ticks__findings"):
             findings = found[pk]
-            # Its student sees these, and they would come to echo a grade that is not released.
+            # A student sees the ticks of a shared key. Once their answer is graded those must not
+            # move, or they would give away a grade that is not yet released.
             if grade_id and before and key.is_shared:
                 kept = (p.key for p in key.points if suggested.is_current(p, before.get(p.key, [])))
                 findings |= {at: before[at] for at in kept}

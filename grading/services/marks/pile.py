@@ -39,7 +39,7 @@ def later_attempts(assignment: Assignment, grader: User) -> QuerySet[Essay]:
 
 
 def next_draft(essay: Essay, grader: User) -> Essay | None:
-    """If this is such a later attempt: the next, going round to the first."""
+    """If this essay is one of the `later_attempts`: the next of them, going round to the first."""
     if not essay.awaits_choice:
         return None
     others = later_attempts(essay.assignment, grader).exclude(pk=essay.pk)

@@ -44,7 +44,9 @@ def forget_scores(assignment: Assignment) -> None:
 
 
 def _blind_grades(assignment: Assignment) -> tuple[dict[int, BlindGrade], dict[int, BlindGrade]]:
-    """By essay, oldest first: the blind grades, and those with the checks that were not quite so.
+    """The blind grades, and those together with the checks whose score was once in view.
+
+    Both are by essay, oldest first.
 
     A grade that is changed with the score in view, as at a second look, leaves the blind one as
     the evidence: to drop or follow it would flatter the model just where it was wrong.

@@ -23,7 +23,7 @@ SECONDS_BETWEEN_REPORTS = 0.5
 
 
 def report_if_present() -> bool:
-    """Of the language model. Reads its files through, and uses no network."""
+    """Report the language model as ready if its files are intact. This uses no network."""
     if intact := catalog.MODELS[0].is_intact():
         encoders.report_ready()
     return intact
@@ -83,7 +83,7 @@ class Keeper:
 
     def _report(self, stage: str, done: float) -> None:
         self._keep_in_touch()
-        # After a failure, a further try is told of only once something arrives.
+        # Staff go on seeing the last failure until a new try has really downloaded something.
         if time.monotonic() >= self._next_report and (done > 0.01 or not self._failure):
             self._next_report = time.monotonic() + SECONDS_BETWEEN_REPORTS
             encoders.report(Download.State.RUNNING, stage, done)

@@ -16,7 +16,7 @@ SILENCE = timedelta(minutes=2)
 
 
 def best_download() -> Download | None:
-    """That of the machine which has got furthest. None if the site is not to have the encoder."""
+    """The download of the machine that has got furthest. None if the encoder is turned off."""
     if not settings.NEURAL:
         return None
     order: list[str] = [Download.State.DONE, Download.State.RUNNING, Download.State.FAILED]
@@ -43,7 +43,7 @@ def report_ready() -> None:
 
 
 def report_damage() -> None:
-    """This machine's keeper sees that, and mends the files."""
+    """Mark this machine's download as unfinished, so that `downloading.Keeper` mends the files."""
     report(Download.State.RUNNING)
 
 

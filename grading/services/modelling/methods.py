@@ -21,7 +21,7 @@ def language_of(assignment: Assignment) -> str:
 
 
 def language_for_engine(assignment: Assignment, method: str) -> str | None:
-    """None leaves it to the engine, which must not come to another view of a neural model's."""
+    """None has the engine detect it. The neural method is told, as it was chosen by language."""
     return language_of(assignment) if method == NEURAL else assignment.language or None
 
 

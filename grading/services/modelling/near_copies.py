@@ -49,7 +49,8 @@ def check_again(assignment: Assignment) -> None:
     found = near_copies(list(map(bytes, prints.values())), places, _given(assignment))
     authors = coursework.authors_of(assignment.essays.all())
     alike = [(ids[one], ids[other]) for one, other, _ in found]
-    # Each keeps only its closest few, so a pair stands while both of them copy anyone.
+    # Only an essay's closest few copies are found, so a stored pair may be missing from `alike`.
+    # It is cleared only once one of the two is a copy of nobody's.
     copying = {pk for pair in alike if _are_strangers(authors, *pair) for pk in pair}
     cleared = [pair.pk for pair in pairs if not {pair.first_id, pair.second_id} <= copying]
     with locks.locked(assignment) as current:

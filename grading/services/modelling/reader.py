@@ -16,7 +16,8 @@ Result = TypeVar("Result")
 
 
 def _start() -> ChildProcess:
-    # A shorter time needs nothing here: the idle worker starts afresh, which ends this process.
+    # Only a setting above the engine's own idle time has to be passed on. With a shorter one, the
+    # idle worker starts afresh first, which ends its child too.
     keep_at_least(settings.IDLE_SECONDS)
     process = ChildProcess()
     process.call(keep_at_least, settings.IDLE_SECONDS)

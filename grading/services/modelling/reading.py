@@ -102,7 +102,7 @@ def load_reader(assignment: Assignment) -> bool:
 def _read_some(job: Job, assignment: Assignment) -> bool:
     """Returns whether it found any to read."""
     if job.tries > 1:
-        # It may still hold what an earlier try of it took.
+        # Put back the essays that an earlier try of this job took and never finished.
         Unread.objects.filter(job=job).update(job=None)
     if not _some_untaken(assignment, _takes_awaited(job, assignment)):
         return False
@@ -136,7 +136,7 @@ def _is_quick(job: Job) -> bool:
 
 
 def _takes_awaited(job: Job, assignment: Assignment) -> bool:
-    """A long job helps with submissions only when no upload is left, which would hold them up."""
+    """Whether this job reads essays that someone waits for. A long job first ends any upload."""
     return _is_quick(job) or not _some_untaken(assignment, False)
 
 

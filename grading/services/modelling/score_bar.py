@@ -28,7 +28,7 @@ def why_scores_are_barred(assignment: Assignment) -> str:
 
 
 def is_unusable(assignment: Assignment) -> bool:
-    """Then not even one score may reach a student."""
+    """Whether the verdict is Not usable, so that not even one score may reach a student."""
     model = _in_use(assignment)
     return model is not None and model.verdict == Verdict.NOT_USABLE
 

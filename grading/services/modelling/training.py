@@ -188,7 +188,10 @@ def _adopt(version: ModelVersion, detail: ModelDetail) -> bool:
 
 
 def _carry_findings(last: ModelVersion, version: ModelVersion, detail: ModelDetail) -> None:
-    """So that pages do not flicker until its own report is in. Nothing is released on them."""
+    """Lend a new version the last one's findings, so pages stay steady until its report is in.
+
+    Nothing is released on the strength of them.
+    """
     if last.settings["method"] == version.settings["method"]:
         version.verdict, version.more, version.evidence = last.verdict, last.more, last.evidence
         detail.out_of_line = ModelDetail.objects.only("out_of_line").get(version=last).out_of_line

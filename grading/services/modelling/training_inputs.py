@@ -51,7 +51,7 @@ def choose(assignment: Assignment) -> Chosen:
 
 
 def read(assignment: Assignment, settings: dict[str, Any], chosen: Chosen) -> Inputs:
-    """What has changed or gone since it was chosen leaves the digest out of date, as it should."""
+    """Load what was chosen. The digest is from before any later change, so that one retrains."""
     essays = assignment.essays.only("assignment", "student", "group", "text").in_bulk(
         [*chosen.grade_ids, *chosen.ungraded_ids]
     )

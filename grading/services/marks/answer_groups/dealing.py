@@ -20,7 +20,7 @@ from lsa_core.grouping.answers import MOST_TAUGHT, Award, Graded, Group, Key, Wa
 
 # More points can be ticked in so many ways that the groups would be small.
 FEW_POINTS = 4
-# Each may lose all its answers to a colleague who asked at the same moment.
+# A try at dealing fails if a colleague, asking at the same moment, takes all the same answers.
 TRIES = 5
 
 
@@ -86,7 +86,7 @@ def free_among(
 
 
 def is_blind(assignment: Assignment, user: User) -> bool:
-    """Then even who shares a group must not tell what the computer would give."""
+    """Whether this grader may see no suggestion, not even through which answers share a group."""
     return user.marks_blind or suggestions.is_kept_blind(assignment, user)
 
 
@@ -111,7 +111,10 @@ def _usually_by_ticks(assignment: Assignment, user: User, key: answer_keys.Key |
 
 
 def _still_open(assignment: Assignment, user: User, terms: dict[str, Any]) -> AnswerGroup | None:
-    """An open group only ever loses answers, so an older page of it has shown all that it has."""
+    """This grader's open group, less any answers that are no longer free.
+
+    It never gains one, so a page that was drawn earlier cannot grade an answer unseen.
+    """
     if not _open(assignment, user).exists():
         return None
     with locks.locked(assignment) as current:

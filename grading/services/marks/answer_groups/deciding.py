@@ -100,7 +100,7 @@ def undo(assignment: Assignment, group_id: int, *, by: User) -> Undone:
         given = Grade.objects.filter(pk__in=group.members.values("grade"))
         taken_back = grades.retract_untouched(current, given, by=by)
         kept = group.members.filter(grade__isnull=False, essay__grade__isnull=False).count()
-        # Where every grade stands, so does what the group says of its exceptions.
+        # If none of its grades could be taken back, the group is left just as it was.
         if taken_back or not kept:
             group.undone = True
             group.save(update_fields=["undone"])

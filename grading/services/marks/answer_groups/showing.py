@@ -52,7 +52,7 @@ class EarlierGroup:
     graded: int
     # The grade that its answers shared, on the scale as it was, if that is still the scale.
     value: float | None
-    # Of one of them, to know it by. With names hidden there is none.
+    # How one of its answers opens, to know the group by. Empty while names are hidden.
     opening: str
 
 
@@ -119,7 +119,8 @@ def _card(
     if not (found and found.is_complete):
         return Card(number, essays, stretches, None)
     shared = group.suggested if isinstance(group.suggested, list | tuple) else None
-    # A grade also learns from the wording and from plain grades, so the two can part.
+    # The suggested grade also learns from wording and plain grades, so it can differ from the
+    # total of the suggested ticks.
     if shared is None and found.key.sets_grade and found.total != group.suggested:
         return Card(number, essays, stretches, None, is_doubtful=True)
     ticks = []

@@ -48,7 +48,7 @@ class Left:
 class GroupsOffer:
     answers: int
     has_begun: bool
-    # Groups are the likeliest way to grade them, and not just another.
+    # Whether groups are offered as the next step, and not merely as another way to grade.
     comes_first: bool = True
 
 

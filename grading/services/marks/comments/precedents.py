@@ -135,7 +135,7 @@ def _marked_ids(which: Q, but: Essay, most: int) -> list[int]:
 
 
 def _texts(rows: Sequence[Any]) -> dict[int, Text]:
-    # A row holds all that its text's preparation depends on, so it is the key.
+    # The whole row is the cache's key, since it has all that a prepared text depends on.
     with _keeping:
         texts = {row.pk: _kept[row] for row in rows if row in _kept}
     if missing := {row.pk: row for row in rows if row.pk not in texts}:
@@ -158,7 +158,7 @@ def _texts(rows: Sequence[Any]) -> dict[int, Text]:
 
 
 def _size(text: Text) -> int:
-    # Even a text of one word has its vectors.
+    # In words' worth of memory. The 50 is for the vectors that even a text of one word has.
     return len(text.tokens) + 50
 
 

@@ -48,7 +48,7 @@ def counts(assignment: Assignment, viewer: User) -> list[tuple[KeyPoint, int]]:
 
 
 def first(key: Key, point: KeyPoint, viewer: User, most: int) -> list[ToCheck]:
-    """The likeliest to make it, with examples last, for a page that is about to show them."""
+    """The answers likeliest to make the point, examples last, for a page about to show them."""
     essays = waiting(key, point, viewer).order_by("pk")
     ids, findings = list(essays.values_list("pk", flat=True)), {}
     if not suggestions.is_kept_blind(key.assignment, viewer):

@@ -13,6 +13,7 @@ from lsa_core.arrays import Matrix
 from lsa_core.commenting.history import CommentSuggestion, Habit, Marked
 from lsa_core.commenting.texts import CommentScope, Text, standardised
 
+# Only the nearest passages are weighed, since the cost grows as the cube of their number.
 NEIGHBOURS = 60
 # The kernel's share for what any two passages have in common, and the labels' noise.
 BASE, NOISE = 0.05, 0.05

@@ -15,13 +15,17 @@ from lsa_core.commenting.texts import FEW_WORDS, CommentScope, Text
 from lsa_core.proofreading.correction import Correction, Kind
 from lsa_core.text.sentences import Span
 
+# A cue is trusted once so many of its places, and this share of them, have had the comment. With
+# fewer it may be a coincidence, and with a smaller share too many suggestions would be wrong.
 LEAST_SHARE = 0.7
 FEWEST_HITS = 3
 # The tagger's probability of an error, from which a cue's narrower form holds.
 DOUBTED = 0.5
 # Teachers mark the first few errors of a kind in an essay, and leave the rest to its writer.
 WEIGHT_AFTER_THE_LAST_USE = 0.25
+# A place that was passed over may not have been noticed, but a dismissal is a decision.
 DISMISSAL_WEIGHT = 2
+# Cues are drawn from so many of the texts that have the comment, as each must be tested on all.
 MOST_USERS = 20
 # Proofreading misses many errors, so many uses of a comment on their kind meet no correction.
 LEAST_SHARE_OF_USES = 0.4

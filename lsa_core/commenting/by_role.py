@@ -16,6 +16,7 @@ from lsa_core.commenting.texts import CommentScope, Passages, Text, standardised
 
 # The regression costs the cube of this. It is about twenty essays' sentences.
 MOST_PASSAGES = 500
+# A heavy penalty, since a comment has only a few uses among hundreds of passages.
 RIDGE = 6.0
 # A comment on this share of the essays is expected on the next one too.
 USUAL = 0.75

@@ -11,6 +11,7 @@ from lsa_core.text.sentences import Span
 # Only the latest texts teach, so that the cost stops growing with the class.
 MOST_TEXTS = 300
 MOST_WORDS = 40_000
+# One or two uses of a comment show no habit.
 FEWEST_USES = 3
 # A place that was passed over counts as 0. One that was refused says more.
 DISMISSED = -0.5

@@ -19,6 +19,7 @@ from lsa_core.scale import Scale
 READY_QWK = 0.70
 # Agreement is called substantial only above this (Landis and Koch, 1977).
 USABLE_QWK = 0.60
+# Agreement on fewer blind grades than this is mostly luck, so it bars no model.
 FEWEST_BLIND = 10
 # A model of fewer grades is still learning, and the few that pass so early are often just lucky.
 FEWEST_TO_CLEAR = 20

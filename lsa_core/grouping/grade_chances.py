@@ -29,6 +29,7 @@ SHARED, WORDING, LENGTH = 12, 10, 0.75
 TOTAL, OVERLAP, MANNER = 18, 3, 5
 # The process's own doubt, which its mean leaves out.
 SOFTENING = 1.2
+# Newton's steps. A fixed few keep the time for each screenful steady.
 STEPS = 5
 # These keep a step from overshooting.
 LEAST_CURVATURE, LEAST_CHANCE = 0.15, 0.02

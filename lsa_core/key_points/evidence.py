@@ -18,6 +18,7 @@ from lsa_core.neural.entailment import WIDTH
 
 # Raised whenever the same answer and point would give other evidence.
 EVIDENCE_VERSION = 3
+# A record has a fixed size, so it keeps only the weightiest terms of a longer wording.
 MOST_TERMS = 16
 OBJECTIONS = (None, Objection.LIST, Objection.BOTH_WAYS)
 

@@ -15,6 +15,7 @@ from scipy.special import expit
 from lsa_core.arrays import Indices, Matrix, Vector
 from lsa_core.key_points.marking import Scheme
 
+# Gauss-Newton steps. A fixed few keep the time steady, and the first ones do most of the work.
 STEPS = 5
 # No observation is taken as certain, which also keeps a step from overshooting.
 LEAST_SLOPE = 0.05

@@ -6,6 +6,7 @@ from lsa_core.arrays import Vector
 from lsa_core.key_points.statements import Statement
 from lsa_core.neural.entailment import CONTRADICTION, ENTAILMENT, NEUTRAL, Entailment
 
+# Four for each of the three verdicts in `signals`, and the nine `matches` of an inference.
 SIGNALS = 21
 # The places of the probabilities for the wording that the passage comes closest to saying.
 ENTAILED, CONTRADICTED = 2, 3

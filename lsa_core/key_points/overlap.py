@@ -19,6 +19,7 @@ LIKENESSES = 6
 SIGNALS = 2 * LIKENESSES + 13
 # The places of the signals that say that the passage turns the wording round, or denies its terms.
 REVERSED, DISPUTED = 8, 10
+# The columns into which a passage's stems and pairs are hashed: several for each of a sentence's.
 SKETCH_SIZE = 256
 # A longer passage is no likelier to make a point.
 FULL_LENGTH = 25

@@ -9,6 +9,7 @@ from lsa_core.text.language import LANGUAGES
 
 # The lists hold common misspellings too, so even a very weak speller is well above this.
 LISTED_SHARE = 0.6
+# Below this share, the words in capitals may be headings, abbreviations or emphasis.
 CAPITALS_SHARE = 0.8
 # Fewer words may be a list of terms or of abbreviations.
 FEWEST_WORDS = 12

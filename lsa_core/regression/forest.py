@@ -16,6 +16,7 @@ from lsa_core.model_file import stored
 _FOLDS, _TREES_OF_A_FOLD = 8, 12
 # A fold's trees choose among so many of the sparse columns, and try this share at each fork.
 _COLUMNS, _TRIED = 1000, 0.05
+# A smaller leaf would repeat one answer's grade, slip and all.
 _FEWEST_IN_A_LEAF = 3
 # This bounds a tree's size, and so the time and the model file.
 _MOST_ESSAYS = 2500

@@ -14,6 +14,8 @@ from lsa_core.regression.ridge import Fit
 from lsa_core.scoring.essay_points import FAMILY
 from lsa_core.scoring.essays import Essays
 
+# The trees' share of what wording and meaning say. They err differently from the regression, so the
+# two are blended. It shrinks to nothing as a class's answers grow into essays.
 SHARE = 0.42
 # With fewer grades, trees learn nothing that the regression has not.
 FEWEST_GRADES = 100

@@ -11,6 +11,7 @@ from lsa_core.arrays import Matrix, Vector
 from lsa_core.progress import Progress
 from lsa_core.threads import one_thread
 
+# Vectors are multiplied so many at a time, as one pass over the matrix then serves them all.
 BLOCK = 16
 # Stop once this many more vectors have raised the wanted eigenvalues by less than this, on average.
 CHECK_EVERY = 48

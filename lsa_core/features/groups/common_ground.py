@@ -15,6 +15,7 @@ from lsa_core.model_file import stored
 _LEAST_SHARE, _MOST_SHARE = 0.03, 0.5
 # With fewer, an answer of the class would be credited for agreeing with itself.
 _FEWEST_ANSWERS = 5
+# Agreeing with the class is only a hint of being right, so it starts at a modest slope.
 _USUAL_SLOPE = 0.3
 
 

@@ -19,7 +19,7 @@ NEIGHBOURS = 60
 BASE, NOISE = 0.05, 0.05
 # The estimate, less so many of its standard deviations, must reach the bar.
 CAUTION, BAR, BAR_ON_WORDS_ALONE = 0.3, 0.45, 0.5
-# With no use as like as this, the estimate is not worth working out.
+# A comment is only weighed if it was used on a passage at least this like the new one.
 LEAST_LIKENESS = 0.25
 
 

@@ -20,7 +20,7 @@ from lsa_core.text.sentences import Span
 
 # A clause that has this much of a point, or this much of whose terms are the point's, is about it.
 ABOUT_THE_POINT = 0.5
-# This keeps the work on an essay that repeats itself small. The model is asked of no more.
+# Only so many clauses about a point are compared, which bounds the work on a repetitive essay.
 MOST_CLAIMS = 6
 # So many other sentences are put to the model, of an answer that has most of the point's terms.
 MOST_RIVALS = 2
@@ -146,7 +146,7 @@ def _share(clause: Statement, wording: Statement) -> float:
 
 
 def _may_be_compared(first: _Clause, second: _Clause) -> bool:
-    """Sentences apart, "it" may stand for two things."""
+    """Not if they are far apart and one opens with a pronoun, which may mean something else."""
     opening = {word for each in (first, second) for word in each.said.words[:3]}
     is_near = abs(first.sentence - second.sentence) <= 1
     return first is not second and (is_near or opening.isdisjoint(english.PRONOUNS))

@@ -32,7 +32,8 @@ def log_odds(
     for records, classmates, borrowed in zip(
         columns, classes, borrowed_credit(columns), strict=True
     ):
-        # The prior expects a short answer to this very point. Any other may be beside it.
+        # The prior was fitted to short answers with one point. With several points, or in a long
+        # answer, the passage that was found may be about something else.
         may_stray = (len(columns) > 1) | (records["start"] > SHORT_ANSWER_CHARACTERS)
         ceiling = np.where(may_stray, prior.on_point(records) + ON_POINT_LENIENCE, np.inf)
         own = np.minimum(prior.made(records, classmates), ceiling) - borrowed

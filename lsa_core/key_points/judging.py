@@ -20,7 +20,8 @@ from lsa_core.scale import Scale
 # Learning costs the cube of the answers that it learns from, and gains little past this many.
 MOST_TAUGHT = 600
 # A grade counts the points that are made. Many faint chances would add up to marks that no tick
-# shows, so where grades teach, the log-odds are multiplied by up to this: by half after a few.
+# shows, so where grades teach, the log-odds are multiplied by up to the first of these. The
+# factor gets halfway there at the second, a number of grades.
 SHARPEST, FEW_GRADES = 3, 5
 
 # A row for each answer, and in it an item for each point.

@@ -46,7 +46,7 @@ def are_opposites(first: Statement, second: Statement, model: Entailment | None)
     is_the_same = shared > len(left | right) or (is_curt and 2 * shared > len(left | right))
     if not (left and right) and is_the_same:
         return True
-    # In other words, the two must at least have one subject, and the model must agree.
+    # Clauses that are worded differently must at least share a subject, and the model must agree.
     has_one_subject = _subject(first) in second.terms and _subject(second) in first.terms
     return bool(model and has_one_subject and _clash(first, second, model))
 
@@ -88,7 +88,7 @@ def setting(clause: Statement) -> set[str]:
 
 
 def _denials(clause: Statement) -> int:
-    """With "too big to pass", which says that it does not."""
+    """Its denials, counting "too big to pass" as one, since that means "does not pass"."""
     return clause.denials + bool(_TOO_MUCH.search(clause.text))
 
 

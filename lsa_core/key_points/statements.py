@@ -157,7 +157,10 @@ _remembered = lru_cache(4096)(_read)
 
 
 def language_of(texts: Sequence[str]) -> str:
-    """Its letters alone take a short key, such as "Osmosis moves water", for other languages."""
+    """Detection goes by letters, which mislead on a short key such as "Osmosis moves water".
+
+    So English wins wherever the words are at least as common in it as in the detected language.
+    """
     language, opening = detect_language(texts), words(" ".join(texts)[:SAMPLE_CHARACTERS])
     if language == "en" or not "".join(opening).isascii():
         return language

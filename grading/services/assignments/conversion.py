@@ -63,7 +63,7 @@ class RubricChange:
 
     @cached_property
     def moves_ticked_totals(self) -> bool:
-        """Even half points, which leave other grades be, change how a total is rounded."""
+        """Any change of scale can round a total of ticks differently, even adding half points."""
         return self.key is not None and self.key.sets_grade and self.old.scale != self.new.scale
 
     def affects(self, grade: Grade) -> bool:
@@ -139,7 +139,7 @@ class RubricChange:
 
 
 def _moved_levels(old: Trait, new: Trait) -> dict[float, float]:
-    """Every level's new points by its old, if a row of as many listed levels has other points."""
+    """Each level's new points, by its old ones. Empty unless the same levels have other points."""
     before, after = levels_of(old), levels_of(new)
     listed = old.level_names or new.level_names
     if not listed or len(before) != len(after) or any(one.low < one.high for one in before + after):

@@ -164,7 +164,7 @@ def _checked(draft: EditedKey) -> EditedKey:
     if draft.cap is not None and draft.cap > limits.KEY_POINTS:
         raise InputError(f"The cap can be at most {limits.KEY_POINTS}, as a key's points can.")
     checked = replace(draft, points=points, model_answer=printable(draft.model_answer))
-    # It refuses what no total can be made of.
+    # Making the scheme raises InputError if these worths and this cap can give no total.
     _ = checked.scheme
     return checked
 
@@ -218,7 +218,7 @@ def _bring_grades_along(key: Key, scale: Scale) -> bool:
 
 
 def _rescale(locked: Assignment, scale: Scale) -> None:
-    """A mark is a mark, so grades stay as they are written."""
+    """Grades are kept as written: 3 marks are still 3 marks when the key's total changes."""
     settings = editing.Settings({"scale": scale})
     try:
         editing.change(locked, settings)

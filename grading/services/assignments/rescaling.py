@@ -94,7 +94,8 @@ def _check_nothing_is_released(assignment: Assignment) -> None:
 
 
 def _token(change: RubricChange) -> str:
-    # Without keys: a new trait gets another each time that its saving is rolled back.
+    # The traits' keys are left out. Asking for the choice rolls the save back, so a new trait has
+    # another key when it is saved again.
     shapes = [
         (each.scale, bool(each.summed), each.by_percent, list(each.traits.values()))
         for each in (change.old, change.new)

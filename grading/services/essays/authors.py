@@ -53,7 +53,7 @@ def change(essay: Essay, students: Sequence[Student], *, by: User) -> None:
 
 
 def _look_for_copies_again(assignment: Assignment, essay: Essay) -> None:
-    """Its former author's other drafts are now someone else's."""
+    """With a new author, it may count as a copy of its former author's other drafts."""
     Fingerprint.objects.filter(essay=essay).delete()
     if Essay.objects.filter(pk=essay.pk, problem="").update(needs_copy_check=True):
         jobs.request(job_kinds.SCORE, assignment)

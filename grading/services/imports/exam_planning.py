@@ -165,7 +165,7 @@ class _Stored:
                 row.yields_to = now
 
     def _check_blanks_nothing(self, student: Student) -> None:
-        """One attempt counts with all its answers, so this one's blanks would become zeros."""
+        """An attempt counts whole, so a row that lacks an answered question would zero it."""
         if lost := sorted(self.questions[pk][0].position for pk in self.left_out[student.pk]):
             which = f"question{'s' * (len(lost) > 1)} {', '.join(map(str, lost))}"
             raise InputError(

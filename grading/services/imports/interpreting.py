@@ -172,7 +172,7 @@ class StoredEssays:
             file_name = PurePosixPath(found.files[0]).name if found.files else ""
             if (same := self.unsigned.get((file_name, digest))) and is_same_file(same[0]):
                 return same.popleft()
-        # A listed student's copy of an example is let in, as their own work to answer for.
+        # A known student's essay is taken even if it repeats an example: it is what they handed in.
         listed = row.author is not None and author is not None
         if digest in self.of_other_purpose and len(found.text) > DISTINCTIVE_LENGTH and not listed:
             purpose = "an example" if row.author else "this class's work"

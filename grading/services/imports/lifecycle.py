@@ -189,7 +189,7 @@ def run(job: Job, progress: Progress) -> None:
 
 
 def _request(source: Import, quick: bool) -> None:
-    """Quick work is done in the request. Its job is then only a net, should that die."""
+    """Quick work is done in the request. Its job starts later, in case the request dies first."""
     jobs.request(job_kinds.IMPORT, source, delay=uploads.NET_DELAY if quick else timedelta())
 
 

@@ -39,6 +39,7 @@ _WORTH = _pattern(
     rf"|(?:weight:? ?)?(?<![\w.,])(?P<after>{_NUMBER} ?(?:{_UNIT})|[x×] ?{_NUMBER})$"
     rf"|_* ?/ ?(?P<out_of>{_NUMBER})$"
 )
+_DOUBLED = _pattern(r"\((?:points |marks |counts )?doubled?(?: points| marks| weight)?\)")
 
 # From the worst up. The first that matches decides, so "not proficient" comes before "proficient".
 _RANKS = [
@@ -86,7 +87,7 @@ def points_in(text: str) -> Cell | None:
 
 def criterion_in(text: str) -> tuple[str, str]:
     """Its name, with any lines under it, and its weight: "Thesis (20%)" or "Style x2"."""
-    lines = _narrow(text).split("\n")
+    lines = _DOUBLED.sub("(x2)", _narrow(text)).split("\n")
     for number, line in enumerate(lines):
         if found := _WORTH.search(line):
             weight = (found["inside"] or found["after"] or found["out_of"]).strip()

@@ -29,12 +29,15 @@ _UNSEEN = (
 )
 
 
-def tables_in(text: str) -> list[Rows]:
-    """Each is a rectangle of tidy text, with no empty row or column."""
+def check_length(text: str) -> None:
     if len(text) > MOST_CHARACTERS:
         raise InputError(
             f"That is past the limit of {MOST_CHARACTERS:,} characters. Copy the table alone."
         )
+
+
+def tables_in(text: str) -> list[Rows]:
+    """Each is a rectangle of tidy text, with no empty row or column."""
     text = re.sub(r"\r\n?", "\n", text)
     data = BOM_UTF8 + text.encode(errors="replace")
     if _HTML.search(text):

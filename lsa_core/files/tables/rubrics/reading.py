@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from lsa_core.errors import InputError
-from lsa_core.files.tables.rubrics import headings
+from lsa_core.files.tables.rubrics import headings, outlines
 from lsa_core.files.tables.rubrics.criteria import (
     MOST_CRITERIA,
     MOST_LEVELS,
@@ -16,7 +16,7 @@ from lsa_core.files.tables.rubrics.criteria import (
     top_points,
 )
 from lsa_core.files.tables.rubrics.layout import RubricLayout, has_own_points, layout_of
-from lsa_core.files.tables.rubrics.pasted import tables_in
+from lsa_core.files.tables.rubrics.pasted import check_length, tables_in
 
 _BARE_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _OUT_OF = re.compile(r"[_ ]*/? ?(\d{1,4}(?:[.,]\d{1,3})?) ?(?:pts?\.?|points?|marks?)?", re.I)
@@ -33,8 +33,19 @@ class PastedRubric:
 
 def read_rubric(text: str) -> PastedRubric:
     """Of several tables, the largest is taken. A refusal names the cause."""
+    check_length(text)
+    notes: list[str] = []
+    listed = outlines.criteria_in(text, notes)
+    criteria = [_criterion(one.name, list(one.cells), one.weight) for one in listed]
+    criteria = criteria or _in_a_table(text, notes)
+    _check(criteria)
+    return PastedRubric(criteria, list(dict.fromkeys(notes)))
+
+
+def _in_a_table(text: str, notes: list[str]) -> list[Criterion]:
     tables = tables_in(text)
-    notes = ["There were several tables, and only the largest was read."] * (len(tables) > 1)
+    if len(tables) > 1:
+        notes.append("There were several tables, and only the largest was read.")
     layout = layout_of(max(tables, key=lambda rows: len(rows) * len(rows[0]), default=[]))
     rows = _criterion_rows(layout, notes)
     own = [_own_levels(row, layout, notes) for row in rows]
@@ -49,8 +60,7 @@ def read_rubric(text: str) -> PastedRubric:
             cells = [replace(level, description=row[at]) for at, level in shared.items()]
         worth = weight or worth or ("" if cells and not shared else _points_column(row, layout))
         criteria.append(_criterion(name, cells, worth) if cells else _unlevelled(name, row, worth))
-    _check(criteria)
-    return PastedRubric(criteria, list(dict.fromkeys(notes)))
+    return criteria
 
 
 def _criterion_rows(layout: RubricLayout, notes: list[str]) -> list[list[str]]:

@@ -30,11 +30,9 @@ if _url:
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 else:
     _database = {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "gradeserver.database.sqlite",
         "NAME": _embedded,
         "OPTIONS": {
-            # A deferred transaction that starts to write fails at once instead of waiting its turn.
-            "transaction_mode": "IMMEDIATE",
             "timeout": 60,
             # FULL: an essay with a receipt survives a power cut. Erased text is overwritten.
             "init_command": (

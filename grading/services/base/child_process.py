@@ -1,6 +1,7 @@
 """Work that takes much memory. Only the end of a process gives all of that back."""
 
 import multiprocessing
+import os
 import signal
 import sys
 import traceback
@@ -18,6 +19,8 @@ from lsa_core.progress import Progress
 Result = TypeVar("Result")
 
 SECONDS_TO_END = 3
+# Its work fills every core, and a student who waits for a receipt comes first.
+NICENESS = 5
 
 
 class ChildFailed(Exception):
@@ -66,6 +69,8 @@ def _serve(pipe: Connection) -> None:
     # Ctrl-C reaches every process of the terminal. This one ends with its parent's end of the pipe.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     with suppress(EOFError, ConnectionError):
         while True:
             function, arguments, reports = pipe.recv()

@@ -15,7 +15,7 @@ from lsa_core.evaluation.agreement import qwk
 TITLE = "The first few grades"
 CLASS, SIZES, SEEDS = 30, (3, 5, 8), 20
 PICKS, NEW = 5, 200
-COLUMNS = ("QWK", "Classic", "Range holds the grade", "Range's width", "Held")
+COLUMNS = ("QWK", "QWK, never picked", "Classic", "Range holds the grade", "Range's width", "Held")
 
 
 def trial(graded: GradedSet, method: str, seed: int) -> list[list[float]]:
@@ -27,9 +27,11 @@ def trial(graded: GradedSet, method: str, seed: int) -> list[list[float]]:
         scorer = graded.fit(method, whole_class[picks[:size]], graded.texts(rest))
         readings = graded.readings if method == "neural" else {}
         found, grades = scorer.assess(graded.texts(rest), readings=readings), graded.grades[rest]
+        scores, never_picked = np.array([each.score for each in found]), ~np.isin(rest, picks)
         figures.append(
             [
-                qwk(grades, [each.score for each in found]),
+                qwk(grades, scores),
+                qwk(grades[never_picked], scores[never_picked]),
                 qwk(grades, [each.classic for each in found]),
                 coverage(found, grades),
                 width(found, graded.grades),
@@ -71,12 +73,14 @@ def measure() -> str:
     ]
     samples = map(neural_sets.asap_sample, asap.PROMPTS)
     new = np.mean([on_new_essays(each, seed) for each in samples for seed in range(SEEDS)])
-    kappa, _, holds, *_ = np.mean(list(essays.values()), axis=0)[SIZES.index(PICKS)]
+    kappa, _, _, holds, *_ = np.mean(list(essays.values()), axis=0)[SIZES.index(PICKS)]
     return f"""
 The picks of a class of {CLASS} are graded, and the figures are those of its other essays: means of
 {SEEDS} classes of each prompt of ASAP (Hewlett Foundation, 2012) and of ELLIPSE
 (Crossley and others, 2023), and 4 of each set of short answers. The priors were chosen on prompts
 1, 3, 4 and 7, and on other short answers and ELLIPSE essays than these.
+Short answers are picked for their promise, so more picks leave a duller class and a lower kappa.
+"Never picked" compares the sizes on the same essays.
 The range's width is in standard deviations of the grades. "Held" is the share held for a person.
 
 From five picks, ASAP's QWK is {at_least(kappa, 0.69)} on the rest of the class, and

@@ -155,6 +155,14 @@ class Trait(Scaled):
     def key(self) -> str:
         return str(self.pk)
 
+    @property
+    def weighting(self) -> str:
+        """How it counts in the total, in words. Empty where its points are simply added."""
+        if self.weight == 1 or self.assignment.overall != Assignment.Overall.TOTAL:
+            return ""
+        usual = {0: "not counted in the total", 0.5: "counts half", 2: "counts double"}
+        return usual.get(self.weight, f"counts {self.weight:.4g} times")
+
     def for_engine(self) -> scales.Trait:
         return scales.Trait(self.name, self.scale, self.weight, self.levels, self.level_names)
 

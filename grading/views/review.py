@@ -40,7 +40,7 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     picked = "picked" in request.GET and picks.is_for(essay, request.user)
     start = grades.starting_point(essay, request.user)
     data = with_suggestions_accepted(request.POST) if request.method == "POST" else None
-    form = GradeForm(essay, data, start)
+    form, asked = GradeForm(essay, data, start), essay.open_request()
     if data is not None and form.is_valid():
         last_seen = form.cleaned_data["last_seen"]
         try:
@@ -52,7 +52,8 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
             # They have now been told of any other grade, so saving again is a choice.
             data["last_seen"] = str(grades.latest_id(essay))
         else:
-            stay = "stay" in data
+            # A review of an attempt that does not count changes no mark until it is chosen here.
+            stay = "stay" in data or bool(asked and not essay.counts)
             messages.success(request, _saved(essay, grade, "" if stay else request.get_full_path()))
             return redirect(essay) if stay else next_essay.after_grade(request, essay, grade)
     text = corrections.marked_text(request, essay, picked=picked)
@@ -66,7 +67,7 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
         **text,
         **_rubric(form, None if start else opening.suggestion, panel),
         "text_only": text_only,
-        "asked": essay.open_request(),
+        "asked": asked,
         "unfinished": start and start.carried == Grade.Carried.UNFINISHED,
         "not_gradable": grades.why_not_gradable(essay, request.user),
         "to_mark": to_mark,

@@ -183,7 +183,7 @@ def _add_mark(made: Document, mark: Mark) -> None:
         made.add_paragraph(_xml(mark.comment))
     for trait in mark.traits:
         paragraph = made.add_paragraph(style="List Bullet")
-        given = ", ".join(filter(None, (trait.level, _in_words(trait))))
+        given = ", ".join(filter(None, (trait.level, _in_words(trait), trait.weighting)))
         paragraph.add_run(_xml(f"{trait.name}: {given}")).bold = True
         for more in filter(None, (trait.description, trait.next_level, trait.comment)):
             paragraph.add_run(_xml(f"\n{more}"))

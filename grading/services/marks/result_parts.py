@@ -63,6 +63,8 @@ class TraitMark(Place):
     level: str = ""
     # What the level above asks for, where the rubric says.
     next_level: str = ""
+    # Such as "counts double", without which the criteria would not seem to make the mark.
+    weighting: str = ""
 
 
 @dataclass(frozen=True)

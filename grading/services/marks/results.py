@@ -183,6 +183,7 @@ def _trait(trait: Trait, value: float | None, *ends: float, comment: str = "") -
         description=trait.levels.get(label, ""),
         comment=comment,
         next_level="" if value is None else _next_level(trait, value),
+        weighting=trait.weighting,
     )
 
 

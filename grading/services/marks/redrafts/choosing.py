@@ -33,6 +33,11 @@ class WaitingDraft:
     # Counting it would lower an author's mark, after any penalty.
     is_lower: bool
 
+    @property
+    def is_unchanged(self) -> bool:
+        """Another file with the same words, such as the one that was handed back."""
+        return any(earlier.digest == self.essay.digest for earlier in self.counting)
+
 
 def waiting(assignment: Assignment, viewer: User) -> list[WaitingDraft]:
     """It shows no score that is not released."""

@@ -1,0 +1,67 @@
+"""Where a page would otherwise leave a teacher or student with the wrong idea of a mark."""
+
+from io import BytesIO
+
+import docx
+import pytest
+from django.urls import reverse
+
+from grading.models import Assignment, Essay
+from grading.services.essays import attempts, review_requests
+from grading.services.exports import word_files
+from grading.services.marks import student_marks
+from tests.grading.comments.commenting import release
+from tests.grading.factories import make_essay
+from tests.grading.redrafts.marked import FIRST, SECOND, mark
+from tests.grading.roads import signed_in
+
+
+@pytest.mark.parametrize(
+    ("weight", "said"), [(2, "counts double"), (7.5, "counts 7.5 times"), (0, "not counted in")]
+)
+def test_a_weight_is_said_wherever_the_criteria_stand_beside_their_total(room, weight, said):
+    traits = room.assignment.traits
+    traits.filter(pk=traits.first().pk).update(weight=weight)
+
+    def places():
+        handed_back = word_files.document(Essay.objects.get(pk=room.first.pk), "Maria Sample")
+        return [
+            signed_in(room.student).get(reverse("result", args=[room.first.pk])).text,
+            signed_in(room.teacher).get(room.first.get_absolute_url()).text,
+            " ".join(one.text for one in docx.Document(BytesIO(handed_back)).paragraphs),
+        ]
+
+    assert [text.count(said) for text in places()] == [1, 1, 1]
+    room.assignment.overall = Assignment.Overall.GRADED
+    room.assignment.save()
+    assert [text.count(said) for text in places()] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("text", [FIRST, SECOND])
+def test_a_draft_with_the_same_words_is_pointed_out(room, text):
+    draft, teacher = make_essay(room.assignment, text, room.student), signed_in(room.teacher)
+    listed = teacher.get(reverse("redrafts", args=[room.assignment.pk])).text
+    assert ("Same words" in listed) == (text == FIRST)
+    opened = teacher.get(draft.get_absolute_url()).text
+    assert ("Not a word has changed" in opened) == (text == FIRST)
+
+
+def test_answering_a_review_of_a_replaced_attempt_leads_to_the_choice_of_which_counts(room):
+    review_requests.ask(Essay.objects.get(pk=room.first.pk), "Please look again.")
+    mark(draft := make_essay(room.assignment, SECOND, room.student), 3)
+    attempts.choose(draft)
+    release(draft)
+    teacher, first = signed_in(room.teacher), room.first.get_absolute_url()
+    page = teacher.get(first)
+    assert "only if you then count this one" in page.text
+
+    answer = {f"trait_{trait.key}": 4 for trait in room.assignment.traits.all()}
+    seen = page.context["form"]["last_seen"].value()
+    saved = teacher.post(first, {**answer, "reply": "Agreed.", "last_seen": seen}, follow=True)
+    assert "Count this one" in saved.text
+    result = reverse("result", args=[room.first.pk])
+    assert "This attempt's mark" in signed_in(room.student).get(result).text
+
+    teacher.post(reverse("choose_attempt", args=[room.first.pk]))
+    assert [given.value for _, given in student_marks.of_class(room.assignment)] == [16]
+    assert "This attempt's mark" not in signed_in(room.student).get(result).text

@@ -44,6 +44,7 @@ class TickRow:
     field: BoundField
     hint: Hint | None
     suggested: str
+    worth: float
 
     @property
     def choices(self) -> tuple[Choice, ...]:
@@ -68,8 +69,14 @@ def initial(key: Key, ticks: Ticks) -> dict[str, str]:
 
 def rows(form: forms.Form, key: Key, panel: Panel) -> list[TickRow]:
     return [
-        TickRow(p, form[PREFIX + p.key], panel.hints.get(p.key), panel.offered.get(p.key, ""))
-        for p in key.points
+        TickRow(
+            point,
+            form[PREFIX + point.key],
+            panel.hints.get(point.key),
+            panel.offered.get(point.key, ""),
+            key.worth_on_scale(point) or point.worth,
+        )
+        for point in key.points
     ]
 
 

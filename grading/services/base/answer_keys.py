@@ -64,6 +64,18 @@ class Key:
         complete = Q((f"{path}ticks__has_keys", [point.key for point in self.points]))
         return Q((f"{path}by_points", True)) & ~complete
 
+    def worth_on_scale(self, point: KeyPoint) -> float | None:
+        """What it adds to the grade or takes off, since full marks need not be the scale's top.
+        None where the grade is a letter, or is not the points' total."""
+        scale = self.assignment.scale
+        if scale.labels or not self.sets_grade:
+            return None
+        return round(abs(point.worth) * (scale.high - scale.low) / self._full_marks, 2)
+
+    @cached_property
+    def _full_marks(self) -> float:
+        return self.scheme.full_marks
+
     def unticked(self, ticks: Ticks) -> list[KeyPoint]:
         return [point for point in self.points if point.key not in ticks]
 

@@ -84,7 +84,7 @@ def _copy(key: Key, ticks: Ticks, found: Suggested, *, trusted: bool) -> Copy:
                 "span": [finding.start, finding.end] if finding and shows_it else [0, 0],
                 "text": point.text,
                 "misconception": point.is_misconception,
-                "worth": abs(point.worth) if key.sets_grade else None,
+                "worth": key.worth_on_scale(point),
                 "cap": counts_up_to,
                 "status": status,
                 "automatic": automatic,

@@ -49,7 +49,7 @@ def _readiness() -> JsonResponse:
             "database": database,
             "storage": storage,
             "broker": _works(reach_broker),
-            "workers": reachable and not workers.unattended_queues(),
+            "workers": reachable and not workers.silent_queues(),
         }
         | ({} if room else {"problem": Outage.DISK_FULL.value}),
         # Essays are taken without a broker or a worker, so those must not turn visitors away.

@@ -21,6 +21,7 @@ from gradeserver import health
 from gradeserver.celery import reach_broker, rouse_workers
 from gradeserver.processes.idleness import EXIT_CODE, Idleness
 from gradeserver.processes.listener import BACKLOG
+from grading.services.base import workers
 from lsa_core import limits
 
 THREADS = 4
@@ -53,6 +54,7 @@ def serve(listener: socket.socket) -> None:
     site = _Site()
     threading.Thread(target=site.keep_workers_ready, daemon=True).start()
     _warm_up()
+    workers.allow_time_to_start()
     # A thread gives up the interpreter at every query. The sooner it has it back, the sooner it
     # ends its transaction, which all other writers may be waiting for.
     sys.setswitchinterval(SWITCH_SECONDS)

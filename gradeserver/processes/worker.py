@@ -7,7 +7,8 @@ import signal
 import sys
 import threading
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 from celery import signals
@@ -39,11 +40,13 @@ def work_and_keep_models(queue: str) -> None:
 
 def work(queue: str) -> None:
     signal.signal(signal.SIGTERM, _stop)
+    app.loader.import_default_modules()
+    # In a thread of its own, so that long upkeep is not taken for the worker's absence.
+    threading.Thread(target=_report_for_ever, args=(queue,), daemon=True).start()
     if queue == job_kinds.LONG and sys.platform != "win32":
         os.nice(10)  # Pages and scores come first.
-    app.loader.import_default_modules()
     _watch_tasks(queue)
-    threading.Thread(target=_sweep_for_ever, args=(queue,), daemon=True).start()
+    threading.Thread(target=_sweep_for_ever, daemon=True).start()
     app.WorkController(
         hostname=f"{queue}-{os.getpid()}",
         queues=[queue],
@@ -85,34 +88,45 @@ def _stop(number: int, frame: object) -> None:
 def _keep_models_for_ever() -> None:
     keeper = downloading.Keeper(on_change=housekeeping.follow_encoder)
     while True:
-        try:
-            close_old_connections()
-            with _idleness.put_off():
-                keeper.look()
-        except DatabaseError as error:
-            logger.warning("The database failed with %s.", type(error).__name__)
-        except Exception:
-            logger.exception("The pretrained models could not be looked after.")
+        with _outlasting_failure("Looking after the pretrained models"), _idleness.put_off():
+            keeper.look()
         time.sleep(SECONDS_BETWEEN_LOOKS)
 
 
-def _sweep_for_ever(queue: str) -> None:
+def _report_for_ever(queue: str) -> None:
+    while True:
+        with _outlasting_failure("The heartbeat"):
+            reach_broker()  # A worker that hears nothing is as good as absent.
+            workers.report_alive(queue)
+        _rest()
+
+
+def _sweep_for_ever() -> None:
     next_housekeeping = 0.0
     while True:
-        try:
-            close_old_connections()
+        with _outlasting_failure("The sweep"):
             jobs.sweep()
             if time.monotonic() >= next_housekeeping:
                 next_housekeeping = time.monotonic() + HOUR
                 housekeeping.remove_expired()
                 housekeeping.follow_engine()
-            reach_broker()  # A worker that hears nothing is as good as absent.
-            workers.report_alive(queue)
-        except (DatabaseError, BrokerError) as error:
-            part = "database" if isinstance(error, DatabaseError) else "broker"
-            logger.warning("The %s failed with %s.", part, type(error).__name__)
-        except Exception:
-            logger.exception("The sweep failed, and will run again.")
         if _idleness.has_lasted():
             state.should_stop = EXIT_CODE  # Celery heeds it between two tasks.
-        time.sleep(min(3, settings.JOB_LEASE_SECONDS / 4))
+        _rest()
+
+
+def _rest() -> None:
+    time.sleep(min(3, settings.JOB_LEASE_SECONDS / 4))
+
+
+@contextmanager
+def _outlasting_failure(work: str) -> Iterator[None]:
+    try:
+        yield
+    except (DatabaseError, BrokerError) as error:
+        part = "database" if isinstance(error, DatabaseError) else "broker"
+        logger.warning("The %s failed with %s.", part, type(error).__name__)
+    except Exception:
+        logger.exception("%s failed, and will run again.", work)
+    with suppress(DatabaseError):
+        close_old_connections()

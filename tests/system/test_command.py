@@ -63,7 +63,10 @@ def test_staff_are_told_while_no_worker_is_alive(tmp_path):
         def page(cookies):
             return requests.get(site.url + course.get_absolute_url(), cookies=cookies).text
 
-        assert "Suggesting grades and training are paused" in page(staff)
+        assert site.readiness()["workers"] is False
+        wait_until(
+            lambda: "Suggesting grades and training are paused" in page(staff), "the grace to end"
+        )
         assert "paused" not in page(student)
         assert requests.get(f"{site.url}/readyz").status_code == 200
         worker = site.launch("worker", "--queue", "scoring")

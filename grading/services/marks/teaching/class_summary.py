@@ -22,6 +22,8 @@ class ClassSummary:
     # How many of them all the rest is about.
     read: int
     proofread: int
+    # How many of the grades in the spreads are suggested ones that were released.
+    released_scores: int
     overall: Spread | None
     criteria: list[Spread]
     weakest: Spread | None
@@ -47,6 +49,7 @@ def of(assignment: Assignment, viewer: User) -> ClassSummary:
         handed_in=counting.count(),
         read=len(essays),
         proofread=sum(check in (Check.SPELLING, Check.COMPLETE) for check in checks),
+        released_scores=sum(essay.grade is None for essay in marks),
         overall=spread.overall(assignment, marks),
         criteria=criteria,
         weakest=spread.weakest(criteria),

@@ -22,24 +22,31 @@ ALIKE = 0.6
 
 @dataclass(frozen=True)
 class Missed:
+    """People's ticks and the suggested ones are never added up."""
+
     point: KeyPoint
-    # By people's ticks.
+    # Those that miss it, of the answers in which a person has ticked it.
     essays: list[Essay]
-    # By suggested ticks, in answers where no person has ticked it.
+    ticked: int
+    # How many seem to miss it, of the other answers that have been checked.
     suggested: int
-    out_of: int
+    unconfirmed: int
 
     @property
-    def count(self) -> int:
-        return len(self.essays) + self.suggested
+    def shares(self) -> tuple[float, float]:
+        return len(self.essays) / max(self.ticked, 1), self.suggested / max(self.unconfirmed, 1)
 
 
 @dataclass(frozen=True)
 class PointsSummary:
-    # The most missed first.
+    # The most missed first, by people's ticks. Suggested ones only settle a tie.
     missed: list[Missed]
     wrong_answers: list[Pattern]
     graded: int
+
+    @property
+    def has_guesses(self) -> bool:
+        return any(one.unconfirmed for one in self.missed)
 
 
 def of(key: Key, essays: Sequence[Essay], viewer: User) -> PointsSummary:
@@ -49,10 +56,11 @@ def of(key: Key, essays: Sequence[Essay], viewer: User) -> PointsSummary:
     is_blind = viewer.marks_blind or suggestions.is_kept_blind(key.assignment, viewer)
     guessed = {} if is_blind else {pk: own.ticks for pk, own in found.items()}
     missed = [_missed(p, essays, guessed) for p in key.points if not p.is_misconception]
+    counted = [one for one in missed if one.ticked or one.unconfirmed]
     graded = [essay for essay in essays if essay.grade]
     wrong = patterns.commonest(_wrong_answers(key, graded, found))
     return PointsSummary(
-        sorted((one for one in missed if one.out_of), key=lambda one: -one.count / one.out_of),
+        sorted(counted, key=lambda one: one.shares, reverse=True),
         [pattern for pattern in wrong if len(pattern.essays) > 1],
         len(graded),
     )
@@ -65,9 +73,8 @@ def _missed(
     others = [guessed.get(essay.pk, {}).get(point.key) for essay in essays if essay not in ticked]
     guesses = list(filter(None, others))
     missing = [essay for essay, tick in ticked.items() if tick != Tick.MADE]
-    return Missed(
-        point, missing, len(guesses) - guesses.count(Tick.MADE), len(ticked) + len(guesses)
-    )
+    seem_to_miss = len(guesses) - guesses.count(Tick.MADE)
+    return Missed(point, missing, len(ticked), seem_to_miss, len(guesses))
 
 
 def _wrong_answers(

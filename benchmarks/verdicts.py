@@ -13,7 +13,7 @@ from benchmarks.targets import at_least, at_most
 from lsa_core import EssayScorer
 from lsa_core.arrays import Indices, Vector
 from lsa_core.evaluation.agreement import qwk
-from lsa_core.evaluation.folds import held_out_folds, make_folds
+from lsa_core.evaluation.folds import joined_scores, make_folds
 from lsa_core.evaluation.verdict import (
     FEWEST_BLIND,
     LATEST_CHECKS,
@@ -71,11 +71,9 @@ def grade_until_settled(scorer: EssayScorer, order: Indices) -> Outcome:
         # Before this, only the checks can settle anything.
         if count >= FEWEST_BLIND:
             folds = [(rows[a], rows[b]) for a, b in make_folds(grades[rows], families[rows])]
-            parts, places = held_out_folds(scorer, folds)
-            found = np.concatenate([part.scores[method] for part in parts])[places]
-            held_out = dict(zip(np.sort(rows), found, strict=True))
-            found = np.concatenate([part.raw[method] for part in parts])[places]
-            unrounded = dict(zip(np.sort(rows), found, strict=True))
+            scores, _, raw = joined_scores(scorer, folds)
+            held_out = dict(zip(np.sort(rows), scores[method], strict=True))
+            unrounded = dict(zip(np.sort(rows), raw, strict=True))
         blind = [
             BlindGrade(
                 grades[row], held_out.get(row), then.get(row), families[row], unrounded.get(row)

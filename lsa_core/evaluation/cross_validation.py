@@ -21,10 +21,10 @@ from lsa_core.evaluation.folds import (
     Fold,
     blind_folds,
     check_just_fitted,
-    held_out_folds,
+    joined_scores,
     one_each,
 )
-from lsa_core.evaluation.report import METHOD_NAMES, CurvePoint, Report, SecondGrader
+from lsa_core.evaluation.report import CurvePoint, Report, SecondGrader
 from lsa_core.evaluation.verdict import BlindGrade, decide
 from lsa_core.limits import FEWEST_GRADES
 from lsa_core.progress import Progress, portion, silent
@@ -58,7 +58,7 @@ def evaluate(
     evidence = _evidence(scorer, blind)
     shown = evidence | (not evidence.any())
     folds = blind_folds(scorer.grades_, scorer.families_, shown)
-    scores, traits, unrounded = _held_out(scorer, folds, portion(progress, 0, 0.5), traits=True)
+    scores, traits, unrounded = joined_scores(scorer, folds, portion(progress, 0, 0.5), traits=True)
     predictions = scores[scorer.method]
     grades, families, held_out = scorer.grades_[shown], scorer.families_[shown], predictions[shown]
     # Essays that were not picked stand for their class by themselves.
@@ -110,7 +110,7 @@ def held_out_scores(scorer: "EssayScorer", blind: Iterable[Any] | None = None) -
     evidence = _evidence(scorer, blind)
     if not evidence.any():
         return np.full(len(evidence), np.nan)
-    scores, _, _ = _held_out(scorer, blind_folds(scorer.grades_, scorer.families_, evidence))
+    scores, _, _ = joined_scores(scorer, blind_folds(scorer.grades_, scorer.families_, evidence))
     return np.where(evidence, scores[scorer.method], np.nan)
 
 
@@ -121,22 +121,6 @@ def _evidence(scorer: "EssayScorer", blind: Iterable[Any] | None) -> Mask:
         return np.ones(count, bool)
     marked = np.array([bool(each) for each in one_each(blind, count)])
     return marked & (len(set(scorer.families_[marked])) >= FEWEST_GRADES)
-
-
-def _held_out(
-    scorer: "EssayScorer", folds: list[Fold], progress: Progress = silent, *, traits: bool = False
-) -> tuple[dict[str, Vector], dict[str, Vector], Vector]:
-    """Each method's scores, each trait's, and the unrounded ones, in the graded essays' order."""
-    parts, order = held_out_folds(scorer, folds, progress, traits=traits)
-    methods = [name for name in METHOD_NAMES if name in parts[0].scores]
-    return (
-        {name: np.concatenate([part.scores[name] for part in parts])[order] for name in methods},
-        {
-            name: np.concatenate([part.traits[name] for part in parts])[order]
-            for name in parts[0].traits
-        },
-        np.concatenate([part.raw[scorer.method] for part in parts])[order],
-    )
 
 
 def _learning_curve(
@@ -150,7 +134,7 @@ def _learning_curve(
     curve = []
     for done, size in enumerate(sizes):
         progress("Measuring how much more grades would help", done / len(sizes))
-        scores, _, _ = _held_out(scorer, [(train[:size], test) for train, test in shuffled])
+        scores, _, _ = joined_scores(scorer, [(train[:size], test) for train, test in shuffled])
         found = {name: qwk(scorer.grades_[shown], scores[name][shown], spread) for name in scores}
         curve.append(CurvePoint(size, found))
     return curve

@@ -7,6 +7,7 @@ import numpy as np
 
 from lsa_core.arrays import Indices, Mask, Vector
 from lsa_core.errors import InputError
+from lsa_core.evaluation.report import METHOD_NAMES
 from lsa_core.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -59,6 +60,22 @@ def held_out_folds(
         progress("Checking the model against your grades", done / len(folds))
         parts.append(scorer.held_out(train, test, traits=traits))
     return parts, np.argsort(np.concatenate([test for _, test in folds]))
+
+
+def joined_scores(
+    scorer: "EssayScorer", folds: list[Fold], progress: Progress = silent, *, traits: bool = False
+) -> tuple[dict[str, Vector], dict[str, Vector], Vector]:
+    """Each method's scores, each trait's, and the unrounded ones, in the tested essays' order."""
+    parts, order = held_out_folds(scorer, folds, progress, traits=traits)
+    methods = [name for name in METHOD_NAMES if name in parts[0].scores]
+    return (
+        {name: np.concatenate([part.scores[name] for part in parts])[order] for name in methods},
+        {
+            name: np.concatenate([part.traits[name] for part in parts])[order]
+            for name in parts[0].traits
+        },
+        np.concatenate([part.raw[scorer.method] for part in parts])[order],
+    )
 
 
 def check_just_fitted(scorer: "EssayScorer") -> None:

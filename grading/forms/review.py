@@ -13,6 +13,7 @@ from grading.forms.assignments import DueField
 from grading.forms.text import LinesField
 from grading.models import Adjustment, Assignment, Essay, Grade, Trait
 from grading.services.base import answer_keys
+from grading.services.base.coursework import Coursework
 from grading.services.marks import grades, running_total
 from grading.services.marks.rubric import Rubric
 from grading.services.marks.running_total import RunningTotal
@@ -176,6 +177,19 @@ class AdjustmentForm(forms.ModelForm):
             "beside their mark, and it never changes the grade that the model learns from.",
             "excused": "Their essay is left out of the queue and of releases.",
         }
+
+    def offer_revision_date(self, work: Coursework) -> None:
+        # A page from before the invitation has no such box, which must not read as an emptied one.
+        if self.is_bound and "revise_by" not in self.data:
+            return
+        for_group = " It is their whole group's." if work.latest_id in work.shared_ids else ""
+        self.fields["revise_by"] = DueField(
+            label="Their revised draft is due",
+            initial=work.next_revision.revision_due_at,
+            help_text=f"Empty it for no date. Earlier drafts keep any late penalty.{for_group}",
+        )
+        self.fields["due_at"].label = "Extend the first draft's due date to"
+        self.order_fields(["revise_by"])
 
 
 class SeenMarkForm(forms.Form):

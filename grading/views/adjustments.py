@@ -20,6 +20,8 @@ def adjust(request: SignedInRequest, assignment_id: int, student_id: int) -> Htt
     essay = assignment.essays.filter(pk=before.counting_id or 0).first()
     posted = request.POST if request.method == "POST" else None
     form = AdjustmentForm(posted, instance=adjustments.in_force(before))
+    if before.next_revision.is_revision:
+        form.offer_revision_date(before)
     if form.is_valid():
         try:
             after = adjustments.adjust(assignment, student, by=request.user, **form.cleaned_data)
@@ -40,6 +42,6 @@ def _saved(before: Coursework, after: Coursework) -> str:
         told.append("Their mark is no longer shown." if after.excused else "Their mark is back.")
     if after.adjustment and after.adjustment.penalty and not after.penalty:
         told.append("The essay is now on time, so the late penalty no longer applies.")
-    if after.due_at != before.due_at and not after.assignment.is_open:
+    if after.due_at != before.due_at and not (after.assignment.is_open or after.is_invited):
         told.append("The assignment is closed, so they cannot submit until you open it.")
     return " ".join(told)

@@ -95,7 +95,7 @@ def _invite(request: SignedInRequest, assignment: Assignment, essay: Essay | Non
         request.POST if request.method == "POST" else None,
         None if essay else assignment.scale,
         revised,
-        initial={"due_at": invited[0].due_at if invited else None},
+        initial={"due_at": inviting.class_date(invited)},
     )
     onward = redirect(essay) if essay else redirect("redrafts", assignment.pk)
     with refusals.on_form(form):

@@ -34,6 +34,9 @@ class Attempt(NamedTuple):
     graded: bool
     invited: bool
     revise_by: datetime | None
+    invited_alone: bool
+    is_revision: bool
+    revision_due_at: datetime | None
 
 
 @dataclass
@@ -43,6 +46,8 @@ class Coursework:
     adjustment: Adjustment | None = None
     # By essay, in the order that they were handed in.
     attempts: dict[int, Attempt] = field(default_factory=dict)
+    # The attempts that they wrote in a group.
+    shared_ids: set[int] = field(default_factory=set)
     # By essay, those that are not withdrawn.
     releases: dict[int, Release] = field(default_factory=dict)
     # For a question: their work on its exam.
@@ -77,35 +82,41 @@ class Coursework:
         """For their next attempt."""
         return self.due_for(None)
 
+    @property
+    def next_revision(self) -> deadlines.RevisionDate:
+        """Whether their next attempt would be a revision, and its date."""
+        return deadlines.revision_after(self.before(None)[-1:])
+
     def due_for(self, essay_id: int | None) -> datetime | None:
-        """A draft that was invited has a date of its own, or none, but loses no time by it."""
+        """A revision has a date of its own, or none, but loses no time by it."""
         usual = deadlines.due_at(self.assignment, (self.on_exam or self).adjustment)
-        if (invitation := self.invitation_before(essay_id)) is None:
+        own = self.next_revision if essay_id is None else self.attempts[essay_id]
+        if not own.is_revision:
             return usual
-        if invitation.revise_by is None:
+        if own.revision_due_at is None:
             return None
         extension = self.adjustment.due_at if self.adjustment else None
-        return max(filter(None, (invitation.revise_by, usual, extension)))
+        return max(filter(None, (own.revision_due_at, usual, extension)))
 
     def invitation_before(self, essay_id: int | None) -> Attempt | None:
         """The last attempt that they were asked to revise, before this one or their next."""
-        return next((one for one in reversed(self._before(essay_id)) if one.invited), None)
+        return next((one for one in reversed(self.before(essay_id)) if one.invited), None)
 
-    def _before(self, essay_id: int | None) -> list[Attempt]:
+    def before(self, essay_id: int | None) -> list[Attempt]:
         return list(takewhile(lambda attempt: attempt.id != essay_id, self.attempts.values()))
 
     def dated_by(self, essay_id: int) -> Attempt:
         """The attempt that says when this work was handed in. An invited draft that came in time
         is neither earlier nor later than the essay that it revises."""
         invitation = self.invitation_before(essay_id)
-        if invitation is None or self.is_late(essay_id):
+        if not (invitation and self.attempts[essay_id].is_revision) or self.is_late(essay_id):
             return self.attempts[essay_id]
 
         def last_marked(attempt: Attempt) -> tuple[int, bool, int]:
             release = self.releases.get(attempt.id)
             return release.pk if release else 0, attempt.graded, attempt.attempt
 
-        revised = max([*self._before(invitation.id), invitation], key=last_marked)
+        revised = max([*self.before(invitation.id), invitation], key=last_marked)
         return self.dated_by(revised.id)
 
     def began_late(self, essay_id: int | None) -> bool:
@@ -237,6 +248,8 @@ def _load(assignments: list[Assignment], student_ids: list[int]) -> list[Coursew
         for author in (student_id, partner_id):
             if work := works.get((assignment_id, author)):
                 work.attempts[attempt.id] = attempt
+                if partner_id:
+                    work.shared_ids.add(attempt.id)
     for ids in bulk.chunks(places):
         for release in _releases(ids):
             assignment_id, student_id = places[release.essay_id]

@@ -1,8 +1,30 @@
 """When a student's essay is due, and whether it came late."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 
 from grading.models import Adjustment, Assignment
+
+
+class RevisionDate(NamedTuple):
+    """Named as an essay's columns. A revision may have no date, and is then never late."""
+
+    is_revision: bool
+    revision_due_at: datetime | None
+
+
+def revision_after(latest_attempts: Iterable[Any]) -> RevisionDate:
+    """For the attempt that follows these, of which each of its authors may have one.
+
+    What follows an invited attempt is a revision, and so is a further try at that revision.
+    """
+    dates = [
+        attempt.revise_by if attempt.invited else attempt.revision_due_at
+        for attempt in latest_attempts
+        if attempt.invited or attempt.is_revision
+    ]
+    return RevisionDate(bool(dates), max(dates) if dates and all(dates) else None)
 
 
 def due_at(assignment: Assignment, adjustment: Adjustment | None) -> datetime | None:

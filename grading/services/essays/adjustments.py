@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from datetime import datetime
+from types import EllipsisType
 
 from grading.models import Adjustment, Assignment, Student, User
 from grading.services.base import coursework, essay_state, locks
 from grading.services.base.coursework import Coursework
+from grading.services.essays import revisions
 from lsa_core import InputError
 
 
@@ -37,12 +39,13 @@ def adjust(
     excused: bool = False,
     penalty: float = 0,
     note: str = "",
+    revise_by: datetime | EllipsisType | None = ...,
 ) -> Coursework:
     """Replace the student's adjustment. An excusal takes effect at once; a penalty changes a
     released mark only when that is released again.
 
     A penalty on a late essay is for its lateness, and lapses once what counts is on time.
-    An invited revision of that essay keeps it, and so does more time for the revision.
+    An invited revision of that essay keeps it. `revise_by`, if given, is the revision's new date.
     """
     if assignment.exam_id:
         raise InputError("An extension, excusal or penalty is for the whole exam.")
@@ -55,12 +58,14 @@ def adjust(
     }
     with locks.locked(assignment) as current:
         before = coursework.of(current, student.pk)
-        after = replace(before, adjustment=Adjustment(**values))
         _check_penalty(current, penalty)
         _check_extension(before, due_at)
+        if revise_by is not ...:
+            revisions.move_date(before, revise_by)
         if before.adjustment and penalty == before.penalty:
-            for_lateness = before.adjustment.for_lateness and not _outlasts_extension(before, after)
+            for_lateness = before.adjustment.for_lateness
         else:
+            after = replace(coursework.of(current, student.pk), adjustment=Adjustment(**values))
             for_lateness = after.began_late(after.counting_id)
         if any(values.values()):
             Adjustment.objects.update_or_create(
@@ -72,19 +77,6 @@ def adjust(
             current.adjustments.filter(student=student).delete()
         essay_state.refresh(current, before.attempts)
         return coursework.of(current, student.pk)
-
-
-def _outlasts_extension(before: Coursework, after: Coursework) -> bool:
-    """Whether a revision is given more time, while the penalty is for a draft before it.
-
-    A student has one extension, which covers that draft too, so the penalty must stand by itself.
-    """
-    invitation = before.invitation_before(None)
-    if not (invitation and invitation.revise_by and before.penalty and after.counting_id):
-        return False
-    began = after.dated_by(after.counting_id)
-    is_forgiven = before.is_late(began.id) and not after.is_late(began.id)
-    return is_forgiven and began.attempt <= invitation.attempt
 
 
 def _check_penalty(assignment: Assignment, penalty: float) -> None:
@@ -102,12 +94,6 @@ def _check_extension(work: Coursework, due_at: datetime | None) -> None:
         return
     # Any extension forgives an essay that its platform called late.
     if any(attempt.marked_late for attempt in work.attempts.values()):
-        return
-    if (invitation := work.invitation_before(None)) and invitation.revise_by:
-        if due_at <= invitation.revise_by:
-            raise Unusable(
-                "due_at", "This is no later than their revised draft is due, so it changes nothing."
-            )
         return
     if work.assignment.due_at is None:
         raise Unusable("due_at", "This assignment has no due date, so there is none to extend.")

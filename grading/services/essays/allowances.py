@@ -27,7 +27,7 @@ class Allowance:
 
     @property
     def extended(self) -> bool:
-        return self.due_at != self.assignment.due_at and not self.work.invitation_before(None)
+        return self.due_at != self.assignment.due_at and not self.work.next_revision.is_revision
 
     @property
     def invited(self) -> bool:
@@ -36,12 +36,15 @@ class Allowance:
 
     @property
     def group_ids(self) -> list[int]:
-        """The students whose next attempt this is, if they were invited to revise a group's essay.
+        """The students whose next attempt this is, if their latest was written in a group.
 
         They are in that essay's order, without any member who has since gone their own way.
+        Practice is each student's own, unless the group was invited to revise.
         """
         latest = self.work.latest_id
-        if latest is None or self.work.invitation_before(None) is None:
+        if latest is None or latest not in self.work.shared_ids:
+            return []
+        if self.assignment.practice and not self.work.next_revision.is_revision:
             return []
         authors = coursework.behind(self.assignment, [latest]).get(latest, [])
         members = [work.student_id for work in authors if work.latest_id == latest]

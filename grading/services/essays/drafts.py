@@ -10,7 +10,7 @@ from datetime import datetime
 
 from django.core.files.base import ContentFile, File
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from grading.models import Assignment, Draft, Essay, User, attempts_of
@@ -61,7 +61,7 @@ def _drafts(assignment: Assignment, user: User) -> QuerySet[Draft]:
 def unsubmitted(user: User) -> QuerySet[Draft]:
     """The drafts that are newer than every attempt, and hold something that none does."""
     drafts = Draft.objects.filter(student__user=user).exclude(_overtaken(timezone.now()))
-    nothing_new = Exists(_attempts().filter(text=OuterRef("text")))
+    nothing_new = _has_attempt(text=OuterRef("text"))
     return drafts.exclude(file_name="") | drafts.exclude(text="").exclude(nothing_new)
 
 
@@ -85,13 +85,16 @@ def _latest_attempt(assignment: Assignment, user: User) -> QuerySet[Essay]:
     return own.only("assignment", "text").order_by("-attempt")[:1]
 
 
-def _attempts() -> QuerySet[Essay]:
-    return Essay.objects.filter(assignment=OuterRef("assignment"), student=OuterRef("student"))
+def _has_attempt(**such_that: object) -> Q:
+    """Selects the drafts whose writer has such an attempt, alone or in a group."""
+    essays = Essay.objects.filter(assignment=OuterRef("assignment"), **such_that)
+    own, shared = (essays.filter(**{role: OuterRef("student")}) for role in ("student", "partners"))
+    return Q(Exists(own)) | Q(Exists(shared))
 
 
-def _overtaken(now: datetime) -> Exists:
+def _overtaken(now: datetime) -> Q:
     # An upload of the class's work may date an essay in the future, by another time zone's clock.
-    return Exists(_attempts().filter(submitted_at__range=(OuterRef("saved_at"), now)))
+    return _has_attempt(submitted_at__range=(OuterRef("saved_at"), now))
 
 
 def save(assignment: Assignment, user: User, mine: Version, *, base: str) -> None:

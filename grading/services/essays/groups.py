@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from grading.models import Assignment, Essay, NearCopy, Release, User, written_by
 from grading.services.base import coursework, essay_state, grade_return
-from grading.services.essays import attempts
+from grading.services.essays import attempts, revisions
 
 
 def set_authors(assignment: Assignment, essay: Essay, author_ids: Sequence[int], by: User) -> None:
@@ -24,6 +24,9 @@ def set_authors(assignment: Assignment, essay: Essay, author_ids: Sequence[int],
     _write(essay.pk, author_ids)
     Essay.objects.filter(pk=essay.pk).update(chosen_at=None, passed_over=False)
     _settle(assignment, {*before, *author_ids})
+    # A revision keeps its date while any of those who were invited to write it stays.
+    if leaving == before or not Essay.objects.filter(pk=essay.pk, is_revision=True).exists():
+        revisions.date_again(assignment, [essay.pk])
 
 
 def transfer(assignment: Assignment, gone_id: int, kept_id: int) -> None:
@@ -33,6 +36,9 @@ def transfer(assignment: Assignment, gone_id: int, kept_id: int) -> None:
         Release.objects.filter(essay=essay_id, partner=gone_id).update(partner=kept_id)
         _write(essay_id, [kept_id if pk == gone_id else pk for pk in before])
     _settle(assignment, {kept_id})
+    # One line's essay may answer an invitation on the other's.
+    first_drafts = assignment.essays.filter(written_by([kept_id]), is_revision=False)
+    revisions.date_again(assignment, first_drafts.values_list("pk", flat=True))
 
 
 def leave(assignment: Assignment, student_ids: Collection[int]) -> None:

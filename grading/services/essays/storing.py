@@ -12,6 +12,7 @@ from grading.models.compiled import CompiledQuery
 from grading.services.base import (
     bulk,
     coursework,
+    deadlines,
     essay_state,
     grade_return,
     job_kinds,
@@ -82,9 +83,13 @@ def number_and_save(
     for essay, others in zip(prepared, partners or [()] * len(prepared), strict=True):
         ids = [essay.student_id, *(other.pk for other in others)] if essay.student_id else []
         authors.append(list(dict.fromkeys(ids)))
-    last = _last_attempts(locked, (pk for own in authors for pk in own))
+    latest = _latest_attempts(locked, (pk for own in authors for pk in own))
+    last = Counter({pk: attempt.attempt for pk, attempt in latest.items()})
     for essay, own in zip(prepared, authors, strict=True):
         essay.attempt = attempts.next_number(last, own)
+        essay.is_revision, essay.revision_due_at = deadlines.revision_after(
+            latest[pk] for pk in own if pk in latest
+        )
     stored = Essay.objects.bulk_create(prepared, batch_size=500)
     Essay.partners.through.objects.bulk_create(
         Essay.partners.through(essay_id=essay.pk, student_id=pk)
@@ -114,22 +119,11 @@ def remove(assignment: Assignment, essay_ids: Iterable[int]) -> None:
             pairs = NearCopy.objects.filter(Q(first__in=ids) | Q(second__in=ids))
             affected.update(current.essays.filter(written_by(authors)).values_list("pk", flat=True))
             affected.update(pk for pair in pairs.values_list("first", "second") for pk in pair)
-            invited = authors if doomed.filter(invited=True).exists() else set()
-            in_time = _in_time(current, invited)
             deleted += doomed.defer("text").delete()[0]
-            # A revision's due date went with the draft that it revised, so no date judges it now.
-            for turned_late in bulk.chunks({pk for _, pk in in_time - _in_time(current, invited)}):
-                current.essays.filter(pk__in=turned_late).update(dated=False)
         essay_state.refresh(current, affected)
         grade_return.request(current)
         if deleted:
             unlearning.forget_deleted_essays(current)
-
-
-def _in_time(assignment: Assignment, student_ids: set[int]) -> set[tuple[int, int]]:
-    """The ids of a student and an attempt, for each that is not late."""
-    works = coursework.of_students(assignment, student_ids).values()
-    return {(work.student_id, pk) for work in works for pk in work.attempts if not work.is_late(pk)}
 
 
 def remove_one(essay: Essay) -> None:
@@ -154,15 +148,19 @@ def prepare(essay: Essay, assignment: Assignment) -> None:
     essay.needs_copy_check = essay.needs_feedback or (essay.read_in_part and bool(essay.student_id))
 
 
-def _last_attempts(assignment: Assignment, student_ids: Iterable[int]) -> Counter[int]:
-    last: Counter[int] = Counter()
+def _latest_attempts(assignment: Assignment, student_ids: Iterable[int]) -> dict[int, Any]:
+    """By student, for those who have one."""
+    latest = {}
     for ids in bulk.chunks(student_ids):
-        for attempt, *authors in _attempt_numbers(assignment, ids):
-            for pk in filter(None, authors):
-                last[pk] = max(last[pk], attempt)
-    return last
+        wanted = set(ids)
+        for row in _attempt_rows(assignment, ids):
+            latest |= dict.fromkeys(wanted & {row.student, row.partners}, row)
+    return latest
 
 
 @CompiledQuery
-def _attempt_numbers(assignment: Assignment, student_ids: list[int]) -> QuerySet[Essay, Any]:
-    return attempts_of(student_ids, [assignment.pk]).values_list("attempt", "student", "partners")
+def _attempt_rows(assignment: Assignment, student_ids: list[int]) -> QuerySet[Essay, Any]:
+    """An essay has a row for each partner, or one with none."""
+    dates = ("invited", "revise_by", *deadlines.RevisionDate._fields)
+    essays = attempts_of(student_ids, [assignment.pk]).order_by("attempt", "pk")
+    return essays.values_list("attempt", "student", "partners", *dates, named=True)

@@ -56,7 +56,7 @@ def submit(
 
 
 def _give_to_group(new: Essay, own: allowances.Allowance) -> list[Student]:
-    """An invited revision of a group's essay is the group's. Returns its partners."""
+    """Whoever hands in a group's essay again does so for the group. Returns its partners."""
     if not (members := own.group_ids) or own.latest is None:
         return []
     # The model knows an essay's earlier drafts by its `student`, and would take it for their copy.

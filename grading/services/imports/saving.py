@@ -13,7 +13,7 @@ from django.db import transaction
 
 from grading.models import Assignment, Essay, Grade, Import, Signature, Student
 from grading.services.base import locks, namesakes, outages, uploads
-from grading.services.essays import attempts, storing
+from grading.services.essays import attempts, revisions, storing
 from grading.services.imports import attribution, planning
 from grading.services.imports.interpreting import Row
 from grading.services.marks import grades
@@ -120,6 +120,7 @@ def _add_essays(source: Import, rows: list[Row], originals: dict[str, Essay]) ->
     attempts.renumber(
         source.target, [essay.student_id for essay in older if essay.dated and essay.student_id]
     )
+    revisions.date_again(source.target, [essay.pk for essay in older if essay.dated])
     return added
 
 

@@ -74,6 +74,6 @@ def _essay(essay: Essay) -> dict[str, Any]:
         "assignment": essay.assignment.title,
         **{name: getattr(essay, name) for name in ("attempt", "submitted_at", "late", "group")},
         "invited_to_revise": essay.invited,
-        "revise_by": essay.revise_by,
+        **{name: getattr(essay, name) for name in ("revise_by", "is_revision", "revision_due_at")},
         "result": asdict(results.result_of(essay)),
     }

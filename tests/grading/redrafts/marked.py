@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from grading.models import Assignment
 from grading.services.base import essay_state
-from grading.services.essays import submissions
+from grading.services.essays import allowances, attempts, submissions
 from tests.grading.comments.commenting import comment, release
 from tests.grading.factories import give_grade, make_essay, make_member
 from tests.harness.marking import class_to_mark
@@ -63,3 +63,17 @@ def marked_class():
 
 def revise(room, text=SECOND, student=None):
     return submissions.submit(room.assignment, student or room.student, text)
+
+
+def counted_and_released(essay, level):
+    mark(essay, level)
+    attempts.choose(essay)
+    release(essay)
+
+
+def allowance(room, student=None):
+    return allowances.of(room.assignment, student or room.student)
+
+
+def in_days(days):
+    return timezone.now() + timedelta(days=days)

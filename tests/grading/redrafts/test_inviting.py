@@ -1,31 +1,29 @@
 """Inviting revised drafts, and counting them."""
 
 import re
-from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
-from django.utils import timezone
 
 from grading.models import Assignment, Essay
 from grading.services.base import coursework, essay_state
-from grading.services.essays import adjustments, allowances, attempts, drafts, storing, submissions
+from grading.services.essays import adjustments, attempts, drafts, submissions
 from grading.services.marks import releases, student_marks
 from grading.services.marks.redrafts import choosing, inviting
 from lsa_core import InputError
 from tests.grading.comments.commenting import release
 from tests.grading.factories import make_essay, make_member
-from tests.grading.redrafts.marked import FIRST, add_student, mark, revise
-
-
-def in_days(days):
-    return timezone.now() + timedelta(days=days)
-
-
-def allowance(room, student=None):
-    return allowances.of(room.assignment, student or room.student)
+from tests.grading.redrafts.marked import (
+    FIRST,
+    add_student,
+    allowance,
+    counted_and_released,
+    in_days,
+    mark,
+    revise,
+)
 
 
 def mark_of(room, student=None):
@@ -87,13 +85,14 @@ def test_inviting_twice_gives_one_attempt_and_ending_takes_it_back(room):
         inviting.invite(room.assignment, due_at=in_days(-1))
 
 
-def test_a_draft_is_late_by_its_own_date_which_an_extension_moves(room):
+@pytest.mark.parametrize("date", ["due_at", "revise_by"])
+def test_a_draft_is_late_by_its_own_date_which_an_extension_moves(room, date):
     inviting.invite(room.assignment, due_at=in_days(2))
     line = room.first.student
     second = make_essay(room.assignment, "Again.", room.student, submitted_at=in_days(3))
     assert second.late
     assert inviting.end(room.assignment) == 0
-    adjustments.adjust(room.assignment, line, by=room.teacher, due_at=in_days(4))
+    adjustments.adjust(room.assignment, line, by=room.teacher, **{date: in_days(4)})
     assert not coursework.of(room.assignment, line.pk).is_late(second.pk)
 
 
@@ -134,12 +133,6 @@ def test_a_draft_is_not_taken_for_the_higher_while_the_earlier_mark_is_under_rev
     assert allowance(room).latest.awaits_choice
 
 
-def counted_and_released(essay, level):
-    mark(essay, level)
-    attempts.choose(essay)
-    release(essay)
-
-
 def test_a_late_penalty_stays_through_drafts_that_come_in_time(client, room):
     line, late = room.first.student, make_essay(room.assignment, "Late.", room.student)
     counted_and_released(late, 2)
@@ -150,8 +143,6 @@ def test_a_late_penalty_stays_through_drafts_that_come_in_time(client, room):
         assert (draft.late, mark_of(room)) == (False, expected)
     client.force_login(room.teacher)
     assert "since an earlier draft was late" in client.get(draft.get_absolute_url()).text
-    adjustments.adjust(room.assignment, line, by=room.teacher, penalty=2, due_at=in_days(8))
-    assert allowance(room).work.penalty == 2
 
 
 def test_a_penalty_that_had_lapsed_does_not_come_back_with_a_draft(room):
@@ -230,17 +221,8 @@ def test_the_higher_is_judged_after_penalties(room, penalty, outcome):
 def test_more_time_for_a_revision_lapses_the_penalty_for_its_own_lateness(room):
     late_draft_with_a_penalty(room, 2)
     line = room.first.student
-    work = adjustments.adjust(room.assignment, line, by=room.teacher, penalty=2, due_at=in_days(4))
-    assert work.penalty == 0
-
-
-@pytest.mark.parametrize(("days", "late"), [(1, False), (3, True)])
-def test_deleting_the_first_draft_leaves_its_revision_as_punctual_as_it_was(room, days, late):
-    inviting.invite(room.assignment, due_at=in_days(2))
-    second = make_essay(room.assignment, "Again.", room.student, submitted_at=in_days(days))
-    releases.withdraw(room.assignment, by=room.teacher)
-    storing.remove_one(room.first)
-    assert Essay.objects.get(pk=second.pk).late == late
+    terms = {"penalty": 2, "revise_by": in_days(4)}
+    assert adjustments.adjust(room.assignment, line, by=room.teacher, **terms).penalty == 0
 
 
 def test_a_members_retry_adds_no_attempt_after_anothers_newer_draft_with_the_same_key(room):

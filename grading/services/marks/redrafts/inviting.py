@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from grading.models import Assignment, Essay
 from grading.services.base import bulk, coursework, deadlines, essay_state, locks
-from grading.services.base.coursework import Coursework
+from grading.services.base.coursework import Attempt, Coursework
 from grading.services.marks import student_marks
 from lsa_core import InputError
 
@@ -25,7 +25,7 @@ def marked(assignment: Assignment, essay: Essay | None = None) -> list[Coursewor
 
 
 def has_revised(work: Coursework) -> bool:
-    return not work.is_invited and work.invitation_before(work.latest_id) is not None
+    return not work.is_invited and _latest(work).is_revision
 
 
 def invite(
@@ -36,7 +36,8 @@ def invite(
     up_to: float | None = None,
     again: bool = False,
 ) -> int:
-    """Returns how many students are invited. Those who were already get the new date.
+    """Returns how many students are invited. Those who were already get the new date, but the
+    class's does not cut short one that they were given alone.
 
     `up_to` is the highest mark to invite, and `again` takes in those who have revised before.
     """
@@ -51,7 +52,8 @@ def invite(
             if (mark := student_marks.of(work)) and (up_to is None or mark.value <= up_to)
             if essay or again or not has_revised(work)
         ]
-        _set(current, works, invited=True, revise_by=due_at)
+        to_date = (work for work in works if essay or not _has_longer(work, due_at))
+        _set(current, to_date, invited=True, revise_by=due_at, invited_alone=essay is not None)
     return len(works)
 
 
@@ -66,9 +68,26 @@ def end(assignment: Assignment, essay: Essay | None = None) -> int:
     return sum(work.latest_id not in answered for work in works)
 
 
+def class_date(invited: Iterable[Coursework]) -> datetime | None:
+    """The date that these students were given together, if any were, or else one of theirs."""
+    latest = sorted(map(_latest, invited), key=lambda attempt: attempt.invited_alone)
+    return latest[0].revise_by if latest else None
+
+
+def _latest(work: Coursework) -> Attempt:
+    return work.before(None)[-1]
+
+
+def _has_longer(work: Coursework, due_at: datetime | None) -> bool:
+    latest = _latest(work)
+    if not latest.invited_alone or due_at is None:
+        return False
+    return latest.revise_by is None or latest.revise_by > due_at
+
+
 def _set(locked: Assignment, works: Iterable[Coursework], **columns: object) -> None:
     latest = {work.latest_id or 0 for work in works}
     for ids in bulk.chunks(latest):
         essays: QuerySet[Essay] = locked.essays.filter(pk__in=ids)
-        essays.update(**{"revise_by": None, **columns})
+        essays.update(**{"revise_by": None, "invited_alone": False, **columns})
     essay_state.refresh(locked, latest)

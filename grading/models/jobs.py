@@ -22,6 +22,7 @@ class Job(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="jobs")
     assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="jobs")
     shared = models.BooleanField(default=False, help_text="Others may run on the same subject.")
+    goal = models.CharField(max_length=64, blank=True, help_text="What upkeep wanted of it.")
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
     stage = models.CharField(max_length=200, blank=True)
     progress = models.FloatField(default=0)

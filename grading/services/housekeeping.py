@@ -5,12 +5,12 @@ from contextlib import suppress
 from django.contrib.sessions.backends.db import SessionStore
 
 from grading.models import Assignment, Download
-from grading.services.base import answer_keys, throttle
+from grading.services.base import answer_keys, job_kinds, jobs, throttle
 from grading.services.imports import lifecycle
 from grading.services.key_points import checking
 from grading.services.modelling import encoders, feedback, reading_queue, versions
 from grading.services.privacy import remnants
-from lsa_core import InputError
+from lsa_core import ENGINE_VERSION, InputError
 
 
 def remove_expired() -> None:
@@ -39,6 +39,7 @@ def follow_encoder() -> None:
         with suppress(InputError):
             # A job with nothing to do would still make an idle worker load the engine.
             if (key := answer_keys.of(assignment)) and checking.is_behind(key):
-                answer_keys.follow(assignment)
+                goal = ENGINE_VERSION, checking.can_use_the_model(assignment)
+                jobs.catch_up(job_kinds.EXAMINE, assignment, goal, finished_by=job_kinds.JUDGE)
             reading_queue.add_outdated(assignment)
             versions.follow_method(assignment)

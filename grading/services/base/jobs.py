@@ -14,6 +14,7 @@ from django.utils import timezone
 from grading.models import Assignment, Course, Essay, Job, Unread
 from grading.models.compiled import CompiledQuery
 from grading.services.base import job_kinds
+from grading.services.base.digests import digest_of
 from grading.services.base.job_kinds import Kind
 
 logger = logging.getLogger(__name__)
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 WAITING = (Job.State.QUEUED, Job.State.RETRYING)
 READING = (job_kinds.READ, job_kinds.READ_AWAITED)
 REST_AFTER_FAILURE = timedelta(seconds=30)
+UPKEEP_RESTS_AFTER_FAILURE = timedelta(days=1)
 LONGEST_BACKOFF = timedelta(hours=1)
 MOST_EXCUSED_TRIES = 8
 TRIES_TO_QUEUE = 10
@@ -77,6 +79,36 @@ def _queue(
             raise
         # A worker has already claimed that one, and would not see this request's changes.
         return _queue(kind, subject, fields, tries - 1)
+
+
+def catch_up(
+    kind: Kind,
+    subject: Model,
+    goal: object,
+    *,
+    delay: timedelta = timedelta(),
+    finished_by: Kind | None = None,
+) -> bool:
+    """As `request`, for upkeep, which finds the same thing undone each time that a worker starts.
+
+    Returns whether it asked. It does not while a job is pursuing this `goal`, or for a day after
+    one failed to reach it, or the job of the kind `finished_by` that it led to.
+    """
+    digest = digest_of(goal)
+    earlier = Job.objects.filter(subject_id=subject.pk).order_by("pk")
+    if (last := earlier.filter(kind=kind.name).last()) and last.goal == digest:
+        sequel = earlier.filter(kind=finished_by.name).last() if finished_by else None
+        if _keeps_upkeep_away(last) or (sequel and _keeps_upkeep_away(sequel)):
+            return False
+    with transaction.atomic():
+        Job.objects.filter(pk=request(kind, subject, delay=delay).pk).update(goal=digest)
+    return True
+
+
+def _keeps_upkeep_away(job: Job) -> bool:
+    if job.state == Job.State.FAILED and job.finished_at:
+        return timezone.now() < job.finished_at + UPKEEP_RESTS_AFTER_FAILURE
+    return job.is_open
 
 
 def go_on_later(kind: Kind, subject: Model, stage: str, done: float) -> None:

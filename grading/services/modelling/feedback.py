@@ -15,4 +15,4 @@ def rebuild(assignment: Assignment) -> None:
 def rebuild_for_newer_engine() -> None:
     behind = Assignment.objects.filter(guide__engine_version__lt=ENGINE_VERSION)
     for assignment in behind.filter(course__archived=False):
-        rebuild(assignment)
+        jobs.catch_up(job_kinds.GUIDE, assignment, ENGINE_VERSION)

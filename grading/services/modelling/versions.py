@@ -109,8 +109,17 @@ def retrain_after_pause(assignment: Assignment) -> None:
     """
     blind_evidence.reconsider(assignment)
     answer_keys.follow_grades(assignment)
-    if not assignment.model_pinned and not why_not_trainable(assignment) and _is_due(assignment):
+    if _is_due(assignment):
         jobs.request(job_kinds.TRAIN, assignment, delay=pause(assignment))
+
+
+def _catch_up(assignment: Assignment) -> None:
+    """The same for upkeep. Any job wakes a worker, whose next start would bring upkeep back."""
+    blind_evidence.reconsider(assignment)
+    if _is_due(assignment):
+        goal = ENGINE_VERSION, model_settings(assignment)
+        if jobs.catch_up(job_kinds.TRAIN, assignment, goal, delay=pause(assignment)):
+            answer_keys.follow_grades(assignment)
 
 
 def pause(assignment: Assignment) -> timedelta:
@@ -131,6 +140,8 @@ def _words(assignment: Assignment) -> int:
 
 
 def _is_due(assignment: Assignment) -> bool:
+    if assignment.model_pinned or why_not_trainable(assignment):
+        return False
     last = jobs.latest(job_kinds.TRAIN, assignment)
     if last and last.state == Job.State.QUEUED:
         # One that is about to start, as after Train, reads this change too, and is not put off.
@@ -148,7 +159,7 @@ def retrain_for_newer_engine() -> None:
     """An archived course waits until it is used again."""
     behind = Assignment.objects.filter(model__engine_version__lt=ENGINE_VERSION)
     for assignment in behind.filter(course__archived=False):
-        retrain_after_pause(assignment)
+        _catch_up(assignment)
 
 
 def follow_method(assignment: Assignment) -> None:
@@ -156,7 +167,7 @@ def follow_method(assignment: Assignment) -> None:
     if model := assignment.model:
         now = model_settings(assignment)
         if any(model.settings.get(name) != now.get(name) for name in ("method", "reader")):
-            retrain_after_pause(assignment)
+            _catch_up(assignment)
 
 
 def retrain_for_new_authors(assignment: Assignment) -> None:

@@ -36,6 +36,11 @@ def is_english(word: str) -> bool:
     return word in _listed() or word_forms.is_listed(word)
 
 
+def contraction_meant(word: str) -> str | None:
+    """ "don't" for "dont", but none for "wont", which is a word too."""
+    return _by_letters().get(word)
+
+
 def relatives(word: str) -> list[str]:
     """The other common words with this one's stem: "different" and "differ" for "difference"."""
     forms = {word, *(form for each in word_forms.paradigms(word) for form in each.values())}
@@ -45,6 +50,12 @@ def relatives(word: str) -> list[str]:
 @cache
 def _listed() -> frozenset[str]:
     return frozenset([*english_words(), *CONTRACTIONS, "cannot", "ain't"])
+
+
+@cache
+def _by_letters() -> dict[str, str]:
+    spelt = {each.replace("'", ""): each for each in CONTRACTIONS}
+    return {letters: each for letters, each in spelt.items() if not is_english(letters)}
 
 
 @cache

@@ -86,7 +86,7 @@ def _cost(written: str, meant: str) -> float:
     if written == meant.replace("'", ""):
         return 0
     cost = LETTER * OSA.distance(written, meant) + SOUND * OSA.distance(
-        _sound(written), _sound(meant)
+        sound_of(written), sound_of(meant)
     )
     # Two letters in the wrong order are one slip of the fingers, however they sound.
     if sorted(written) == sorted(meant):
@@ -114,7 +114,7 @@ def _irregular_forms(word: str) -> Iterator[str]:
 
 
 @lru_cache(50_000)
-def _sound(word: str) -> str:
+def sound_of(word: str) -> str:
     """A rough key, which is the same for most words that sound the same."""
     for spelling, sound in _SOUNDS:
         word = spelling.sub(sound, word)

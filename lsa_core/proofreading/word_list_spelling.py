@@ -10,9 +10,9 @@ from rapidfuzz.distance import Prefix
 
 from lsa_core.proofreading import exemptions, reasons, uncheckable
 from lsa_core.proofreading.correction import Correction
-from lsa_core.proofreading.dictionary import is_english
+from lsa_core.proofreading.dictionary import contraction_meant, is_english
 from lsa_core.proofreading.mending import in_case_of
-from lsa_core.proofreading.spelling import SUGGESTED_WORDS, distances
+from lsa_core.proofreading.spelling import SUGGESTED_WORDS, distances, sound_of
 from lsa_core.proofreading.tokens import Token
 from lsa_core.text.frequency import as_listed, zipf, zipfs
 from lsa_core.text.word_rule import APOSTROPHES
@@ -24,6 +24,9 @@ RARE, MARGIN, MARGIN_OF_AN_ACCENT = 3.0, 2.8, 1.5
 BELOW_THE_LIST = 1.0
 # A word that differs only within this many last letters is more likely a rare form of it.
 ENDING = 2
+# English has a dictionary, which knows its rare forms. So this margin will do for a word that has
+# the very letters and sound of a COMMON one, as "realy" and "recieve" have.
+COMMON, MARGIN_OF_SAME_LETTERS = 4.0, 1.95
 # In letters. A shorter word is one letter from too many others.
 SHORTEST, LONGEST_NAME = 4, 7
 # Their words are not parted by spaces, or are listed without their endings.
@@ -54,6 +57,15 @@ def corrections(
     rare = [word for word in set(words.values()) if _is_suspect(word, language)]
     meant = dict(zip(rare, _meant(rare, language), strict=True))
     for token, word in words.items():
+        # These are typed so often that the list takes them for words.
+        if (
+            language == "en"
+            and token not in exempt
+            and (whole := contraction_meant(token.text.lower()))
+        ):
+            fix = in_case_of(token.text, whole)
+            yield Correction(token.start, token.end, *reasons.APOSTROPHE, (fix,))
+            continue
         # Where any word may have a capital, a name is known only by being short, or on the list.
         is_name = token.text[0].isupper() and (
             len(word) <= LONGEST_NAME or zipf(word, language) > 0
@@ -82,15 +94,26 @@ def _meant(words: Sequence[str], language: str) -> Iterator[list[str]]:
     for word, slips in zip(words, distances(words, common, 1), strict=True):
         own = zipf(word, language) or unlisted
         near = (common[at] for at in np.flatnonzero(slips == 1))
-        found = [each for each in near if zipf(each, language) - own >= _margin(word, each)]
+        found = [
+            each for each in near if zipf(each, language) - own >= _margin(word, each, language)
+        ]
         yield sorted(found, key=lambda each: _bare(each) != _bare(word))[:3]
 
 
-def _margin(word: str, other: str) -> float:
+def _margin(word: str, other: str, language: str) -> float:
     if _bare(word) == _bare(other):
         return MARGIN_OF_AN_ACCENT
+    if language == "en" and _is_spelt_by_ear(word, other):
+        return MARGIN_OF_SAME_LETTERS
     is_ending = Prefix.similarity(word, other) >= max(len(word), len(other)) - ENDING
     return MARGIN + is_ending
+
+
+def _is_spelt_by_ear(word: str, other: str) -> bool:
+    # With a last "e" added it may well be French or Latin, as "regarde" is.
+    if set(word) != set(other) or word == f"{other}e" or len(word) <= SHORTEST:
+        return False
+    return zipf(other, "en") >= COMMON and sound_of(word) == sound_of(other)
 
 
 def _bare(word: str) -> str:

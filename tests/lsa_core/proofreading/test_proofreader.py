@@ -143,6 +143,20 @@ def test_english_spelling_needs_no_model(monkeypatch):
     assert mended("We like the oppurtunity.", grammar=False) == "We like the opportunity."
 
 
+@pytest.mark.parametrize(
+    ("written", "right"),
+    [
+        ("I realy wouldnt go.", "I really wouldn't go."),
+        ("Dont say im late, as it wasnt so.", "Don't say I'm late, as it wasn't so."),
+        ("We recieve it untill the begining.", "We receive it until the beginning."),
+        ("They came en masse, as was their wont, to criss-cross au naturel.", None),
+        ('We asked Jony Ive about IM, and he wrote "dont".', None),
+    ],
+)
+def test_with_no_model_lost_apostrophes_and_spellings_by_ear_are_marked(written, right):
+    assert mended(written, language="en", grammar=False) == (right or written)
+
+
 def test_a_language_that_cannot_be_checked_gets_no_all_clear():
     with pytest.raises(InputError, match="Swahili cannot be proofread"):
         proofread(["Habari za asubuhi."], language="sw")

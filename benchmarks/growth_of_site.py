@@ -10,14 +10,12 @@ from django.core.files.base import ContentFile
 from django.db.models import Model
 from django.test import Client
 from django.urls import reverse
-from django.utils import timezone
 
 from benchmarks import growth_of_engine as texts
 from benchmarks.graded_class import release
 from benchmarks.stopwatch import Stopwatch
 from grading.models import Comment, Course, Essay, Job, SavedComment, User
 from grading.services.assignments.key_editing import EditedPoint
-from grading.services.base import job_runner
 from grading.services.imports import lifecycle
 from grading.services.marks import grades, releases
 from grading.services.marks.comments import bank
@@ -194,10 +192,7 @@ def _import(course: Course, table: str) -> None:
 
 def _do_jobs(*kinds: str) -> None:
     """Those of these kinds, or else all, without their pauses."""
-    waiting = Job.objects.filter(state=Job.State.QUEUED).order_by("pk")
-    while job := (waiting.filter(kind__in=kinds) if kinds else waiting).first():
-        waiting.filter(pk=job.pk).update(run_after=timezone.now())
-        job_runner.run(job.pk)
+    for job in factories.each_job_run(delayed=True, kinds=kinds):
         job.refresh_from_db()
         assert not job.error, job.error
 

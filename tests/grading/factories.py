@@ -140,8 +140,16 @@ def scored_essays(assignment, count):
 
 def run_jobs(delayed=False):
     """Do the workers' part here: the jobs that are due, or also those that are put off."""
-    for _ in range(200):
+    for number, _ in enumerate(each_job_run(delayed)):
+        assert number < 200, "The jobs never came to an end."
+
+
+def each_job_run(delayed=False, kinds=()):
+    """Yields each job, of these kinds or else of any, once it has had a try."""
+    while True:
         waiting = Job.objects.filter(state__in=jobs.WAITING)
+        if kinds:
+            waiting = waiting.filter(kind__in=kinds)
         if delayed:
             waiting.update(run_after=timezone.now())
         else:
@@ -151,4 +159,4 @@ def run_jobs(delayed=False):
         if job is None:
             return
         job_runner.run(job.pk)
-    raise AssertionError("The jobs never came to an end.")
+        yield job

@@ -216,6 +216,29 @@ def test_the_class_page_has_the_most_missed_points_and_commonest_wrong_answers(c
     assert f"Misconception: {MYTH}" in [pattern.title for pattern in points.wrong_answers]
 
 
+def test_the_models_guesses_are_never_added_to_peoples_ticks_nor_outrank_them(client):
+    assignment = keyed_assignment()
+    for number in range(3):
+        checked_answer(assignment, f"{OSMOSIS} That is reason {number}.")
+
+    def headline_and_counts():
+        page = opened(client, "teach_next", assignment)
+        counts = [
+            (one.point.text, len(one.essays), one.ticked, one.suggested, one.unconfirmed)
+            for one in page.context["summary"].points.missed
+        ]
+        return page.text.split("Most missed point")[1].split("</p>")[0], counts
+
+    headline, _ = headline_and_counts()
+    assert "Model's guess" in headline
+    assert "Perhaps in 3 of the 3 that nobody has ticked" in headline
+    tick(make_essay(assignment, WRONG), "nyy")
+    headline, counts = headline_and_counts()
+    assert counts == [(OSMOSIS, 1, 1, 0, 3), (SALT, 0, 1, 3, 3), (PRESSURE, 0, 1, 3, 3)]
+    assert "In 1 of the 1 ticked by a person" in headline
+    assert "guess" not in headline
+
+
 def test_next_term_has_the_key_unshared_and_learns_from_this_terms_ticks():
     assignment = keyed_assignment(key={"cap": 2, "shared": True}, practice=True)
     tick(make_essay(assignment), "yxn")

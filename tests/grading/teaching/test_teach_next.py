@@ -99,12 +99,13 @@ def test_hidden_names_stay_hidden_in_lists_and_in_examples(assignment, client):
     assert not any(part in page for part in ("Zora", "Quill", "Yusuf", "Marsh"))
 
 
-def test_a_suggested_grade_counts_only_once_released_and_never_for_a_blind_grader():
+def test_a_suggested_grade_counts_only_once_released_and_never_for_a_blind_grader(client):
     assignment = factories.trained_assignment(verdict="ready")
     first, *_ = factories.scored_essays(assignment, 3)
     assert summary_of(assignment).overall is None
     releases.release_one(first, by=factories.instructor_of(assignment))
     assert summary_of(assignment).overall.count == 1
+    assert "1 of these 1 is a suggested grade that was released" in page_of(client, assignment)
     assignment.blind_assistants = True
     assignment.save()
     assistant = factories.make_member(assignment.course, Role.ASSISTANT)

@@ -6,13 +6,15 @@ from functools import lru_cache
 from itertools import pairwise, permutations
 
 from lsa_core.files.names import plain_words
+from lsa_core.text.sentence_ends import sentence_ends
 from lsa_core.text.sentences import Span
 
 # With combining accents, and with the apostrophe of O'Brien but not that of Maria's.
 _WORD = re.compile(r"(?:[^\W\d_]['’](?=[^\W\d_]{3}))?[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
 _BETWEEN_PARTS = re.compile(r"[ \u00a0_-]+|, ?|\. ?|['’]| \w\.? ")
-_SENTENCE_OPENS = re.compile(r"(?:\A|[.!?\n])\W*\Z")
-_LOOK_BEHIND = 8
+_INITIAL = re.compile(r"\b[A-HJ-Z]\. ?\Z")
+# In characters: enough for an abbreviation, its stop and some quotation marks.
+_LOOK_BEHIND = 20
 # Chinese, Japanese and Korean names run into the words around them.
 _UNSPACED = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2,}")
 _SHORTEST_ID = 4
@@ -48,13 +50,20 @@ class Names:
             if (plain := _plain(word[0])) not in self.parts:
                 continue
             start, end = word.span()
-            before, after = text[max(start - _LOOK_BEHIND, 0) : start], text[end : end + 2]
-            is_a_line = before[-1:] in "\n" and after.strip(" ")[:1] in "\r\n"
-            opens_sentence = _SENTENCE_OPENS.search(before) and after[:1] == " " and after.islower()
+            before, after = text[max(start - 1, 0) : start], text[end : end + 2]
+            is_a_line = before in "\n" and after.strip(" ")[:1] in "\r\n"
+            opens_sentence = after[:1] == " " and after.islower() and _opens_sentence(text, word)
             if is_a_line or (
                 word[0][0].isupper() and not opens_sentence and plain not in subject_words
             ):
                 yield start, end
+
+
+def _opens_sentence(text: str, word: re.Match[str]) -> bool:
+    """Not after a title or an initial, as in "Ms. Okafor" and "A. Okafor"."""
+    before = text[max(word.start() - _LOOK_BEHIND, 0) : word.start()]
+    last_end = max([0, *(end for end in sentence_ends(before + word[0]) if end <= len(before))])
+    return not (re.search(r"\w", before[last_end:]) or _INITIAL.search(before))
 
 
 def identifiers(text: str, known: Iterable[str]) -> Iterator[Span]:

@@ -45,6 +45,20 @@ def test_a_name_is_hidden_and_an_ordinary_word_is_not(name, text, shown):
     assert anonymity.text_shown(essay) == shown.replace("#", "[name hidden]")
 
 
+@pytest.mark.parametrize(
+    ("before", "hidden"),
+    [
+        *((title, True) for title in ("They said Ms. ", "Dr. ", "So says A. ", "People, e.g. ")),
+        *(
+            (end, False)
+            for end in ("", "It was cold. ", 'He asked, "Why?" ', "A title\n", "No.  (")
+        ),
+    ],
+)
+def test_a_name_after_a_title_or_an_initial_is_not_taken_for_a_first_word(before, hidden):
+    assert bool(list(Names(["Ada Summer"]).single(f"{before}Summer is here.", ()))) == hidden
+
+
 def test_a_name_that_its_author_has_since_changed_stays_hidden():
     assignment = factories.make_assignment(hide_names=True)
     user = factories.make_member(assignment.course, name="Kiki Chan")

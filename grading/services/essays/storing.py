@@ -90,6 +90,9 @@ def number_and_save(
         essay.is_revision, essay.revision_due_at = deadlines.revision_after(
             latest[pk] for pk in own if pk in latest
         )
+        if essay.is_revision and not essay.dated:
+            # Its platform went by the class's date. One that is here by its own was not late.
+            essay.marked_late &= deadlines.is_past(essay.revision_due_at, essay.submitted_at)
     stored = Essay.objects.bulk_create(prepared, batch_size=500)
     Essay.partners.through.objects.bulk_create(
         Essay.partners.through(essay_id=essay.pk, student_id=pk)

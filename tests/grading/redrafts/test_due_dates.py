@@ -50,6 +50,16 @@ def test_a_revision_keeps_its_time_and_date_when_its_first_draft_is_deleted(
     assert not stored(second).late
 
 
+@pytest.mark.parametrize(("days", "late"), [(1, False), (3, True)])
+def test_a_platforms_late_flag_counts_only_on_a_revision_uploaded_after_its_date(room, days, late):
+    inviting.invite(room.assignment, due_at=in_days(2))
+    flagged = {"dated": False, "marked_late": True, "submitted_at": in_days(days)}
+    second = make_essay(room.assignment, "Again.", room.student, **flagged)
+    assert second.late == late
+    adjust(room, revise_by=in_days(4))
+    assert not stored(second).late
+
+
 def test_a_further_try_at_a_revision_has_its_date(room):
     inviting.invite(room.assignment, due_at=(due := in_days(2)))
     revise(room)

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from celery import signals
@@ -122,11 +122,12 @@ def _rest() -> None:
 @contextmanager
 def _outlasting_failure(work: str) -> Iterator[None]:
     try:
-        yield
+        try:
+            yield
+        finally:
+            close_old_connections()
     except (DatabaseError, BrokerError) as error:
         part = "database" if isinstance(error, DatabaseError) else "broker"
         logger.warning("The %s failed with %s.", part, type(error).__name__)
     except Exception:
         logger.exception("%s failed, and will run again.", work)
-    with suppress(DatabaseError):
-        close_old_connections()

@@ -1,19 +1,22 @@
 """A revision was due by the invitation on an earlier attempt, and now has that date itself."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.db import migrations, models
 
 
-def date_revisions(apps, schema_editor):
+def date_revisions(apps: Any, schema_editor: Any) -> None:
     Essay = apps.get_model("grading", "Essay")
     with_invitations = Essay.objects.filter(invited=True).values("assignment")
     essays = Essay.objects.filter(assignment__in=with_invitations, student__isnull=False)
     rows = essays.order_by("attempt", "pk").values_list(
         "pk", "assignment", "student", "partners", "invited", "revise_by"
     )
-    # By assignment and student, the last invitation so far. By essay, those that it answers.
-    invitations, dates = {}, defaultdict(list)
+    # By assignment and student: the last invited essay so far, and its date.
+    invitations: dict[tuple[int, int], tuple[int, Any]] = {}
+    # By revision: the dates that its authors were given.
+    dates = defaultdict(list)
     for pk, assignment, student, partner, invited, revise_by in rows:
         for author in filter(None, (student, partner)):
             invited_id, date = invitations.get((assignment, author), (pk, None))

@@ -153,7 +153,7 @@ def prepare(essay: Essay, assignment: Assignment) -> None:
 
 def _latest_attempts(assignment: Assignment, student_ids: Iterable[int]) -> dict[int, Any]:
     """By student, for those who have one."""
-    latest = {}
+    latest: dict[int, Any] = {}
     for ids in bulk.chunks(student_ids):
         wanted = set(ids)
         for row in _attempt_rows(assignment, ids):

@@ -16,7 +16,7 @@ from lsa_core.key_points.points import Objection, Point, wordings_of
 from lsa_core.neural.catalog import ENTAILMENT_MODEL
 from lsa_core.neural.entailment import WIDTH
 
-# Raised whenever the same answer and point would give other evidence.
+# Raised whenever a record's layout or the meaning of a signal changes.
 EVIDENCE_VERSION = 3
 # A record has a fixed size, so it keeps only the weightiest terms of a longer wording.
 MOST_TERMS = 16

@@ -14,6 +14,7 @@ from lsa_core.key_points.english import CALLED_FALSE
 from lsa_core.text.cleaning import clean
 from lsa_core.text.frequency import content_weights, rarities
 from lsa_core.text.language import SAMPLE_CHARACTERS, detect_language
+from lsa_core.text.sentences import sentence_spans
 from lsa_core.text.stems import stems
 from lsa_core.text.words import words
 
@@ -38,8 +39,8 @@ DENIALS = {
     "vi": "không", "zh": "不 没 沒",
 }  # fmt: skip
 
-# A denial's reach ends at these, and at a word that joins two clauses.
-_CLAUSE_END = re.compile(r"[.;:!?]\s|[。；]")
+# A denial's reach ends with its sentence, at these, and at a word that joins two clauses.
+_CLAUSE_END = re.compile(r"[;:]\s|；")
 _JOINT = re.compile(r"\s(?=(?:because|so|but|and|since|then|if|when|while)\s)")
 
 
@@ -70,7 +71,8 @@ class Statement:
     def clauses(self) -> list["Statement"]:
         texts = [
             text
-            for stretch in _CLAUSE_END.split(self.text)
+            for start, end in sentence_spans(self.text, self.language)
+            for stretch in _CLAUSE_END.split(self.text[start:end])
             for text in ([stretch] if CALLED_FALSE.search(stretch) else _JOINT.split(stretch))
         ]
         parts = [statement(text, self.language) for text in texts]

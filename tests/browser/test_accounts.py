@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.grading import factories
 from tests.harness.browser import assert_accessible
 from tests.harness.installation import Installation
 
@@ -66,3 +67,14 @@ def test_everyone_comes_in_by_a_link(tmp_path, visit):
         page.goto(teacher.get_by_label("One-time link").input_value())
         assert_accessible(page)
         expect(page.get_by_text("who signs in as student")).to_be_visible()
+
+
+def test_the_page_of_a_failure_leads_back_to_what_was_typed(site, visit):
+    page = visit(site.call(factories.make_user))
+    page.goto("/profile/")
+    page.get_by_label("Full name").fill("Sample Newname")
+    page.context.clear_cookies(name="csrftoken")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("heading", name="That page was out of date")).to_be_visible()
+    page.get_by_role("button", name="Go back").click()
+    expect(page.get_by_label("Full name")).to_have_value("Sample Newname")

@@ -22,6 +22,7 @@ document.addEventListener("click", async (event) => {
     if (!menu.contains(event.target)) menu.open = false;
   }
   if (event.target.closest("[data-print]")) print();
+  if (event.target.closest("[data-back]")) history.back();
   const button = event.target.closest("[data-copy]");
   if (button) {
     const input = button.parentElement.querySelector("[readonly]");
@@ -94,4 +95,5 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `time_zone=${zone}; path=/; samesite=lax`;
 
+document.querySelector("[data-back]")?.toggleAttribute("hidden", history.length < 2);
 document.querySelector("[aria-invalid=true]")?.focus();

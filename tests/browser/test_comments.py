@@ -213,6 +213,9 @@ def test_a_comment_is_saved_in_the_bank_and_released_again_from_its_essay(markin
 
 def test_a_finger_picks_a_sentence_or_selects_words(marking):
     page = marking(phone=True, dark=True)
+    page.locator("[data-choose-words]").tap()
+    expect(page.get_by_text("Tap a sentence")).to_be_visible()
+    expect(page.locator("#choosing-keys")).to_be_hidden()
     page.touchscreen.tap(*point_at(page, "axis"))
     assert_accessible(page)
     page.get_by_role("option", name="thesis").tap()

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.grading import factories
-from tests.harness.browser import assert_accessible
+from tests.harness.browser import TABLET, assert_accessible
 
 TABLE = (
     "<p>Rubric</p><table><tr><td><td>Good (10)<td>Fair (6)<td>Poor (0)"
@@ -39,3 +39,13 @@ def test_a_pasted_rubric_is_changed_by_keyboard_and_its_total_follows(site, visi
     expect(page.get_by_text("Scale: F, D, C, B, A")).to_be_visible()
     traits = site.call(lambda: [(t.name, t.weight) for t in course.assignments.get().traits.all()])
     assert traits == [("Thesis", 1), ("Evidence", 2), ("Style", 1)]
+
+
+def test_every_level_of_a_rubric_is_in_view_on_a_tablet(site, visit):
+    course = site.call(factories.make_course)
+    page = visit(course.instructor, **TABLET)
+    page.goto(f"/courses/{course.pk}/assignments/new/")
+    page.locator("#rubric-start").tap()
+    page.get_by_role("button", name="Argument or persuasion").tap()
+    expect(page.get_by_label("Name of level 4", exact=True)).to_be_visible()
+    assert page.locator("#rubric .table-wrap").evaluate("it => it.scrollWidth === it.clientWidth")

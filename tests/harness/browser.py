@@ -13,6 +13,7 @@ PATIENCE_MILLISECONDS = 120_000
 CLOSING_SECONDS = 15
 WIDE = {"viewport": {"width": 1280, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+TABLET = {"viewport": {"width": 820, "height": 1180}, "is_mobile": True, "has_touch": True}
 MARK_WHEN_LOADED = (
     'addEventListener("load", () => { document.documentElement.dataset.loaded = "" })'
 )

@@ -214,7 +214,7 @@ class CarryOverForm(forms.Form):
 
 class CourseChoice(forms.ModelChoiceField):
     def label_from_instance(self, course: Any) -> str:
-        return f"{course.title} ({course.term})" if course.term else course.title
+        return str(course.title_and_term)
 
 
 class CopyForm(forms.Form):

@@ -95,4 +95,4 @@ class BringingForm(forms.Form):
         self.courses = access.courses_staffed_by(user).filter(pk__in=usable.values("course"))
         field: Any = self.fields["course"]
         field.queryset = self.courses.order_by("-pk")
-        field.label_from_instance = lambda course: f"{course} {course.term}".strip()
+        field.label_from_instance = lambda course: course.title_and_term

@@ -68,7 +68,7 @@ class CourseChoiceForm(forms.Form):
         super().__init__(*args)
         field: Any = self.fields["course"]
         field.queryset = courses
-        field.label_from_instance = lambda course: f"In {course} {course.term}"
+        field.label_from_instance = lambda course: f"In {course.title_and_term}"
 
 
 class AssignmentChoiceForm(forms.Form):
@@ -84,5 +84,5 @@ class QuickAssignmentForm(forms.Form):
     title = forms.CharField(max_length=200)
     prompt = forms.CharField(required=False, widget=forms.Textarea({"rows": 3}))
     scale = forms.CharField(
-        initial="0-10", help_text="Its ends, as in 1-6, or labels from the lowest, as in F,D,C,B,A."
+        initial="0-10", help_text="From lowest to highest, as in 1-6 or F,D,C,B,A."
     )

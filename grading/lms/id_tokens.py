@@ -80,7 +80,7 @@ def verify(
 
 
 def _refusal(fault: str) -> InputError:
-    return InputError(f"The message that says who you are {fault}.")
+    return InputError(f"The sign-in message {fault}.")
 
 
 def _key(keys_url: str, header: dict[str, Any]) -> jwt.PyJWK:

@@ -90,7 +90,7 @@ def use_once(step: str, nonce: str) -> None:
     try:
         throttle.spend(ONCE, (step, nonce))
     except throttle.TooOften:
-        raise InputError("This launch has already been used.") from None
+        raise InputError("This sign-in has already been used.") from None
 
 
 def require_own_address(platform: Platform, url: str) -> None:
@@ -121,9 +121,9 @@ def _unsign(value: str, kind: str) -> list[Any]:
         platform_id, *rest = signing.loads(value, salt=kind, max_age=LIFETIMES[kind])
         return [Platform.objects.get(pk=platform_id), *rest]
     except signing.SignatureExpired:
-        raise InputError("This launch has expired.") from None
+        raise InputError("This sign-in has expired.") from None
     except (signing.BadSignature, Platform.DoesNotExist):
-        raise InputError("This launch is malformed, or did not begin at this site.") from None
+        raise InputError("This sign-in is malformed, or did not begin at this site.") from None
 
 
 def _check(platform: Platform, message: Message) -> None:
@@ -133,7 +133,7 @@ def _check(platform: Platform, message: Message) -> None:
             "This site's administrator can add it."
         )
     if (message.deep_linking if message.is_choosing else message.link) is None:
-        raise InputError("This launch is malformed: it does not say what to open.")
+        raise InputError("This sign-in is malformed: it does not say what to open.")
     if TEST_USER in message.roles:
         # Canvas makes a new one at each reset, and their essays would count among the class's.
         raise InputError(

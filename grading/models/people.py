@@ -52,6 +52,11 @@ class Course(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("course", args=[self.pk])
 
+    @property
+    def title_and_term(self) -> str:
+        """Tells it from the same course in another term."""
+        return f"{self.title} ({self.term})" if self.term else self.title
+
 
 class Role(models.TextChoices):
     INSTRUCTOR = "instructor"

@@ -89,7 +89,7 @@ def launch(request: HttpRequest) -> HttpResponse:
 def proceed(request: HttpRequest) -> HttpResponse:
     # In place of the CSRF cookie: another site must not sign a visitor in with its own ticket.
     if request.headers.get("Origin") != settings.SITE_URL:
-        raise InputError("This launch was passed on by another site.")
+        raise InputError("This sign-in was passed on by another site.")
     return _advance(request, launches.resume(request.POST.get("ticket", "")))
 
 

@@ -43,7 +43,10 @@ def callback(request: HttpRequest) -> HttpResponse:
     with refusals.as_message(request):
         begun = request.session.pop(SESSION_KEY, None)
         if "code" not in request.GET:
-            raise InputError("The school's sign-in service did not let you in.")
+            raise InputError(
+                "The school's sign-in service did not let you in. Try again, and if it "
+                "refuses again, tell this site's administrator."
+            )
         if begun is None or begun["attempt"]["state"] != request.GET.get("state"):
             raise InputError("That sign-in did not begin in this browser, or is over. Try again.")
         provider = oidc.discover()

@@ -111,7 +111,7 @@ class Explorer:
     def _check_known(self, text: str, name: str) -> None:
         if not self.corpus.space.transform([text]).any():
             raise InputError(
-                f"{name} cannot be placed: the course's texts and essays never use its words, "
+                f"{name} cannot be placed: the course's readings and essays never use its words, "
                 "or use them everywhere. Try a word from the subject."
             )
 

@@ -44,7 +44,7 @@ def as_instructor(client, assignment, page="explore", **query):
 def test_a_request_only_asks_for_the_space_and_a_job_builds_it(client, assignment):
     client.force_login(factories.instructor_of(assignment))
     response = client.get(reverse("explore", args=[assignment.course_id]), {"q": "tilt"})
-    assert "Reading the course" in response.text
+    assert "Preparing the search" in response.text
     assert not CourseSpace.objects.exists()
     factories.run_jobs()
     assert CourseSpace.objects.count() == 2

@@ -84,6 +84,7 @@ class GradeForm(forms.Form):
                 max_length=LONGEST_COMMENT,
                 widget=forms.Textarea({"rows": 3}),
                 required=not request.reply,
+                error_messages={"required": "Write a reply. The student gets it with the mark."},
                 initial=request.reply,
                 help_text=request.reply and "The student has not seen it yet. Check that it fits.",
             )

@@ -111,7 +111,7 @@ def test_the_editor_loses_nothing_to_a_refusal_and_previews_new_totals(client):
     page = submit(client, page, "key-editor", worth=["2", "many", "1"])
     assert "The marks of key point 2 must be a number" in page.text
     page = submit(client, page, "key-editor", worth=["2", "1", "1"])
-    assert "1 total changes" in page.text
+    assert "The total changes for 1 answer." in page.text
     submit(client, page, "key-editor", token=page.context["preview"].token)
     answer.refresh_from_db()
     assert (answer.mark, answer.assignment.scale_high) == (2, 4)

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain, islice
 
 import numpy as np
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import OSA, Prefix
 
 from lsa_core.proofreading import exemptions, reasons, uncheckable
 from lsa_core.proofreading.correction import Correction
@@ -24,9 +24,9 @@ RARE, MARGIN, MARGIN_OF_AN_ACCENT = 3.0, 2.8, 1.5
 BELOW_THE_LIST = 1.0
 # A word that differs only within this many last letters is more likely a rare form of it.
 ENDING = 2
-# English has a dictionary, which knows its rare forms. So this margin will do for a word that has
-# the very letters and sound of a COMMON one, as "realy" and "recieve" have.
-COMMON, MARGIN_OF_SAME_LETTERS = 4.0, 1.95
+# English has a dictionary, which knows its rare words. So this margin will do for any other that is
+# spelt by ear, and one of LONG letters may have two slips. Both were chosen on the fitting data.
+MARGIN_BY_EAR, LONG = 1.0, 7
 # In letters. A shorter word is one letter from too many others.
 SHORTEST, LONGEST_NAME = 4, 7
 # Their words are not parted by spaces, or are listed without their endings.
@@ -84,36 +84,53 @@ def _after_elision(text: str, token: Token) -> int:
 
 def _is_suspect(word: str, language: str) -> bool:
     # English words turn up in every language.
-    return len(word) >= SHORTEST and zipf(word, language) < RARE and not is_english(word)
+    is_rare = language == "en" or zipf(word, language) < RARE
+    return len(word) >= SHORTEST and is_rare and not is_english(word)
 
 
 def _meant(words: Sequence[str], language: str) -> Iterator[list[str]]:
-    """For each word, the much commoner words that it is one letter from, if any."""
+    """For each word, the much commoner words that it is a slip for, if any."""
     common = _common(language)
     unlisted = next(reversed(zipfs(language).values())) - BELOW_THE_LIST
-    for word, slips in zip(words, distances(words, common, 1), strict=True):
+    for word, slips in zip(words, distances(words, common, 2), strict=True):
         own = zipf(word, language) or unlisted
-        near = (common[at] for at in np.flatnonzero(slips == 1))
+        near = [common[at] for at in np.flatnonzero(slips == 1)]
         found = [
-            each for each in near if zipf(each, language) - own >= _margin(word, each, language)
+            each
+            for each in near
+            if own < RARE and zipf(each, language) - own >= _margin(word, each)
         ]
+        if language == "en":
+            if len(word) >= LONG:
+                near += [common[at] for at in np.flatnonzero(slips == 2)]
+            found = found or [each for each in near if _is_spelt_by_ear(word, each)]
         yield sorted(found, key=lambda each: _bare(each) != _bare(word))[:3]
 
 
-def _margin(word: str, other: str, language: str) -> float:
+def _margin(word: str, other: str) -> float:
     if _bare(word) == _bare(other):
         return MARGIN_OF_AN_ACCENT
-    if language == "en" and _is_spelt_by_ear(word, other):
-        return MARGIN_OF_SAME_LETTERS
-    is_ending = Prefix.similarity(word, other) >= max(len(word), len(other)) - ENDING
-    return MARGIN + is_ending
+    return MARGIN + _differs_in_ending(word, other)
+
+
+def _differs_in_ending(word: str, other: str) -> bool:
+    return Prefix.similarity(word, other) >= max(len(word), len(other)) - ENDING
 
 
 def _is_spelt_by_ear(word: str, other: str) -> bool:
-    # With a last "e" added it may well be French or Latin, as "regarde" is.
-    if set(word) != set(other) or word == f"{other}e" or len(word) <= SHORTEST:
+    """As "definately", "wierd" and "suprise" are."""
+    if not is_english(other) or zipf(other, "en") < max(RARE, zipf(word, "en") + MARGIN_BY_EAR):
         return False
-    return zipf(other, "en") >= COMMON and sound_of(word) == sound_of(other)
+    # Many a foreign word sounds like an English one, if it is short or only adds a last "e".
+    if len(word) <= SHORTEST or word == f"{other}e":
+        return False
+    if len(word) == SHORTEST + 1 and set(word) != set(other):
+        return False
+    lacks_a_letter = len(other) == len(word) + 1 and OSA.distance(word, other) == 1
+    is_inside = word[0] == other[0] and not _differs_in_ending(word, other)
+    if lacks_a_letter and is_inside and len(word) >= LONG:
+        return True
+    return sound_of(word) == sound_of(other) or sorted(word) == sorted(other)
 
 
 def _bare(word: str) -> str:

@@ -149,7 +149,10 @@ def test_english_spelling_needs_no_model(monkeypatch):
         ("I realy wouldnt go.", "I really wouldn't go."),
         ("Dont say im late, as it wasnt so.", "Don't say I'm late, as it wasn't so."),
         ("We recieve it untill the begining.", "We receive it until the beginning."),
-        ("They came en masse, as was their wont, to criss-cross au naturel.", None),
+        ("It definately was a suprise.", "It definitely was a surprise."),
+        ("I reccomend it for tommorow.", "I recommend it for tomorrow."),
+        ("The enviroment is truely basic.", "The environment is truly basic."),
+        ("They came en masse, as was their wont, to criss-cross the clade.", None),
         ('We asked Jony Ive about IM, and he wrote "dont".', None),
     ],
 )

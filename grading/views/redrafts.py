@@ -114,6 +114,8 @@ def _invite(request: SignedInRequest, assignment: Assignment, essay: Essay | Non
 
 
 def _counted(counted: int, kept: int) -> str:
+    if kept and not counted:
+        return f"The earlier attempt was kept for {kept} student{pluralize(kept)}."
     told = f"{counted} later attempt{pluralize(counted, ' now counts,s now count')}."
     if kept:
         told += f" For {kept}, the earlier one was kept."

@@ -65,3 +65,14 @@ def test_answering_a_review_of_a_replaced_attempt_leads_to_the_choice_of_which_c
     teacher.post(reverse("choose_attempt", args=[room.first.pk]))
     assert [given.value for _, given in student_marks.of_class(room.assignment)] == [16]
     assert "This attempt's mark" not in signed_in(room.student).get(result).text
+
+
+def test_both_are_told_when_a_draft_was_weighed_and_the_earlier_mark_kept(room):
+    mark(draft := make_essay(room.assignment, SECOND, room.student), 1)
+    student, result = signed_in(room.student), reverse("result", args=[draft.pk])
+    assert "chose not to count" not in student.get(result).text
+    teacher, drafts = signed_in(room.teacher), reverse("redrafts", args=[room.assignment.pk])
+    choice = {**teacher.get(drafts).context["tokens"], "count": "higher"}
+    told = teacher.post(drafts, choice, follow=True).text
+    assert "The earlier attempt was kept for 1 student." in told
+    assert "Your instructor chose not to count this attempt." in student.get(result).text

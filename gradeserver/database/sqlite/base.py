@@ -29,12 +29,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
                         cursor.execute("BEGIN IMMEDIATE")
                         return
                     except OperationalError as error:
-                        if not _is_busy(error) or time.monotonic() > deadline:
+                        if not _is_worth_waiting(error) or time.monotonic() > deadline:
                             raise
             finally:
                 self.connection.execute(f"PRAGMA busy_timeout = {longest_wait}")
 
 
-def _is_busy(error: OperationalError) -> bool:
+def _is_worth_waiting(error: OperationalError) -> bool:
+    """Not if this connection is still reading rows that another has since changed."""
+    code = getattr(error.__cause__, "sqlite_errorcode", 0)
     # The low byte of an extended result code is its primary one.
-    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+    return code & 0xFF == sqlite3.SQLITE_BUSY and code != sqlite3.SQLITE_BUSY_SNAPSHOT

@@ -65,3 +65,21 @@ def test_a_wait_leaves_no_open_cursor_for_another_thread_to_collect(other_writer
     for cursor in cursors:
         with pytest.raises(sqlite3.ProgrammingError, match="closed cursor"):
             cursor.fetchone()
+
+
+def test_a_writer_whose_unfinished_read_is_out_of_date_fails_without_waiting(other_writer):
+    other_writer.execute("CREATE TABLE meanwhile (id)")
+    other_writer.execute("DROP TABLE meanwhile")
+    tries = []
+
+    def count(execute, sql, *rest):
+        tries.append(sql)
+        assert len(tries) == 1
+        return execute(sql, *rest)
+
+    with connection.cursor() as reading:
+        reading.execute("SELECT name FROM sqlite_master")
+        other_writer.commit()
+        failing = pytest.raises(OperationalError, match="locked")
+        with connection.execute_wrapper(count), failing, transaction.atomic():
+            pass

@@ -74,7 +74,7 @@ def rows(form: forms.Form, key: Key, panel: Panel) -> list[TickRow]:
             form[PREFIX + point.key],
             panel.hints.get(point.key),
             panel.offered.get(point.key, ""),
-            key.worth_on_scale(point) or point.worth,
+            key.worth_to_graders(point),
         )
         for point in key.points
     ]

@@ -72,6 +72,10 @@ class Key:
             return None
         return round(abs(point.worth) * (scale.high - scale.low) / self._full_marks, 2)
 
+    def worth_to_graders(self, point: KeyPoint) -> float:
+        """On the scale where it can be, and otherwise as the key gives it."""
+        return self.worth_on_scale(point) or point.worth
+
     @cached_property
     def _full_marks(self) -> float:
         return self.scheme.full_marks

@@ -1,10 +1,11 @@
 """A point's worth is shown on the assignment's scale, so that it agrees with the mark beside it."""
 
 import pytest
+from django.urls import reverse
 
 from grading.services.assignments.key_editing import EditedPoint
 from tests.grading.factories import instructor_of
-from tests.grading.key_points.keyed import MYTH, OSMOSIS, SALT, keyed_assignment, tick
+from tests.grading.key_points.keyed import MYTH, OSMOSIS, SALT, change_key, keyed_assignment, tick
 from tests.grading.key_points.test_students import own_answer, release, shown
 from tests.grading.roads import signed_in
 
@@ -29,3 +30,11 @@ def test_worths_are_in_the_marks_that_the_grade_is_out_of(scale, worths, in_word
     release(answer)
     assert [point.worth for point in shown(answer)] == worths
     assert in_words in signed_in(instructor_of(assignment)).get(answer.get_absolute_url()).text
+
+
+def test_a_new_point_is_checked_at_that_worth_too():
+    assignment = keyed_assignment(POINTS[:1], scale_high=6)
+    tick(own_answer(assignment), "y")
+    change_key(assignment, POINTS[1])
+    page = reverse("check_new_point", args=[assignment.key_points.last().pk])
+    assert "(4 marks)" in signed_in(instructor_of(assignment)).get(page).text

@@ -9,7 +9,7 @@ from grading.forms.review import GradeField
 from lsa_core.scale import Scale
 
 
-class InvitationForm(forms.Form):
+class RevisionInvitationForm(forms.Form):
     due_at = DueField(label="Revised drafts are due", help_text="Leave it empty for no due date.")
 
     def __init__(self, data: Any, scale: Scale | None, revised: int = 0, **options: Any) -> None:

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 
 from grading import access
 from grading.access import Rule, SignedInRequest
-from grading.forms.redrafts import InvitationForm
+from grading.forms.redrafts import RevisionInvitationForm
 from grading.models import Assignment, Essay
 from grading.services.marks import pile, suggestions
 from grading.services.marks.redrafts import choosing, for_staff, inviting
@@ -91,7 +91,7 @@ def _invite(request: SignedInRequest, assignment: Assignment, essay: Essay | Non
     marked = inviting.marked(assignment, essay)
     invited = [work for work in marked if work.is_invited]
     revised = sum(map(inviting.has_revised, marked))
-    form = InvitationForm(
+    form = RevisionInvitationForm(
         request.POST if request.method == "POST" else None,
         None if essay else assignment.scale,
         revised,

@@ -34,6 +34,8 @@ class Essay(models.Model):
     partners = models.ManyToManyField(Student, related_name="group_essays")
     script = models.ForeignKey("self", models.CASCADE, null=True, related_name="answers")
     group_name = models.CharField(max_length=200, blank=True, help_text="Of those who wrote it.")
+    # Set on a group's essay that one of its members submitted here.
+    submitted_by = models.ForeignKey(Student, models.SET_NULL, null=True, related_name="+")
     # Set on an example that was copied from a class, so that erasing its author reaches it.
     # Their line of the class list must therefore last as long as the copy does.
     original_author = models.ForeignKey(
@@ -152,6 +154,10 @@ class Essay(models.Model):
 
     def authors(self) -> list[Student]:
         return [self.student, *self.partners.all()] if self.student else []
+
+    def has_words_of(self, other: "Essay") -> bool:
+        """Unknown, and so false, if any of either could not be read."""
+        return self.digest == other.digest and not (self.problem or other.problem)
 
     def open_request(self) -> "ReviewRequest | None":
         return next((asked for asked in self.requests.all() if asked.closed_at is None), None)

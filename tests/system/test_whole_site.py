@@ -174,7 +174,7 @@ def test_each_tie_to_a_person_is_in_their_download_or_left_out_on_purpose():
     downloaded = {
         *("Membership.user", "Student.user", "Identity.user", "ApiToken.user", "Draft.student"),
         *("Essay.student", "Essay_partners.student", "Release.partner", "Signature.student"),
-        *("Adjustment.student", "SavedComment.owner"),
+        *("Adjustment.student", "SavedComment.owner", "Essay.submitted_by"),
     }
     work_on_other_peoples_essays = {
         *("Grade.by", "Comment.by", "DismissedSuggestion.by", "AnswerGroup.by", "Sighting.user"),

@@ -7,7 +7,17 @@ from datetime import datetime
 from django.db.models import Count, Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
-from grading.models import Adjustment, Assignment, Course, Essay, PlatformCourse, Student, User
+from grading.models import (
+    Adjustment,
+    Assignment,
+    Course,
+    Essay,
+    Membership,
+    PlatformCourse,
+    Role,
+    Student,
+    User,
+)
 from grading.models.compiled import CompiledQuery
 from grading.services.base import bulk, coursework, deadlines
 
@@ -36,19 +46,7 @@ class Allowance:
 
     @property
     def group_ids(self) -> list[int]:
-        """The students whose next attempt this is, if their latest was written in a group.
-
-        They are in that essay's order, without any member who has since gone their own way.
-        Practice is each student's own, unless the group was invited to revise.
-        """
-        latest = self.work.latest_id
-        if latest is None or latest not in self.work.shared_ids:
-            return []
-        if self.assignment.practice and not self.work.next_revision.is_revision:
-            return []
-        authors = coursework.behind(self.assignment, [latest]).get(latest, [])
-        members = [work.student_id for work in authors if work.latest_id == latest]
-        return members if len(members) > 1 else []
+        return group_of(self.work)
 
     @property
     def excused(self) -> bool:
@@ -111,6 +109,31 @@ class Allowance:
         if self.attempts_left == 0:
             return "You have no attempts left. Your instructor can give you another."
         return ""
+
+
+def group_of(own: coursework.Coursework) -> list[int]:
+    """The students whose next attempt this one's would be, if their latest was written in a group.
+
+    They are in that essay's order, without any member who has since gone their own way or left
+    the course. Practice is each student's own, unless the group was invited to revise.
+    """
+    assignment, latest = own.assignment, own.latest_id
+    if latest is None or latest not in own.shared_ids:
+        return []
+    if assignment.practice and not own.next_revision.is_revision:
+        return []
+    authors = coursework.behind(assignment, [latest]).get(latest, [])
+    together = [work.student_id for work in authors if work.latest_id == latest]
+    gone = _gone_from(assignment.course_id, together) - {own.student_id}
+    members = [pk for pk in together if pk not in gone]
+    return members if len(members) > 1 else []
+
+
+def _gone_from(course_id: int, student_ids: list[int]) -> set[int]:
+    """Those of them who have an account that is no longer a student's in this course."""
+    enrolled = Membership.objects.filter(course=course_id, role=Role.STUDENT).values("user")
+    with_accounts = Student.objects.filter(pk__in=student_ids, user__isnull=False)
+    return set(with_accounts.exclude(user__in=enrolled).values_list("pk", flat=True))
 
 
 def for_each(assignments: QuerySet[Assignment], user: User) -> list[Allowance]:

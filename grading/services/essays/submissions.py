@@ -62,7 +62,7 @@ def _give_to_group(new: Essay, own: allowances.Allowance) -> list[Student]:
     # The model knows an essay's earlier drafts by its `student`, and would take it for their copy.
     first, *partners = members
     new.student_id, new.submission_key = first, _key_in_group(own, new.submission_key)
-    new.group_name = own.latest.group_name
+    new.group_name, new.submitted_by_id = own.latest.group_name, own.work.student_id
     return list(Student.objects.filter(pk__in=partners))
 
 

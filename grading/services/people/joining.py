@@ -53,6 +53,7 @@ def join(line: Student, other: Student) -> Student:
     Signature.objects.filter(student=gone).update(student=kept)
     gone.drafts.exclude(assignment__in=kept.drafts.values("assignment")).update(student=kept)
     Essay.objects.filter(original_author=gone).update(original_author=kept)
+    Essay.objects.filter(submitted_by=gone).update(submitted_by=kept)
     # The instructor's list knows better than an upload, and that than what was typed at sign-up.
     _merge(kept, *sorted((line, other), key=lambda one: (one.position is None, one.is_untied)))
     gone.delete()

@@ -73,6 +73,7 @@ def _essay(essay: Essay) -> dict[str, Any]:
         "course": essay.assignment.course.title,
         "assignment": essay.assignment.title,
         **{name: getattr(essay, name) for name in ("attempt", "submitted_at", "late", "group")},
+        "you_submitted_for_group": essay.submitted_by_id == essay.student_id,
         "invited_to_revise": essay.invited,
         **{name: getattr(essay, name) for name in ("revise_by", "is_revision", "revision_due_at")},
         "result": asdict(results.result_of(essay)),

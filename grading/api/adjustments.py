@@ -9,11 +9,13 @@ from pydantic import AwareDatetime, Field
 from grading import access
 from grading.access import Rule, SignedInRequest
 from grading.api.errors import Refusal
-from grading.api.inputs import Input, Text, checked, example
+from grading.api.inputs import Input, Text, checked, example, optional
 from grading.api.outputs import Output
+from grading.forms.assignments import DueField
 from grading.forms.review import AdjustmentForm
 from grading.models import Assignment, Student
 from grading.services.base import coursework
+from grading.services.base.coursework import Coursework
 from grading.services.essays import adjustments
 
 router = Router(tags=["Submissions"])
@@ -24,7 +26,12 @@ ADDRESS = "/assignments/{int:assignment_id}/students/{int:student_id}/adjustment
 class NewAdjustment(Input):
     model_config = example(penalty=1)
 
-    due_at: AwareDatetime | None = Field(None, description="Later than the class's due date.")
+    due_at: AwareDatetime | None = Field(
+        None, description="Later than the class's due date. It covers every attempt."
+    )
+    revise_by: AwareDatetime | None = optional(
+        "When their invited revision is due, or null for no date. Left out, it stays as it is."
+    )
     extra_attempts: int = 0
     excused: bool = False
     penalty: float = Field(0, description="In the scale's units.")
@@ -33,6 +40,7 @@ class NewAdjustment(Input):
 
 class AdjustmentOut(Output):
     due_at: datetime | None
+    revise_by: datetime | None = Field(description="When their invited revision is due, if any is.")
     extra_attempts: int
     excused: bool
     penalty: float = Field(description="A late penalty lapses once what counts is on time.")
@@ -43,7 +51,7 @@ class AdjustmentOut(Output):
 @access.rule(Rule.INSTRUCTOR)
 def get_adjustment(request: SignedInRequest, assignment_id: int, student_id: int) -> AdjustmentOut:
     assignment, student = _found(request, assignment_id, student_id)
-    return AdjustmentOut.of(adjustments.in_force(coursework.of(assignment, student.pk)))
+    return _in_force(coursework.of(assignment, student.pk))
 
 
 @router.put(ADDRESS, response=AdjustmentOut)
@@ -53,12 +61,20 @@ def set_adjustment(
 ) -> AdjustmentOut:
     """Replaces all of it. A penalty changes a released mark when that is released again."""
     assignment, student = _found(request, assignment_id, student_id)
-    form = checked(AdjustmentForm(body.model_dump()))
+    form = AdjustmentForm(body.model_dump())
+    if "revise_by" in body.model_fields_set:
+        form.fields["revise_by"] = DueField()
+    checked(form)
     try:
         work = adjustments.adjust(assignment, student, by=request.user, **form.cleaned_data)
     except adjustments.Unusable as refusal:
         raise Refusal(422, problems=[(refusal.field, str(refusal))]) from refusal
-    return AdjustmentOut.of(adjustments.in_force(work))
+    return _in_force(work)
+
+
+def _in_force(work: Coursework) -> AdjustmentOut:
+    revise_by = work.next_revision.revision_due_at
+    return AdjustmentOut.of(adjustments.in_force(work), revise_by=revise_by)
 
 
 def _found(

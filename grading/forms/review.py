@@ -184,13 +184,23 @@ class AdjustmentForm(forms.ModelForm):
         if self.is_bound and "revise_by" not in self.data:
             return
         for_group = " It is their whole group's." if work.latest_id in work.shared_ids else ""
+        due_at = work.next_revision.revision_due_at
         self.fields["revise_by"] = DueField(
             label="Their revised draft is due",
-            initial=work.next_revision.revision_due_at,
+            initial=due_at and due_at.replace(second=0, microsecond=0),
+            show_hidden_initial=True,
             help_text=f"Empty it for no date. Earlier drafts keep any late penalty.{for_group}",
         )
         self.fields["due_at"].label = "Extend the first draft's due date to"
         self.order_fields(["revise_by"])
+
+    def terms(self) -> dict[str, Any]:
+        """Without a revision's date that was left as the page showed it. The class's invitation, or
+        another member's page, may have moved that since."""
+        terms = dict(self.cleaned_data)
+        if "revise_by" not in self.changed_data:
+            terms.pop("revise_by", None)
+        return terms
 
 
 class SeenMarkForm(forms.Form):

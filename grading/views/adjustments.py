@@ -9,7 +9,7 @@ from grading.access import Rule, SignedInRequest
 from grading.forms.review import AdjustmentForm
 from grading.services.base import coursework
 from grading.services.base.coursework import Coursework
-from grading.services.essays import adjustments
+from grading.services.essays import adjustments, allowances
 
 
 @access.rule(Rule.INSTRUCTOR)
@@ -24,7 +24,7 @@ def adjust(request: SignedInRequest, assignment_id: int, student_id: int) -> Htt
         form.offer_revision_date(before)
     if form.is_valid():
         try:
-            after = adjustments.adjust(assignment, student, by=request.user, **form.cleaned_data)
+            after = adjustments.adjust(assignment, student, by=request.user, **form.terms())
         except adjustments.Unusable as refusal:
             form.add_error(refusal.field, str(refusal))
         else:
@@ -32,7 +32,12 @@ def adjust(request: SignedInRequest, assignment_id: int, student_id: int) -> Htt
             messages.success(request, saved)
             return redirect(essay) if essay else redirect("missing", assignment.pk)
     name = f"an author of {essay}" if essay and assignment.hide_names else student
-    context = {"assignment": assignment, "form": form, "name": name}
+    context = {
+        "assignment": assignment,
+        "form": form,
+        "name": name,
+        "submits_for_group": assignment.due_at and allowances.group_of(before),
+    }
     return render(request, "review/adjustment.html", context)
 
 

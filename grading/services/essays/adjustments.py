@@ -61,6 +61,7 @@ def adjust(
         _check_penalty(current, penalty)
         _check_extension(before, due_at)
         if revise_by is not ...:
+            _check_revision_date(before, revise_by)
             revisions.move_date(before, revise_by)
         if before.adjustment and penalty == before.penalty:
             for_lateness = before.adjustment.for_lateness
@@ -87,6 +88,11 @@ def _check_penalty(assignment: Assignment, penalty: float) -> None:
             f"A penalty must be a multiple of the scale's step of {scale.step:g}, "
             f"from 0 to {scale.high - scale.low:g}.",
         )
+
+
+def _check_revision_date(work: Coursework, revise_by: datetime | None) -> None:
+    if revise_by and not work.next_revision.is_revision:
+        raise Unusable("revise_by", "They are not invited to revise, so there is no date to move.")
 
 
 def _check_extension(work: Coursework, due_at: datetime | None) -> None:

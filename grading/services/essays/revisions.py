@@ -25,10 +25,11 @@ def move_date(work: Coursework, due_at: datetime | None) -> None:
     if invitation := work.invitation_before(None):
         essays.filter(pk=invitation.id).update(revise_by=due_at, invited_alone=True)
     since = takewhile(lambda one: one.is_revision and not one.invited, reversed(work.before(None)))
-    # As with any extension, the platform that an essay came from no longer says that it is late.
-    essays.filter(pk__in=[one.id for one in since]).update(
-        revision_due_at=due_at, marked_late=False
-    )
+    revised = essays.filter(pk__in=[one.id for one in since])
+    revised.update(revision_due_at=due_at)
+    if due_at is None or (before and due_at > before):
+        # As with any extension, the platform that an essay came from no longer says it is late.
+        revised.update(marked_late=False)
     essay_state.refresh(work.assignment, work.attempts)
 
 

@@ -1,11 +1,12 @@
 """All that a student may see of their own essay. Pages, the API and printed sheets start here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import prefetch_related_objects
 
-from grading.models import Assessment, Essay, Feedback, ModelVersion, Release, Trait
+from grading.models import Assessment, Assignment, Essay, Feedback, ModelVersion, Release, Trait
 from grading.services.essays import allowances, replies
 from grading.services.marks import influences, student_marks
 from grading.services.marks.comments import released as released_comments
@@ -20,6 +21,7 @@ from grading.services.marks.result_parts import (
     Status,
     TraitMark,
 )
+from grading.services.marks.rubric import Rubric
 from grading.services.modelling import score_bar, versions
 from lsa_core.scale import Scale
 from lsa_core.screening.flags import Reason
@@ -144,21 +146,34 @@ def _status(essay: Essay, mark: Mark | None, assessment: Assessment | None) -> S
 def _released(essay: Essay, release: Release) -> Mark:
     scale = essay.assignment.scale
     # A range belongs to the score that was earned, and would mislead beside a reduced one.
-    scored, comments = release.assessment, release.trait_comments
+    scored = release.assessment
     ends = (scored.low, scored.high) if scored and not release.penalty else ()
     return Mark(
         **_place(scale, release.value, *ends),
         source=Source.MODEL if release.automatic else Source.PERSON,
-        traits=[
-            _trait(trait, release.traits.get(trait.key), comment=comments.get(trait.key, ""))
-            for trait in essay.assignment.traits.all()
-            if trait.key in release.traits or trait.key in comments
-        ],
+        traits=_released_traits(essay.assignment, release),
         before_penalty=_point(scale, release.earned if release.penalty else None),
         penalty=release.penalty,
         comment=release.comment,
         released_at=release.created_at,
     )
+
+
+def _released_traits(assignment: Assignment, release: Release) -> list[TraitMark]:
+    traits, comments = list(assignment.traits.all()), release.trait_comments
+    marks = [
+        _trait(trait, release.traits.get(trait.key), comment=comments.get(trait.key, ""))
+        for trait in traits
+        if trait.key in release.traits or trait.key in comments
+    ]
+    if any(mark.weighting for mark in marks):
+        rubric = Rubric.of(assignment, traits)
+        # Weights that were changed after this release are not the ones that gave its mark.
+        if not (
+            rubric.can_total(release.traits) and rubric.total(release.traits) == release.earned
+        ):
+            return [replace(mark, weighting="") for mark in marks]
+    return marks
 
 
 def _estimate(essay: Essay, assessment: Assessment, *, exact: bool) -> Mark:

@@ -9,9 +9,9 @@ from django.urls import reverse
 from grading.models import Assignment, Essay
 from grading.services.essays import attempts, review_requests
 from grading.services.exports import word_files
-from grading.services.marks import student_marks
+from grading.services.marks import results, student_marks
 from tests.grading.comments.commenting import release
-from tests.grading.factories import make_essay
+from tests.grading.factories import give_grade, make_essay
 from tests.grading.redrafts.marked import FIRST, SECOND, mark
 from tests.grading.roads import signed_in
 
@@ -37,6 +37,25 @@ def test_a_weight_is_said_wherever_the_criteria_stand_beside_their_total(room, w
     assert [text.count(said) for text in places()] == [0, 0, 0]
 
 
+def test_a_changed_weight_is_not_said_beside_a_mark_that_the_old_one_gave(room):
+    first, *others = room.assignment.traits.all()
+    levels = {first.key: 4} | {trait.key: 1 for trait in others}
+
+    def released_anew():
+        essay = Essay.objects.get(pk=room.first.pk)
+        give_grade(essay, None, traits=levels)
+        release(essay)
+
+    def said():
+        return results.mark_of(Essay.objects.get(pk=room.first.pk)).traits[0].weighting
+
+    released_anew()
+    room.assignment.traits.filter(pk=first.pk).update(weight=2)
+    assert said() == ""
+    released_anew()
+    assert said() == "counts double"
+
+
 @pytest.mark.parametrize("text", [FIRST, SECOND])
 def test_a_draft_with_the_same_words_is_pointed_out(room, text):
     draft, teacher = make_essay(room.assignment, text, room.student), signed_in(room.teacher)
@@ -44,6 +63,17 @@ def test_a_draft_with_the_same_words_is_pointed_out(room, text):
     assert ("Same words" in listed) == (text == FIRST)
     opened = teacher.get(draft.get_absolute_url()).text
     assert ("Not a word has changed" in opened) == (text == FIRST)
+
+
+def test_drafts_with_pages_that_could_not_be_read_are_not_said_to_have_the_same_words(room):
+    scanned = {"problem": "Page 2 is a picture.", "read_in_part": True}
+    Essay.objects.update(**scanned)
+    draft = make_essay(room.assignment, FIRST, room.student, **scanned)
+    teacher = signed_in(room.teacher)
+    listed = teacher.get(reverse("redrafts", args=[room.assignment.pk])).text
+    assert "attempt 2" in listed
+    assert "Same words" not in listed
+    assert "Not a word has changed" not in teacher.get(draft.get_absolute_url()).text
 
 
 def test_answering_a_review_of_a_replaced_attempt_leads_to_the_choice_of_which_counts(room):

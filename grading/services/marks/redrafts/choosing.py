@@ -36,7 +36,7 @@ class WaitingDraft:
     @property
     def is_unchanged(self) -> bool:
         """Another file with the same words, such as the one that was handed back."""
-        return any(earlier.digest == self.essay.digest for earlier in self.counting)
+        return any(map(self.essay.has_words_of, self.counting))
 
 
 def waiting(assignment: Assignment, viewer: User) -> list[WaitingDraft]:

@@ -19,6 +19,7 @@ class EarlierAttempt:
     essay: Essay
     # All that it could be compared with, oldest first.
     choices: list[Essay]
+    has_same_words: bool
     value: float | None = None
     automatic: bool = False
     comment: str = ""
@@ -53,7 +54,7 @@ def earlier_than(
         key=lambda one: (str(one.pk) == chosen, bool(one.release_id), bool(one.grade_id)),
     )
     found.assignment = essay.assignment
-    earlier = EarlierAttempt(found, choices)
+    earlier = EarlierAttempt(found, choices, found.has_words_of(essay))
     given: Release | Grade | None = found.release or found.grade
     automatic = bool(found.release and found.release.automatic)
     if given is None or found.blind or (automatic and blind):

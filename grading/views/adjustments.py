@@ -32,12 +32,9 @@ def adjust(request: SignedInRequest, assignment_id: int, student_id: int) -> Htt
             messages.success(request, saved)
             return redirect(essay) if essay else redirect("missing", assignment.pk)
     name = f"an author of {essay}" if essay and assignment.hide_names else student
-    context = {
-        "assignment": assignment,
-        "form": form,
-        "name": name,
-        "submits_for_group": assignment.due_at and allowances.group_of(before),
-    }
+    context = {"assignment": assignment, "form": form, "name": name}
+    if assignment.due_at and not before.next_revision.is_revision:
+        context["submits_for_group"] = allowances.group_of(before)
     return render(request, "review/adjustment.html", context)
 
 

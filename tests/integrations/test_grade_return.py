@@ -179,3 +179,27 @@ def test_an_invited_draft_that_came_in_time_is_dated_by_the_essay_that_it_revise
     assert platform.percent_of("ada") == 100
     submitted = platform.scores[-1]["submission"]["submittedAt"]
     assert submitted == first.submitted_at.isoformat(timespec="milliseconds")
+
+
+@pytest.mark.parametrize("failure", ["outage", "refusal"])
+def test_a_withdrawn_mark_is_cleared_though_the_first_try_fails(
+    platform, assignment, monkeypatch, failure
+):
+    release(essay_by(platform, assignment, "ada"), 3)
+    run_jobs()
+    if failure == "refusal":
+        platform.dropped.add("ada")
+    else:
+        score = sending._score
+        monkeypatch.setattr(sending, "_score", lambda *cell: platform.stop() or score(*cell))
+    releases.withdraw(assignment, by=instructor_of(assignment))
+    run_jobs()
+    assert platform.percent_of("ada") == 75
+    monkeypatch.undo()
+    platform.dropped.clear()
+    if failure == "outage":
+        platform.start()
+    for _ in range(2):
+        as_instructor(assignment).post(f"/assignments/{assignment.pk}/gradebook/send/")
+        run_jobs(delayed=True)
+    assert [score.get("scoreGiven") for score in platform.scores] == [75, None]

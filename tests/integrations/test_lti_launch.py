@@ -255,3 +255,15 @@ def test_deep_linking_keeps_what_was_typed_beside_a_bad_scale(platform):
 def test_a_bad_registration_is_refused(platform, client, change, reason):
     assert reason in client.post("/administration/platforms/new/", platform.details | change).text
     assert Platform.objects.count() == 1
+
+
+def test_only_a_course_that_they_teach_and_that_is_open_and_unlinked_can_be_linked(platform):
+    user = get_user(launch(platform, "teacher", INSTRUCTOR).client)
+    taught = make_course()
+    taught.memberships.create(user=user, role="instructor")
+    make_course(archived=True).memberships.create(user=user, role="instructor")
+    for role in ("assistant", "student"):
+        make_course().memberships.create(user=user, role=role)
+    page = launch(platform, "teacher", INSTRUCTOR, context="2")
+    offered = html.fromstring(page.content).xpath("//*[@name='course']//@value")
+    assert list(filter(str.isdecimal, offered)) == [str(taught.pk)]

@@ -151,3 +151,30 @@ def test_scoring_does_not_fail_when_its_model_is_erased_meanwhile(monkeypatch):
     run_jobs()
     assert not Job.objects.exclude(error="").exists()
     assert not essay.assessments.exists()
+
+
+def test_a_score_from_a_model_that_was_replaced_meanwhile_is_not_kept(monkeypatch):
+    assignment = trained_assignment(examples=12)
+    first = assignment.model
+    add_examples(assignment, sample_rows()[12:14])
+    run_jobs(delayed=True)
+    essay = make_essay(assignment, sample_rows()[30]["text"])
+    once_before(monkeypatch, scoring, "_save", lambda: versions.go_back(first))
+    run_jobs()
+    assert [each.model for each in essay.assessments.all()] == [first]
+
+
+def test_an_essay_released_while_it_is_being_rescored_keeps_the_score_that_went_out(monkeypatch):
+    assignment = trained_assignment(examples=12, verdict="ready")
+    [essay] = scored_essays(assignment, 1)
+    add_examples(assignment, sample_rows()[12:14])
+
+    def release():
+        assignment.versions.update(verdict="ready")
+        releases.release_one(essay, by=instructor_of(assignment))
+
+    once_before(monkeypatch, scoring, "_save", release)
+    run_jobs(delayed=True)
+    essay.refresh_from_db()
+    assert (assignment.versions.count(), essay.assessment.model_number) == (2, 1)
+    assert essay.release.assessment == essay.assessment

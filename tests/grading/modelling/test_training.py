@@ -194,3 +194,16 @@ def test_a_stopped_worker_keeps_a_models_file_only_if_its_version_was_stored(
     [(storage, name)] = made
     assert storage.exists(name) == committed
     assert [model_files.is_whole(each) for each in assignment.versions.all()] == [True] * committed
+
+
+def test_each_of_the_assignments_settings_reaches_its_model():
+    chosen = {"method": "classic", "language": "en", "mechanics": False}
+    assignment = trained_assignment(examples=10, max_words=150, **chosen)
+    scorer = model_files.scorer(assignment.model)
+    assert scorer.get_params() == chosen | {
+        **{"scale": assignment.scale, "step": 1, "traits": (), "overall": "graded"},
+        **{"word_limit": 150, "screening": True},
+    }
+    reading = max(assignment.domain_texts.get().text.splitlines(), key=len)
+    for text, reason in ((assignment.prompt, "from_prompt"), (reading, "from_source")):
+        assert reason in [flag.reason for flag in scorer.assess([text])[0].flags]

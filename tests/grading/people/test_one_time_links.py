@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from grading.models import OneTimeLink, User
 from grading.services.base import throttle
-from grading.services.people import accounts
+from grading.services.people import accounts, invitations
 from tests.grading.factories import make_course, make_user
 
 pytestmark = pytest.mark.django_db
@@ -138,3 +138,20 @@ def test_guessing_at_links_is_limited_while_a_real_link_still_opens(client):
     tries = range(throttle.DEAD_LINKS.most + 1)
     assert [client.get(f"/join/{n}/").status_code for n in tries][-2:] == [404, 429]
     assert client.get("/join/sample/").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("administrator", "active", "working"),
+    [(True, True, {"reset", "teach", "assist"}), (False, True, {"assist"}), (True, False, set())],
+)
+def test_no_link_outlasts_the_right_that_issued_it(administrator, active, working):
+    course = make_course()
+    issuer, other = course.instructor, make_user(is_superuser=True)
+    paths = {
+        "reset": accounts.reset_path(make_user(), by=issuer),
+        "teach": invitations.invite("Ada", by=issuer),
+        "assist": invitations.invite("Bo", by=issuer, course=course, role="assistant"),
+    }
+    rights = {"can_teach": True, "administrator": administrator, "active": active}
+    accounts.set_rights(issuer, **rights, by=other)
+    assert {name for name in paths if Client().get(paths[name]).status_code == 200} == working

@@ -18,6 +18,8 @@ from lsa_core.key_points.marking import Scheme
         (Scheme([2, 1, 1], cap=1, capped=[False, True, True]), [0, 1, 1], Scale(0, 3), 1),
         (Scheme([1, 1, 1, -1], cap=2), [1, 1, 1, 1], Scale(0, 2), 1),
         (Scheme([1, -2]), [1, 1], Scale(1, 6), 1),
+        (Scheme([1, 1, 1, -1], cap=2, capped=[True] * 4), [1, 1, 1, 1], Scale(0, 2), 1),
+        (Scheme([2, 1, 1], cap=1, capped=[False, True, True]), [1, 0, 1], Scale(1, 7), 7),
     ],
 )
 def test_worths_a_cap_and_misconceptions_add_up_on_the_scale(scheme, made, scale, total):
@@ -57,3 +59,12 @@ def test_a_grade_is_put_down_to_the_point_that_was_not_ticked():
     for marks, sign in ((1, -1), (2, 1)):
         first, second = learning.from_ticks_and_marks(points, Scheme([1, 1]), np.array([marks]))
         assert (first, np.sign(second)) == (pytest.approx(learning.from_ticks(points[0])), sign)
+
+
+@pytest.mark.parametrize(
+    ("chances", "expected"),
+    [([0.5, 0, 0, 0], 3), ([0, 0.5, 0.25, 0], 2.5), ([1, 1, 1, 0.5], 6), ([0, 0, 0.5, 1], 1)],
+)
+def test_unsure_points_count_in_part_within_the_cap_and_above_the_scales_foot(chances, expected):
+    scheme = Scheme([2, 1, 1, -1], cap=1, capped=[False, True, True, True])
+    assert scheme.expected_totals(np.array([chances]), Scale(1, 7)).tolist() == [expected]

@@ -164,3 +164,8 @@ def test_the_commands_take_a_key(tmp_path, monkeypatch):
     assert EssayScorer.load("model.npz").key_.worths.tolist() == [1, 2, 1]
     assert not main(["score", "model.npz", "class.csv", "--out", "scores.csv"])
     assert f"effect of 3. {KEY[2]}" in (tmp_path / "scores.csv").read_text()
+
+
+def test_explaining_a_score_by_its_key_points_does_not_change_it(keyed):
+    found = keyed.assess(ANSWERS[8:20])
+    assert [each.raw for each in found] == pytest.approx(keyed.ungraded_unrounded_[:12], abs=1e-3)

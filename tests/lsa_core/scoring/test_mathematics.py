@@ -8,7 +8,7 @@ from scipy import sparse
 
 from lsa_core import Scale
 from lsa_core.regression import ridge
-from lsa_core.regression.calibration import Calibration, likely_range
+from lsa_core.regression.calibration import Calibration, Estimates, likely_range
 from lsa_core.regression.curves import Curves
 from lsa_core.scoring.classic import Classic, neighbour_score, neighbour_term, regress
 from lsa_core.scoring.essay_points import FAMILY, EssayPoints
@@ -149,3 +149,15 @@ def test_the_classic_method_keeps_the_dimensions_that_predict_best():
     points = places(positions, np.arange(120) + 1)
     classic = Classic.fit(Essays(points, None, np.ones(120, bool)), grades, points, Scale(0, 1))
     assert classic.graded.points.positions.shape[1] == 20
+
+
+@given(rngs, st.sampled_from([Scale(0, 1), Scale(1, 6, 0.5), Scale(0, 100)]))
+def test_a_range_lies_on_the_scale_and_holds_both_the_score_and_the_expected_grade(rng, scale):
+    """A score is stretched away from the mean, so it may lie beyond the expected grade's reach."""
+    raw, expected = rng.uniform(scale.low, scale.high, (2, 50))
+    error = scale.step * rng.uniform(0.3, 2, 50)
+    scores = scale.snap(raw)
+    low, high = likely_range(Estimates(raw, expected, error, 1.7 * error, None), scores, scale)
+    for inside in (scores, scale.snap(expected)):
+        assert ((low <= inside) & (inside <= high)).all()
+    assert all(map(scale.contains, [*low, *high]))

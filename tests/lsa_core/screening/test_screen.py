@@ -240,3 +240,12 @@ def test_any_text_gets_the_same_result_alone_as_in_a_batch(screen, texts):
     assert results == [screen.check([text])[0] for text in texts]
     for text, result in zip(texts, results, strict=True):
         assert all(0 <= f.start < f.end <= len(text) for f in result.flags if f.start is not None)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_copy"),
+    [("ada", "ada", False), ("ada", "bo", True), ("ada", None, True), (None, None, True)],
+)
+def test_only_its_known_author_may_hand_in_a_graded_essay_again(first, second, is_copy):
+    screen = Screen.fit(GRADED[:10], authors=[first] * 10)
+    assert (Reason.NEAR_COPY in holds(screen.check(GRADED[:1], [second])[0])) == is_copy

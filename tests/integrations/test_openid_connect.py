@@ -125,3 +125,9 @@ def test_it_is_off_until_configured(client, settings):
     settings.OIDC_ISSUER = ""
     assert START not in client.get("/sign-in/").text
     assert_refused(client.get(START, follow=True), "no sign-in with school accounts")
+
+
+def test_signing_in_where_someone_was_left_signed_in_does_not_connect_their_account(client):
+    client.force_login(left := make_user())
+    sign_in(client)
+    assert (get_user(client).name, left.identities.count()) == ("Sample Ada", 0)

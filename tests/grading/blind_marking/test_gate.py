@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from grading.models import Assessment, Essay, Grade, Role, State
 from grading.services.assignments import editing
+from grading.services.essays import review_requests
 from grading.services.marks import graders, grades, releases, results, suggestions
 from grading.services.modelling import blind_checks, score_bar
 from lsa_core import InputError
@@ -162,3 +163,13 @@ def test_the_overview_says_what_the_blind_grades_have_shown_so_far(client, large
     assert said().groups() == (str(near + 1), "6")
     check(second, 3, 5)
     assert said().groups() == (str(near + 1), "7")
+
+
+def test_neither_a_review_that_a_student_asked_for_nor_a_second_opinion_is_evidence():
+    assignment, [asked, seconded] = scored_class(2, practice=True)
+    teacher = factories.instructor_of(assignment)
+    review_requests.ask(asked, "Please look again.")
+    assert not grades.give(asked, grades.Entry(4, reply="Done."), by=teacher).saw_score
+    second = Grade(essay=seconded, value=4, reason=Grade.Reason.SECOND, score_then=4, by=teacher)
+    grades.record_uploaded(assignment, [second])
+    assert model_of(assignment).evidence["agreement"]["count"] == 12

@@ -113,3 +113,12 @@ def test_erasing_a_student_reaches_the_comments_on_their_work(assignment, essay,
     assert not Comment.objects.exists()
     assert not Release.objects.exists()
     assert SavedComment.objects.get().text == "Well put, [name]."
+
+
+def test_erasing_a_grader_takes_their_private_comments_and_leaves_the_shared(essay, assistant):
+    course = essay.assignment.course
+    bank.save(course, "For me", by=assistant, shared=False)
+    comment(essay, "axis", by=assistant, saved=bank.save(course, "For all", by=assistant))
+    erasure.erase_person(assistant, by=course.instructor)
+    assert list(SavedComment.objects.values_list("text", "owner")) == [("For all", None)]
+    assert list(essay.comments.values_list("text", "by")) == [("For all", None)]

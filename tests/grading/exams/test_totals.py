@@ -245,3 +245,16 @@ def test_whatever_happens_every_road_gives_one_total_which_is_the_sum_shown(acti
             essay_state.refresh(exam)
             assert list(derived.all()) == before
         transaction.set_rollback(True)
+
+
+def test_an_instructors_reply_does_not_carry_out_an_assistants_on_another_question():
+    exam = make_exam()
+    assistant = make_member(exam.course, Role.ASSISTANT)
+    _, script = sat(exam, 1, 1, by=assistant)
+    release_all(exam)
+    reviews.ask(script, [question.pk for question in exam.questions], "Please look again.")
+    grade(script, None, 2, by=assistant, reply="I agree.")
+    grade(script, 3, reply="So do I.")
+    assert total_of(script) == 2
+    release_all(exam)
+    assert total_of(script) == 5

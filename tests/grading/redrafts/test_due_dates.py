@@ -3,6 +3,7 @@
 import csv
 import io
 from importlib import import_module
+from itertools import product
 
 import pytest
 from django.apps import apps
@@ -162,3 +163,12 @@ def test_the_upgrade_gives_each_revision_the_date_that_it_was_judged_by(room):
     assert dict(dates) == {second.pk: due, third.pk: last, undated.pk: None}
     essay_state.refresh(room.assignment)
     assert list(derived.all()) == before
+
+
+def test_after_its_date_a_draft_is_taken_only_if_the_assignment_is_open_and_takes_late_work(room):
+    inviting.invite(room.assignment, due_at=in_days(1))
+    Essay.objects.update(revise_by=in_days(-1))
+    for is_open, accepts_late in product([False, True], repeat=2):
+        room.assignment.is_open, room.assignment.accepts_late = is_open, accepts_late
+        room.assignment.save()
+        assert allowance(room).invited == (is_open and accepts_late)

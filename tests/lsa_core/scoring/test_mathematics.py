@@ -161,3 +161,12 @@ def test_a_range_lies_on_the_scale_and_holds_both_the_score_and_the_expected_gra
     for inside in (scores, scale.snap(expected)):
         assert ((low <= inside) & (inside <= high)).all()
     assert all(map(scale.contains, [*low, *high]))
+
+
+def test_a_higher_output_never_gets_a_lower_score_even_where_the_grades_dip():
+    outputs, scale = np.linspace(0, 10, 500), Scale(0, 10)
+    grades = scale.snap(outputs - 6 * (outputs > 6))
+    calibration = Calibration.fit(outputs, grades, outputs, scale)
+    raw = calibration.estimates(np.column_stack([np.full(500, 5), outputs - 5]), scale).raw
+    assert np.diff(raw).min() >= 0
+    assert raw[0] < raw[-1]

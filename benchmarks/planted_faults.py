@@ -24,6 +24,8 @@ AREAS = ("scoring", "marks", "access")
 # The tests that drive a browser or kill processes cost too much to run for each fault.
 SUITE = ("tests/lsa_core", "tests/grading", "tests/integrations")
 TARGET = 38 / 40
+# The set of faults that were known to get past the tests, and so had no first try.
+KNOWN = "known"
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,36 @@ class Fault:
 
 
 def measure() -> str:
-    raise NotImplementedError
+    sets = read_sets()
+    left = survivors([fault for faults in sets.values() for fault in faults])
+    rows = [_row(name.capitalize(), sets[name], left) for name in sets if name != KNOWN]
+    header = ["Set", "Caught at the first try", *(f"in {area}" for area in AREAS), "Caught now"]
+    known = sum(fault not in left for fault in sets[KNOWN])
+    return (
+        "Each fault is a slip of a line or two that gives a wrong score, a wrong mark or wrong "
+        "access. It is planted in a copy of the code, and is caught if a test of the engine, the "
+        "site or the integrations then fails. The faults are model-written, from the source, and "
+        "each set was fixed before it was run.\n\n"
+        f"{markdown.table(header, rows)}\n\n"
+        "Tests were then added for every fault that survived, so only the first try says how "
+        "likely a new slip is to be caught. The second set was written after the first set's "
+        "tests, on other lines. Apart from these, the tests catch "
+        f"{known} of {len(sets[KNOWN])} faults that once got past them.\n\n"
+        + "".join(f"- Not caught: {fault.wrong}\n" for fault in left)
+    )
+
+
+def _row(name: str, faults: Sequence[Fault], left: Sequence[Fault]) -> list[str]:
+    def at_first(some: Sequence[Fault]) -> str:
+        return f"{sum(not fault.survived for fault in some)} of {len(some)}"
+
+    share = sum(not fault.survived for fault in faults) / len(faults)
+    return [
+        name,
+        f"{at_first(faults)}, {targets.at_least(share, TARGET, '.0%')}",
+        *(at_first([fault for fault in faults if fault.area == area]) for area in AREAS),
+        f"{sum(fault not in left for fault in faults)} of {len(faults)}",
+    ]
 
 
 def read_sets() -> dict[str, list[Fault]]:
@@ -51,6 +82,7 @@ def read_sets() -> dict[str, list[Fault]]:
 def survivors(faults: Sequence[Fault], suite: Sequence[str] = SUITE) -> list[Fault]:
     """Those that make no test fail which passes without them."""
     with _copy_of_the_code() as tree:
+        # A fault that no longer fits the code is refused before any test is run.
         for fault in faults:
             _with_fault(tree, fault)
         left = _not_caught(tree, [(fault, fault.tests) for fault in faults])

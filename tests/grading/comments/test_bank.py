@@ -115,10 +115,12 @@ def test_erasing_a_student_reaches_the_comments_on_their_work(assignment, essay,
     assert SavedComment.objects.get().text == "Well put, [name]."
 
 
-def test_erasing_a_grader_takes_their_private_comments_and_leaves_the_shared(essay, assistant):
+def test_erasing_a_grader_takes_their_private_comments_and_leaves_the_shared(
+    essay, assistant, teacher
+):
     course = essay.assignment.course
     bank.save(course, "For me", by=assistant, shared=False)
     comment(essay, "axis", by=assistant, saved=bank.save(course, "For all", by=assistant))
-    erasure.erase_person(assistant, by=course.instructor)
+    erasure.erase_person(assistant, by=teacher)
     assert list(SavedComment.objects.values_list("text", "owner")) == [("For all", None)]
     assert list(essay.comments.values_list("text", "by")) == [("For all", None)]

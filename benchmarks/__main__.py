@@ -50,6 +50,7 @@ BENCHMARKS = (
     "neural_rush",
     "reading_workers",
     "random_kills",
+    "planted_faults",
 )
 
 

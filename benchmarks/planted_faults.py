@@ -68,7 +68,7 @@ def _row(name: str, faults: Sequence[Fault], left: Sequence[Fault]) -> list[str]
     share = sum(not fault.survived for fault in faults) / len(faults)
     return [
         name,
-        f"{at_first(faults)}, {targets.at_least(share, TARGET, '.0%')}",
+        f"{at_first(faults)}, {targets.at_least(share, TARGET, '.1%')}",
         *(at_first([fault for fault in faults if fault.area == area]) for area in AREAS),
         f"{sum(fault not in left for fault in faults)} of {len(faults)}",
     ]

@@ -83,6 +83,7 @@ def check_new_point(request: SignedInRequest, key_point_id: int) -> HttpResponse
     context = {
         "assignment": point.assignment,
         "point": point,
+        "sets_grade": key.sets_grade,
         "worth": key.worth_to_graders(point),
         "choices": ticks.choices_for(point),
         "answers": new_points.first(key, point, request.user, ANSWERS_ON_A_PAGE),

@@ -109,7 +109,10 @@ def save(
         retotalled = key is not None and _bring_grades_along(key, scale)
         effect = replace(key_totals.effect(current, key, before, deleted), new_scale=new_scale)
         has_new_points = effect.awaiting > awaited_before
-        if effect.changed or effect.losing_ticks or has_new_points or (new_scale and before):
+        # Totals that await a new point stand still for now, and take this change with its tick.
+        moves_later = bool(effect.awaiting) and _totals_differently(old, key)
+        moves_totals = effect.changed or has_new_points or moves_later
+        if moves_totals or effect.losing_ticks or (new_scale and before):
             wanted = digest_of((draft, effect))
             if token != wanted:
                 raise PreviewNeeded(effect, wanted)
@@ -140,6 +143,10 @@ def copy(source: Assignment, made: Assignment) -> dict[str, str]:
         return {}
     save(made, replace(_without_ids(EditedKey.of(key)), shared=False))
     return {old.key: new.key for old, new in zip(key.points, made.key_points.all(), strict=True)}
+
+
+def _totals_differently(old: Key | None, new: Key | None) -> bool:
+    return bool(old and new and new.sets_grade and old.meaning != new.meaning)
 
 
 def _without_ids(draft: EditedKey) -> EditedKey:

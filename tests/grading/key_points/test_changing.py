@@ -169,3 +169,18 @@ def test_a_bad_key_is_refused_with_its_cause(draft, cause):
     with pytest.raises(InputError, match=cause):
         key_editing.save(assignment, draft)
     assert assignment.key_points.count() == 3
+
+
+@pytest.mark.parametrize(
+    ("added", "change"),
+    [((), {"changed": {0: {"worth": 9}}}), ((), {"cap": 1}), ([EditedPoint("It bends.")], {})],
+)
+def test_a_change_that_will_move_totals_awaiting_a_new_point_is_previewed(added, change):
+    assignment = keyed_assignment()
+    ticked(assignment, "ynn")
+    change_key(assignment, EditedPoint(MYTH, -1))
+    with pytest.raises(key_editing.PreviewNeeded) as asked:
+        key_editing.save(assignment, draft_of(assignment, *added, **change))
+    assert (asked.value.effect.awaiting, asked.value.effect.changes) == (1, [])
+    assert key_editing.save(assignment, draft_of(assignment, changed={0: {"text": "It leaves."}}))
+    assert marks(assignment) == [1]

@@ -17,6 +17,7 @@ from grading.models import Course, Student
 from grading.services.people import class_lists, joining
 from grading.views import refusals
 from lsa_core.files.class_lists import read_pasted
+from lsa_core.files.names import name_key
 
 PAGE_SIZE = 100
 LINES_PREVIEWED = 1000
@@ -73,6 +74,7 @@ def add_list(request: access.SignedInRequest, course_id: int) -> HttpResponse:
 
 def _preview(request: access.SignedInRequest, course: Course, form: PreviewForm) -> HttpResponse:
     changes = form.changes
+    repeated = (each.line.person.name for each in changes if each.repeats_name)
     context = {
         "course": course,
         "current_tab": "class_list",
@@ -81,6 +83,7 @@ def _preview(request: access.SignedInRequest, course: Course, form: PreviewForm)
             "known" if each.student else "doubtful" if each.candidates else "new"
             for each in changes
         ),
+        "repeated": list({name_key(name): name for name in repeated}.values()),
         "shown": changes[:LINES_PREVIEWED],
         "more": len(changes[LINES_PREVIEWED:]),
         "has_groups": any(each.line.groups for each in changes),

@@ -40,6 +40,8 @@ class ListChange:
     student: Student | None = None
     # Who it may be, where only a person can say.
     candidates: list[Student] = field(default_factory=list)
+    # It would add a student, though another line of the list has the same name.
+    repeats_name: bool = False
 
 
 def read_file(file: File) -> list[Listed]:
@@ -188,6 +190,7 @@ def _plan(roster: matching.ClassRoster, listed: Sequence[Listed]) -> list[ListCh
         else:
             guessed = [found.student] if found else []
             change.candidates = list(dict.fromkeys([*guessed, *islice(free, MOST_CANDIDATES)]))
+            change.repeats_name = bool(key) and bearers[key] > 1
     return changes
 
 

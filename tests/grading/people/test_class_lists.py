@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from grading import access
 from grading.models import Assignment, Student
@@ -198,3 +199,21 @@ def test_a_confirmed_accounts_next_draft_is_no_copy_of_their_uploaded_one(course
     factories.run_jobs()
     second.refresh_from_db()
     assert (second.attempt, second.held, bool(second.assessment)) == (2, False, True)
+
+
+@pytest.mark.parametrize("again", ["Ana Sample", "ana  SAMPLE", "Sample, Ana", "Ana Sample\tS17"])
+def test_the_preview_warns_of_a_name_that_would_be_added_twice(course, client, again):
+    client.force_login(course.instructor)
+    address, text = reverse("class_list", args=[course.pk]), f"Ana Sample\nBo Sample\n{again}"
+    page = client.post(address, {"text": text})
+    assert (len(page.context["repeated"]), page.text.count("Repeated name")) == (1, 2)
+    assert "on more than one line" in page.text
+    class_lists.paste(course, text)
+    assert "on more than one line" not in client.post(address, {"text": "Bo Sample"}).text
+
+
+def test_namesakes_who_are_both_listed_already_bring_no_warning(course, client):
+    client.force_login(course.instructor)
+    class_lists.paste(course, text := "Ana Sample\nAna Sample")
+    page = client.post(reverse("class_list", args=[course.pk]), {"text": text})
+    assert (page.context["counts"]["known"], page.context["repeated"]) == (2, [])

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
+from django.utils.html import format_html, format_html_join
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -17,13 +18,14 @@ from grading.models import AnswerGroup, Assignment, User
 from grading.services.base import answer_keys
 from grading.services.key_points import checking
 from grading.services.marks import suggestions
-from grading.services.marks.answer_groups import dealing, deciding, showing, waiting
+from grading.services.marks.answer_groups import dealing, deciding, passing_over, showing, waiting
 from grading.services.marks.comments import bank
 from grading.views import refusals
 
 WAYS = {"points": True, "grade": False}
 # So many answers with suggested ticks fill a first group.
 ENOUGH_CHECKED = 36
+MOST_NAMED = 12
 
 
 @access.rule(Rule.STAFF)
@@ -125,14 +127,24 @@ def _give(request: SignedInRequest, group: AnswerGroup, form: GroupForm) -> None
     if said:
         messages.success(request, " ".join(said))
     if outcome.passed_over:
-        messages.warning(
-            request,
-            f"{_some(outcome.passed_over, 'answer')} did not get your grade: graded, held, "
-            "replaced by a later attempt or passed to a colleague while the group was open.",
-        )
+        messages.warning(request, _passed_over(group.assignment, outcome.passed_over))
     if form.cleaned_data["keep_comment"] and decision.entry.comment.strip():
         with refusals.as_message(request):
             bank.save(group.assignment.course, decision.entry.comment, by=request.user)
+
+
+def _passed_over(assignment: Assignment, essay_ids: list[int]) -> str:
+    named = (
+        (one.essay.get_absolute_url(), access.author_shown(one.essay), one.why)
+        for one in passing_over.explained(assignment, essay_ids[:MOST_NAMED])
+    )
+    more = len(essay_ids[MOST_NAMED:])
+    return format_html(
+        "{} did not get your grade:<ul>{}</ul>{}",
+        _some(len(essay_ids), "answer"),
+        format_html_join("", '<li><a href="{}">{}</a>: {}</li>', named),
+        f"And {more} more." if more else "",
+    )
 
 
 def _some(count: int, noun: str) -> str:

@@ -13,6 +13,7 @@ from grading.services.base import essay_state
 from grading.services.marks import dashboard, grades, history, releases
 from grading.services.marks.answer_groups import dealing, deciding, waiting
 from grading.services.marks.answer_groups.deciding import GroupDecision
+from grading.services.marks.answer_groups.passing_over import explained
 from grading.services.privacy import erasure
 from lsa_core import InputError
 from tests.grading.answer_groups.grouping import (
@@ -117,7 +118,7 @@ def test_a_group_that_was_left_open_passes_to_a_colleague_and_only_they_can_grad
     assert dealing.deal(assignment, assistant) is None
     AnswerGroup.objects.update(shown_at=F("shown_at") - timedelta(minutes=16))
     taken_over = dealing.deal(assignment, assistant)
-    assert deciding.give(left_open, TWO, by=teacher).passed_over == 5
+    assert len(deciding.give(left_open, TWO, by=teacher).passed_over) == 5
     assert deciding.give(taken_over, TWO, by=assistant).together == 5
 
 
@@ -129,7 +130,13 @@ def test_what_changed_while_the_group_was_open_is_passed_over():
     later = make_essay(assignment, "A later attempt.", student=replaced.student)
     Essay.objects.filter(pk=held.pk).update(problem="It could not be read.")
     essay_state.refresh(assignment)
-    assert deciding.give(group, TWO, by=teacher).passed_over == 3
+    outcome = deciding.give(group, replace(TWO, own_grades={0: 1}), by=teacher)
+    assert (outcome.together, outcome.own_grades, outcome.taken_out) == (2, 0, 0)
+    assert {one.essay: one.why for one in explained(assignment, outcome.passed_over)} == {
+        graded: "Graded meanwhile, and that grade stands.",
+        replaced: "Another attempt now counts.",
+        held: "Held meanwhile, and still to be graded. It could not be read.",
+    }
     assert values_in(group) == [0, None, None, 2, 2]
     assert essays_in(dealing.deal(assignment, teacher)) == [later]
 

@@ -153,7 +153,9 @@ def test_an_answer_that_is_held_meanwhile_does_not_get_the_suggested_grade(clien
     page = opened(client, assignment, teacher)
     held, other = essays_in(page.context["group"])
     hold(assignment, [held])
-    assert "1 answer did not get your grade" in send(client, page).text
+    said = send(client, page).text
+    assert "1 answer did not get your grade" in said
+    assert f'<a href="{held.get_absolute_url()}">{held.student.name}</a>: Held meanwhile' in said
     assert Grade.objects.get().essay == other
 
 

@@ -33,15 +33,15 @@ class GroupDecision:
 
 @dataclass(frozen=True)
 class GroupOutcome:
-    """How many answers went each way."""
+    """Which way the answers went."""
 
     together: int
     # The grade that those were given.
     value: float | None
     own_grades: int
     taken_out: int
-    # They were graded, held, replaced by a later attempt or given to a colleague meanwhile.
-    passed_over: int
+    # The ids of those that were to have a grade, and could no longer take it.
+    passed_over: list[int]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def give(group: AnswerGroup, decision: GroupDecision, *, by: User) -> GroupOutco
         members = list(group.members.select_related("grade"))
         if group.closed_at:
             _check_is_a_repeat(members, decision)
-            return _outcome(members)
+            return _outcome(members, decision)
         entries = {one.essay_id: decision.entry_for(one.card) for one in members}
         free = dealing.free_among(assignment, by, entries, group.suggested)
         chosen = {pk: entry for pk, entry in entries.items() if entry and pk in free}
@@ -81,7 +81,7 @@ def give(group: AnswerGroup, decision: GroupDecision, *, by: User) -> GroupOutco
             group.given = key.made(grade.ticks) if key and group.by_ticks else grade.value
         group.closed_at = timezone.now()
         group.save(update_fields=["given", "closed_at"])
-    return _outcome(members)
+    return _outcome(members, decision)
 
 
 def undoable(assignment: Assignment, user: User) -> QuerySet[AnswerGroup]:
@@ -130,15 +130,13 @@ def _check_is_a_repeat(members: list[GroupedAnswer], decision: GroupDecision) ->
             )
 
 
-def _outcome(members: list[GroupedAnswer]) -> GroupOutcome:
-    def count(*, taken_out: bool, graded: bool) -> int:
-        return sum((one.taken_out, bool(one.grade)) == (taken_out, graded) for one in members)
-
+def _outcome(members: list[GroupedAnswer], decision: GroupDecision) -> GroupOutcome:
+    decided = [one for one in members if decision.entry_for(one.card)]
     grade = shared_grade(members)
     return GroupOutcome(
-        together=count(taken_out=False, graded=True),
+        together=sum(not one.taken_out for one in decided if one.grade),
         value=grade.value if grade else None,
-        own_grades=count(taken_out=True, graded=True),
-        taken_out=count(taken_out=True, graded=False),
-        passed_over=count(taken_out=False, graded=False),
+        own_grades=sum(one.taken_out for one in decided if one.grade),
+        taken_out=len(members) - len(decided),
+        passed_over=[one.essay_id for one in decided if not one.grade],
     )

@@ -86,6 +86,9 @@ class Assessment(models.Model):
     key_points = models.JSONField(
         default=dict, help_text="By point's key: its part of the content."
     )
+    gains = models.JSONField(
+        default=dict, help_text="By earlier draft, then criterion: how much higher this one scores."
+    )
 
     class Meta:
         ordering = ["pk"]

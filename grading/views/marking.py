@@ -13,6 +13,8 @@ from grading.forms.review import total_so_far
 from grading.models import Assessment, Essay, User
 from grading.services.base import answer_keys
 from grading.services.marks import anonymity, evidence, history, pile, suggestions
+from grading.services.marks.redrafts import for_staff as redrafts
+from grading.services.marks.redrafts import suggesting
 from grading.services.marks.rubric import Rubric
 from grading.views.in_place import in_place
 
@@ -57,6 +59,9 @@ def details(request: SignedInRequest, essay_id: int) -> HttpResponse:
     if essay.assessment and not opening.blind:
         suggestions.note_seen(request.user, [essay])
         context |= _evidence(essay, essay.assessment, request.user)
+        if opening.suggestion:
+            earlier = redrafts.earlier_than(essay, request.user, blind=False)
+            context["from_earlier"] = suggesting.from_earlier(essay, opening.suggestion, earlier)
     in_drawer = "HX-Request" in request.headers
     return render(request, "review/_details.html" if in_drawer else "review/details.html", context)
 

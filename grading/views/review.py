@@ -23,6 +23,7 @@ from grading.services.essays import attempts, storing
 from grading.services.marks import dashboard, evidence, grades, offers, releases
 from grading.services.marks.key_points import for_staff
 from grading.services.marks.redrafts import for_staff as redrafts
+from grading.services.marks.redrafts import suggesting
 from grading.services.marks.suggestions import Suggestion
 from grading.services.modelling import picks
 from grading.views import corrections, next_essay, refusals
@@ -63,9 +64,14 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     counts = dashboard.state_counts(essay.assignment, request.user)
     to_mark = counts.total - counts.by_state[State.EXCUSED]
     panel = for_staff.open_for(form.key, essay, request.user, picked=picked) if form.key else None
+    earlier = None if text_only else redrafts.earlier_than(essay, request.user, blind=opening.blind)
+    own = None if start else opening.suggestion
+    revised = suggesting.from_earlier(essay, own, earlier)
     context = {
         **text,
-        **_rubric(form, None if start else opening.suggestion, panel),
+        **_rubric(form, revised.suggestion if revised else own, panel),
+        "earlier": earlier,
+        "from_earlier": revised,
         "text_only": text_only,
         "asked": asked,
         "unfinished": start and start.carried == Grade.Carried.UNFINISHED,
@@ -77,7 +83,6 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
         context["round"] = next_essay.round_of(request, essay.assignment)
     if not text_only:
         context |= _circumstances(essay)
-        context["earlier"] = redrafts.earlier_than(essay, request.user, blind=opening.blind)
     if essay.awaits_choice:
         later = essay.assignment.essays.filter(awaits_choice=True)
         context |= later.aggregate(to_mark=Count("pk"), marked=Count("grade"))

@@ -22,6 +22,8 @@ class TraitScore:
     score: float
     low: float
     high: float
+    # The score before it was rounded to the scale.
+    raw: float
 
 
 @dataclass(frozen=True)

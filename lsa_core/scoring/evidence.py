@@ -56,11 +56,12 @@ def assessments(
         ),
     }
     by_trait = {name: _ranges(traits[name].chosen, rubric.traits[name].scale) for name in traits}
+    raw = {name: _shown(traits[name].chosen.estimates.raw) for name in traits}
     return [
         Assessment(
             *score_and_range,
             **{name: column[row] for name, column in columns.items()},
-            traits={name: TraitScore(*ranges[row]) for name, ranges in by_trait.items()},
+            traits={name: TraitScore(*by_trait[name][row], raw[name][row]) for name in traits},
         )
         for row, score_and_range in enumerate(_ranges(chosen, rubric.overall.scale))
     ]

@@ -64,6 +64,11 @@ class Changes:
         self.removed: list[Cut] = [self._cut(run, *self._beside(run)) for run in self._lost]
         self.moved: list[Move] = [self._move(pairs) for pairs in found.moves]
 
+    @property
+    def share_kept(self) -> float:
+        """Of the longer text's words and signs, the share that both have, moved or not."""
+        return len(self._kept) / max(len(self._old), len(self._new), 1)
+
     def follow(self, start: int, end: int) -> RevisedPassage:
         """What became of these characters of the old text."""
         marked = self._old.under(start, end)

@@ -65,7 +65,7 @@ def with_suggestions(site, assignment, examples):
 
     The model is pinned, or each grade would change the suggestions and the order a moment later.
     """
-    site.call(_train, assignment.pk, examples)
+    site.call(train_by_levels, assignment.pk, examples)
     site.settle()
     site.call(lambda: Assignment.objects.filter(pk=assignment.pk).update(model_pinned=True))
     return site.call(_scored, assignment.pk)
@@ -83,7 +83,7 @@ def sample_examples(count=24):
     ]
 
 
-def _train(assignment_id, examples):
+def train_by_levels(assignment_id, examples):
     assignment = Assignment.objects.get(pk=assignment_id)
     keys = [trait.key for trait in assignment.traits.all()]
     stored = storing.store(assignment, [Essay(text=text) for text, _ in examples])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -16,6 +17,7 @@ from grading.models import Assessment, Assignment, Essay, Job, ModelDetail, Mode
 from grading.models.compiled import CompiledQuery
 from grading.services.base import bulk, essay_state, job_kinds, jobs, locks
 from grading.services.modelling import (
+    gains,
     guides,
     key_evidence,
     methods,
@@ -220,6 +222,9 @@ def _assess(version: ModelVersion, scorer: EssayScorer, essays: list[Essay]) -> 
     trait_keys = {name: key for key, (name, _) in version.settings["traits"].items()}
     point_keys = [key for key, *_ in version.settings.get("key", ())]
 
+    scored = dict(zip(essays, _findings(scorer, essays), strict=True))
+    gained = gains.over_earlier_drafts(version, scored, partial(_findings, scorer))
+
     def stored(essay: Essay, found: engine.Assessment) -> Assessment:
         return Assessment(
             essay=essay,
@@ -232,7 +237,11 @@ def _assess(version: ModelVersion, scorer: EssayScorer, essays: list[Essay]) -> 
             doubt=found.doubt,
             held=found.held,
             learned_from=essay.pk in learned,
-            traits={trait_keys[name]: asdict(trait) for name, trait in found.traits.items()},
+            traits={
+                trait_keys[name]: {"score": trait.score, "low": trait.low, "high": trait.high}
+                for name, trait in found.traits.items()
+            },
+            gains=gained.get(essay.pk, {}),
             flags=[asdict(flag) for flag in found.flags],
             neighbours=[
                 {"essay_id": graded_ids[near.index], "cosine": near.cosine, "grade": near.grade}
@@ -246,11 +255,14 @@ def _assess(version: ModelVersion, scorer: EssayScorer, essays: list[Essay]) -> 
             },
         )
 
+    return [stored(essay, found) for essay, found in scored.items()]
+
+
+def _findings(scorer: EssayScorer, essays: list[Essay]) -> list[engine.Assessment]:
     texts, authors = [essay.text for essay in essays], [essay.author_key for essay in essays]
     readings = KeptReadings(Essay.objects.filter(pk__in=[essay.pk for essay in essays]))
     evidence = key_evidence.to_score(scorer.key_, essays)
-    found = scorer.assess(texts, authors=authors, readings=readings, evidence=evidence)
-    return list(map(stored, essays, found))
+    return scorer.assess(texts, authors=authors, readings=readings, evidence=evidence)
 
 
 def _save(

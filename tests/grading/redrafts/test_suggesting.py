@@ -1,0 +1,109 @@
+"""A revision's suggested grade starts from the grade of the draft before it."""
+
+import pytest
+from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grading.models import Essay
+from grading.services.marks import grades, suggestions
+from grading.services.marks.redrafts.suggesting import moved
+from tests.grading.comments.commenting import release
+from tests.grading.factories import (
+    give_grade,
+    instructor_of,
+    make_essay,
+    make_member,
+    run_jobs,
+    sample_rows,
+    trained_assignment,
+)
+from tests.grading.roads import signed_in
+from tests.harness import marking
+
+pytestmark = pytest.mark.django_db
+
+ONE_MORE = " That is what I found out."
+GOOD, OTHER_GOOD = sorted((row["text"] for row in sample_rows()[24:]), key=len, reverse=True)[:2]
+
+
+def revised(assignment, first, text):
+    release(first)
+    run_jobs(delayed=True)
+    revision = make_essay(assignment, text, first.student.user)
+    run_jobs(delayed=True)
+    return Essay.objects.get(pk=revision.pk)
+
+
+def revision_of(text, grade, new_text, **entry):
+    assignment = trained_assignment()
+    first = make_essay(assignment, text, make_member(assignment.course))
+    give_grade(first, grade, **entry)
+    return revised(assignment, first, new_text)
+
+
+def opened(essay):
+    return signed_in(instructor_of(essay.assignment)).get(essay.get_absolute_url())
+
+
+def test_one_more_sentence_keeps_the_teachers_grade_though_the_model_would_give_more():
+    revision = revision_of(GOOD, 2, GOOD + ONE_MORE)
+    page = opened(revision)
+    assert revision.assessment.score >= 4
+    assert page.context["suggested_grade"] == 2
+    assert "Starts from your 2 for attempt 1" in page.text
+    assert reverse("release_essay", args=[revision.pk]) not in page.text
+    why = signed_in(instructor_of(revision.assignment)).get(
+        reverse("essay_details", args=[revision.pk])
+    )
+    assert "That draft was given 2" in why.text
+
+
+def test_a_draft_that_is_finished_gains():
+    revision = revision_of(GOOD[: len(GOOD) // 2], 2, GOOD)
+    assert opened(revision).context["suggested_grade"] > 2
+
+
+def test_a_new_essay_gets_the_models_own_score():
+    revision = revision_of(OTHER_GOOD, 2, GOOD)
+    page = opened(revision)
+    assert page.context["from_earlier"] is None
+    assert page.context["suggested_grade"] == revision.assessment.score
+
+
+def test_a_grade_that_is_kept_from_the_model_is_no_starting_point():
+    revision = revision_of(GOOD, 1, GOOD + ONE_MORE)
+    first = revision.assignment.essays.get(student=revision.student, attempt=1)
+    grades.set_teaching(first.grade, False, by=instructor_of(revision.assignment))
+    assert opened(revision).context["suggested_grade"] == revision.assessment.score
+
+
+def test_someone_who_marks_blind_is_offered_nothing():
+    revision = revision_of(GOOD, 2, GOOD + ONE_MORE)
+    suggestions.prefer_blind(instructor_of(revision.assignment), True)
+    page = opened(revision)
+    assert (page.context["from_earlier"], page.context["suggestion"]) == (None, None)
+
+
+def test_each_criterion_starts_from_its_own_level():
+    assignment, _, _ = marking.class_to_mark([])
+    marking.train_by_levels(assignment.pk, marking.sample_examples())
+    first = make_essay(assignment, GOOD, make_member(assignment.course))
+    levels = dict(zip((trait.key for trait in assignment.traits.all()), (1, 2, 4, 1), strict=True))
+    give_grade(first, None, traits=levels)
+    page = opened(revised(assignment, first, GOOD + ONE_MORE))
+    assert {key: one.value for key, one in page.context["suggestion"].traits.items()} == levels
+    assert page.context["suggested_grade"] == 8
+
+
+GRADES, SHARES = st.floats(0, 10), st.floats(0, 1)
+
+
+@given(GRADES, st.floats(-5, 5).filter(lambda gain: abs(gain) > 1e-6), GRADES, SHARES)
+def test_a_suggestion_never_moves_against_the_change(grade, gain, score, kept):
+    assert (moved(grade, gain, score, kept) - grade) * gain >= 0
+
+
+@given(GRADES, GRADES)
+def test_the_same_words_get_the_same_grade(grade, score):
+    assert moved(grade, 0, score, kept=1) == grade

@@ -14,6 +14,8 @@ from lsa_core import EssayScorer
 from lsa_core.arrays import Vector
 from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.groups.index import QualityIndex
+from lsa_core.features.groups.meaning import Meaning
+from lsa_core.features.groups.meaning_curves import MeaningCurves
 from lsa_core.regression import ridge
 from lsa_core.scoring import full
 from lsa_core.scoring.classic import Classic
@@ -35,10 +37,21 @@ def classes() -> Iterator[tuple[str, list[str], Vector]]:
         yield "Answers", [row["text"] for row in rows], np.array([int(r["score1"]) for r in rows])
 
 
+def without(features: FeatureSet, *names: str) -> FeatureSet:
+    slopes = {**features.slope_factors, **dict.fromkeys(names, 0)}
+    return replace(features.with_priors(dict.fromkeys(names, NEXT_TO_NONE)), slope_factors=slopes)
+
+
 def variants(features: FeatureSet) -> Iterator[tuple[str, FeatureSet, AbstractContextManager]]:
     yield "nothing", features, nullcontext()
     for group in features.groups:
-        yield group.name, features.with_priors({group.name: NEXT_TO_NONE}), nullcontext()
+        yield group.name, without(features, group.name), nullcontext()
+    # Either can stand in for the other.
+    yield (
+        "meaning and its curves",
+        without(features, Meaning.name, MeaningCurves.name),
+        nullcontext(),
+    )
     groups = [
         replace(each, topic_direction=0 * each.topic_direction)
         if isinstance(each, QualityIndex)
@@ -70,6 +83,10 @@ def correlations(texts: list[str], grades: Vector) -> Iterator[tuple[str, int, f
             yield name, size, np.corrcoef(scores, grades[test])[0, 1]
 
 
+def change(found: list[float] | None, whole: float) -> str:
+    return f"{np.mean(found) - whole:+.3f}" if found else "not used"
+
+
 def measure() -> str:
     found: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for kind, texts, grades in classes():
@@ -77,7 +94,7 @@ def measure() -> str:
             found[name][f"{kind}, {size}"].append(correlation)
     whole = {column: np.mean(values) for column, values in found.pop("nothing").items()}
     rows = [
-        [name, *(f"{np.mean(values) - whole[column]:+.3f}" for column, values in columns.items())]
+        [name, *(change(columns.get(column), whole[column]) for column in whole)]
         for name, columns in found.items()
     ]
     return (

@@ -46,8 +46,8 @@ def measure() -> str:
 Each of {sum(map(len, REPORTED.values()))} model-written forms, in several citation styles, is put
 round {TESTED} unseen, unheld essays of each class: ASAP prompts 2 and 8 (long), 5 and 6 (short),
 and two sets of short answers (Hewlett Foundation, 2012). Each scorer has {GRADED} graded essays.
-The rules were developed on other forms and other prompts. A first set of 24 forms gave 92% to 96%,
-and then joined those used for development.
+The rules were developed on other forms and other prompts, and these were written without sight of
+them. A form that is used to mend a rule leaves this set.
 
 {table(["Same score, and unheld", *lengths], [*around, ["**All**", *overall]])}
 

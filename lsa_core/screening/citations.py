@@ -15,7 +15,7 @@ LINK = regex.compile(r"(?:https?://|\bwww\.|\bdoi: ?10\.)[^\s<>\"”]*[^\s<>\"�
 NOTE_NUMBER = regex.compile(r"(?:\[\^?\d{1,3}\]:?|\(?\d{1,3}[.)]|\d{1,3}(?= ?\p{Lu})|[⁰¹²³⁴-⁹]+) ?")
 HEADINGS = (
     r"works? (?:cited|consulted)|references?|bibliogra(?:phy|phie|f[ií]a|fie)|citations?"
-    r"|sources?|resources|(?:foot|end) ?notes|notes|links|further reading"
+    r"|sources?|resources|(?:foot|end) ?notes|notes|links?|websites?|further reading"
     r"|literatur(?:a|verzeichnis)?|quellen(?:verzeichnis)?|zdroje|(?:použitá|seznam) literatur[ay]"
     r"|r[eé]f[eéê]r[eê]nc(?:es|ias)(?: bibliográficas)?|fuentes|fontes|obras citadas|bronnen"
     r"|参考文献|参考资料"

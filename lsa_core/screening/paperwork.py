@@ -39,10 +39,13 @@ _FORMULA = regex.compile(r"[=<>+→]|^[-*•·]|^\d+[.)]")
 # The lines of a title page are short, but for the title.
 _MOST_LINE_WORDS, _MOST_TITLE_WORDS = 12, 25
 _MOST_LETTERS_A_WORD = 10
+_MINOR_WORDS = regex.compile(r"an?|the|and|but|n?or|as|at|by|for|from|in|into|of|on|to|with")
 
 _PLEDGE_HEADING = regex.compile(
     r"(?:academic |student )?(?:(?:honou?r|integrity|honesty)(?: code)?"
-    r"(?: pledge| statement| declaration)?|pledge|declaration(?: of \w+)?) ?(?::|$)",
+    r"(?: pledge| statement| declaration)?|pledge|declaration(?: of \w+)?"
+    r"|(?:statement|certificate|declaration) of (?:academic )?(?:originality|authorship|integrity"
+    r"|honesty)|(?:originality|authorship|plagiarism) (?:statement|declaration)) ?(?::|$)",
     regex.IGNORECASE,
 )
 _VOW = regex.compile(
@@ -109,6 +112,9 @@ _SCHOOLWORK = regex.compile(
     r"|source|own word)s?\b",
     regex.IGNORECASE,
 )
+_MARKS_AVAILABLE = regex.compile(
+    r" ?[(\[]\d{1,3} (?:points?|pts|marks?)\.?[)\]]\.?", regex.IGNORECASE
+)
 _ANSWER_HERE = regex.compile(r"(?:below|here)\W*:\s+", regex.IGNORECASE)
 # One paragraph of directions. A longer one is more likely an essay that gives advice.
 _MOST_DIRECTIONS_WORDS = 120
@@ -139,13 +145,15 @@ def is_title(line: str) -> bool:
     if line.endswith((".", ",", ":", "!")):
         return False
     words = line.split(maxsplit=_MOST_TITLE_WORDS)
+    main_words = [word for word in words if not _MINOR_WORDS.fullmatch(word)]
+    capitals = sum(word.strip("\"'(")[:1].isupper() for word in words)
     return (
         1 < len(words) <= _MOST_TITLE_WORDS
         and not _FORMULA.search(line)
         and words[0] != "Dear"
         # Titles leave short words such as "of" and "with" in lower case.
         and not any(word.islower() and len(word) > 4 for word in words)
-        and 2 * sum(word.strip("\"'(")[:1].isupper() for word in words) > len(words)
+        and (2 * capitals > len(words) or capitals == len(main_words) > 1)
     )
 
 
@@ -201,6 +209,8 @@ def directions_end(paragraph: str, *, announced: bool) -> int:
         if not (_INSTRUCTION.match(sentence) or (announced and sentence.endswith("?"))):
             break
         end = start + after
+    if end and (marks := _MARKS_AVAILABLE.match(paragraph, end)):
+        end = marks.end()
     orders = paragraph[start:end]
     on_the_work = _TERMS_OF_WORK.search(orders) or (announced and _SCHOOLWORK.search(orders))
     return end if on_the_work and count_words(orders) <= _MOST_DIRECTIONS_WORDS else 0

@@ -55,6 +55,9 @@ def test_what_surrounds_an_essay_is_not_scored_counted_or_compared(form, typed):
         "I promise that cheating hurts everyone. It is always better to do my own work.",
         "I think that an honor code makes students more honest.",
         "E = m × c²\nv = 3 m/s",
+        "Water goes to the Sun",
+        "Link: the more flowers there are, the more honey the bees make.",
+        "Statement of originality\nNo two hives are built alike.",
     ],
     ids=lambda text: ascii(text[:20]),
 )

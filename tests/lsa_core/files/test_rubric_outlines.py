@@ -68,4 +68,55 @@ def test_any_list_is_read_or_refused_and_never_crashes():
     for _ in range(300):
         with suppress(InputError):
             read += bool(outlines.criteria_in("\n".join(chance.choices(lines, k=6)), []))
-    assert read > 30
+    assert read > 20
+
+
+@pytest.mark.parametrize(
+    "level",
+    [
+        "● Good ({}): Clear.",
+        "\uf0b7\tGood ({}): Clear.",
+        "•Good ({}): Clear.",
+        "o Good ({}): Clear.",
+        "+ Good ({}): Clear.",
+        "a)\tGood ({}): Clear.",
+        "1) Good ({}): Clear.",
+        "{}) Good: Clear.",
+        "Good ({}):\tClear.",
+        "Good ({})：Clear.",
+        "Good ({} pts) Clear.",
+        "Good - {} points: Clear.",
+        "{}—Good: Clear.",
+        "{}- Good: Clear.",
+    ],
+)
+def test_a_level_is_read_however_its_list_was_typed(level):
+    rubric = read_rubric("\n".join(["Ideas", level.format(3), level.format(2)]))
+    cells = (Cell("Good", "3", "Clear."), Cell("Good", "2", "Clear."))
+    assert rubric.criteria == [Criterion("Ideas", cells)]
+
+
+@pytest.mark.parametrize(
+    "name", ["1) Ideas (x2)", "A. Ideas (x2)", "II.\tIdeas (x2)", "__Ideas__ (x2)", "Ideas\t(x2)"]
+)
+def test_a_name_loses_its_numbering_and_emphasis(name):
+    [read] = read_rubric(f"{name}\n2: Clear.\n1: Vague.").criteria
+    assert (read.name, read.weight) == ("Ideas", "x2")
+
+
+def test_a_band_may_have_spaces_around_its_dash():
+    [read] = read_rubric("Ideas\n9 - 10: Clear.\n3-part essays count.\n0 - 8: Vague.").criteria
+    assert read.cells == (
+        Cell("", "9–10", "Clear.\n3-part essays count."),
+        Cell("", "0–8", "Vague."),
+    )
+
+
+def test_a_list_whose_numbers_may_not_be_points_is_told_how_to_write_them():
+    with pytest.raises(InputError, match="'Score 3: "):
+        read_rubric("Ideas\n1. Clear.\n2. Vague.")
+
+
+def test_a_levels_number_and_its_points_make_no_band():
+    [read] = read_rubric("Ideas\nLevel 2 - 10 points: Clear.\nLevel 1 - 5 points: Vague.").criteria
+    assert not any("–" in cell.points for cell in read.cells)

@@ -81,7 +81,8 @@ def _without_margins(table: Rows) -> Rows:
     if not rows or len(rows[0]) < 2:
         raise InputError(
             "That is not a table. In your document or spreadsheet, select the whole rubric, with "
-            "its headings, copy it, and paste it here."
+            "its headings, copy it, and paste it here. In a list, put each criterion's name on a "
+            "line, and under it each level with its points, as in 'Score 3: The claim is clear'."
         )
     return rows
 

@@ -12,9 +12,20 @@ HOLISTIC = "Overall"
 MOST_TITLE_WORDS = 4
 MOST_LINES = 5000
 
-_BULLET = re.compile(r"^\s*(?:[•·◦▪*-]|o(?=\t)|#+|\d\d?\.)\s+")
+# Word's own bullets are private characters of its symbol fonts.
+_BULLET = re.compile(
+    r"^\s*(?:[•·◦▪●○■□☐‣➢\uf000-\uf0ff]\s*|(?:[*+-]|o(?=\t| +[A-Z\d])|#+|\d\d?\.)\s+)"
+)
+_NUMBERING = re.compile(r"^(?:\d\d?\)|(?:[a-z]|[ivx]{2,4})[.)]) ", re.IGNORECASE)
+# A tab that only sets off a line's number, label or weight makes no table.
+_SPACING_TAB = re.compile(r"^(\w{1,4}[.)]|[^\t]*:|[^\t]*(?=\t\())\t(?=[^\t]*$)")
+_SPACED_BAND = re.compile(
+    r"(?i)(?<=\d)(?<!level \d) [-–—] (?=[\d.]+(?: ?(?:pts|points|marks))?\)? ?[:=])"
+)
 _SCORE = re.compile(r"^(?:score(?: points?| of)?|band) (?=\d)", re.IGNORECASE)
-_LABEL_ENDS = re.compile(r" ?[:=] ?| [-–—] ")
+_LABEL_ENDS = re.compile(r" ?[:：=] ?| [-–—] |(?<=\d)(?:[-–—] |—)(?=\D)")
+# For a label with a dash in it, "Good - 3 points: …", or no sign after it, "Good (3) Clear."
+_LATER_LABEL_ENDS = re.compile(r" ?: ?|(?<=\)) (?=[A-Z])")
 _TABLE_MARKS = re.compile(r"[\t|]|<table[\s>]", re.IGNORECASE)
 _CSV_HEADER = re.compile(r"[,;]\S")
 
@@ -28,13 +39,14 @@ class _Level:
 def criteria_in(text: str, notes: list[str]) -> list[Criterion]:
     """Empty if the text is no such list. A weight is as it was written, such as "10 pts"."""
     written = text.splitlines()
-    lines = [_BULLET.sub("", line).replace("**", "").strip() for line in written[:MOST_LINES]]
+    lines = [_unformatted(line) for line in written[:MOST_LINES]]
     if len(written) > MOST_LINES or any(map(_TABLE_MARKS.search, lines)):
         return []
     above: list[str] = []
     levels: list[_Level] = []
     for line in filter(None, (" ".join(printable(line).split()) for line in lines)):
-        if cell := _level_in(line):
+        # The 4 of "4) Good: …" is its points, unless the rest of the line has some.
+        if cell := _level_in(_NUMBERING.sub("", line)) or _level_in(line):
             levels.append(_Level(cell, []))
         else:
             (levels[-1].lines_under if levels else above).append(line)
@@ -54,9 +66,23 @@ def criteria_in(text: str, notes: list[str]) -> list[Criterion]:
     ]
 
 
+def _unformatted(line: str) -> str:
+    plain = _BULLET.sub("", line).replace("**", "").strip()
+    return _SPACING_TAB.sub(r"\1 ", plain)
+
+
 def _level_in(line: str) -> Cell | None:
     """Reads "Score 3: …", "4 - Excellent: …" and "Good (8): …", but not "Thesis (20%): …"."""
-    label, description = [*_LABEL_ENDS.split(line, maxsplit=1), ""][:2]
+    line = _SPACED_BAND.sub("–", line)
+    if cell := _level_labelled(line, _LABEL_ENDS):
+        return cell
+    cell = _level_labelled(line, _LATER_LABEL_ENDS)
+    # With no level's name, "1) Thesis" would be a level of one point.
+    return cell if cell and cell.name else None
+
+
+def _level_labelled(line: str, label_ends: re.Pattern[str]) -> Cell | None:
+    label, description = [*label_ends.split(line, maxsplit=1), ""][:2]
     cell = headings.level_in(_SCORE.sub("", label))
     if not cell.points or headings.is_usual_criterion(cell.name):
         return None
@@ -93,7 +119,8 @@ def _take_name(
 ) -> tuple[str, str]:
     """The name and weight in the last title of these lines, which lose it and what follows it."""
     for at in reversed(range(len(above))):
-        name, weight = headings.criterion_in(above[at].rstrip(":"))
+        name, weight = headings.criterion_in(_NUMBERING.sub("", above[at]).rstrip(":"))
+        name = name.strip("*_")
         if headings.is_short(name) and name[-1:] not in ".?" and "rubric" not in name.casefold():
             if above[at + 1 :]:
                 notes.append("Only the first line of each criterion was kept, as its name.")

@@ -2,6 +2,7 @@
 
 import pytest
 from django.urls import reverse
+from django.utils.html import strip_tags
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -46,6 +47,15 @@ def opened(essay):
     return signed_in(instructor_of(essay.assignment)).get(essay.get_absolute_url())
 
 
+def words(page):
+    return " ".join(strip_tags(page.text).split())
+
+
+def why(essay):
+    client = signed_in(instructor_of(essay.assignment))
+    return words(client.get(reverse("essay_details", args=[essay.pk])))
+
+
 def test_one_more_sentence_keeps_the_teachers_grade_though_the_model_would_give_more():
     revision = revision_of(GOOD, 2, GOOD + ONE_MORE)
     page = opened(revision)
@@ -53,10 +63,30 @@ def test_one_more_sentence_keeps_the_teachers_grade_though_the_model_would_give_
     assert page.context["suggested_grade"] == 2
     assert "Starts from your 2 for attempt 1" in page.text
     assert reverse("release_essay", args=[revision.pk]) not in page.text
-    why = signed_in(instructor_of(revision.assignment)).get(
-        reverse("essay_details", args=[revision.pk])
-    )
-    assert "That draft was given 2" in why.text
+    assert "which is not released" not in page.text
+    assert "Suggested grade: 2 of 6 Attempt 1 was given2 Change in score" in why(revision)
+
+
+def test_the_reasons_admit_that_the_model_has_not_compared_the_drafts():
+    revision = revision_of(GOOD, 2, GOOD + ONE_MORE)
+    revision.assessments.update(gains={})
+    said = why(revision)
+    assert "has not compared the two drafts" in said
+    assert "Change in score" not in said
+
+
+def test_a_correction_that_it_starts_from_is_shown_beside_the_released_mark():
+    revision = revision_of(GOOD, 2, GOOD + ONE_MORE)
+    give_grade(revision.assignment.essays.get(student=revision.student, attempt=1), 3)
+    assert "Attempt 1 had 2. Its grade is now 3, which is not released." in words(opened(revision))
+
+
+def test_a_later_draft_that_it_starts_from_is_shown_beside_the_released_mark():
+    second = revision_of(GOOD, 2, GOOD + ONE_MORE)
+    give_grade(second, 3)
+    third = make_essay(second.assignment, GOOD + ONE_MORE * 2, second.student.user)
+    run_jobs(delayed=True)
+    assert "Attempt 1 had 2. Attempt 2 was given 3." in words(opened(third))
 
 
 def test_a_draft_that_is_finished_gains():
@@ -93,7 +123,7 @@ def test_each_criterion_starts_from_its_own_level():
     give_grade(first, None, traits=levels)
     page = opened(revised(assignment, first, GOOD + ONE_MORE))
     assert {key: one.value for key, one in page.context["suggestion"].traits.items()} == levels
-    assert page.context["suggested_grade"] == 8
+    assert page.context["suggested_grade"] == page.context["suggestion"].value == 8
 
 
 GRADES, SHARES = st.floats(0, 10), st.floats(0, 1)

@@ -25,6 +25,9 @@ class FromEarlier:
     grade: Grade
     # Its ranges are of no width: the model's are for its own score, and do not hold for this.
     suggestion: Suggestion
+    share_kept: float
+    # How much better the model finds the revision. None if it has yet to compare the two.
+    gain: float | None
 
 
 def from_earlier(
@@ -46,7 +49,8 @@ def from_earlier(
         if (kept := Changes(draft.text, essay.text).share_kept) >= LEAST_KEPT:
             # There are none until the model has scored the revision with that draft graded.
             gains = essay.assessment.gains.get(str(draft.pk), {})
-            return FromEarlier(draft.attempt, grade, _moved(rubric, grade, own, gains, kept))
+            suggestion = _moved(rubric, grade, own, gains, kept)
+            return FromEarlier(draft.attempt, grade, suggestion, kept, gains.get(OVERALL))
     return None
 
 
@@ -72,5 +76,8 @@ def _moved(
         score = own.traits[key].value if key in own.traits else given
         value = on(rubric.traits[key].scale, key, given, score)
         traits[key] = Suggestion(value, value, value)
-    value = on(rubric.scale, OVERALL, grade.value, own.value)
+    if rubric.summed:
+        value = rubric.total({key: one.value for key, one in traits.items()})
+    else:
+        value = on(rubric.scale, OVERALL, grade.value, own.value)
     return Suggestion(value, value, value, traits)

@@ -127,16 +127,16 @@ def _give(request: SignedInRequest, group: AnswerGroup, form: GroupForm) -> None
     if said:
         messages.success(request, " ".join(said))
     if outcome.passed_over:
-        messages.warning(request, _passed_over(group.assignment, outcome.passed_over))
+        messages.warning(request, _passed_over(group, outcome.passed_over))
     if form.cleaned_data["keep_comment"] and decision.entry.comment.strip():
         with refusals.as_message(request):
             bank.save(group.assignment.course, decision.entry.comment, by=request.user)
 
 
-def _passed_over(assignment: Assignment, essay_ids: list[int]) -> str:
+def _passed_over(group: AnswerGroup, essay_ids: list[int]) -> str:
     named = (
         (one.essay.get_absolute_url(), access.author_shown(one.essay), one.why)
-        for one in passing_over.explained(assignment, essay_ids[:MOST_NAMED])
+        for one in passing_over.explained(group, essay_ids[:MOST_NAMED])
     )
     more = len(essay_ids[MOST_NAMED:])
     return format_html(

@@ -132,7 +132,7 @@ def test_what_changed_while_the_group_was_open_is_passed_over():
     essay_state.refresh(assignment)
     outcome = deciding.give(group, replace(TWO, own_grades={0: 1}), by=teacher)
     assert (outcome.together, outcome.own_grades, outcome.taken_out) == (2, 0, 0)
-    assert {one.essay: one.why for one in explained(assignment, outcome.passed_over)} == {
+    assert {one.essay: one.why for one in explained(group, outcome.passed_over)} == {
         graded: "Graded meanwhile, and that grade stands.",
         replaced: "Another attempt now counts.",
         held: "Held meanwhile, and still to be graded. It could not be read.",

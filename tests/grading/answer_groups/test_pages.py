@@ -1,13 +1,16 @@
 """The page on which groups are graded, with no script, and the ways to it."""
 
 from dataclasses import asdict
+from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.urls import reverse
 from lxml import html
 
 from grading.models import AnswerGroup, Grade, NearCopy, Role, SavedComment, Trait
 from grading.services.base import essay_state
+from grading.services.marks.answer_groups import dealing
 from lsa_core.screening.flags import MESSAGES, Reason, flag
 from tests.grading.answer_groups.grouping import add_answers, answered, deserved, essays_in
 from tests.grading.exams.sitting import fresh, hand_in, make_exam
@@ -157,6 +160,17 @@ def test_an_answer_that_is_held_meanwhile_does_not_get_the_suggested_grade(clien
     assert "1 answer did not get your grade" in said
     assert f'<a href="{held.get_absolute_url()}">{held.student.name}</a>: Held meanwhile' in said
     assert Grade.objects.get().essay == other
+
+
+def test_a_hold_is_not_blamed_in_a_group_that_has_no_suggestion(client):
+    assignment, teacher = answered(size=3)
+    hold(assignment, assignment.essays.all())
+    page = opened(client, assignment, teacher)
+    AnswerGroup.objects.update(shown_at=F("shown_at") - timedelta(minutes=16))
+    dealing.deal(assignment, make_member(assignment.course, Role.ASSISTANT))
+    said = send(client, page, value="2").text
+    assert "Passed to a colleague" in said
+    assert "Held meanwhile" not in said
 
 
 def test_criteria_are_suggested_as_a_like_answer_was_given_them(client):

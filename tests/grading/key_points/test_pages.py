@@ -117,6 +117,16 @@ def test_the_editor_loses_nothing_to_a_refusal_and_previews_new_totals(client):
     assert (answer.mark, answer.assignment.scale_high) == (2, 4)
 
 
+def test_the_preview_says_when_totals_that_await_a_new_point_will_take_new_marks(client):
+    assignment = keyed_assignment(POINTS[:2], scale_high=2)
+    tick(make_essay(assignment), "yn")
+    change_key(assignment, POINTS[2])
+    page = opened(client, "edit_key_points", assignment)
+    said = submit(client, page, "key-editor", worth=["2", "1", "1"]).text
+    assert "until you have checked it for the points added since it was ticked" in said
+    assert "added up again with the marks that you save here" in said
+
+
 def test_saving_accepts_the_ticks_that_were_shown_but_for_those_changed(client):
     assignment = keyed_assignment()
     answer = checked_answer(assignment, f"{OSMOSIS} {SALT}")

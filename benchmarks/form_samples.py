@@ -58,6 +58,12 @@ DEVELOPMENT = {
         "{}\n\nReferencias\nFerreira, L. M. (2011). Ríos y caminos. Madrid: Editorial Cedro.",
         "{}\n\nSources used:\n• Encyclopedia of Science, page 212\n• example.org/weather\n• "
         "Interview with my grandmother",
+        "{}\n\nSources I used:\n- our history textbook (People and Places) chapter 7\n- the "
+        "video we watched in class on tuesday\n- Dust and Wheat by Carla Penhale\n- my notes "
+        "from Mr. Sample's slides",
+        "{}\n\nSources:\n- our textbook chapter 7\n- class notes\n- the video Mr. Sample showed "
+        "us on Tuesday",
+        "{}\n(Source: Bell & Ortiz, Exploring Our World, Unit 3, p. 88)",
     ],
     "Title pages": [
         "Sample Student\nMs. Sample\nEnglish 9\n3 March 2026\n\nWhat I Have Learned\n\n{}",
@@ -78,6 +84,9 @@ DEVELOPMENT = {
         "Waiting for the Storm\nSample Author\nSchool of Education, Cedar University\nEDU 205: "
         "Learning and Memory\nProf. A. Sample\nMay 8, 2026\n\n{}",
         "Name - Sample Author\nGrade 8\nMrs. Sample\n\n{}",
+        "UNIVERSITY OF EXAMPLE\nSchool of Humanities\n\nModule: HIS1004 Making the Modern World\n"
+        "Candidate number: 000123\nSeminar tutor: Dr Sample\nAssessment 1 (40%)\nWord count: "
+        "1,486 (excluding bibliography)\nSubmitted: 09/12/2024\n\n{}",
     ],
     "Footnotes": [
         "{}\n\nMaren Lindqvist, Habits of Mind (Chicago: Alder Press, 2018), 40.\n\nIbid., "
@@ -106,6 +115,7 @@ DEVELOPMENT = {
         "{}\n\nLink: https://example.org/storms/safety#kids",
         "{}\nhttps://www.example.com/a/2026/05/storm.html\n"
         "https://www.example.com/b?q=rivers+and+roads",
+        "{}\nwhere I got my info: www.example.com/school-uniforms-pros-and-cons",
     ],
     "Pledges": [
         "{}\n\nOn my honor, I have neither given nor received unauthorized aid on this "
@@ -122,6 +132,28 @@ DEVELOPMENT = {
         "examination.\n\n— Sample Author",
         "Statement of originality\nI declare that this assignment is my own work and has not "
         "been submitted elsewhere.\n\n{}",
+        "Declaration of Originality\nI confirm that this essay is my own work and that all "
+        "sources have been properly acknowledged. It has not been submitted for any other "
+        "module. I have read and understood the University's policy on plagiarism.\nSigned: S. "
+        "Student      Date: 12/01/2024\n\n{}",
+        "{}\n\nI wrote this myself and didnt use AI, only spell check. - Sample S.",
+        "{}\n\nHonor Code: I pledge that this paper represents my own work in accordance with "
+        "Example High School rules. (SS)",
+        "{}\n\nI did not use AI to write this.",
+        "{}\n\nAI use statement: I used an AI chatbot to brainstorm ideas and to check my "
+        "outline. I wrote all of the sentences myself and take responsibility for the content.",
+        "{}\n\ni promise this is all my own words, my mom only helped with spelling",
+        "[x] This is my own work\n[x] I have listed my sources\n[ ] I used AI tools\n\n{}",
+        "{}\n\nI, Sample Student, hereby declare that the work presented above is original and "
+        "has not been copied from any book, website or classmate.\n\nPlace: Example City\nDate: "
+        "21.02.2025",
+        "Candidate authentication\nThe attached coursework was produced by me without help "
+        "beyond that permitted by my teacher. I understand that malpractice may lead to "
+        "disqualification.\nCandidate's signature: ______________\n\n{}",
+        "{}\n\nThis paper represents my own work in accordance with college policy. /s/ Sample "
+        "Student '27",
+        "Academic integrity: completed closed-book, within the time limit. No notes, internet or "
+        "ChatGPT were used.\n\n{}",
     ],
     "Templates": [
         "Name: ________  Date: ________\n\nDirections: Read the question carefully. Write one "
@@ -140,165 +172,157 @@ DEVELOPMENT = {
         "Name:\nDate:\n\nInstructions: Use evidence from the passage to answer the question. "
         "Write in complete sentences. (10 points)\n\n{}",
         "Write your answer in the box below. Be sure to restate the question.\n{}\n\nPage 1 of 1",
+        "{}\n\nBefore you hand in, check:\n☐ I have an introduction, body and conclusion\n☐ I "
+        "explained my quotes\n☐ I checked spelling and punctuation\n\nFor teacher use only\n"
+        "Ideas ___/10   Organization ___/5   Conventions ___/5\nComments:",
+        "[Your Name]\n[Course]\n\nSection B: Extended response (20 marks)\nAnswer ONE question. "
+        "You should spend about 45 minutes on this section.\nQuestion number: ....\n\nYour "
+        "answer:\n{}\n\nContinue on a separate sheet if necessary.",
+        "{}\n\nFor teacher use only\nIdeas: ___/10\nOrganization: ___/10\nConventions: ___/5\n"
+        "Total: ___/25\nComments:",
+        "{}\n\nBefore you turn it in:\n☐ I have a clear thesis statement\n☐ Each paragraph has a "
+        "topic sentence\n☐ I explained my quotes\n☐ I checked spelling and punctuation",
+        "{}\n\nWWW:\n\nEBI:\n\nMy next step:",
+        "[Your Name]\n[Instructor's Name]\n[Course Number]\n[Due Date]\n\n[Title of Paper]\n\n{}",
+        "Make a copy of this document and rename it with your last name. Your essay should be "
+        "500-750 words, double spaced, 12 pt font. Submit by 11:59 pm Friday. Late work loses "
+        "10% per day.\n\nDELETE THESE INSTRUCTIONS BEFORE SUBMITTING\n\n{}",
+        "{}\n________________________________________\n________________________________________\n"
+        "(Continue on the back if you need more room.)\n\nPage 2 of 2",
+        "Discussion Board Week 6\nPost your initial response (at least 250 words) by Wednesday "
+        "and reply to two classmates by Sunday. Cite the readings in APA format.\n\n{}",
+        "{}\n\nScoring guide\n4 - Exceeds: clear claim, strong evidence, few or no errors\n3 - "
+        "Meets: clear claim with some evidence\n2 - Approaching: claim is vague\n1 - Beginning: "
+        "off topic or incomplete\n\nScore: ____",
     ],
 }
 
 REPORTED = {
     "References": [
-        (
-            "{}\n\nWorks Cited\n\n"
-            "Harlowe, Denise. The Long Road to the Ballot. Fernhill Press, 2016.\n"
-            "Okarie, Tom, and Lena Voss. \u201cWhy Young People Stay Home on Election Day.\u201d\n"
-            "    Civic Life Quarterly, vol. 12, no. 3, 2020, pp. 44-61.\n"
-            "\u201cVoting Age Around the World.\u201d Student Facts Online, 4 Feb. 2022,\n"
-            "    www.example.org/voting-age. Accessed 9 Oct. 2024."
-        ),
-        (
-            "{}\n\nReferences\n"
-            "Brandell, K. M., & Osei, P. (2019). Later school start times and adolescent mood: "
-            "A two-year study. Journal of Teen Sleep Research, 8(2), 113\u2013129. "
-            "https://doi.example.org/10.0000/jtsr.2019.08\n\n"
-            "Center for Rested Schools. (n.d.). How much sleep do students need? Retrieved "
-            "March 3, 2024, from https://example.org/sleep\n\n"
-            "Marwick, J. (2021). The tired generation (2nd ed.). Lanternfield Books."
-        ),
-        (
-            "{}\n\nReference list:\n\n"
-            "Aldercott, R. (2014) Mills, Smoke and Money: Britain 1780-1850. 3rd edn. "
-            "Leeds: Wharfside Publishing.\n"
-            "Nandri, S. (2018) 'Child labour in the cotton towns', Northern Past Review, "
-            "41(1), pp. 7-29.\n"
-            "Tolbeck Museum (2021) Life in the mill. Available at: "
-            "https://museum.example.org/mill (Accessed: 14 November 2023).\n"
-        ),
-        (
-            "{}\n\nREFERENCES\n"
-            '[1] A. Renwold and H. Takemi, "Battery storage for small solar grids," '
-            "Trans. Rural Energy Syst., vol. 6, no. 4, pp. 201-210, Apr. 2020.\n"
-            "[2] M. Delcourt, Basics of Renewable Power. Boston, MA, USA: Gridline, 2017.\n"
-            '[3] Open Grid Forum, "Annual cost survey," 2023. [Online]. Available: '
-            "https://example.com/survey.pdf"
-        ),
-        (
-            "{}\n\nSources I used:\n"
-            "- our history textbook (People and Places) chapter 7\n"
-            "- the video we watched in class on tuesday\n"
-            "- Dust and Wheat by Carla Penhale\n"
-            "- my notes from Mr. Sample's slides"
-        ),
-        (
-            "{}\n\n\nBibliography \n"
-            "Corvane, Judith. Salt and Empire: Trade in the Ancient World. Chicago: "
-            "Lakemoor University Press, 2009.\n"
-            "\u2014\u2014\u2014. \u201cHarbor Taxes Reconsidered.\u201d Old Ports Journal 22, "
-            "no. 1 (2013): 55\u201378.\n"
-            "Ibbering, Paul, ed. Letters of the Grain Merchants. Translated by Ana Rusel. "
-            "London: Tern House, 1998."
-        ),
+        "{}\n\nWorks Cited\n\n"
+        "Harlowe, Denise. The Long Way to the Mill. Tarnwick Press, 2014.\n"
+        'Okamble, Peter, and Ruth Vessey. "Work and Family in the River Towns." Journal of '
+        "Valley History, vol. 22, no. 3, 2018, pp. 41-63.\n"
+        '"Why Towns Grow." History Corner, 9 Mar. 2021, www.example.org/why-towns-grow. '
+        "Accessed 12 Oct. 2023.",
+        "{}\n\nReferences\n\n"
+        "Brandreth, L. M., & Osuna, T. (2019). Sleep duration and classroom attention in "
+        "adolescents: A two-year study. Journal of Youth Learning, 14(2), 115–132. "
+        "https://example.org/10.0000/jyl.2019.0142\n\n"
+        "Council for Student Wellbeing. (n.d.). How much sleep do teens need? Retrieved "
+        "February 3, 2024, from https://www.example.com/teen-sleep\n\n"
+        "Quillan, R. (2021). The tired generation (2nd ed.). Fenmoor Books.",
+        "{}\n\nBibliography\n"
+        "Primary Sources\n"
+        "Ashcombe, Edith. Letters from the Northern Coast. Edited by Martin Drewe. London: "
+        "Pellam and Sons, 1932.\n\n"
+        "Secondary Sources\n"
+        "Varnell, Thomas. Bread and Ballots: Reform in the Provinces, 1815–1850. Boston: "
+        "Greyfield University Press, 2006.\n"
+        "———. “The Petitioners Reconsidered.” Provincial Past 31, no. 4 (2011): 502–27.",
+        "{}\n\nReference list:\n"
+        "Adeyar, K. and Moss, J. (2020) Understanding local economies. 3rd edn. Leeds: Corbel.\n"
+        "Institute for Town Planning Studies (2022) The future of the high street. Available "
+        "at: https://example.org/reports/high-street.pdf (Accessed: 18 November 2023).\n"
+        "Whitlaw, S. (2017) 'Who shops where?', Retail and Society, 9(1), pp. 20-38.",
+        "{}\n\nREFERENCES\n"
+        '[1] A. Renko and M. Dalby, "Battery storage for small grids," Trans. Rural Energy '
+        "Syst., vol. 8, no. 2, pp. 77-85, Apr. 2020.\n"
+        "[2] H. Tolland, Principles of Solar Design. Denver, CO, USA: Larkmont, 2016.\n"
+        '[3] Open Grid Forum. "Annual storage survey." [Online]. Available: '
+        "https://example.com/survey",
+        "{}\n\n"
+        "1. Marwick PJ, Sandoro L, Eze C, et al. Hand hygiene on surgical wards. J Ward Nurs. "
+        "2018;12(4):210-6.\n"
+        "2. Lindqvar B. Infection control in practice. 4th ed. Edinburgh: Halden; 2021.",
+        "{}\n\nSources I used:\n"
+        "- our science textbook chapter 7\n"
+        "- Oceans in Trouble by Carla Penhallow (from the library)\n"
+        "- the video we watched in class on Tuesday\n"
+        "- example.org article about sea turtles\n"
+        "- my notes",
+        "{}\nwork cited\n"
+        "The Lantern Keeper by Josephine Marrable\n"
+        "Mr. Sample's slides, week 4\n"
+        "Interview with my grandma, April 6",
     ],
     "Title pages": [
-        (
-            "Sample Student\nMr. Sample\nEnglish 10, Period 4\n14 October 2024\n\n"
-            "The Price of Growing Up\n\n{}"
-        ),
-        (
-            "Always Connected: How Phones Have Changed the Classroom\n\n"
-            "Sample A. Student\nDepartment of Education, Example State University\n"
-            "EDU 201: Learning and Society\nDr. Sample\nMarch 8, 2024\n\n\n{}"
-        ),
-        "sample student   per. 6\n11/2/23\nela essay final draft\n\n{}",
-        (
-            "UNIVERSITY OF EXAMPLE\nSchool of Humanities\n\n"
-            "Module: HIS1004 Making the Modern World\nAssignment 2 - Essay\n"
-            "Student ID: 00000000\nSeminar tutor: Dr Sample\n"
-            "Submitted: 12th January 2024\nWord count: 1,140 (excluding references)\n\n"
-            "To what extent did the railways change everyday life?\n\n{}"
-        ),
+        "Sample Student\nMr. Sample\nEnglish 10, Period 3\n14 October 2024\n\n"
+        "The Price of Keeping Quiet\n\n{}",
+        "Later Bells, Better Grades: School Start Times and Teenage Learning\n\n\n"
+        "Sample Student\nDepartment of Psychology, Example State University\n"
+        "PSY 201: Human Development\nDr. Sample\nMarch 8, 2024\n\n\n{}",
+        "Name: Sample Student\nClass: 8B\nDate: 11/5/24\nPersuasive essay final draft\n\n{}",
+        "EXAMPLE UNIVERSITY\nSchool of History and Politics\n\n"
+        "HIS2040 Revolution and Reform\nAssessment 2 - Individual Essay\n\n"
+        "To what extent was hunger the main cause of popular protest?\n\n"
+        "Student ID: 00012345\nSeminar tutor: Prof. Sample\nWord count: 1,487 (excluding "
+        "bibliography)\nSubmitted 2nd May 2024\n\n{}",
+        "Why We Should Have Longer Recess\nby Sample Student\n\n{}",
+        "sample student    per. 6\nMrs Sample ELA\nsept 19\n{}",
     ],
     "Footnotes": [
-        (
-            "{}\n\n"
-            "1. Judith Corvane, Salt and Empire: Trade in the Ancient World (Chicago: "
-            "Lakemoor University Press, 2009), 42.\n"
-            "2. Ibid., 57.\n"
-            "3. Paul Ibbering, \u201cThe Grain Fleet,\u201d Old Ports Journal 18, no. 2 "
-            "(2009): 101.\n"
-            "4. Corvane, Salt and Empire, 88\u201390."
-        ),
-        (
-            "{}\n\n________________\n"
-            "\u00b9 R. Aldercott, Mills, Smoke and Money (Leeds, 2014), p. 63.\n"
-            "\u00b2 ibid\n"
-            "\u00b3 Letter from a mill overseer, 1832, quoted in Aldercott, op. cit., p.71"
-        ),
-        (
-            "{}\n\nNotes\n"
-            "[1] Penhale, Dust and Wheat, page 19\n"
-            '[2] Class handout, "Farming in the 1930s"\n'
-            "[3] See Penhale ch. 4"
-        ),
+        "{}\n\n______________\n"
+        "¹ Thomas Varnell, Bread and Ballots (Boston: Greyfield University Press, 2006), 44.\n"
+        "² Ibid., 51.\n"
+        "³ Edith Ashcombe to her sister, 4 June 1831, in Letters from the Northern Coast, 18.\n"
+        "⁴ Varnell, Bread and Ballots, 102–3.",
+        "{}\n\nNotes\n"
+        "1. Miriam Colbeck, “Salt and Empire,” Maritime Past 17, no. 2 (2009): 133.\n"
+        "2. Colbeck, “Salt and Empire,” 140.\n"
+        "3. See also Owen Tarrick, The Harbor Kings (Chicago: Wexmoor, 1998), chap. 3.",
+        "{}\n\n"
+        "[1] Pellow v Harkness Ltd [2004] EX 112 at [23].\n"
+        "[2] J Amberley, Principles of Obligation (5th edn, Corbel 2019) 211.\n"
+        "[3] ibid 214.\n"
+        "[4] Amberley (n 2) 230.",
+        "{}\n\n*Quote is from page 62 of The Lantern Keeper\n**class handout, Unit 3",
     ],
     "Links": [
-        (
-            "{}\n\nhttps://www.example.org/science/ocean-plastic\n"
-            "https://news.example.com/2023/05/11/bag-ban-results?utm_source=share"
-        ),
-        "{}\nwhere I got my info: www.example.com/school-uniforms-pros-and-cons",
-        (
-            "{}\n\nLinks\n"
-            "Article about bees - https://example.org/articles/bees-in-decline\n"
-            "the graph - example.org/data/hives#figure2\n"
-            "Video: https://video.example.com/watch?v=a1B2c3D4"
-        ),
+        "{}\n\nhttps://www.example.org/articles/plastic-in-the-ocean\n"
+        "https://example.com/news/2023/04/recycling-facts?utm_source=search&ref=home",
+        "{}\n\nLink to my google doc: "
+        "https://docs.example.com/document/d/1aB9xQ7k/edit?usp=sharing",
+        "{}\n\nWebsites\nVolcano facts - www.example.org/kids/volcanoes\n"
+        "Map - example.com/maps/ring-of-fire\n"
+        "where I got the picture: https://images.example.com/eruption_02.jpg",
+        "Article: https://example.org/opinion/should-phones-be-banned.html\n\n{}",
     ],
     "Pledges": [
-        (
-            "{}\n\nOn my honor, I have neither given nor received unauthorized aid on this "
-            "assignment.\nSample Student"
-        ),
-        (
-            "Declaration of Originality\n"
-            "I confirm that this essay is my own work and that all sources have been properly "
-            "acknowledged. It has not been submitted for any other module. I have read and "
-            "understood the University's policy on plagiarism.\n"
-            "Signed: S. Student      Date: 12/01/2024\n\n{}"
-        ),
-        "{}\n\nI wrote this myself and didnt use AI, only spell check. - Sample S.",
-        (
-            "{}\n\nHonor Code: I pledge that this paper represents my own work in accordance "
-            "with Example High School rules. (SS)"
-        ),
+        "{}\n\nOn my honor, I have neither given nor received unauthorized aid on this "
+        "assignment.\nSample Student",
+        "Declaration of Originality\nI confirm that this essay is my own work and that all "
+        "sources have been acknowledged. It has not been submitted for any other module. I have "
+        "read and understood the University's policy on plagiarism.\n"
+        "Signed: Sample Student    Date: 02/05/2024\n\n{}",
+        "{}\n\nI wrote this myself and didnt use AI or copy from anybody.",
+        "{}\n\nPledged: S. Student",
+        "{}\n\nAI use statement: No generative AI tools were used in writing this paper. I only "
+        "used spell check, and my roommate read it over for typos.",
+        "Honor Code: I promise that this is all my own work. - Sample Student\n\n{}",
+        "{}\n\nAcademic Integrity Checklist\n[x] The ideas and words in this paper are mine\n"
+        "[x] I cited everything I quoted or paraphrased\n"
+        "[x] I did not share my work with other students\nInitials: SS",
     ],
     "Templates": [
-        (
-            "Name: ______________________   Date: __________   Period: ____\n\n"
-            "Directions: Write a well-organized essay that answers the question. Support your "
-            "claim with at least two pieces of evidence. Use complete sentences.\n\n{}"
-        ),
-        (
-            "Unit 3 Writing Task\n"
-            "Make a copy of this doc and turn it in by Friday at 11:59pm.\n"
-            "Prompt: Should schools require community service? Take a position and defend it.\n"
-            "Remember to:\n"
-            "\u2022 State your thesis in the first paragraph\n"
-            "\u2022 Address a counterclaim\n"
-            "\u2022 Proofread!\n\n"
-            "Type your essay below this line\n------------------------------\n{}"
-        ),
-        (
-            "{}\n\nBefore you hand in, check:\n"
-            "\u2610 I have an introduction, body and conclusion\n"
-            "\u2610 I explained my quotes\n"
-            "\u2610 I checked spelling and punctuation\n\n"
-            "For teacher use only\nIdeas ___/10   Organization ___/5   Conventions ___/5\n"
-            "Comments:"
-        ),
-        (
-            "[Your Name]\n[Course]\n\nSection B: Extended response (20 marks)\n"
-            "Answer ONE question. You should spend about 45 minutes on this section.\n"
-            "Question number: ....\n\nYour answer:\n{}\n\n"
-            "Continue on a separate sheet if necessary."
-        ),
+        "Name: ______________________  Date: __________  Period: ____\n\n"
+        "Directions: Write a well-organized essay that answers the question. Use at least two "
+        "pieces of evidence from the text. Check your spelling and punctuation.\n\n{}",
+        "[Your Name]\n[Instructor Name]\n[Course Number]\n[Due Date]\n\n[Title of Paper]\n\n{}",
+        "Unit 4 Writing Task\nMake a copy of this document and type your response below. Your "
+        "essay should be 500-700 words, double spaced, 12 pt font. Due Friday by 11:59 pm.\n\n"
+        "Type your essay here:\n{}",
+        "{}\n\nFOR TEACHER USE ONLY\nThesis ____/5\nEvidence ____/10\nOrganization ____/5\n"
+        "Conventions ____/5\nTotal ____/25\nComments: ______________________________",
+        "Read the passage on pages 12-14, then respond to the prompt.\n\nRemember to:\n"
+        "• state your claim clearly\n• support it with reasons and examples\n"
+        "• address a counterargument\n• end with a conclusion\n\n{}\n\n"
+        "When you are finished, turn this in to Mr. Sample's folder.",
+        "Section B\nAnswer ONE question. You should spend about 45 minutes on this section.\n"
+        "Question number: ......\n\n{}\n\n(Total for question = 30 marks)\n"
+        "Continue on a separate sheet if necessary.",
+        "{}\n\nBefore you submit:\n☐ Did I include a hook?\n☐ Does each paragraph have a topic "
+        "sentence?\n☐ Did I read it out loud?\n\nPeer editor:\nParent signature:",
     ],
 }
 

@@ -47,7 +47,7 @@ Each of {sum(map(len, REPORTED.values()))} model-written forms, in several citat
 round {TESTED} unseen, unheld essays of each class: ASAP prompts 2 and 8 (long), 5 and 6 (short),
 and two sets of short answers (Hewlett Foundation, 2012). Each scorer has {GRADED} graded essays.
 The rules were developed on other forms and other prompts, and these were written without sight of
-them. A form that is used to mend a rule leaves this set.
+them. No template is given as the prompt. A form that is used to mend a rule leaves this set.
 
 {table(["Same score, and unheld", *lengths], [*around, ["**All**", *overall]])}
 

@@ -11,7 +11,7 @@ from itertools import groupby, islice
 
 import regex
 
-from lsa_core.screening import citations, paperwork
+from lsa_core.screening import citations, directions, paperwork, pledges, worksheet
 from lsa_core.screening.citations import CitationLikeness
 from lsa_core.screening.flags import Flag, Reason, flag
 from lsa_core.text.cleaning import clean, original_spans
@@ -25,7 +25,7 @@ _MOST_TITLE_PAGE_LINES = 14
 # A page of directions. Past that, the essay itself is giving advice on writing.
 _MOST_DIRECTIONS_WORDS = 250
 _MOST_HEADING_WORDS, _MOST_HEADING_LETTERS = 6, 80
-_HEADING = rf"(?i:{citations.HEADINGS})(?i: page| list| used| cited)?"
+_HEADING = rf"(?i:{citations.HEADINGS})(?i: page| list| (?:I )?used| cited)?"
 _REFERENCES_HEADING = regex.compile(rf"(?:[\dIVX]+[.)]? )?(?i:my |list of )?{_HEADING} ?[:：]?")
 _REFERENCES_LABEL = regex.compile(rf"{_HEADING} ?[:：] ?")
 _RUN_IN_HEADING = regex.compile(
@@ -100,6 +100,7 @@ def _matter(text: str) -> list[Flag]:
     _mark_references(paragraphs)
     _mark_title_page(paragraphs)
     _mark_pages_and_counts(paragraphs)
+    _mark_worksheet(paragraphs)
     reasons = {paragraph.reason for paragraph in paragraphs}
     has_links = "http" in text or "www." in text or "doi:" in text
     # With nothing else there, a date or a citation is the answer. An empty template is blank.
@@ -140,28 +141,42 @@ def _with_ending_cut_off(text: str, last: _Paragraph) -> list[_Paragraph]:
             parts = [_paragraph(text, *cut) for cut in cuts]
             if citations.likeness(parts[-1].text) == CitationLikeness.CERTAIN:
                 return parts
-    if paperwork.speaks_of_own_work(last.text[-_ENDING_LETTERS:]):
+    if pledges.speaks_of_own_work(last.text[-_ENDING_LETTERS:]):
         for stop in _BEFORE_CAPITAL.finditer(
             text, max(last.start, last.end - 2 * _ENDING_LETTERS), last.end
         ):
             pledge = _paragraph(text, stop.end(), last.end)
-            if paperwork.is_pledge(pledge.text) and not paperwork.is_pledge(last.text):
+            if pledges.is_pledge(pledge.text) and not pledges.is_pledge(last.text):
                 return [_paragraph(text, last.start, stop.start()), pledge]
     return [last]
 
 
 def _mark_pledges(paragraphs: list[_Paragraph]) -> None:
+    heading = None
     for at, paragraph in enumerate(paragraphs):
-        if not paperwork.is_pledge(paragraph.text):
+        if not pledges.is_pledge(paragraph.text, announced=heading is not None):
+            heading = paragraph if pledges.is_heading(paragraph.text) else None
             continue
         paragraph.reason = Reason.PLEDGE
-        if at and paperwork.is_pledge_heading(paragraphs[at - 1].text):
-            paragraphs[at - 1].reason = Reason.PLEDGE
+        if heading:
+            heading.reason = Reason.PLEDGE
         for signature in paragraphs[at + 1 : at + 3]:
-            line = signature.text.lstrip("-–— ")
-            if not (paperwork.identifies(line) or paperwork.is_title(line)):
+            if not pledges.is_signature(signature.text):
                 break
             signature.reason = Reason.NAME_BLOCK
+
+
+def _mark_worksheet(paragraphs: list[_Paragraph]) -> None:
+    """Blanks and tick boxes with the heading above them, and the marker's part at the end."""
+    for at, paragraph in enumerate(paragraphs):
+        if not paragraph.reason and worksheet.is_fixture(paragraph.text):
+            paragraph.reason = Reason.DIRECTIONS
+            if at and directions.is_heading(paragraphs[at - 1].text):
+                paragraphs[at - 1].reason = Reason.DIRECTIONS
+    # The first line is spared, as it may be the whole answer.
+    last = [each for each in paragraphs if not each.reason][1:][-_MOST_TITLE_PAGE_LINES:]
+    for paragraph in last[len(last) - worksheet.markers_part([each.text for each in last]) :]:
+        paragraph.reason = Reason.DIRECTIONS
 
 
 def _with_directions_marked(text: str, paragraphs: list[_Paragraph]) -> Iterator[_Paragraph]:
@@ -171,20 +186,20 @@ def _with_directions_marked(text: str, paragraphs: list[_Paragraph]) -> Iterator
     block: list[_Paragraph] = []
     for paragraph in paragraphs:
         line = paragraph.text
-        end = 0 if paragraph.reason else paperwork.directions_end(line, announced=bool(block))
-        in_block = bool(block) and not end and paperwork.is_instruction(line)
+        end = 0 if paragraph.reason else directions.end_in(line, announced=bool(block))
+        in_block = bool(block) and not end and directions.is_instruction(line)
         if in_block and block[0].reason:
             end = len(line)
         allowance -= count_words(line[:end]) if end else 0
-        if paperwork.is_directions_heading(line):
+        if directions.is_heading(line):
             block = [paragraph]
         elif end and allowance >= 0:
             for each in (*block, paragraph):
                 each.reason = Reason.DIRECTIONS
             if line[end:].strip():
-                directions, paragraph = _cut(text, paragraph, end)
+                orders, paragraph = _cut(text, paragraph, end)
                 block = []
-                yield directions
+                yield orders
         else:
             block = [*block, paragraph] if in_block else []
         yield paragraph
@@ -213,6 +228,7 @@ def _mark_references(paragraphs: list[_Paragraph]) -> None:
         if at and len(line) <= _MOST_HEADING_LETTERS and _REFERENCES_HEADING.fullmatch(line):
             pending, in_list = [paragraph], False
             continue
+        line = line[1:-1] if line[:1] + line[-1:] == "()" else line
         label = _REFERENCES_LABEL.match(line) if ":" in line or "：" in line else None
         announced = bool(pending or label)
         if announced or in_list or _CITATION_ENDING.search(line[-_ENDING_LETTERS:]):
@@ -220,7 +236,9 @@ def _mark_references(paragraphs: list[_Paragraph]) -> None:
         else:
             continue
         plainly = bool(pending) and bool(
-            pending[0].reason or _PLAIN_HEADING.search(pending[0].text)
+            pending[0].reason
+            or _PLAIN_HEADING.search(pending[0].text)
+            or citations.names_a_work(line)
         )
         if (
             likeness == CitationLikeness.CERTAIN

@@ -50,7 +50,9 @@ _COMPLETE = regex.compile(
     # A short note: "Hale, Our Tilted Planet, 31." or "Ibid., 32."
     rf"(?:{_NAME}(?: and {_NAME}| et al\.)?, \"?{_NAME}(?: \p{{L}}+){{0,5}} {_NAME},\"?"
     rf"|{_NAME}, \"{_NAME},\"|{_NAME}, op\. cit\.,) (?:pp?\. )?\d{{1,3}}(?:[-–]\d+)?\."
-    r"|(?:Ibid|Ebd|Id)\b[\d .,p–-]*"
+    r"|(?:[Ii]bid|Ebd|Id)\b[\d .,p–-]*"
+    # A link and a few words that say what it is.
+    r"|(?:[\w']+ ){0,5}[\w']+(?::| [-–]) ?URL\.?"
     # A law report: "Brown v. Board of Education, 347 U.S. 483 (1954)."
     r"|\p{Lu}[^.]{1,60} v\.? \p{Lu}[^,]{1,60},? [\[\d][\w\]. ]{3,30}\d(?: \([\w. ]{4,25}\))?\.?"
 )
@@ -64,6 +66,11 @@ _ENTRY = regex.compile(rf"{_DATE}|\bURL\b")
 _FIELD_END = regex.compile(r"[.,;:!?()\[\]，。]| [-–—|] ")
 _QUOTED_TITLE = regex.compile(r"(?<=^|[.,)] )(?:\"[^\"]{3,200}\"|'[^']{3,200}')")
 _BULLET = regex.compile(r"[-*•·–] ?|(?:See(?: also)?|Cf\.|Vgl\.) ")
+_KIND_OF_WORK = regex.compile(
+    r"\b(?:textbook|chapter|(?:class|lecture|my) notes|video|slides|website|article|worksheet"
+    r"|handout|interview|documentary|Wikipedia)\b",
+    regex.IGNORECASE,
+)
 # Long titles run to about 25 words, and whole entries, with a few authors, to about 50.
 _MOST_FIELD_WORDS, _MOST_ENTRY_WORDS = 30, 60
 # Fewer words in lower case are the joints of a citation, as in "edited by".
@@ -125,6 +132,11 @@ def likeness(paragraph: str) -> CitationLikeness:
         if is_sentence or sum(map(len, fields)) > 10
         else CitationLikeness.FRAGMENT
     )
+
+
+def names_a_work(fragment: str) -> bool:
+    """Whether this is a source that was read or watched, and not, say, a source of energy."""
+    return bool(_KIND_OF_WORK.search(fragment))
 
 
 def _is_clause(words: list[str]) -> bool:

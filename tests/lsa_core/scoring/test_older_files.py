@@ -35,6 +35,8 @@ def test_an_older_scorer_gives_the_same_scores_ranges_and_explanations(name):
         for assessment, old in zip(scorer.assess(texts), EXPECTED[name]["results"], strict=True):
             new = asdict(assessment)
             assert [each.index for each in assessment.neighbours] == old["neighbours"]
+            for trait in new["traits"].values():
+                del trait["raw"]
             assert new["traits"] == old["traits"]
             for field in old.keys() - {"neighbours", "traits"}:
                 assert new[field] == pytest.approx(old[field], abs=1e-4), field

@@ -23,7 +23,7 @@ TABLE = Path(__file__).with_suffix(".toml")
 AREAS = ("scoring", "marks", "access")
 # The tests that drive a browser or kill processes cost too much to run for each fault.
 SUITE = ("tests/lsa_core", "tests/grading", "tests/integrations")
-TARGET = 38 / 40
+TARGET = 0.95
 # The set of faults that were known to get past the tests, and so had no first try.
 KNOWN = "known"
 
@@ -51,7 +51,8 @@ def measure() -> str:
         "Each fault is a slip of a line or two that gives a wrong score, a wrong mark or wrong "
         "access. It is planted in a copy of the code, and is caught if a test of the engine, the "
         "site or the integrations then fails. The faults are model-written, from the source, and "
-        "each set was fixed before it was run.\n\n"
+        "each set was fixed before it was run. The first try is as recorded on that day, and the "
+        "last column is measured on each run.\n\n"
         f"{markdown.table(header, rows)}\n\n"
         "Tests were then added for every fault that survived, so only the first try says how "
         "likely a new slip is to be caught. The second set was written after the first set's "

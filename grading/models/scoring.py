@@ -6,6 +6,9 @@ from grading.models.assignments import Assignment
 from grading.models.essays import Essay
 from grading.models.files import stored_name
 
+# The overall grade's key in `Assessment.gains`. The criteria's are numbers.
+OVERALL = "overall"
+
 
 class ModelVersion(models.Model):
     class Verdict(models.TextChoices):

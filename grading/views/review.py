@@ -66,12 +66,12 @@ def review(request: SignedInRequest, essay_id: int) -> HttpResponse:
     panel = for_staff.open_for(form.key, essay, request.user, picked=picked) if form.key else None
     earlier = None if text_only else redrafts.earlier_than(essay, request.user, blind=opening.blind)
     own = None if start else opening.suggestion
-    revised = suggesting.from_earlier(essay, own, earlier)
+    from_earlier = suggesting.from_earlier(essay, own, earlier)
     context = {
         **text,
-        **_rubric(form, revised.suggestion if revised else own, panel),
+        **_rubric(form, from_earlier.suggestion if from_earlier else own, panel),
         "earlier": earlier,
-        "from_earlier": revised,
+        "from_earlier": from_earlier,
         "text_only": text_only,
         "asked": asked,
         "unfinished": start and start.carried == Grade.Carried.UNFINISHED,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from django.db.models import Case, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from grading.models import Assessment, Assignment, Essay, Release, State, User
@@ -23,6 +23,7 @@ LEFT_OUT = {
     "requested": "waiting for an answer to the student's request",
     "spot_check": "set aside to be graded blind",
     "new_point": "graded before a key point was added, and not yet checked for it",
+    "revision": "revised since a person graded the work, and not yet graded again",
     "unscored": "with no suggested grade yet",
     "taught": "suggested by a model that learned from a grade since taken back",
     "barred": "with a suggested grade that cannot be released unread",
@@ -193,7 +194,20 @@ def _why_not_by_itself(essay: Essay) -> str:
     is_new_score = essay.grade_id is None and essay.state != State.RELEASED
     if is_new_score and score_bar.is_unusable(essay.assignment):
         return f"{score_bar.UNUSABLE} Give this essay your own grade."
+    if is_new_score and Essay.objects.filter(_revises_graded_work(), pk=essay.pk).exists():
+        return "A person graded an earlier draft of this essay, so give it your own grade too."
     return ""
+
+
+def _revises_graded_work() -> Q:
+    """The model's own score could be far from that grade for nearly the same words."""
+    earlier = Essay.objects.filter(
+        assignment=OuterRef("assignment"),
+        student=OuterRef("student"),
+        attempt__lt=OuterRef("attempt"),
+        grade__isnull=False,
+    )
+    return Q(Exists(earlier), attempt__gt=1)
 
 
 def withdraw(assignment: Assignment, essay_ids: Sequence[int] | None = None, *, by: User) -> int:
@@ -234,6 +248,7 @@ def _outcome(assignment: Assignment, with_scores: bool) -> Case:
         When(state=State.GRADED, then=Value("grade")),
         When(state__in=(State.HELD, State.REQUESTED, State.EXCUSED), then="state"),
         When(blind=True, then=Value("spot_check")),
+        When(_revises_graded_work(), then=Value("revision")),
         When(state=State.WAITING, then=Value("unscored")),
         # A score that is out already keeps its model; only its penalty or comments have changed.
         When(release__automatic=True, then=scored),

@@ -68,13 +68,18 @@ def ready(assignment: Assignment, key: AnswerKey, waiting: QuerySet[Essay]) -> Q
     can_examine = can_read_meaning(key.language)
     if can_examine and not is_being_gathered(assignment):
         return waiting
-    examined = waiting.filter(pk__in=_examined(waiting, key.stamps))
+    examined = already_examined(key, waiting)
     if not can_examine and not examined.exists():
         raise InputError(
             "The model in use needs the language model that reads key points, which is missing. "
             "Wait for it to be downloaded, or press Train to go by the points' words."
         )
     return examined
+
+
+def already_examined(key: AnswerKey | None, essays: QuerySet[Essay]) -> QuerySet[Essay]:
+    """Those that a model with this key can score without running the entailment model."""
+    return essays.filter(pk__in=_examined(essays, key.stamps)) if key and key.entailment else essays
 
 
 def _stamps(key: Key) -> list[str]:

@@ -223,7 +223,7 @@ def _assess(version: ModelVersion, scorer: EssayScorer, essays: list[Essay]) -> 
     point_keys = [key for key, *_ in version.settings.get("key", ())]
 
     scored = dict(zip(essays, _findings(scorer, essays), strict=True))
-    gained = gains.over_earlier_drafts(version, scored, partial(_findings, scorer))
+    gained = gains.over_earlier_drafts(version, scorer.key_, scored, partial(_findings, scorer))
 
     def stored(essay: Essay, found: engine.Assessment) -> Assessment:
         return Assessment(

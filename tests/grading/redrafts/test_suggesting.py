@@ -3,12 +3,11 @@
 import pytest
 from django.urls import reverse
 from django.utils.html import strip_tags
-from hypothesis import given
-from hypothesis import strategies as st
 
-from grading.models import Essay
-from grading.services.marks import grades, suggestions
-from grading.services.marks.redrafts.suggesting import moved
+from grading.models import Assignment, Essay
+from grading.services.essays import attempts
+from grading.services.marks import grades, releases, suggestions
+from lsa_core import InputError
 from tests.grading.comments.commenting import release
 from tests.grading.factories import (
     give_grade,
@@ -19,6 +18,7 @@ from tests.grading.factories import (
     sample_rows,
     trained_assignment,
 )
+from tests.grading.redrafts.marked import mark
 from tests.grading.roads import signed_in
 from tests.harness import marking
 
@@ -67,12 +67,30 @@ def test_one_more_sentence_keeps_the_teachers_grade_though_the_model_would_give_
     assert "Suggested grade: 2 of 6 Attempt 1 was given2 Change in score" in why(revision)
 
 
-def test_the_reasons_admit_that_the_model_has_not_compared_the_drafts():
+@pytest.mark.parametrize("graded_first", [True, False])
+def test_a_draft_that_was_cut_loses_whenever_the_earlier_one_was_graded(graded_first):
+    assignment = trained_assignment()
+    Assignment.objects.filter(pk=assignment.pk).update(model_pinned=True)
+    first = make_essay(assignment, GOOD, make_member(assignment.course))
+    if graded_first:
+        give_grade(first, 3)
+    revision = make_essay(assignment, GOOD[: len(GOOD) * 2 // 5], first.student.user)
+    run_jobs(delayed=True)
+    if not graded_first:
+        give_grade(first, 3)
+    page = opened(revision)
+    assert page.context["from_earlier"].gain < -1
+    assert page.context["suggested_grade"] < 3 < page.context["essay"].assessment.score
+
+
+def test_the_models_own_score_is_not_released_for_work_that_a_person_graded():
     revision = revision_of(GOOD, 2, GOOD + ONE_MORE)
-    revision.assessments.update(gains={})
-    said = why(revision)
-    assert "has not compared the two drafts" in said
-    assert "Change in score" not in said
+    attempts.choose(revision)
+    revision.assignment.versions.update(verdict="ready")
+    preview = releases.preview(Assignment.objects.get(pk=revision.assignment_id))
+    assert (preview.essay_ids, preview.left_out) == ([], [(1, releases.LEFT_OUT["revision"])])
+    with pytest.raises(InputError, match="graded an earlier draft"):
+        releases.release_one(revision, by=instructor_of(revision.assignment))
 
 
 def test_a_correction_that_it_starts_from_is_shown_beside_the_released_mark():
@@ -126,14 +144,10 @@ def test_each_criterion_starts_from_its_own_level():
     assert page.context["suggested_grade"] == page.context["suggestion"].value == 8
 
 
-GRADES, SHARES = st.floats(0, 10), st.floats(0, 1)
-
-
-@given(GRADES, st.floats(-5, 5).filter(lambda gain: abs(gain) > 1e-6), GRADES, SHARES)
-def test_a_suggestion_never_moves_against_the_change(grade, gain, score, kept):
-    assert (moved(grade, gain, score, kept) - grade) * gain >= 0
-
-
-@given(GRADES, GRADES)
-def test_the_same_words_get_the_same_grade(grade, score):
-    assert moved(grade, 0, score, kept=1) == grade
+def test_each_criterion_gains_as_the_draft_is_finished():
+    assignment, _, _ = marking.class_to_mark([])
+    marking.train_by_levels(assignment.pk, marking.sample_examples())
+    first = make_essay(assignment, GOOD[: len(GOOD) // 3], make_member(assignment.course))
+    mark(first, 1)
+    suggested = opened(revised(assignment, first, GOOD)).context["suggestion"]
+    assert [one.value > 1 for one in suggested.traits.values()] == [True] * 4

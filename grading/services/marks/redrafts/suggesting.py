@@ -1,18 +1,17 @@
 """A revision's suggested grade, which starts from the grade of the draft before it.
 
-It only fills in a grader's form. The model's own score is left as it is for the evidence, the
-releases and practice, so none of those can give an earlier grade away.
+It only fills in a grader's form. The model's own score is left as it is for the evidence and for
+practice, so neither can give an earlier grade away.
 """
 
 from dataclasses import dataclass
 
 from grading.models import Essay, Grade
+from grading.models.scoring import OVERALL
 from grading.services.base import answer_keys
 from grading.services.marks.redrafts.for_staff import EarlierAttempt
 from grading.services.marks.rubric import Rubric
 from grading.services.marks.suggestions import Suggestion
-from grading.services.modelling.gains import OVERALL
-from lsa_core.scale import Scale
 from lsa_core.text.changes import Changes
 
 # Two essays on one subject can share nearly this much by chance.
@@ -26,8 +25,8 @@ class FromEarlier:
     # Its ranges are of no width: the model's are for its own score, and do not hold for this.
     suggestion: Suggestion
     share_kept: float
-    # How much better the model finds the revision. None if it has yet to compare the two.
-    gain: float | None
+    # How much better the model finds the revision.
+    gain: float
 
 
 def from_earlier(
@@ -40,44 +39,26 @@ def from_earlier(
         return None
     rubric = Rubric.of(essay.assignment)
     for draft in reversed(earlier.choices):
-        grade = draft.grade
+        grade, gains = draft.grade, essay.assessment.gains.get(str(draft.pk))
         # A grade that is kept from the model is often for copying, and not for the writing.
-        if grade is None or draft.blind or draft.problem or not grade.teaches:
+        if grade is None or gains is None or draft.blind or not grade.teaches:
             continue
         if rubric.summed and not rubric.can_total(grade.traits):
             continue
         if (kept := Changes(draft.text, essay.text).share_kept) >= LEAST_KEPT:
-            # There are none until the model has scored the revision with that draft graded.
-            gains = essay.assessment.gains.get(str(draft.pk), {})
-            suggestion = _moved(rubric, grade, own, gains, kept)
-            return FromEarlier(draft.attempt, grade, suggestion, kept, gains.get(OVERALL))
+            suggestion = _moved(rubric, grade, own, gains)
+            return FromEarlier(draft.attempt, grade, suggestion, kept, gains[OVERALL])
     return None
 
 
-def moved(grade: float, gain: float, score: float, kept: float) -> float:
-    """The grade plus the model's gain, fading to the model's score as less of the draft is kept.
-
-    The fading never lowers a draft that got better, nor raises one that got worse.
-    """
-    value = kept * (grade + gain) + (1 - kept) * score
-    return grade if (value - grade) * gain < 0 else value
-
-
-def _moved(
-    rubric: Rubric, grade: Grade, own: Suggestion, gains: dict[str, float], kept: float
-) -> Suggestion:
-    def on(scale: Scale, key: str, given: float, score: float) -> float:
-        return float(scale.snap(moved(given, gains.get(key, 0), score, kept)))
-
+def _moved(rubric: Rubric, grade: Grade, own: Suggestion, gains: dict[str, float]) -> Suggestion:
     traits = dict(own.traits)
     for key in grade.traits.keys() & rubric.traits.keys():
-        given = grade.traits[key]
         # A criterion that the model has yet to learn stays as it was.
-        score = own.traits[key].value if key in own.traits else given
-        value = on(rubric.traits[key].scale, key, given, score)
+        value = float(rubric.traits[key].scale.snap(grade.traits[key] + gains.get(key, 0)))
         traits[key] = Suggestion(value, value, value)
     if rubric.summed:
         value = rubric.total({key: one.value for key, one in traits.items()})
     else:
-        value = on(rubric.scale, OVERALL, grade.value, own.value)
+        value = float(rubric.scale.snap(grade.value + gains[OVERALL]))
     return Suggestion(value, value, value, traits)

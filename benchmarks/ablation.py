@@ -14,8 +14,6 @@ from lsa_core import EssayScorer
 from lsa_core.arrays import Vector
 from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.groups.index import QualityIndex
-from lsa_core.features.groups.meaning import Meaning
-from lsa_core.features.groups.meaning_curves import MeaningCurves
 from lsa_core.regression import ridge
 from lsa_core.scoring import full
 from lsa_core.scoring.classic import Classic
@@ -37,21 +35,15 @@ def classes() -> Iterator[tuple[str, list[str], Vector]]:
         yield "Answers", [row["text"] for row in rows], np.array([int(r["score1"]) for r in rows])
 
 
-def without(features: FeatureSet, *names: str) -> FeatureSet:
-    slopes = {**features.slope_factors, **dict.fromkeys(names, 0)}
-    return replace(features.with_priors(dict.fromkeys(names, NEXT_TO_NONE)), slope_factors=slopes)
+def without(features: FeatureSet, name: str) -> FeatureSet:
+    slopes = {**features.slope_factors, name: 0}
+    return replace(features.with_priors({name: NEXT_TO_NONE}), slope_factors=slopes)
 
 
 def variants(features: FeatureSet) -> Iterator[tuple[str, FeatureSet, AbstractContextManager]]:
     yield "nothing", features, nullcontext()
     for group in features.groups:
         yield group.name, without(features, group.name), nullcontext()
-    # Either can stand in for the other.
-    yield (
-        "meaning and its curves",
-        without(features, Meaning.name, MeaningCurves.name),
-        nullcontext(),
-    )
     groups = [
         replace(each, topic_direction=0 * each.topic_direction)
         if isinstance(each, QualityIndex)

@@ -8,7 +8,6 @@ from lsa_core.features.feature_set import FeatureSet
 from lsa_core.features.groups.common_ground import CommonGround
 from lsa_core.features.groups.index import QualityIndex
 from lsa_core.features.groups.key_points import KeyPointFeatures
-from lsa_core.features.groups.meaning import Meaning
 from lsa_core.features.groups.meaning_curves import MeaningCurves
 from lsa_core.features.groups.measure_curves import MeasureCurves
 from lsa_core.features.groups.word_directions import WordDirections
@@ -23,7 +22,6 @@ _SHORT_ANSWER, _ESSAY = 55, 70
 _SHORT_PRIORS = {
     QualityIndex.name: 0.08,
     MeasureCurves.name: 0.6,
-    Meaning.name: 2.0,
     MeaningCurves.name: 2.0,
     Wording.name: 5.0,
 }

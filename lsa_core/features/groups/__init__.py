@@ -18,7 +18,6 @@ FULL_METHOD: tuple[type[FeatureGroup], ...] = (
     QualityIndex,
     IndexCurve,
     MeasureCurves,
-    Meaning,
     MeaningCurves,
     Wording,
 )
@@ -28,6 +27,6 @@ NEURAL_METHOD = FULL_METHOD + FROM_READINGS
 # A method gains some of these for short answers, or with a key.
 _OF_CONTENT: tuple[type[FeatureGroup], ...] = (CommonGround, KeyPointFeatures, WordDirections)
 # New models do without these, but older model files have them.
-_RETIRED: tuple[type[FeatureGroup], ...] = (Measures,)
+_RETIRED: tuple[type[FeatureGroup], ...] = (Meaning, Measures)
 # All that a model file may name.
 BY_NAME = {group.name: group for group in NEURAL_METHOD + _OF_CONTENT + _RETIRED}

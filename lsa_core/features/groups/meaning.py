@@ -1,4 +1,4 @@
-"""The essay's direction in the semantic space."""
+"""The essay's direction in the space. Only older model files have it: the curves do its work."""
 
 from dataclasses import dataclass
 

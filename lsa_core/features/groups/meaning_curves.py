@@ -13,7 +13,7 @@ from lsa_core.regression.curves import Curves
 @dataclass(frozen=True)
 class MeaningCurves(CurvesGroup):
     name = "meaning curves"
-    prior = 0.03
+    prior = 0.05
     part = "content"
 
     @classmethod

@@ -8,7 +8,7 @@ from grading.models import Assignment, Essay, Grade, Membership, Role, Student, 
 from grading.services.assignments import domain_texts
 from grading.services.essays import storing
 from grading.services.marks import grades, releases
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from tests.grading import factories
 
 # No one prompt has 5,000 essays, so the assignment asks all three questions.
@@ -49,7 +49,7 @@ def set_up(size: int) -> tuple[Assignment, dict[str, Any]]:
         for essay, row in list(zip(stored, own, strict=True))[::GRADED_ONE_IN]
     ]
     grades.record_uploaded(assignment, given)
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     factories.run_jobs()
     # The same verdict at both sizes, so that both draw the same parts of each page.
     assignment.versions.update(verdict="ready")

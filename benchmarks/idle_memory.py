@@ -71,7 +71,7 @@ def _set_up() -> tuple[Any, list[str]]:
 
     from grading.services.assignments.key_editing import EditedPoint
     from grading.services.marks.comments import bank, writing
-    from grading.services.modelling import versions
+    from grading.services.modelling import retraining
     from tests.grading import factories
     from tests.grading.exams import sitting
     from tests.grading.key_points import keyed
@@ -86,7 +86,7 @@ def _set_up() -> tuple[Any, list[str]]:
             essay, writing.CommentEntry(0, essay.text.index(" ", 40), saved=saved), by=teacher
         )
         factories.give_grade(essay, int(row["grade"]))
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
 
     exam = sitting.make_exam(course)
     question = exam.questions[0]

@@ -82,9 +82,9 @@ def _is_idle() -> bool:
 
 def _has_learned(assignment_id: int) -> bool:
     from grading.models import Assignment
-    from grading.services.modelling import versions
+    from grading.services.modelling import model_sources
 
     assignment = Assignment.objects.get(pk=assignment_id)
-    graded = versions.graded_essays(assignment).count()
+    graded = model_sources.graded_essays(assignment).count()
     is_new = assignment.model is not None and assignment.model.graded_count == graded
     return is_new and not assignment.essays.filter(needs_score=True).exists()

@@ -15,7 +15,7 @@ from grading.api.outputs import Output, Work
 from grading.api.paging import Cursor, Page
 from grading.models import Assignment, ModelDetail, ModelVersion, State
 from grading.services.marks import dashboard, next_step
-from grading.services.modelling import methods, versions
+from grading.services.modelling import methods, retraining
 from lsa_core.evaluation.agreement import Agreement
 from lsa_core.evaluation.report import Confusion, CurvePoint, GroupDifference, Report, SecondGrader
 from lsa_core.evaluation.verdict import Decision, Verdict
@@ -60,7 +60,7 @@ def train(request: SignedInRequest, assignment_id: int) -> Progress:
     """Learn from the graded essays, and score the rest. Ask for its progress until not `busy`."""
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
     with refusing_with(HTTPStatus.CONFLICT):
-        versions.train_now(assignment)
+        retraining.train_now(assignment)
     return _progress(assignment)
 
 

@@ -18,7 +18,7 @@ from grading.services.marks import grades, running_total
 from grading.services.marks.rubric import Rubric
 from grading.services.marks.running_total import RunningTotal
 from grading.services.marks.suggestions import Suggestion
-from grading.services.modelling import versions
+from grading.services.modelling import model_sources
 from lsa_core import InputError
 from lsa_core.scale import Scale
 
@@ -88,7 +88,7 @@ class GradeForm(forms.Form):
                 initial=request.reply,
                 help_text=request.reply and "The student has not seen it yet. Check that it fits.",
             )
-        scales = json.dumps(versions.model_settings(assignment)["scales"], sort_keys=True)
+        scales = json.dumps(model_sources.model_settings(assignment)["scales"], sort_keys=True)
         scales += self.key.meaning if self.key else ""
         self.initial = {"last_seen": grades.latest_id(essay), "scales": scales}
         if start:

@@ -8,7 +8,7 @@ from grading.models import Assignment, Download
 from grading.services.base import answer_keys, job_kinds, jobs, throttle
 from grading.services.imports import lifecycle
 from grading.services.key_points import checking
-from grading.services.modelling import encoders, feedback, reading_queue, versions
+from grading.services.modelling import encoders, feedback, reading_queue, retraining
 from grading.services.privacy import remnants
 from lsa_core import ENGINE_VERSION, InputError
 
@@ -23,7 +23,7 @@ def remove_expired() -> None:
 
 def follow_engine() -> None:
     """After an upgrade, rebuild what an older engine made. Explore's spaces follow when opened."""
-    versions.retrain_for_newer_engine()
+    retraining.retrain_for_newer_engine()
     feedback.rebuild_for_newer_engine()
     follow_encoder()
 
@@ -42,4 +42,4 @@ def follow_encoder() -> None:
                 goal = ENGINE_VERSION, checking.can_use_the_model(assignment)
                 jobs.catch_up(job_kinds.EXAMINE, assignment, goal, finished_by=job_kinds.JUDGE)
             reading_queue.add_outdated(assignment)
-            versions.follow_method(assignment)
+            retraining.follow_method(assignment)

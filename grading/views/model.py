@@ -13,7 +13,7 @@ from grading.access import Rule, SignedInRequest
 from grading.models import Assignment, ModelDetail, ModelVersion, Role
 from grading.services.assignments import editing
 from grading.services.marks import next_step, suggestions
-from grading.services.modelling import blind_checks, findings, versions
+from grading.services.modelling import blind_checks, findings, model_sources, retraining, versions
 from grading.views import refusals
 from lsa_core.evaluation.acceptance import acceptance_rules
 from lsa_core.evaluation.report import METHOD_NAMES, Report
@@ -26,13 +26,13 @@ def model(request: SignedInRequest, assignment_id: int, number: int | None = Non
     assignment = get_object_or_404(access.assignments_staffed_by(request.user), pk=assignment_id)
     training = next_step.training_of(assignment)
     version = get_object_or_404(assignment.versions, number=number) if number else assignment.model
-    scales = versions.model_settings(assignment)["scales"]
+    scales = model_sources.model_settings(assignment)["scales"]
     context: dict[str, Any] = {
         "assignment": assignment,
         "current_tab": "model",
         "teaches": access.role_in(assignment.course_id, request.user) == Role.INSTRUCTOR,
         "training": training,
-        "refusal": "" if assignment.model else versions.why_not_trainable(assignment),
+        "refusal": "" if assignment.model else model_sources.why_not_trainable(assignment),
         "versions": [
             (each, each.settings["scales"] == scales) for each in assignment.versions.all()
         ],
@@ -86,7 +86,7 @@ def _essays(
 def train(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
     with refusals.as_message(request):
-        versions.train_now(assignment)
+        retraining.train_now(assignment)
     return redirect(assignment)
 
 
@@ -109,6 +109,6 @@ def use_neural(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(access.assignments_taught_by(request.user), pk=assignment_id)
     with refusals.as_message(request):
         editing.change(assignment, editing.Settings({"method": Assignment.Method.NEURAL.value}))
-        versions.end_pause(assignment)
+        retraining.end_pause(assignment)
         messages.success(request, "This assignment now uses the neural method.")
     return redirect(assignment)

@@ -9,7 +9,7 @@ from grading.access import Rule, SignedInRequest
 from grading.models import Assignment, Essay, Grade, State
 from grading.services.base import job_kinds, jobs
 from grading.services.marks import dashboard, next_step, pile
-from grading.services.modelling import blind_checks, picks, versions
+from grading.services.modelling import blind_checks, picks, retraining
 from grading.views.in_place import in_place
 
 
@@ -68,7 +68,7 @@ def after_grade(request: SignedInRequest, essay: Essay, grade: Grade) -> HttpRes
         return redirect(following)
     else:
         onward = None
-    versions.end_pause(assignment)
+    retraining.end_pause(assignment)
     return onward or redirect(assignment)
 
 

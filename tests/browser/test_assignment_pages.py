@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from grading.models import Job
 from grading.services.base import job_kinds, jobs
-from grading.services.modelling import training, versions
+from grading.services.modelling import retraining, training
 from tests.grading import factories
 from tests.harness.browser import assert_accessible
 
@@ -51,5 +51,5 @@ def test_a_model_that_is_opened_before_it_is_measured_says_so_and_gets_its_repor
         expect(page.locator("#verdict")).to_contain_text("is being checked against your grades")
         assert_accessible(page)
     finally:
-        site.call(versions.end_pause, assignment)
+        site.call(retraining.end_pause, assignment)
     expect(page.locator("#verdict")).to_contain_text("of the 24 essays")

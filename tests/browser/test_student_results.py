@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from grading.models import Essay
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from tests.grading import factories
 from tests.harness.browser import assert_accessible
 
@@ -16,7 +16,7 @@ def practice_assignment():
     )
     factories.add_reading(assignment)
     factories.add_examples(assignment, factories.sample_rows())
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     return assignment
 
 

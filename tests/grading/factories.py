@@ -23,7 +23,7 @@ from grading.models import (
 from grading.services.base import job_runner, jobs
 from grading.services.essays import storing
 from grading.services.marks import grades, suggestions
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 
 SAMPLE = Path(sample.__file__).parent
 PASSWORD = "a sample password"
@@ -119,7 +119,7 @@ def trained_assignment(course=None, examples=24, verdict=None, **fields):
     assignment = make_assignment(course, prompt=sample_text("prompt.txt"), **fields)
     add_reading(assignment)
     add_examples(assignment, sample_rows()[:examples])
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     if verdict:
         assignment.versions.update(verdict=verdict, more=10 * (verdict == "unproven"))

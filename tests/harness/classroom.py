@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from grading.models import Assignment, Course, Essay, Job, Role, Unread, User
 from grading.services.essays import storing
-from grading.services.modelling import encoders, versions
+from grading.services.modelling import encoders, retraining
 from grading.services.people import courses
 from lsa_core.text.sentences import sentence_spans
 from tests.grading import factories
@@ -39,7 +39,7 @@ class Classroom:
         self.settle()
 
     def train(self):
-        self.site.call(versions.train_now, self.assignment)
+        self.site.call(retraining.train_now, self.assignment)
 
     def upload(self, texts):
         """As ungraded examples, which are read by the long jobs."""

@@ -3,7 +3,7 @@
 from grading.models import Assignment, Essay, Grade, State, Trait
 from grading.services.essays import storing
 from grading.services.marks import grades
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from tests.grading import factories
 from tests.harness.waiting import wait_until
 
@@ -97,7 +97,7 @@ def train_by_levels(assignment_id, examples):
         for essay, (_, level) in zip(stored, examples, strict=True)
     ]
     grades.record_uploaded(assignment, given)
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
 
 
 def _scored(assignment_id):

@@ -11,7 +11,7 @@ from grading.access import Rule
 from grading.api.routes import operations
 from grading.services.assignments import domain_texts
 from grading.services.imports import lifecycle
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from grading.services.people import api_tokens
 from tests.grading import factories
 from tests.grading.exams.sitting import hand_in, make_exam
@@ -68,7 +68,7 @@ def set_up():
         }
 
     spare, kept = rows("spare"), rows("kept")
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     return [api_tokens.create(user, "Tests") for user in (course.instructor, student)], spare, kept
 
 

@@ -10,7 +10,7 @@ from grading.services.marks import anonymity, grades
 from grading.services.marks.comments import bank
 from grading.services.marks.corrections import dismissals
 from grading.services.marks.names_in_text import Names
-from grading.services.modelling import versions
+from grading.services.modelling import model_sources, retraining
 
 MOST_UNGRADED = 300
 # Dates belong to one term, and the model is trained again from the copied grades.
@@ -39,8 +39,8 @@ def copy(
         if with_essays:
             keys = {old.key: new.key for old, new in zip(traits, made.traits.all(), strict=True)}
             _copy_graded(source, made, keys, points, by)
-            if not versions.why_not_trainable(made):
-                versions.train_now(made)
+            if not model_sources.why_not_trainable(made):
+                retraining.train_now(made)
     return made
 
 
@@ -71,7 +71,7 @@ def _copy_graded(
 ) -> None:
     """Essays become examples: their text and grades, with no name, file or comment."""
     # One for each author: as examples, a student's attempts would be evidence for each other.
-    graded = versions.graded_essays(source).select_related("grade").order_by("counts", "pk")
+    graded = model_sources.graded_essays(source).select_related("grade").order_by("counts", "pk")
     graded, names = anonymity.with_authors(graded), anonymity.everyone_in(source.course)
     originals = sorted({e.author_key: e for e in graded}.values(), key=lambda essay: essay.pk)
     examples = storing.store(made, [_example(essay, names) for essay in originals])

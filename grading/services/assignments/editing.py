@@ -14,7 +14,14 @@ from grading.services.assignments import exam_settings, rescaling
 from grading.services.assignments.conversion import Way
 from grading.services.base import essay_state, exam_parts, job_kinds, jobs, locks
 from grading.services.marks.rubric import PERCENT, Rubric, usual_percents
-from grading.services.modelling import feedback, reading_queue, unlearning, versions
+from grading.services.modelling import (
+    feedback,
+    model_sources,
+    reading_queue,
+    retraining,
+    unlearning,
+    versions,
+)
 from lsa_core import InputError
 from lsa_core import scale as scales
 from lsa_core.text.size import check_essay_length, check_readings
@@ -81,7 +88,7 @@ def change(
                 "The settings were changed after you read them, so yours are not saved."
             )
         exam_settings.check_change(current, settings.fields)
-        rubric, shaping = Rubric.of(current), versions.model_settings(current)
+        rubric, shaping = Rubric.of(current), model_sources.model_settings(current)
         due_at, practice = current.due_at, current.practice
         texts = _domain_text_ids(current)
         current.save_key = save_key
@@ -103,7 +110,7 @@ def change(
 def _follow_with_model(
     assignment: Assignment, before: dict[str, Any], *, other_texts: bool
 ) -> None:
-    now = versions.model_settings(assignment)
+    now = model_sources.model_settings(assignment)
     # Scores outlive their model while it is rebuilt, as after an erasure.
     scored = assignment.model_id or assignment.essays.filter(assessment__isnull=False).exists()
     if scored and now["scales"] != before["scales"]:
@@ -112,7 +119,7 @@ def _follow_with_model(
         # Going back to a version must not keep its old settings in force.
         assignment.model_pinned = False
         assignment.save(update_fields=["model_pinned"])
-        versions.retrain_after_pause(assignment)
+        retraining.retrain_after_pause(assignment)
 
 
 def redo_feedback(assignment: Assignment) -> None:

@@ -15,7 +15,7 @@ from grading.services.assignments.key_totals import Effect
 from grading.services.base import answer_keys, locks
 from grading.services.base.answer_keys import Key
 from grading.services.base.digests import digest_of
-from grading.services.modelling import versions
+from grading.services.modelling import retraining, versions
 from lsa_core import InputError, limits
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.key_points.marking import Scheme
@@ -120,7 +120,7 @@ def save(
         if current.model_id and (retotalled or (has_new_points and draft.sets_grade)):
             # Its scores are totals of the old points and worths.
             versions.retire(current)
-        versions.retrain_after_pause(current)
+        retraining.retrain_after_pause(current)
         answer_keys.follow(current)
     assignment.refresh_from_db()
     return effect

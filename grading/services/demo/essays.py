@@ -12,7 +12,7 @@ from grading.services.demo import background, classes
 from grading.services.essays import adjustments, review_requests, storing, submissions
 from grading.services.marks import grades, releases
 from grading.services.marks.comments import bank, writing
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from lsa_core.scale import Scale, Trait
 
 BEING_MARKED, UNGRADED = "Why do we have seasons?", "Seasons: start with nothing graded"
@@ -134,7 +134,7 @@ def _trained(course: Course, instructor: User, **fields: Any) -> Assignment:
         for essay, row in zip(storing.store(assignment, examples), rows, strict=True)
     ]
     grades.record_uploaded(assignment, uploaded)
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     return assignment
 
 

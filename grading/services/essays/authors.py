@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grading.models import Assignment, Essay, Fingerprint, Student, User
 from grading.services.base import job_kinds, jobs, locks, namesakes
 from grading.services.essays import groups
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from lsa_core import InputError
 from lsa_core.files.names import likeness
 
@@ -47,7 +47,7 @@ def change(essay: Essay, students: Sequence[Student], *, by: User) -> None:
             Essay.objects.filter(pk=essay.pk, group_name="").update(group_name=before[0].name)
         for written in answers or [essay]:
             _look_for_copies_again(written.assignment, written)
-            versions.retrain_for_new_authors(written.assignment)
+            retraining.retrain_for_new_authors(written.assignment)
         Student.objects.filter(pk__in=unused).delete()
         namesakes.tell_apart(assignment.course_id)
 

@@ -14,7 +14,7 @@ from grading.services.imports import attribution, exam_columns, planning
 from grading.services.imports.exam_columns import AnswerColumn, Arrangement
 from grading.services.imports.interpreting import Attempts, Row, StoredGrades
 from grading.services.marks import grades
-from grading.services.modelling import versions
+from grading.services.modelling import model_sources
 from lsa_core import InputError
 from lsa_core.files.found import Problem
 from lsa_core.files.uploads.scripts import FoundScript, Scripts, read_scripts
@@ -93,7 +93,8 @@ def plan(source: Import) -> ExamPlan:
     result.problems = read.problems
     result.notes += [f"{name} is not read." for name in arrangement.unread]
     result.graded_so_far = {
-        question.pk: versions.graded_essays(question).count() for question in arrangement.questions
+        question.pk: model_sources.graded_essays(question).count()
+        for question in arrangement.questions
     }
     authors = attribution.find(exam, [script.found for script in read.scripts], source.authors)
     stored = _Stored(exam, arrangement)

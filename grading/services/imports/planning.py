@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from grading.models import Import, Student
 from grading.services.imports import attribution
 from grading.services.imports.interpreting import Row, StoredEssays
-from grading.services.modelling import versions
+from grading.services.modelling import model_sources
 from lsa_core import InputError, limits
 from lsa_core.files.found import Problem
 from lsa_core.files.tables.columns import Columns, guess_columns, trait_role, with_own_grade
@@ -120,7 +120,7 @@ def plan(source: Import) -> Plan:
     authors = None if source.examples else attribution.find(assignment, found, source.authors)
     result = Plan(sheets, [piece.name for piece in contents.pieces], batch.notes)
     result.problems = batch.problems
-    result.graded_before = versions.graded_essays(assignment).count()
+    result.graded_before = model_sources.graded_essays(assignment).count()
     stored = StoredEssays(source)
     for index, essay in enumerate(found):
         row = Row(essay, authors[index] if authors else None)

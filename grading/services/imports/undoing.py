@@ -7,7 +7,7 @@ from django.utils import timezone
 from grading.models import Assignment, Comment, Essay, Grade, Import, Student
 from grading.services.base import bulk, coursework, essay_state, locks, namesakes
 from grading.services.essays import attempts, storing
-from grading.services.modelling import versions
+from grading.services.modelling import retraining, versions
 from lsa_core import InputError
 from lsa_core.progress import Progress
 
@@ -56,7 +56,7 @@ def undo(source: Import, progress: Progress) -> None:
             if part.pk in taught:
                 # A model must not go on scoring from grades that were taken back.
                 versions.retire(part)
-            versions.retrain_after_pause(part)
+            retraining.retrain_after_pause(part)
         Import.objects.filter(pk=source.pk).update(state=Import.State.UNDONE)
 
 

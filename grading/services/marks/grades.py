@@ -23,7 +23,7 @@ from grading.services.base import answer_keys, essay_state, locks
 from grading.services.essays import replies
 from grading.services.marks import releases, suggestions
 from grading.services.marks.rubric import Rubric
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from lsa_core import InputError
 from lsa_core.files.documents.paragraphs import printable
 from lsa_core.scale import Scale
@@ -85,7 +85,7 @@ def give(
         # An instructor's answer reaches the student at once; an assistant's awaits a release.
         if request and grade.role == Role.INSTRUCTOR and essay.state != State.EXCUSED:
             releases.release_reply(essay, by=by)
-        versions.retrain_after_pause(assignment)
+        retraining.retrain_after_pause(assignment)
     return grade
 
 
@@ -108,7 +108,7 @@ def give_together(
             given[pk] = Grade(essay=essay, **how, **decided, **circumstances)
         Grade.objects.bulk_create(given.values(), batch_size=500)
         essay_state.refresh(current, given)
-        versions.retrain_after_pause(current)
+        retraining.retrain_after_pause(current)
     return given
 
 
@@ -144,7 +144,7 @@ def record_uploaded(assignment: Assignment, grades: Sequence[Grade]) -> None:
                 grade.saw_score |= grade.essay_id in seen
         Grade.objects.bulk_create(grades, batch_size=500)
         essay_state.refresh(current, [grade.essay_id for grade in grades])
-        versions.retrain_after_pause(current)
+        retraining.retrain_after_pause(current)
 
 
 def would_teach(essay: Essay) -> bool:
@@ -161,7 +161,7 @@ def set_teaching(grade: Grade, teaches: bool, *, by: User) -> None:
         _check_may_change(grade, by, "decide whether someone else's grade teaches the model")
         Grade.objects.filter(pk=grade.pk).update(teaches=teaches)
         grade.teaches = teaches
-        versions.retrain_after_pause(assignment)
+        retraining.retrain_after_pause(assignment)
 
 
 def retract(grade: Grade, *, by: User) -> None:
@@ -175,7 +175,7 @@ def retract(grade: Grade, *, by: User) -> None:
             if grade.reason == Grade.Reason.REQUEST:
                 replies.reopen_unsent(essay)
             essay_state.refresh(assignment, [essay.pk])
-            versions.retrain_after_pause(assignment)
+            retraining.retrain_after_pause(assignment)
 
 
 def retract_untouched(assignment: Assignment, grades: QuerySet[Grade], *, by: User) -> int:
@@ -196,7 +196,7 @@ def retract_untouched(assignment: Assignment, grades: QuerySet[Grade], *, by: Us
         essay_ids = list(untouched.values_list("essay", flat=True))
         untouched.update(retracted_at=timezone.now())
         essay_state.refresh(current, essay_ids)
-        versions.retrain_after_pause(current)
+        retraining.retrain_after_pause(current)
     return len(essay_ids)
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from grading.models import Assignment, Job, ModelVersion, State, User
 from grading.services.base import job_kinds, jobs
 from grading.services.marks import dashboard, releases, second_look
-from grading.services.modelling import blind_checks, picks, versions
+from grading.services.modelling import blind_checks, model_sources, picks
 from lsa_core import limits
 
 Verdict = ModelVersion.Verdict
@@ -126,8 +126,11 @@ def situation(assignment: Assignment, viewer: User) -> Situation:
     # What is under way is read first, so that the counts have the results of all that has ended.
     training = training_of(assignment)
     unscored = assignment.essays.filter(needs_score=True).count() if assignment.model else 0
-    counts, graded = dashboard.state_counts(assignment), versions.graded_essays(assignment).count()
-    refusal = "" if assignment.model else versions.why_not_trainable(assignment)
+    counts, graded = (
+        dashboard.state_counts(assignment),
+        model_sources.graded_essays(assignment).count(),
+    )
+    refusal = "" if assignment.model else model_sources.why_not_trainable(assignment)
     check = _check(assignment, counts, viewer)
     step = (
         _before_suggestions(assignment, counts, graded, training, refusal)
@@ -173,7 +176,7 @@ def _before_suggestions(
     is_first_round = graded < picks.FIRST_ROUND and not assignment.has_key_points
     # A handful of essays can have no model, whichever of them are graded first.
     left = picks.round_of(assignment).left if is_first_round else 0
-    if left and versions.class_essays(assignment).count() >= limits.FEWEST_GRADED_ESSAYS:
+    if left and model_sources.class_essays(assignment).count() >= limits.FEWEST_GRADED_ESSAYS:
         return Step.GRADE
     if assignment.model:
         return None

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from grading import access
 from grading.models import Assignment, Essay, Grade, Job, Pick, State, User
 from grading.services.base import answer_keys, job_kinds, jobs, locks
-from grading.services.modelling import methods, versions
+from grading.services.modelling import methods, model_sources
 from lsa_core.progress import Progress
 
 # After these, each essay opens with a suggested grade.
@@ -31,7 +31,7 @@ class Round:
 
 
 def round_of(assignment: Assignment) -> Round:
-    done = versions.graded_essays(assignment)[:FIRST_ROUND].count()
+    done = model_sources.graded_essays(assignment)[:FIRST_ROUND].count()
     return Round(done, left=candidates(assignment)[: FIRST_ROUND - done].count())
 
 
@@ -81,7 +81,7 @@ def run(job: Job, progress: Progress) -> None:
     assignment = Assignment.objects.get(pk=job.subject_id)
     in_hand = dict(waiting(assignment).values_list("pk", "text"))
     pool = _sample(candidates(assignment).exclude(pk__in=in_hand))
-    done = _sample(versions.graded_essays(assignment)) | in_hand
+    done = _sample(model_sources.graded_essays(assignment)) | in_hand
     graded = list(done.values())
     count = min(len(pool), max(FIRST_ROUND - len(graded), 1))
     if not count:

@@ -20,6 +20,7 @@ from grading.services.modelling import (
     methods,
     reader,
     reading_queue,
+    retraining,
     versions,
 )
 from lsa_core.neural.catalog import ModelsMissing
@@ -67,7 +68,7 @@ def detect_language(assignment: Assignment) -> Assignment:
         current.detected_language = language
         current.save(update_fields=["detected_language"])
         reading_queue.follow(current)
-        versions.follow_method(current)
+        retraining.follow_method(current)
     return current
 
 

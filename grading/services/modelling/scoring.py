@@ -25,7 +25,7 @@ from grading.services.modelling import (
     near_copies,
     reading,
     reading_queue,
-    versions,
+    retraining,
 )
 from grading.services.modelling.kept_readings import KeptReadings
 from grading.services.modelling.reading_queue import IS_READ
@@ -200,14 +200,14 @@ def _already_read(
 def _replace(assignment: Assignment) -> None:
     training = jobs.latest(job_kinds.TRAIN, assignment)
     if not (training and training.is_open):
-        versions.train_now(assignment)
+        retraining.train_now(assignment)
 
 
 def _load(assignment: Assignment, version: ModelVersion) -> EssayScorer:
     try:
         return model_files.scorer(version)
     except model_files.UNUSABLE as error:
-        versions.train_now(assignment)
+        retraining.train_now(assignment)
         raise InputError(
             f"The file of {version} is damaged or lost, so a new model is being trained."
         ) from error

@@ -17,8 +17,10 @@ from grading.services.modelling import (
     measuring,
     methods,
     model_files,
+    model_sources,
     reading,
     reading_queue,
+    retraining,
     training_inputs,
     versions,
 )
@@ -40,11 +42,11 @@ def run(job: Job, progress: Progress) -> None:
     # Under the lock, so that the digest stands for exactly what is chosen. Only ids are read there:
     # this worker runs at a low priority, and a class at its deadline would queue behind it.
     with locks.locked(assignment) as assignment:
-        if refusal := versions.why_not_trainable(assignment):
+        if refusal := model_sources.why_not_trainable(assignment):
             raise InputError(refusal)
         # The rubric is read once, so that every step sees the same one.
         prefetch_related_objects([assignment], "traits")
-        settings = versions.model_settings(assignment)
+        settings = model_sources.model_settings(assignment)
         if _must_wait(assignment, settings["method"]):
             jobs.go_on_later(job_kinds.TRAIN, assignment, *_reading_stage(assignment))
             return
@@ -60,13 +62,13 @@ def run(job: Job, progress: Progress) -> None:
             usable = current.versions.filter(pk=same.pk).exists() and versions.fits(same, current)
             if usable and current.model_id != same.pk and not current.model_pinned:
                 versions.put_in_use(current, same)
-            versions.retrain_after_pause(current)
+            retraining.retrain_after_pause(current)
         return
     scorer = _fit(assignment, inputs, key, portion(progress, 0.02, 0.5))
     version, detail = _rows(assignment, inputs)
     # A teacher is waiting for suggestions, which need no report. Practice's estimates go straight
     # to students, and a slow training's report would hold up its verdict for too long.
-    report_later = versions.trains_quickly(assignment) and not assignment.practice
+    report_later = retraining.trains_quickly(assignment) and not assignment.practice
     if not report_later:
         measuring.measure(version, detail, scorer, inputs, portion(progress, 0.5, 0.92))
         progress("Saving the model", 0.93)
@@ -172,7 +174,7 @@ def _adopt(version: ModelVersion, detail: ModelDetail) -> bool:
         remaining = set(assignment.essays.values_list("pk", flat=True))
         whole = remaining.issuperset(detail.essay_ids + detail.ungraded_ids)
         if not whole or not versions.fits(version, assignment):
-            versions.retrain_after_pause(assignment)
+            retraining.retrain_after_pause(assignment)
             return False
         version.number = _last_number(assignment) + 1
         if not version.is_measured and assignment.model:
@@ -183,7 +185,7 @@ def _adopt(version: ModelVersion, detail: ModelDetail) -> bool:
         if not assignment.model_pinned:
             versions.put_in_use(assignment, version)
         versions.prune(assignment)
-        versions.retrain_after_pause(assignment)
+        retraining.retrain_after_pause(assignment)
     return True
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from grading.models import Assignment, Essay, Grade
 from grading.services.base.digests import digest_of
-from grading.services.modelling import versions
+from grading.services.modelling import model_sources
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,12 @@ class Inputs:
 
 
 def choose(assignment: Assignment) -> Chosen:
-    grade_ids = dict(versions.graded_essays(assignment).order_by("pk").values_list("pk", "grade"))
-    others = versions.class_essays(assignment).order_by("pk")
+    grade_ids = dict(
+        model_sources.graded_essays(assignment).order_by("pk").values_list("pk", "grade")
+    )
+    others = model_sources.class_essays(assignment).order_by("pk")
     ungraded_ids = [pk for pk in others.values_list("pk", flat=True) if pk not in grade_ids]
-    digest = versions.sources_digest(assignment, [*grade_ids, *ungraded_ids])
+    digest = model_sources.sources_digest(assignment, [*grade_ids, *ungraded_ids])
     return Chosen(timezone.now(), digest, grade_ids, ungraded_ids)
 
 

@@ -1,7 +1,7 @@
 """Deleting what was built from essays that are gone: it holds their words."""
 
 from grading.models import Assignment, CourseSpace, Guide, ModelDetail
-from grading.services.modelling import feedback, versions
+from grading.services.modelling import feedback, model_sources, retraining, versions
 
 
 def forget_deleted_essays(assignment: Assignment) -> None:
@@ -19,10 +19,10 @@ def forget_deleted_essays(assignment: Assignment) -> None:
     forget_search_space(assignment)
     if assignment.model_id in tainted:
         assignment.model = None
-        if versions.why_not_trainable(assignment):
+        if model_sources.why_not_trainable(assignment):
             versions.retire(assignment)
         else:
-            versions.train_now(assignment)
+            retraining.train_now(assignment)
 
 
 def forget_search_space(assignment: Assignment) -> None:

@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 from grading.models import Assignment, Course, Essay, Signature, Student, written_by
 from grading.services.base import grade_return, locks, namesakes
 from grading.services.essays import groups
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from grading.services.people import class_lists, matching
 from lsa_core import InputError
 from lsa_core.files.roster import Roster
@@ -84,4 +84,4 @@ def _move_work(assignment: Assignment, gone: Student, kept: Student) -> None:
         raise InputError(f"Both lines have an adjustment for {assignment}. Clear one first.")
     adjusted.update(student=kept)
     groups.transfer(assignment, gone.pk, kept.pk)
-    versions.retrain_for_new_authors(assignment)
+    retraining.retrain_for_new_authors(assignment)

@@ -8,7 +8,7 @@ from django.db.models import Count, Prefetch, QuerySet
 
 from grading.models import Assignment, Course, Essay, Student, User, written_by
 from grading.services.base import coursework
-from grading.services.modelling import versions
+from grading.services.modelling import model_sources
 from grading.services.people.courses import with_instructors
 from grading.services.privacy import erasure, remnants
 from lsa_core.files.names import plain_words
@@ -102,7 +102,7 @@ def _losses(copies: QuerySet[Essay]) -> list[Loss]:
     counts = dict(copies.values_list("assignment").annotate(Count("pk")))
     losses = []
     for assignment in Assignment.objects.filter(pk__in=counts).select_related("course"):
-        too_few = versions.grades_wanted(assignment, without=copies) > 0
+        too_few = model_sources.grades_wanted(assignment, without=copies) > 0
         losses.append(
             Loss(assignment, counts[assignment.pk], bool(assignment.model_id) and too_few)
         )

@@ -16,7 +16,7 @@ from grading.access import Rule
 from grading.models import Assessment, Role, Sighting, State, Student
 from grading.services.base import essay_state
 from grading.services.exams import setting
-from grading.services.modelling import blind_checks, versions
+from grading.services.modelling import blind_checks, retraining
 from lsa_core import Scale
 from tests.grading import factories
 from tests.grading.access.test_access import ALLOWED, routes
@@ -43,7 +43,7 @@ def scored_exam(course, verdict="ready"):
     factories.add_examples(question, ROWS[:12])
     for text in sorted((row["text"] for row in ROWS[24:]), key=len)[-4:]:
         hand_in(exam, [text], Student.objects.create(course=course, name="Sample Student"))
-    versions.train_now(question)
+    retraining.train_now(question)
     factories.run_jobs()
     question.versions.update(verdict=verdict, more=10 * (verdict == "unproven"))
     return exam, list(question.essays.filter(state=State.SCORED))

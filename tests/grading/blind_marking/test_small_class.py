@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from grading.models import Essay, Grade, Job, ModelDetail, ModelVersion, Role, State
 from grading.services.marks import releases, second_look
-from grading.services.modelling import measuring, score_bar, versions
+from grading.services.modelling import measuring, model_sources, retraining, score_bar, versions
 from lsa_core import InputError
 from tests.grading import factories
 from tests.grading.api_client import Caller
@@ -41,7 +41,7 @@ def test_a_class_of_28_goes_from_five_picks_through_suggestions_to_a_second_look
         assert page.context["suggestion"] is None
         factories.run_jobs()
         page = save(client, page)
-    assert not any(essay.grade.saw_score for essay in versions.graded_essays(assignment))
+    assert not any(essay.grade.saw_score for essay in model_sources.graded_essays(assignment))
     assert "picked" not in address(page)
     factories.run_jobs()
     assert model_of(assignment).graded_count == 5
@@ -131,7 +131,7 @@ def test_the_pause_before_retraining_grows_with_its_cost_up_to_the_longest(setti
     settings.QUICK_TRAINING_WORDS, settings.RETRAIN_PAUSE_SECONDS = 1000, 16
     for words, seconds in ((1000, 0), (2000, 8), (16_000, 15)):
         Essay.objects.update(word_count=words)
-        assert versions.pause(assignment) == timedelta(seconds=seconds)
+        assert retraining.pause(assignment) == timedelta(seconds=seconds)
 
 
 def test_suggestions_come_before_the_report_but_are_not_released_without_it(

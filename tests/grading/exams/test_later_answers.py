@@ -10,7 +10,7 @@ from grading.services.exams import blanks
 from grading.services.imports import lifecycle
 from grading.services.marks.comments import writing
 from grading.services.marks.comments.precedents import Precedents
-from grading.services.modelling import versions
+from grading.services.modelling import model_sources
 from tests.grading.exams.sitting import ANSWERS, answers_of, fresh, grade, hand_in, make_exam
 from tests.grading.factories import instructor_of, make_member
 from tests.grading.importing import bring_in
@@ -58,7 +58,7 @@ def test_counting_the_later_attempts_keeps_the_grading_done_and_can_be_undone():
     assert [script.attempt for script in counting(exam)] == [2, 2, 1]
     first, second = answers_of(counting(exam)[0])
     assert (first.mark, first.grade.comment, second.text) == (2, "Say why.", OTHERS[0])
-    assert versions.graded_essays(exam.questions[0]).count() == 3
+    assert model_sources.graded_essays(exam.questions[0]).count() == 3
     lifecycle.undo(whole, with_later_grades=True)
     assert [(one.attempt, answers_of(one)[0].mark) for one in counting(exam)] == [(1, 2)] * 3
 

@@ -10,7 +10,7 @@ from grading.forms.platforms import AssignmentChoiceForm
 from grading.models import Assignment, Draft, Role
 from grading.services.exams import setting
 from grading.services.marks import dashboard, suggestions
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from lsa_core.scale import Scale
 from tests.grading import factories
 from tests.grading.api_client import Caller
@@ -205,7 +205,7 @@ def test_a_suggested_grade_is_hidden_and_holds_back_its_total_until_its_model_is
     question, rows = exam.questions.get(), factories.sample_rows()
     factories.add_examples(question, rows[:24])
     script = hand_in(exam, [max((row["text"] for row in rows[24:30]), key=len)])
-    versions.train_now(question)
+    retraining.train_now(question)
     factories.run_jobs()
     [answer], call = answers_of(script), Caller(course.instructor)
     for verdict, total in (("unproven", None), ("ready", answer.assessment.score)):

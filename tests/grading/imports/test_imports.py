@@ -9,7 +9,7 @@ from grading.models import Essay, Grade, Import, Job, State, Student, Trait
 from grading.services.base import job_runner, uploads
 from grading.services.imports import lifecycle, planning
 from grading.services.marks import grades, releases
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from grading.services.people import class_lists
 from lsa_core import InputError, limits
 from lsa_core.cli import main
@@ -242,7 +242,7 @@ def test_too_few_or_equal_grades_are_kept_and_training_says_why_not(assignment, 
         assignment, {"a.csv": "essay,grade\n" + "".join(f"Essay {n}.,3\n" for n in range(count))}
     )
     with pytest.raises(InputError, match=cause):
-        versions.train_now(assignment)
+        retraining.train_now(assignment)
     assert assignment.essays.count() == count
 
 
@@ -259,7 +259,7 @@ def test_a_table_saved_in_any_way_gives_the_same_scores_in_the_site_and_the_comm
     for name, data in makers.every_way(rows).items():
         assignment = factories.make_assignment()
         bring_in(assignment, {name: data})
-        versions.train_now(assignment)
+        retraining.train_now(assignment)
         while job := Job.objects.filter(state="queued", kind__in=("train", "score")).first():
             job_runner.run(job.pk)
         ungraded = assignment.essays.filter(grade=None)

@@ -9,7 +9,7 @@ from grading.services.assignments.key_editing import EditedPoint
 from grading.services.essays import storing
 from grading.services.marks import results
 from grading.services.marks.key_points import new_points
-from grading.services.modelling import picks, reader, versions
+from grading.services.modelling import model_sources, picks, reader, versions
 from lsa_core.features import answer_key
 from tests.grading.factories import (
     give_grade,
@@ -133,14 +133,14 @@ def test_last_terms_examples_can_be_checked_for_a_new_point_and_then_teach_again
     tick(answer := make_essay(assignment, RIGHT), "yyy")
     change_key(assignment, EditedPoint("The carrot bends.", 3))
     assignment.refresh_from_db()
-    assert not versions.graded_essays(assignment).exists()
+    assert not model_sources.graded_essays(assignment).exists()
 
     client.force_login(course.instructor)
     page = reverse("check_new_point", args=[assignment.key_points.last().pk])
     listed = [each.essay for each in client.get(page).context["answers"]]
     assert listed == [answer, assignment.essays.get(student=None)]
     client.post(page, {f"grade_{essay.grade_id}": "made" for essay in listed})
-    taught = versions.graded_essays(assignment).order_by("pk")
+    taught = model_sources.graded_essays(assignment).order_by("pk")
     assert list(taught.values_list("mark", flat=True)) == [2, 3]
 
 

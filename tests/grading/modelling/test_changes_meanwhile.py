@@ -8,7 +8,7 @@ from grading.services.assignments.conversion import Way
 from grading.services.assignments.editing import Settings
 from grading.services.base import job_kinds, job_runner, jobs
 from grading.services.marks import grades, releases
-from grading.services.modelling import guides, scoring, training, versions
+from grading.services.modelling import guides, retraining, scoring, training, versions
 from grading.services.privacy import erasure
 from lsa_core import InputError
 from lsa_core import scale as scales
@@ -59,7 +59,7 @@ def test_what_changes_during_the_first_training_is_in_the_next(monkeypatch, mean
     assignment = make_assignment()
     add_examples(assignment, sample_rows()[:12])
     once_before(monkeypatch, training, "_store", lambda: meanwhile(assignment))
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs(delayed=True)
     assignment.refresh_from_db()
     assert assignment.model.number == 2
@@ -74,7 +74,7 @@ def test_a_trait_renamed_during_training_does_not_break_scoring(monkeypatch):
         give_grade(example, float(row["grade"]), traits={trait.key: float(row["science"])})
     essay = make_essay(assignment, sample_rows()[30]["text"])
     once_before(monkeypatch, training, "_fit", lambda: Trait.objects.update(name="Science"))
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     essay.refresh_from_db()
     assert trait.key in essay.assessment.traits

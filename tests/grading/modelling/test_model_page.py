@@ -11,7 +11,7 @@ from grading.services.assignments.conversion import Way
 from grading.services.assignments.rescaling import ChoiceNeeded
 from grading.services.essays import review_requests, storing
 from grading.services.marks import releases
-from grading.services.modelling import findings, versions
+from grading.services.modelling import findings, retraining
 from lsa_core import Scale
 from tests.grading import factories
 
@@ -32,7 +32,7 @@ def page_of(client, assignment):
 
 
 def retrain(assignment):
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     factories.run_jobs()
     assignment.refresh_from_db()
 

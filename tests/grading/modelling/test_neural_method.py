@@ -9,7 +9,7 @@ from grading.models import Download, Essay, Job, Proofreading, Reading
 from grading.services import housekeeping
 from grading.services.assignments import duplication
 from grading.services.base import job_kinds, job_runner, jobs
-from grading.services.modelling import encoders, picks, reading, versions
+from grading.services.modelling import encoders, picks, reading, retraining, versions
 from grading.services.privacy import erasure
 from lsa_core import InputError
 from lsa_core.proofreading import reading as engine
@@ -83,7 +83,7 @@ def test_a_training_makes_way_while_essays_are_unread(neural, monkeypatch):
     monkeypatch.setattr(reading, "BATCH", 3)
     assignment = make_assignment()
     add_examples(assignment, sample_rows()[:EXAMPLES])
-    job_runner.run(versions.train_now(assignment).pk)
+    job_runner.run(retraining.train_now(assignment).pk)
     successor = jobs.latest(job_kinds.TRAIN, assignment)
     assert (successor.state, successor.progress) == (Job.State.QUEUED, 0.25)
     assert "9 to go" in successor.stage
@@ -117,7 +117,7 @@ def test_a_class_that_is_not_english_has_the_full_method_and_says_so(client, neu
         for n in range(EXAMPLES)
     ]
     add_examples(assignment, rows)
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     assert method_in_use(assignment) == "full"
     assert "reads only English, and this is German" in page(client, assignment)
@@ -135,7 +135,7 @@ def test_a_neural_model_never_scores_without_the_encoder(client, assignment):
     assert "cannot suggest new grades" in page(client, assignment)
 
     old = assignment.model
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     essay.refresh_from_db()
     assert essay.assessment.model.settings["method"] == "full"

@@ -10,7 +10,14 @@ from grading.services.base import job_kinds, jobs
 from grading.services.essays import authors, storing
 from grading.services.explore import current_spaces
 from grading.services.marks import grades, history, releases
-from grading.services.modelling import feedback, guides, training, versions
+from grading.services.modelling import (
+    feedback,
+    guides,
+    model_sources,
+    retraining,
+    training,
+    versions,
+)
 from grading.services.privacy import erasure
 from lsa_core import ENGINE_VERSION
 from tests.grading import factories
@@ -32,7 +39,7 @@ def assignment():
 @pytest.fixture
 def newer_engine(monkeypatch):
     def install():
-        for module in (versions, training, feedback, guides, current_spaces):
+        for module in (model_sources, retraining, training, feedback, guides, current_spaces):
             monkeypatch.setattr(module, "ENGINE_VERSION", ENGINE_VERSION + 1)
 
     return install
@@ -60,7 +67,7 @@ def test_only_a_change_to_what_the_model_learned_retrains_it(assignment):
 
 def test_another_author_for_an_essay_that_the_model_read_retrains_it(assignment):
     essay = make_essay(assignment, sample_rows()[30]["text"])
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     author = Student.objects.create(course=assignment.course, name="Sample Author")
     authors.change(essay, [author], by=instructor_of(assignment))
@@ -74,7 +81,7 @@ def test_a_held_essays_grade_teaches_only_once_someone_says_so(client, assignmen
     give_grade(essay, 2)
     grade = give_grade(essay, 1)
     assert (essay.mark, grade.teaches, is_requested()) == (1, False, False)
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     assert assignment.versions.first().graded_count == 12
 
@@ -89,7 +96,7 @@ def test_an_uploaded_grade_for_a_held_essay_does_not_teach():
     essay = make_essay(factories.make_assignment())
     Essay.objects.update(held=True)
     grades.record_uploaded(essay.assignment, [Grade(essay=essay, value=1, reason="uploaded")])
-    assert not versions.graded_essays(essay.assignment).exists()
+    assert not model_sources.graded_essays(essay.assignment).exists()
 
 
 def test_any_grade_can_be_kept_from_the_model_by_its_grader_or_an_instructor(client, assignment):
@@ -107,7 +114,7 @@ def test_any_grade_can_be_kept_from_the_model_by_its_grader_or_an_instructor(cli
 def test_a_newer_engine_retrains_and_touches_no_grade_or_released_mark(assignment, newer_engine):
     released, unreleased = factories.scored_essays(assignment, 2)
     releases.release_one(released, by=instructor_of(assignment))
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     decided = list(Grade.objects.values()), list(Release.objects.values())
     old, guide = assignment.versions.first(), Guide.objects.get()
@@ -135,7 +142,7 @@ def test_a_version_that_staff_went_back_to_outlasts_a_newer_engine_until_train(
     newer_engine()
     housekeeping.follow_engine()
     assert not is_requested()
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     assignment.refresh_from_db()
     assert (assignment.model.number, assignment.model.engine_version) == (2, ENGINE_VERSION + 1)
@@ -150,7 +157,7 @@ def test_a_model_that_read_an_essay_erased_meanwhile_is_not_kept(monkeypatch, se
         give_grade(essay, 4)
     author = Student.objects.filter(pk=essay.student_id)
     once_before(monkeypatch, training, "_adopt", lambda: erasure.erase_students(author))
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     assert not assignment.versions.exists()
     assert not list(settings.MEDIA_ROOT.glob("modelversion/*"))

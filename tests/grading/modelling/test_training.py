@@ -4,7 +4,7 @@ from grading.models import Essay, Job, NearCopy, State, Student, Trait
 from grading.services.base import job_kinds, jobs
 from grading.services.essays import storing
 from grading.services.marks import grades
-from grading.services.modelling import model_files, picks, scoring, training, versions
+from grading.services.modelling import model_files, picks, retraining, scoring, training, versions
 from grading.services.privacy import erasure
 from lsa_core import InputError
 from tests.grading.factories import (
@@ -30,7 +30,7 @@ def test_an_essay_that_came_before_the_model_is_scored_when_there_is_one():
     run_jobs()
     assert Essay.objects.get().state == State.WAITING
     add_examples(assignment, sample_rows()[:20])
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     essay.refresh_from_db()
     assert essay.state == State.SCORED
@@ -50,12 +50,12 @@ def test_training_is_refused_with_its_cause(rows, cause):
     assignment = make_assignment()
     add_examples(assignment, rows)
     with pytest.raises(InputError, match=cause):
-        versions.train_now(assignment)
+        retraining.train_now(assignment)
 
 
 def test_unchanged_inputs_make_no_new_version():
     assignment = trained_assignment()
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     assert assignment.versions.count() == 1
 
@@ -83,7 +83,7 @@ def test_a_failed_training_leaves_the_last_model_in_use():
 def test_a_rubric_added_later_does_not_stop_training():
     assignment = trained_assignment(overall="total")
     Trait.objects.create(assignment=assignment, name="Ideas", scale_low=1, scale_high=4)
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     assert assignment.versions.count() == 2
 
@@ -166,7 +166,7 @@ def test_an_erased_versions_number_is_not_given_to_another():
     assignment = make_assignment()
     add_examples(assignment, sample_rows()[:12])
     stays, erased = make_essay(assignment, LONG), make_essay(assignment)
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     run_jobs()
     erasure.erase_students(Student.objects.filter(pk=erased.student_id))
     run_jobs()
@@ -188,7 +188,7 @@ def test_a_stopped_worker_keeps_a_models_file_only_if_its_version_was_stored(
         raise SystemExit
 
     monkeypatch.setattr(training, "_adopt", stopped)
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     with pytest.raises(SystemExit):
         run_jobs()
     [(storage, name)] = made

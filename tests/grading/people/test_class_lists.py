@@ -4,7 +4,7 @@ from django.urls import reverse
 from grading import access
 from grading.models import Assignment, Student
 from grading.services.essays import storing, submissions
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from grading.services.people import accounts, class_lists, joining
 from lsa_core import InputError
 from tests.grading import factories
@@ -189,7 +189,7 @@ def test_a_confirmed_accounts_next_draft_is_no_copy_of_their_uploaded_one(course
     drafts = [factories.make_essay(assignment, row["text"]) for row in factories.sample_rows()[:12]]
     for draft, row in zip(drafts, factories.sample_rows(), strict=False):
         factories.give_grade(draft, float(row["grade"]))
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     factories.run_jobs()
     # A pinned model is not retrained, so it must go on knowing the author.
     Assignment.objects.update(model_pinned=True)

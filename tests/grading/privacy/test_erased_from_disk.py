@@ -22,7 +22,7 @@ from grading.services.assignments import duplication, editing
 from grading.services.essays import drafts, storing
 from grading.services.explore import current_spaces
 from grading.services.imports import lifecycle
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from grading.services.privacy import remnants
 from tests.grading import factories
 from tests.grading.remains import holders
@@ -46,7 +46,7 @@ def author():
         essay = factories.make_essay(assignment, text, user, file=file, file_name=f"{NAME}.txt")
         factories.give_grade(essay, 5, comment=f"Good use of {WORD}.")
         if text != TEXTS[0]:
-            versions.train_now(assignment)
+            retraining.train_now(assignment)
             factories.run_jobs()
     current_spaces.current(assignment.course, with_essays=True)
     factories.run_jobs()

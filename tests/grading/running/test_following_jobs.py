@@ -7,7 +7,7 @@ from django.urls import reverse
 from grading.services.assignments import domain_texts
 from grading.services.base import jobs, uploads
 from grading.services.imports import lifecycle
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from tests.grading import factories
 
 pytestmark = pytest.mark.django_db
@@ -42,7 +42,7 @@ def overtaken(client, monkeypatch):
 @pytest.mark.parametrize("name", ["assignment", "model"])
 def test_a_training_that_has_just_ended_is_shown_with_its_model(assignment, overtaken, name):
     factories.add_examples(assignment, factories.sample_rows()[:12])
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     assert "of the 12 essays" in overtaken(reverse(name, args=[assignment.pk]))
 
 

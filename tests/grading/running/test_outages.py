@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from grading.models import Draft, Essay, Job
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from tests.grading import factories
 from tests.grading.api_client import Caller
 from tests.grading.essays.test_submissions import TEXT, Writer
@@ -88,7 +88,7 @@ def test_a_database_with_no_room_is_said_so_and_leaves_no_file(writer):
 def test_a_job_names_a_full_disk_and_is_done_once_there_is_room():
     assignment = factories.make_assignment()
     factories.add_examples(assignment, factories.sample_rows()[:12])
-    versions.train_now(assignment)
+    retraining.train_now(assignment)
     with writes_failing_with(errno.ENOSPC):
         factories.run_jobs()
     assert ("disk is full" in Job.objects.get(kind="train").error, stored_files()) == (True, set())

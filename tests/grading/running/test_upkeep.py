@@ -10,7 +10,7 @@ from grading.models import Assignment, Guide, Job, ModelVersion
 from grading.services import housekeeping
 from grading.services.base import job_kinds, workers
 from grading.services.key_points import examining, judging
-from grading.services.modelling import guides, training, versions
+from grading.services.modelling import guides, retraining, training
 from tests.grading import factories
 from tests.grading.key_points.keyed import keyed_assignment
 
@@ -48,7 +48,7 @@ def test_what_always_fails_is_tried_again_after_a_day_or_an_upgrade(monkeypatch,
     assert [asked_for_at_a_start() for _ in range(2)] == [{"train", "guide"}, set()]
     Job.objects.update(finished_at=F("finished_at") - timedelta(days=1))
     assert [asked_for_at_a_start() for _ in range(2)] == [{"train", "guide"}, set()]
-    monkeypatch.setattr(versions, "ENGINE_VERSION", versions.ENGINE_VERSION + 1)
+    monkeypatch.setattr(retraining, "ENGINE_VERSION", retraining.ENGINE_VERSION + 1)
     assert asked_for_at_a_start() == {"train"}
     factories.give_grade(outdated.essays.last(), 2)
     assert Job.objects.filter(kind="train", state=Job.State.QUEUED).exists()

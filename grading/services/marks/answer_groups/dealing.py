@@ -15,7 +15,7 @@ from grading.services.base import answer_keys, bulk, locks
 from grading.services.key_points import judging
 from grading.services.marks import suggestions
 from grading.services.marks.answer_groups import waiting
-from grading.services.modelling import versions
+from grading.services.modelling import model_sources
 from lsa_core.grouping.answers import MOST_TAUGHT, Award, Graded, Group, Key, WaitingAnswer
 
 # More points can be ticked in so many ways that the groups would be small.
@@ -93,7 +93,9 @@ def is_blind(assignment: Assignment, user: User) -> bool:
 def meaning(assignment: Assignment, key: answer_keys.Key | None) -> str:
     """Changes whenever the same grade or ticks would come to mean something else."""
     points = key and [key.meaning, [(point.pk, point.version) for point in key.points]]
-    described = json.dumps([versions.model_settings(assignment)["scales"], points], sort_keys=True)
+    described = json.dumps(
+        [model_sources.model_settings(assignment)["scales"], points], sort_keys=True
+    )
     return hashlib.sha256(described.encode()).hexdigest()
 
 

@@ -15,7 +15,7 @@ from grading.services.marks import anonymity, suggestions
 from grading.services.marks.comments.places import ShownText
 from grading.services.marks.key_points import for_staff
 from grading.services.marks.key_points.for_staff import Hint
-from grading.services.modelling import versions
+from grading.services.modelling import retraining
 from lsa_core import InputError
 
 
@@ -90,5 +90,5 @@ def record(point: KeyPoint, ticks: Mapping[int, str], *, by: User) -> int:
             grade.saw_score, grade.score_then = grade.saw_score or grade.essay_id in seen, None
         Grade.objects.bulk_create(grades)
         essay_state.refresh(assignment, [grade.essay_id for grade in grades])
-        versions.retrain_after_pause(assignment)
+        retraining.retrain_after_pause(assignment)
     return len(grades)

@@ -243,3 +243,28 @@ def test_an_excused_student_is_told_so_in_place_of_a_released_mark(client):
     release(essay)
     adjustments.adjust(essay.assignment, essay.student, by=None, excused=True)
     assert "You are excused from this assignment" in page(client, essay)
+
+
+def test_a_practice_essay_is_being_scored_until_it_is_also_checked_for_copying():
+    assignment = factories.trained_assignment(verdict="ready", practice=True)
+    essay = factories.make_essay(assignment, SUBMISSIONS["S01"])
+    assert (seen(essay).status, seen(essay).feedback_coming) == (Status.SCORING, True)
+    factories.run_jobs()
+    assert (seen(essay).status, seen(essay).feedback_coming) == (Status.ESTIMATED, False)
+    Essay.objects.filter(pk=essay.pk).update(needs_copy_check=True)
+    assert (seen(essay).status, seen(essay).mark) == (Status.SCORING, None)
+
+
+def test_a_score_shows_its_coverage_once_released_and_its_range_only_with_no_penalty():
+    assignment = factories.trained_assignment(verdict="ready")
+    [essay] = factories.scored_essays(assignment, 1)
+    assert results.sections_covered([essay]) == {}
+    release(essay)
+    assert list(results.sections_covered([fresh(essay)])) == [essay.pk]
+    assert (seen(essay).status, seen(essay).mark.low.value) == (
+        Status.RELEASED,
+        essay.assessment.low,
+    )
+    adjustments.adjust(assignment, essay.student, by=factories.instructor_of(assignment), penalty=1)
+    release(essay)
+    assert (seen(essay).mark.low, seen(essay).mark.high) == (None, None)

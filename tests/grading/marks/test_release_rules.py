@@ -164,3 +164,31 @@ def test_a_request_or_a_blind_check_sets_aside_its_own_essay_until_it_is_graded(
     reasons = [give_grade(each, 5, reply="Looked again.").reason for each in (asked, drawn, picked)]
     assert reasons == [Grade.Reason.REQUEST, Grade.Reason.SPOT_CHECK, Grade.Reason.REVIEW]
     assert not assignment.essays.filter(blind=True).exists()
+
+
+def test_an_exams_bulk_release_gives_the_scripts_that_count_and_says_why_it_left_others():
+    exam = sitting.make_exam()
+    ready, excused, asked = (sitting.grade(sitting.hand_in(exam), 3, 2) for _ in range(3))
+    sitting.hand_in(exam, student=ready.student)
+    sitting.grade(sitting.hand_in(exam), 3)
+    excuse(excused)
+    release(asked)
+    review_requests.ask(sitting.answers_of(asked)[0], "Why?")
+    assert releases.preview(exam, only_outdated=True).essay_ids == []
+    done = release_all(exam)
+    assert done.essay_ids == [ready.pk]
+    assert sorted(done.left_out) == [
+        (1, "excused"),
+        (1, "waiting for a grade on question 2"),
+        (1, "waiting for an answer to the student's request"),
+    ]
+
+
+def test_a_reply_about_one_answer_does_not_take_anothers_new_grade_out_with_it():
+    release(script := sitting.grade(sitting.hand_in(sitting.make_exam()), 1, 1))
+    first, second = sitting.answers_of(script)
+    review_requests.ask(first, "Why?")
+    give_grade(second, 2)
+    give_grade(first, 3, reply="Looked again.")
+    assert fresh(script).release.value == 2
+    assert release(script).value == 5

@@ -106,8 +106,9 @@ class AccountSearchForm(forms.Form):
     def matches(self) -> QuerySet[User]:
         if not self.is_valid():
             return User.objects.none()
+        if not (text := re.escape(self.cleaned_data["q"])):
+            return User.objects.all()
         # SQLite's icontains knows the cases of ASCII letters only.
-        text = re.escape(self.cleaned_data["q"])
         return User.objects.filter(
             Q(name__iregex=text) | Q(username__iregex=text) | Q(email__iregex=text)
         )

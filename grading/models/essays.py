@@ -119,7 +119,7 @@ class Essay(models.Model):
             models.Index(
                 fields=[
                     *("assignment", "id", "state", "blind", "needs_copy_check"),
-                    *("grade", "release", "assessment", "counts"),
+                    *("grade", "release", "assessment", "counts", "student", "attempt"),
                 ],
                 condition=models.Q(counts=True),
                 name="essay_preview",
@@ -134,7 +134,10 @@ class Essay(models.Model):
                 condition=models.Q(release__isnull=False),
                 name="essay_released",
             ),
-            models.Index(fields=["assignment", "student", "counts"], name="essay_author"),
+            # Without `attempt`, SQLite looks for a graded earlier draft among all graded essays.
+            models.Index(
+                fields=["assignment", "student", "attempt", "counts"], name="essay_author"
+            ),
             models.Index(fields=["assignment", "grade"], name="essay_graded"),
             *(
                 models.Index(fields=["assignment"], condition=models.Q(**{flag: True}), name=flag)

@@ -5,7 +5,7 @@ from typing import IO
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from grading import access
@@ -85,11 +85,15 @@ def essays(request: SignedInRequest, assignment_id: int) -> FileResponse:
 @access.rule(Rule.INSTRUCTOR)
 def sheets(request: SignedInRequest, assignment_id: int) -> HttpResponse:
     assignment = _assignment(request, assignment_id)
-    marks = student_marks.of_class(assignment)
-    only = request.GET.get("essay")
-    wanted = [(work, mark) for work, mark in marks if only in (None, str(mark.essay_id))]
-    page = Paginator(wanted, SHEETS_AT_ONCE).get_page(request.GET.get("page"))
-    found = class_exports.sheet_essays(assignment, list(page))
+    try:
+        only = int(request.GET["essay"]) if "essay" in request.GET else None
+    except ValueError:
+        raise Http404 from None
+    students = student_marks.ids_with_a_mark(assignment, only)
+    page = Paginator(students, SHEETS_AT_ONCE).get_page(request.GET.get("page"))
+    marks = student_marks.of_students(assignment, list(page))
+    wanted = [(work, mark) for work, mark in marks if only in (None, mark.essay_id)]
+    found = class_exports.sheet_essays(assignment, wanted)
     context = {
         "assignment": assignment,
         "page": page,

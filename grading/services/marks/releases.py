@@ -207,7 +207,7 @@ def _revises_graded_work() -> Q:
         attempt__lt=OuterRef("attempt"),
         grade__isnull=False,
     )
-    return Q(Exists(earlier), attempt__gt=1)
+    return Q(attempt__gt=1) & Q(Exists(earlier))
 
 
 def withdraw(assignment: Assignment, essay_ids: Sequence[int] | None = None, *, by: User) -> int:

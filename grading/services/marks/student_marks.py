@@ -1,5 +1,9 @@
 """What a student's mark is. Their pages, the API, exports, sheets and platforms all ask here."""
 
+from collections.abc import Sequence
+
+from django.db.models.functions import Coalesce
+
 from grading.models import Assignment, Essay, Release, State, User
 from grading.services.base import coursework
 from grading.services.base.coursework import Coursework
@@ -16,7 +20,21 @@ def of(work: Coursework) -> Release | None:
 
 def of_class(assignment: Assignment) -> list[tuple[Coursework, Release]]:
     """Each student who has a mark, in the order of the class list."""
-    ids = list(assignment.course.students.values_list("pk", flat=True))
+    return of_students(assignment, ids_with_a_mark(assignment))
+
+
+def ids_with_a_mark(assignment: Assignment, essay_id: int | None = None) -> list[int]:
+    """Of the class, or of one essay's authors. Quick, so that a page need load only its own."""
+    standing = Release.objects.filter(essay__assignment=assignment, withdrawn_at=None)
+    if essay_id is not None:
+        standing = standing.filter(essay__in=assignment.essays.filter(pk=essay_id))
+    given = standing.values(author=Coalesce("partner", "essay__student"))
+    excused = assignment.whole.adjustments.filter(excused=True).values("student")
+    students = assignment.course.students.filter(pk__in=given).exclude(pk__in=excused)
+    return list(students.values_list("pk", flat=True))
+
+
+def of_students(assignment: Assignment, ids: Sequence[int]) -> list[tuple[Coursework, Release]]:
     works = coursework.of_students(assignment, ids)
     return [(works[pk], mark) for pk in ids if (mark := of(works[pk]))]
 

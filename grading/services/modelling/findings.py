@@ -98,4 +98,4 @@ def coverage(assignment: Assignment) -> ClassCoverage:
 def _essays(shown: QuerySet[Essay], ids: Sequence[int]) -> dict[int, Essay]:
     """Without those that staff must grade with no score in sight."""
     essays = shown.filter(blind=False).select_related("student", "release")
-    return essays.defer("text").in_bulk(ids)
+    return essays.prefetch_related("partners").defer("text").in_bulk(ids)

@@ -152,10 +152,9 @@ def next_to_review(
 
 def not_submitted(assignment: Assignment) -> QuerySet[Student]:
     own = Essay.objects.filter(assignment=assignment, student=OuterRef("pk"))
-    shared = Essay.partners.through.objects.filter(
-        essay__assignment=assignment, student=OuterRef("pk")
-    )
-    return assignment.course.students.filter(~Exists(own), ~Exists(shared))
+    # Listed once. Asked for each student, SQLite would read the class's essays for each.
+    partners = Essay.partners.through.objects.filter(essay__assignment=assignment).values("student")
+    return assignment.course.students.filter(~Exists(own)).exclude(pk__in=partners)
 
 
 def adjustments_of(assignment: Assignment, students: list[Student]) -> dict[int, Adjustment]:

@@ -15,15 +15,20 @@ pytestmark = [
     pytest.mark.skipif(connection.vendor != "sqlite", reason="SQLite's own count"),
 ]
 
-PAGES = ("assignment", "dashboard", "missing", "release", "exports", "feedback_sheets", "redrafts")
+OF_THE_COURSE = ("course", "people", "class_list", "course_gradebook", "progress")
+PAGES = (
+    *("assignment", "dashboard", "missing", "copies", "graders", "second_look", "teach_next"),
+    *("release", "exports", "export_csv", "feedback_sheets", "redrafts", "invite_redrafts"),
+    *OF_THE_COURSE,
+)
 
 
 def class_of(size):
-    """Each has two attempts and a draft, and half have a released mark."""
+    """Each has two attempts and a draft, and half have a mark. As many more handed nothing in."""
     assignment = factories.make_assignment()
     students = Student.objects.bulk_create(
-        Student(course=assignment.course, name=f"Sample Student {n}") for n in range(size)
-    )
+        Student(course=assignment.course, name=f"Sample Student {n}") for n in range(2 * size)
+    )[:size]
     for text in ("A first try.", "A second try."):
         essays = storing.store(assignment, [Essay(student=one, text=text) for one in students])
     Draft.objects.bulk_create(Draft(assignment=assignment, student=one) for one in students)
@@ -37,10 +42,10 @@ def steps_by_page(client, assignment):
     client.force_login(factories.instructor_of(assignment))
     found = {}
     for name in PAGES:
-        steps = []
-        connection.connection.set_progress_handler(lambda steps=steps: steps.append(1), 100)
+        steps, subject = [], assignment.course if name in OF_THE_COURSE else assignment
+        connection.connection.set_progress_handler(lambda steps=steps: steps.append(1), 10)
         try:
-            assert client.get(reverse(name, args=[assignment.pk])).status_code == 200
+            assert client.get(reverse(name, args=[subject.pk])).status_code == 200
         finally:
             connection.connection.set_progress_handler(None, 0)
         found[name] = len(steps)
